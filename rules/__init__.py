@@ -1,0 +1,1 @@
+"""The built-in rules: each is NAME.py with its page NAME.md beside it."""

@@ -1,0 +1,45 @@
+"""The config as the rest of the program sees it. Paths and globs are already relative to the root."""
+
+from collections.abc import Mapping
+from fnmatch import fnmatchcase
+from typing import Any, NamedTuple
+
+from promptlint.text.globs import Globs
+
+DEFAULT_BUDGET = 10_000
+
+
+class AppConfig(NamedTuple):
+    """A `[[contexts]]` entry: an app that is assembled at run time."""
+
+    name: str
+    model: str
+    system: tuple[Globs, ...]  # one per entry, in the order sent
+    tools: tuple[Globs, ...]
+    max_output_tokens: int | None
+
+
+class Config(NamedTuple):
+    path: str = ""  # of the file, for messages; empty when there is none
+    folder: str = ""  # that its patterns are relative to
+    budget: int | None = None
+    budgets: Mapping[str, int] = {}
+    max_growth: int | str | None = None  # tokens, or a share such as "5%"
+    agents: tuple[str, ...] = ()
+    model: str | None = None
+    tokenizer: str = "estimate"
+    exclude: Globs = Globs()
+    prompts: tuple[Globs, ...] = ()
+    tools: tuple[Globs, ...] = ()
+    contexts: tuple[AppConfig, ...] = ()
+    snapshots: Mapping[str, str] = {}  # MCP server -> file
+    models: Mapping[str, Mapping[str, Any]] = {}  # as written, checked against the schema
+    plugins: tuple[str, ...] = ()
+    rules: Mapping[str, Mapping[str, Any]] = {}  # as written; each rule checks its own options
+
+    def budget_for(self, context: str) -> int | None:
+        """The budget that the config sets: by exact name, else by the longest matching glob, else the general one."""
+        if context in self.budgets:
+            return self.budgets[context]
+        matching = [pattern for pattern in self.budgets if fnmatchcase(context, pattern)]
+        return self.budgets[max(matching, key=len)] if matching else self.budget

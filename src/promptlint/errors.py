@@ -1,0 +1,17 @@
+"""The errors that users can act on. Anything else that is raised is a bug."""
+
+from collections.abc import Iterable
+
+
+class PromptlintError(Exception):
+    """promptlint could not run. The message is one line that names the cause and, where there is one, the fix."""
+
+
+def unknown(what: str, name: str, known: Iterable[str], where: str = "") -> PromptlintError:
+    """The error for a misspelt name, with the nearest known one."""
+    import difflib
+
+    names = sorted(known)
+    nearest = difflib.get_close_matches(name, names, n=1)
+    hint = f"did you mean {nearest[0]!r}?" if nearest else f"choose from {', '.join(names) or 'nothing'}"
+    return PromptlintError(f"{where}{': ' if where else ''}unknown {what} {name!r}; {hint}")

@@ -1,0 +1,1 @@
+"""Reading text: Markdown sections, frontmatter, imports and globs."""

@@ -1,0 +1,48 @@
+"""Markdown as a stream of events with character offsets."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+
+class Event(NamedTuple):
+    """`type` is Start, End, or a leaf: Text, Code, Html, InlineHtml, SoftBreak..."""
+
+    type: str
+    tag: str  # for Start and End: Heading, Paragraph, CodeBlock, HtmlBlock, List, Item, Link...
+    value: Any  # a leaf's text, or a tag's details
+    start: int
+    end: int
+
+
+def events(text: str) -> Iterator[Event]:
+    """Parse CommonMark with GitHub's tables, task lists and strikethrough."""
+    import pyromark
+
+    options = pyromark.Options
+    # A BOM would hide a heading on the first line, and the parser refuses lone surrogates.
+    skipped = int(text.startswith("\ufeff"))
+    data = text[skipped:].encode(errors="replace")
+    parsed: Any = pyromark.events_with_range(
+        data.decode(), options=options.ENABLE_TABLES | options.ENABLE_STRIKETHROUGH | options.ENABLE_TASKLISTS
+    )
+    offsets = None if text.isascii() else _character_offsets(data, parsed, skipped)
+    for event, span in parsed:
+        kind, value = (event, None) if isinstance(event, str) else next(iter(event.items()))
+        tag = ""
+        if kind in ("Start", "End"):
+            tag, value = (value, None) if isinstance(value, str) else next(iter(value.items()))
+        start, end = span["start"], span["end"]
+        yield Event(kind, tag, value, offsets[start] if offsets else start, offsets[end] if offsets else end)
+
+
+def _character_offsets(data: bytes, parsed: Any, characters: int) -> dict[int, int]:
+    offsets, previous = {}, 0
+    for offset in sorted({offset for _, span in parsed for offset in span.values()}):
+        characters += len(data[previous:offset].decode())
+        offsets[offset], previous = characters, offset
+    return offsets
+
+
+def count_lines(text: str) -> int:
+    """The number of the last line, as an editor shows it."""
+    return text.count("\n") + (not text.endswith("\n"))

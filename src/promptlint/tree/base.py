@@ -1,0 +1,193 @@
+"""The interface of a tree, and the following of links, which never leaves the root.
+
+Paths are POSIX and relative to the root, which is "". Names match by exact case on every system.
+"""
+
+import os
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import Literal
+
+from promptlint.errors import PromptlintError
+
+Entry = Literal["file", "folder", "link"]
+LinkProblem = Literal["is part of a loop of links", "leads outside the repository", "leads to nothing"]
+
+MAX_FILE_BYTES = 8 * 2**20
+MAX_LINK_HOPS = 40  # as on Linux
+_NOT_THE_PROJECTS_OWN = re.compile(
+    r"(?:^|/)(?:node_modules|vendor|third[_-]party|site-packages|_*fixtures?_*|test[_-]?(?:data|fixtures)"
+    r"|__snapshots__|\.claude/worktrees)/"
+)
+
+
+def join(*parts: str) -> str:
+    """Join paths, leaving out the empty one of the root."""
+    return "/".join(filter(None, parts))
+
+
+def inside(path: str, folder: str) -> bool:
+    return not folder or path == folder or path.startswith(folder + "/")
+
+
+def chain(folder: str) -> list[str]:
+    """Every folder from the root down to `folder`."""
+    names = folder.split("/") if folder else []
+    return ["/".join(names[:depth]) for depth in range(len(names) + 1)]
+
+
+def is_foreign(path: str) -> bool:
+    """Whether a path lies in vendored code or test fixtures, whose prompts are not the project's own."""
+    return _NOT_THE_PROJECTS_OWN.search(path) is not None
+
+
+class Tree(ABC):
+    """Subclasses give the few primitives, which take real paths. Callers use the rest, which follow links."""
+
+    def __init__(self, root: str, *, in_git: bool) -> None:
+        self.root = root  # absolute and real
+        self.in_git = in_git
+        self._followed: dict[str, tuple[str, Entry] | LinkProblem | None] = {"": ("", "folder")}
+
+    @property
+    @abstractmethod
+    def files(self) -> Mapping[str, str]:
+        """Every file and link that git does not ignore, with its blob id, or "" where that is not known for free."""
+
+    @abstractmethod
+    def entries(self, folder: str) -> Mapping[str, Entry]:
+        """What a real folder holds."""
+
+    @abstractmethod
+    def content(self, path: str) -> bytes:
+        """The bytes of a real file, or the target of a link."""
+
+    @abstractmethod
+    def content_size(self, path: str) -> int: ...
+
+    def is_ignored(self, path: str) -> bool:
+        """Whether git ignores the file at a real path."""
+        return path not in self.files
+
+    def real(self, path: str) -> str | None:
+        """The path with links and `..` resolved; None when nothing is there, or it is outside the root."""
+        found = self._follow(path)
+        return found[0] if isinstance(found, tuple) else None
+
+    def is_file(self, path: str) -> bool:
+        found = self._follow(path)
+        return isinstance(found, tuple) and found[1] == "file"
+
+    def is_folder(self, path: str) -> bool:
+        found = self._follow(path)
+        return isinstance(found, tuple) and found[1] == "folder"
+
+    def is_link(self, path: str) -> bool:
+        folder, _, name = path.rpartition("/")
+        return self.children(folder).get(name) == "link"
+
+    def link_problem(self, path: str) -> LinkProblem | None:
+        """Why a path that goes through a link cannot be followed."""
+        found = self._follow(path)
+        return found if isinstance(found, str) else None
+
+    def children(self, folder: str) -> Mapping[str, Entry]:
+        """What a folder holds, sorted by name; nothing when it is no folder."""
+        found = self._follow(folder)
+        return self.entries(found[0]) if isinstance(found, tuple) and found[1] == "folder" else {}
+
+    def walk(self, folder: str, max_depth: int = 32) -> Iterator[str]:
+        """The files below a folder, ignored ones too, through links, as reached. A real folder is entered once."""
+        seen: set[str | None] = set()
+
+        def visit(path: str, depth: int) -> Iterator[str]:
+            seen.add(self.real(path))
+            for name in self.children(path):
+                child = join(path, name)
+                if self.is_file(child):
+                    yield child
+                elif depth < max_depth and self.real(child) not in seen:
+                    yield from visit(child, depth + 1)
+
+        return visit(folder, 1)
+
+    def size(self, path: str) -> int:
+        return self.content_size(self._real_file(path))
+
+    def read(self, path: str) -> bytes:
+        """The bytes of a file. Raises PromptlintError when it is missing, unreadable or too large."""
+        real = self._real_file(path)
+        if (size := self.content_size(real)) > MAX_FILE_BYTES:
+            raise PromptlintError(f"{real} is too large to count: {size:,} bytes, and the limit is {MAX_FILE_BYTES:,}")
+        return self.content(real)
+
+    def text(self, path: str) -> str:
+        """A file as agents decode it: UTF-8 with U+FFFD for bad bytes. The BOM and line ends stay."""
+        return self.read(path).decode(errors="replace")
+
+    def find(self, pattern: str) -> tuple[str, ...]:
+        """The listed paths that end in a match of a regular expression, sorted. Fast when it starts with a literal."""
+        listing = self._listing
+        ends = (match.end() for match in re.finditer(f"(?:{pattern})(?=\0)", listing))
+        return tuple(sorted({listing[listing.rfind("\0", 0, end) + 2 : end] for end in ends}))
+
+    def named(self, name: str) -> tuple[str, ...]:
+        """The listed paths whose last parts are `name`, sorted."""
+        return self.find(re.escape(f"/{name}"))
+
+    @cached_property
+    def _listing(self) -> str:
+        return "\0/" + "\0/".join(self.files) + "\0"
+
+    def _real_file(self, path: str) -> str:
+        found = self._follow(path)
+        if not isinstance(found, tuple) or found[1] != "file":
+            raise PromptlintError(f"{path} {found if isinstance(found, str) else 'is not a file'}")
+        return found[0]
+
+    def _follow(self, path: str) -> tuple[str, Entry] | LinkProblem | None:
+        if path not in self._followed:
+            folder, _, name = path.rpartition("/")
+            parent = self._followed.get(folder) if folder else None
+            if isinstance(parent, tuple) and parent[1] == "folder":
+                self._followed[path] = self._step(parent[0], [name])
+            else:
+                self._followed[path] = self._step("", self._names(path))
+        return self._followed[path]
+
+    def _step(self, real: str, names: list[str]) -> tuple[str, Entry] | LinkProblem | None:
+        """Go from a real folder through `names`, which are in reverse order."""
+        entry: Entry | None = "folder"
+        hops = 0
+        own = len(names)  # how many of the names are the path's own, not those of a link's target
+        while names:
+            name = names.pop()
+            from_link, own = len(names) >= own, min(own, len(names))
+            if entry != "folder":
+                return None
+            if name == "..":
+                if not real:
+                    return "leads outside the repository"
+                real = real.rpartition("/")[0]
+            elif name not in ("", "."):
+                entry = self.entries(real).get(name)
+                if entry is None:
+                    return "leads to nothing" if from_link else None
+                if entry != "link":
+                    real = join(real, name)
+                    continue
+                hops += 1
+                if hops > MAX_LINK_HOPS:
+                    return "is part of a loop of links"
+                target = os.fsdecode(self.content(join(real, name))).replace(os.sep, "/")
+                real, entry = "" if os.path.isabs(target) else real, "folder"
+                names += self._names(target)
+        return real, entry or "folder"
+
+    def _names(self, path: str) -> list[str]:
+        if os.path.isabs(path):
+            root = self.root.replace(os.sep, "/").rstrip("/")
+            path = path[len(root) :] if inside(path, root) else ".."
+        return path.split("/")[::-1]

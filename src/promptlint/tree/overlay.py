@@ -1,0 +1,75 @@
+"""A tree with some files changed, without touching the disk."""
+
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from promptlint.tree.base import Entry, Tree, chain, join
+
+
+class Change(NamedTuple):
+    """The new state of a file. The content of a link is its target."""
+
+    content: Callable[[], bytes]
+    is_link: bool = False
+    blob: str = ""
+    size: Callable[[], int] | None = None  # where that is cheaper to learn than the content
+
+
+def written(content: bytes, *, is_link: bool = False) -> Change:
+    return Change(lambda: content, is_link)
+
+
+class Overlay(Tree):
+    def __init__(self, below: Tree, changes: Mapping[str, Change | None]) -> None:
+        """`changes` is keyed by real path; None removes the file."""
+        super().__init__(below.root, in_git=below.in_git)
+        self._below = below
+        self._changes = changes
+        self._entries: dict[str, Mapping[str, Entry]] = {}
+        self._changed_names: dict[str, set[str]] = {}
+        for path in changes:
+            for folder, name in zip(chain(path), path.split("/"), strict=False):
+                self._changed_names.setdefault(folder, set()).add(name)
+
+    @cached_property
+    def files(self) -> Mapping[str, str]:
+        files = dict(self._below.files)
+        for path, change in self._changes.items():
+            if change is None:
+                files.pop(path, None)
+            elif not self._was_local(path):
+                files[path] = change.blob
+        return files
+
+    def is_ignored(self, path: str) -> bool:
+        return path not in self.files and self._below.is_ignored(path)
+
+    def entries(self, folder: str) -> Mapping[str, Entry]:
+        if folder not in self._changed_names:
+            return self._below.entries(folder)
+        if folder not in self._entries:
+            entries = dict(self._below.children(folder)) if self._below.real(folder) == folder else {}
+            for name in self._changed_names[folder]:
+                path = join(folder, name)
+                if change := self._changes.get(path):
+                    entries[name] = "link" if change.is_link else "file"
+                elif path in self._changed_names and self.entries(path):
+                    entries[name] = "folder"
+                else:
+                    entries.pop(name, None)
+            self._entries[folder] = dict(sorted(entries.items()))
+        return self._entries[folder]
+
+    def content(self, path: str) -> bytes:
+        change = self._changes.get(path)
+        return change.content() if change else self._below.content(path)
+
+    def content_size(self, path: str) -> int:
+        change = self._changes.get(path)
+        if not change:
+            return self._below.content_size(path)
+        return change.size() if change.size else len(change.content())
+
+    def _was_local(self, path: str) -> bool:
+        return self._below.is_ignored(path) and self._below.real(path) == path and self._below.is_file(path)

@@ -1,0 +1,105 @@
+"""The files on disk."""
+
+import os
+from bisect import bisect_left
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cached_property
+
+from promptlint.errors import PromptlintError
+from promptlint.tree.base import Entry, Tree, inside, join
+from promptlint.tree.git import Git, GitError
+from promptlint.tree.listing import Listing, start_git_listing, walk_listing
+
+
+def find_root(folder: str) -> str | None:
+    """The git top level above a real, absolute folder."""
+    while not _is_top_level(folder):
+        folder, name = os.path.split(folder)
+        if not name:
+            return None
+    return folder
+
+
+def _is_top_level(folder: str) -> bool:
+    dot_git = os.path.join(folder, ".git")
+    return os.path.isfile(dot_git) or os.path.isfile(os.path.join(dot_git, "HEAD"))
+
+
+class WorkTree(Tree):
+    def __init__(self, root: str, *, skip_ignored: bool = False, skip_untracked: bool = False) -> None:
+        super().__init__(root, in_git=_is_top_level(root))
+        self.git = Git(root, is_current=self.in_git and find_root(os.getcwd()) == root)
+        self._listed_only = skip_ignored or skip_untracked
+        self._entries: dict[str, Mapping[str, Entry]] = {}
+        self._collect = None
+        if self.in_git:
+            with suppress(GitError):
+                self._collect = start_git_listing(self.git, untracked=not skip_untracked)
+
+    @cached_property
+    def listing(self) -> Listing:
+        if self._collect:
+            with suppress(GitError):  # such as a checkout that belongs to another user, in a container
+                return self._collect()
+        return walk_listing(self.root)
+
+    @property
+    def files(self) -> Mapping[str, str]:
+        return self.listing.files
+
+    def is_ignored(self, path: str) -> bool:
+        return path not in self.files and not self._in_submodule(path)
+
+    def entries(self, folder: str) -> Mapping[str, Entry]:
+        if folder not in self._entries:
+            try:
+                found = sorted((entry.name, _kind(entry)) for entry in os.scandir(os.path.join(self.root, folder)))
+            except OSError as error:
+                raise _unreadable(folder or ".", error) from error
+            self._entries[folder] = {
+                name: kind for name, kind in found if kind and name != ".git" and self._shows(join(folder, name), kind)
+            }
+        return self._entries[folder]
+
+    def content(self, path: str) -> bytes:
+        absolute = os.path.join(self.root, path)
+        try:
+            if self.is_link(path):
+                return os.readlink(os.fsencode(absolute))
+            with open(absolute, "rb", buffering=0) as file:
+                return file.readall()
+        except OSError as error:
+            raise _unreadable(path, error) from error
+
+    def content_size(self, path: str) -> int:
+        try:
+            return os.lstat(os.path.join(self.root, path)).st_size
+        except OSError as error:
+            raise _unreadable(path, error) from error
+
+    def _shows(self, path: str, kind: Entry) -> bool:
+        if not self._listed_only or not self.is_ignored(path):
+            return True
+        if kind != "folder":
+            return False
+        after = bisect_left(self._sorted_paths, path + "/")
+        return after < len(self._sorted_paths) and inside(self._sorted_paths[after], path)
+
+    def _in_submodule(self, path: str) -> bool:
+        return any(inside(path, submodule) for submodule in self.listing.submodules)
+
+    @cached_property
+    def _sorted_paths(self) -> list[str]:
+        return sorted([*self.files, *self.listing.submodules])
+
+
+def _kind(entry: os.DirEntry[str]) -> Entry | None:
+    """None for pipes and devices, which could block a read for ever."""
+    if entry.is_symlink():
+        return "link"
+    return "file" if entry.is_file() else "folder" if entry.is_dir() else None
+
+
+def _unreadable(path: str, error: OSError) -> PromptlintError:
+    return PromptlintError(f"cannot read {path}: {error.strerror}")
