@@ -25,7 +25,10 @@ def events(text: str) -> Iterator[Event]:
     parsed: Any = pyromark.events_with_range(
         data.decode(), options=options.ENABLE_TABLES | options.ENABLE_STRIKETHROUGH | options.ENABLE_TASKLISTS
     )
-    offsets = None if text.isascii() else _character_offsets(data, parsed, skipped)
+    offsets = None
+    if not text.isascii():
+        parsed = list(parsed)
+        offsets = _character_offsets(data, parsed, skipped)
     for event, span in parsed:
         kind, value = (event, None) if isinstance(event, str) else next(iter(event.items()))
         tag = ""
