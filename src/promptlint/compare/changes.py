@@ -1,0 +1,80 @@
+"""What a change did to the always-loaded text. Figures are always-loaded tokens; lists run largest change first."""
+
+from typing import Any, NamedTuple
+
+from promptlint.model import Kind, Load
+
+
+class Move(NamedTuple):
+    """The other end of text that left or entered a section."""
+
+    path: str
+    load: Load  # how the text loads there; a file that no context loads counts as on-demand
+    tokens: int
+
+
+class SectionChange(NamedTuple):
+    """A section's own text, without its subsections; but a section that came or went whole includes them."""
+
+    trail: tuple[str, ...]  # the headings from the top down; empty for text under no heading
+    line: int  # 0 when it is gone
+    before: int
+    after: int
+    moved: Move | None = None  # where most of the text went if it shrank, or came from if it grew
+
+    @property
+    def change(self) -> int:
+        return self.after - self.before
+
+
+class PieceChange(NamedTuple):
+    """A file, listing, prompt or tool. It counts 0 on a side where it is missing or does not always load."""
+
+    kind: Kind
+    name: str
+    path: str  # the old one, when it is gone
+    line: int  # 0 when it is gone
+    before: int
+    after: int
+    load_before: Load | None  # None: not there
+    load_after: Load | None
+    old_path: str = ""  # when the file was renamed
+    sections: tuple[SectionChange, ...] = ()
+
+    @property
+    def change(self) -> int:
+        return self.after - self.before
+
+
+class ContextChange(NamedTuple):
+    """The changes of its pieces sum to its own."""
+
+    name: str
+    kind: str
+    before: int | None  # None: new
+    after: int | None  # None: gone
+    old_name: str = ""  # when it was renamed
+    pieces: tuple[PieceChange, ...] = ()  # only those that changed
+    deferred: int = 0  # tokens that always loaded and now load on a condition or on demand
+
+    @property
+    def change(self) -> int:
+        return (self.after or 0) - (self.before or 0)
+
+
+class Comparison(NamedTuple):
+    revision: str  # as the user wrote it
+    commit: str  # the id of the merge base
+    contexts: tuple[ContextChange, ...]  # all of them, in the report's order, then those that are gone
+    loosened: tuple[str, ...] = ()  # what the change relaxes in the config: "raises the budget of claude from..."
+
+    def as_dict(self) -> dict[str, Any]:
+        plain: dict[str, Any] = _plain(self)
+        return plain
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "_fields"):
+        names = (*value._fields, *["change"] * hasattr(value, "change"))
+        return {name: _plain(getattr(value, name)) for name in names}
+    return [_plain(item) for item in value] if isinstance(value, tuple) else value
