@@ -1,0 +1,68 @@
+"""The offline tokenizers, by name. Getting one loads nothing: tables and libraries load at the first cache miss."""
+
+import sys
+
+from promptlint.cache import digest, remember
+from promptlint.errors import PromptlintError, unknown
+
+NAMES = ("estimate", "exact", "o200k_base", "cl100k_base", "chars4")
+FAMILIES = ("claude-4.7", "claude-3", "o200k", "cl100k")
+
+
+class Tokenizer:
+    """Counts tokens for one family of models. This one estimates; a subclass overrides `measure`."""
+
+    def __init__(self, name: str, family: str) -> None:
+        self.name = name
+        self.family = family
+
+    def count(self, text: str) -> int:
+        """The tokens of the text alone, with no message frame around it."""
+        if not text:
+            return 0
+        return remember(digest("tokens", self.name, self.family, text), lambda: self.measure(text))
+
+    def measure(self, text: str) -> int:
+        """Count a text that is not empty and not in the cache."""
+        return max(1, round(self.weigh(text)))
+
+    def weigh(self, text: str) -> float:
+        """A quick figure in proportion to `count`, for sharing a total among the parts of a text."""
+        from promptlint.tokens.estimate import estimate
+
+        return estimate(text, self.family)
+
+
+class _Exact(Tokenizer):
+    def measure(self, text: str) -> int:
+        from promptlint.tokens.exact import count_exactly
+
+        return count_exactly(text, self.family)
+
+
+class _Chars4(Tokenizer):
+    def count(self, text: str) -> int:
+        return max(1, len(text) // 4) if text else 0
+
+    def weigh(self, text: str) -> float:
+        return len(text) / 4
+
+
+def get_tokenizer(name: str, family: str) -> Tokenizer:
+    """The tokenizer `name` for models of `family`. A tiktoken encoding brings its own family."""
+    if name not in NAMES:
+        raise unknown("tokenizer", name, NAMES)
+    if family not in FAMILIES:
+        raise unknown("tokenizer family", family, FAMILIES)
+    if name == "estimate":
+        return Tokenizer(name, family)
+    if name == "chars4":
+        return _Chars4(name, family)
+    if name != "exact":
+        return _Exact(name, name.removesuffix("_base"))
+    if family.startswith("claude") and sys.version_info < (3, 12):
+        raise PromptlintError(
+            "exact counts for Claude need ctok, which needs Python 3.12 or later: "
+            "install promptlint on a newer Python, or use --tokenizer estimate (offline) or --tokenizer api"
+        )
+    return _Exact(name, family)
