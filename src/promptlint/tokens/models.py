@@ -1,0 +1,152 @@
+"""What is known about a model, by any of the names that providers, clouds and agents give it."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Mapping
+from functools import cache
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from promptlint.tokens.tokenizers import Tokenizer
+
+# As Claude Code resolves them.
+_ALIASES = {
+    "default": "claude-opus-5-6",
+    "opus": "claude-opus-5-6",
+    "opusplan": "claude-sonnet-5-6",
+    "sonnet": "claude-sonnet-5-6",
+    "haiku": "claude-haiku-5-5",
+    "fable": "claude-fable-5-2",
+}
+_LONG_WINDOW = "[1m]"
+_RELEASE = r"(-(latest|preview|exp|customtools|20\d{6}|20\d\d-\d\d-\d\d|\d{3,4}|\d\d-(20)?\d\d))+$"
+
+
+class Prices(NamedTuple):
+    """US dollars per million input tokens."""
+
+    input: float
+    cache_read: float | None = None  # None: no discount
+    cache_write: float | None = None  # None: no surcharge
+    min_cached: int = 0  # a shorter prompt is never cached
+    long_from: int | None = None  # a longer prompt pays `long_factor` times as much for every token
+    long_factor: float = 1
+
+
+class Model(NamedTuple):
+    name: str  # as the provider's own API spells it
+    provider: str  # "anthropic", "openai", "google", or empty
+    family: str  # of tokenizers
+    context_window: int | None = None
+    max_output_tokens: int | None = None
+    prices: Prices | None = None
+    stand_in: str = ""  # a note, when the tokenizer is not the model's own
+    shares_window: bool = True  # whether the answer must fit in the window too
+
+    @property
+    def version(self) -> tuple[int, int]:
+        """(4, 5) for claude-sonnet-4-5 and for gpt-4.5. A name with no version counts as the newest."""
+        found = re.search(r"(?<!\d)(\d\d?)(?:[-.](\d\d?))?(?!\d)", re.sub(_RELEASE, "", self.name))
+        return (int(found[1]), int(found[2] or 0)) if found else (99, 0)
+
+
+def find_model(name: str, extra: Mapping[str, Mapping[str, Any]] = {}) -> Model:
+    """The model of that name, with the config's `models` applied. An unknown one has no window and no prices."""
+    model = _find(name)
+    for known in extra:
+        if known == name or _table_name(_own_name(known)) == _table_name(model.name):
+            model = _configured(model, extra[known])
+    return model
+
+
+def tokenizer_for(name: str, model: Model) -> Tokenizer:
+    if name == "api":
+        from promptlint.tokens.api import ApiTokenizer
+
+        return ApiTokenizer(model)
+    from promptlint.tokens.tokenizers import get_tokenizer
+
+    return get_tokenizer(name, model.family)
+
+
+@cache
+def _table() -> dict[str, str]:
+    with open(os.path.join(os.path.dirname(__file__), "data", "models.csv"), encoding="utf-8") as file:
+        rows = [line.rstrip("\n").split(",", 1) for line in file if not line.startswith("#")]
+    return dict(rows[1:])
+
+
+@cache
+def _find(name: str) -> Model:
+    own = name if name in _table() else _own_name(name)
+    model = _guess(own)
+    row = _table().get(own) or _table().get(_table_name(own))
+    if row:
+        window, shared, output, price, read, write, min_cached, long_from, factor = row.split(",")
+        prices = Prices(
+            float(price),
+            float(read) if read else None,
+            float(write) if write else None,
+            int(min_cached),
+            int(long_from) if long_from else None,
+            float(factor or 1),
+        )
+        limit = int(output) if output else None
+        model = model._replace(
+            context_window=int(window), max_output_tokens=limit, prices=prices, shares_window=shared == "yes"
+        )
+    elif name and model.provider != "google":
+        model = model._replace(stand_in=f"{name} is not in the model table, so the {model.family} tokenizer stands in")
+    return model._replace(context_window=1_000_000) if name.lower().endswith(_LONG_WINDOW) else model
+
+
+def _guess(name: str) -> Model:
+    """All that the name alone says."""
+    if name.startswith("claude"):
+        model = Model(name, "anthropic", "claude-4.7")
+        return model._replace(family="claude-3") if model.version < (4, 7) else model
+    if name.startswith("gemini"):
+        return Model(name, "google", "o200k", stand_in="Gemini's tokenizer is not public, so o200k stands in")
+    if name.startswith(("gpt-", "chatgpt-", "codex-", "computer-use", "o1", "o3", "o4")):
+        return Model(name, "openai", "cl100k" if (name + "-").startswith(("gpt-3", "gpt-4-")) else "o200k")
+    return Model(name, "", "o200k", stand_in="no model is named, so the o200k tokenizer stands in")
+
+
+def _own_name(name: str) -> str:
+    """Without what a router, Bedrock, Vertex or fine-tuning adds."""
+    name = name.strip().lower().removesuffix(_LONG_WINDOW).rpartition("/")[2]
+    start = re.search(r"(?<![^.:])(claude|gemini|gpt-|o\d\b|(?:opus|sonnet|haiku|fable)$)", name)
+    if start:
+        name = name[start.start() :].partition(":")[0]
+    if name.startswith(("opus-", "sonnet-", "haiku-", "fable-")):
+        name = "claude-" + name
+    if name.startswith("claude"):
+        name = re.sub(r"-v\d(?=@|$)", "", name).removesuffix("@default").replace(".", "-")
+        name = re.sub(r"^claude-([4-9](?:-\d)?)-([a-z]+)", r"claude-\2-\1", name)
+    return _ALIASES.get(name, name).replace("@", "-").replace("gpt-35", "gpt-3.5")
+
+
+def _table_name(name: str) -> str:
+    """Without the date or channel of a release."""
+    if re.fullmatch(r"gpt-4-(\d{4}|turbo|vision)-preview", name):
+        return "gpt-4-turbo"
+    return name if name in _table() else re.sub(_RELEASE, "", name).removesuffix("-0")
+
+
+def _configured(model: Model, entry: Mapping[str, Any]) -> Model:
+    prices = Prices(entry["input-price"]) if "input-price" in entry and not model.prices else model.prices
+    if prices:
+        prices = prices._replace(
+            input=entry.get("input-price", prices.input),
+            cache_read=entry.get("cache-read-price", prices.cache_read),
+            cache_write=entry.get("cache-write-price", prices.cache_write),
+        )
+    return model._replace(
+        family=entry.get("family", model.family),
+        context_window=entry.get("context-window", model.context_window),
+        max_output_tokens=entry.get("max-output-tokens", model.max_output_tokens),
+        prices=prices,
+        stand_in="" if "family" in entry else model.stand_in,
+    )
