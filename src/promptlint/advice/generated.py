@@ -1,0 +1,76 @@
+"""Finds text that a tool writes, and would write again after an edit."""
+
+import re
+from typing import Any, NamedTuple
+
+from promptlint.cache import cached
+from promptlint.text.markdown import count_lines
+
+HEADER_LINES = 12
+_MARKER = r"(?m)^[ \t\ufeff]{0,4}(?:<!--([^\n]{1,300}?)-->|<(/?)([\w-]{1,80})>)[ \t]*\r?$"
+_EDGE = r"(?i)(?<![a-z])(?:(begin|start)|end|stop)(?![a-z])|^\s*/"
+_NOT_A_NAME = r"(?i)(?<![a-z])(?:begin|start|end|stop|of|by|auto|(?:auto)?generated|managed|section|block)(?![a-z])"
+_TOOL_TAG = r"(?i)boost-guidelines|-mem-context|generated|managed"
+_OTHER_TOOLS_SWITCH = r"(?i)prettier|markdownlint|lint-|dprint|spell|vale |promptlint"
+_SAYS_GENERATED = r"(?i)\b(?:auto-?generated|generated|synced|compiled)\b|自动生成|自動生成|자동 생성"
+_ABOUT_THIS_FILE = r"(?i)^\W*(?:(?:note|warning|important)\W+)?(?:this (?:file|document) |(?:code |auto-?)?generated (?:by|from|file)|do not edit\W+(?:this|auto|generated))|^\s*<!--|@generated|此文件|本文件|このファイル|이 파일"
+_HANDS_OFF = r"(?i)(?:not|n't|never) (?:\w+ )?(?:edit|modify)|overwritten|generated (?:by|from)|auto-?generated|@generated|请勿|編集しない"
+
+
+class Generated(NamedTuple):
+    """Lines of a file, inclusive."""
+
+    line: int
+    end_line: int
+    generator: str  # as the file names it; may be empty
+
+    @property
+    def reason(self) -> str:
+        return f"{self.generator or 'a tool'} generates it"
+
+
+def generated_blocks(text: str) -> list[Generated]:
+    """The whole file if its header says that it is generated; else the blocks between a generator's markers."""
+    return [Generated(*row) for row in _generated_blocks(text)]
+
+
+@cached
+def _generated_blocks(text: str) -> list[list[Any]]:
+    blocks = _marked_blocks(text)
+    first_block = min((block[0] for block in blocks), default=HEADER_LINES + 1)
+    for line in text.split("\n", HEADER_LINES)[: min(first_block - 1, HEADER_LINES)]:
+        if all(re.search(pattern, line[:400]) for pattern in (_SAYS_GENERATED, _ABOUT_THIS_FILE, _HANDS_OFF)):
+            named = re.search(r"(?i)\b(?:by|with|via) [`\"'\[]?([\w@][\w@./-]{0,60}\w)", line[:400])
+            return [[1, count_lines(text), named[1] if named and named[1] != "hand" else ""]]
+    return blocks
+
+
+def _marked_blocks(text: str) -> list[list[Any]]:
+    blocks: list[list[Any]] = []
+    opened: dict[str, tuple[int, str]] = {}
+    line, position = 1, 0
+    for match in re.finditer(_MARKER, text):
+        line, position = line + text.count("\n", position, match.start()), match.start()
+        if not (edge := _edge(*match.groups())):
+            continue
+        opens, name = edge
+        key = name.casefold().partition(" ")[0]
+        if opens:
+            opened.setdefault(key, (line, name))
+        elif key in opened:
+            first, name = opened.pop(key)
+            while blocks and blocks[-1][0] > first:
+                blocks.pop()
+            blocks.append([first, line, name])
+    return blocks
+
+
+def _edge(comment: str | None, slash: str | None, tag: str | None) -> tuple[bool, str] | None:
+    """Whether a marker opens a block, and the name that it carries."""
+    if comment is None:
+        return (not slash, tag) if tag and re.search(_TOOL_TAG, tag) else None
+    edge = re.search(_EDGE, comment)
+    if not edge or re.search(_OTHER_TOOLS_SWITCH, comment):
+        return None
+    name = re.sub(_NOT_A_NAME, "", re.split(r"[(;,]| - | v:", comment)[0])
+    return bool(edge[1]), " ".join(name.split()).strip(" :/_-")
