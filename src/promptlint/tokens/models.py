@@ -20,6 +20,7 @@ _ALIASES = {
     "haiku": "claude-haiku-5-5",
     "fable": "claude-fable-5-2",
 }
+_PROVIDERS = {"anthropic": "anthropic", "openai": "openai", "google": "google", "gemini": "google"}
 _LONG_WINDOW = "[1m]"
 _RELEASE = r"(-(latest|preview|exp|customtools|20\d{6}|20\d\d-\d\d-\d\d|\d{3,4}|\d\d-(20)?\d\d))+$"
 
@@ -47,14 +48,17 @@ class Model(NamedTuple):
 
     @property
     def version(self) -> tuple[int, int]:
-        """(4, 5) for claude-sonnet-4-5 and for gpt-4.5. A name with no version counts as the newest."""
-        found = re.search(r"(?<!\d)(\d\d?)(?:[-.](\d\d?))?(?!\d)", re.sub(_RELEASE, "", self.name))
+        """(4, 5) for claude-sonnet-4-5 and for gpt-4.5. A name that we cannot date counts as the newest."""
+        found = re.match(r"(?:claude-(?:[a-z]+-)?|(?:chat)?gpt-|gemini-|o)(\d\d?)(?:[-.](\d\d?))?(?!\d)", self.name)
         return (int(found[1]), int(found[2] or 0)) if found else (99, 0)
 
 
-def find_model(name: str, extra: Mapping[str, Mapping[str, Any]] = {}) -> Model:
-    """The model of that name, with the config's `models` applied. An unknown one has no window and no prices."""
-    model = _find(name)
+def find_model(name: str, extra: Mapping[str, Mapping[str, Any]] = {}, *, provider: str = "") -> Model:
+    """The model of that name, with the config's `models` applied. An unknown one has no window and no prices.
+
+    `provider` is who to take it from, when the name does not say.
+    """
+    model = _find(name, provider)
     for known in extra:
         if known == name or _table_name(_own_name(known)) == _table_name(model.name):
             model = _configured(model, extra[known])
@@ -79,9 +83,9 @@ def _table() -> dict[str, str]:
 
 
 @cache
-def _find(name: str) -> Model:
+def _find(name: str, provider: str) -> Model:
     own = name if name in _table() else _own_name(name)
-    model = _guess(own)
+    model = _guess(own, provider)
     row = _table().get(own) or _table().get(_table_name(own))
     if row:
         window, shared, output, price, read, write, min_cached, long_from, factor = row.split(",")
@@ -97,12 +101,13 @@ def _find(name: str) -> Model:
         model = model._replace(
             context_window=int(window), max_output_tokens=limit, prices=prices, shares_window=shared == "yes"
         )
-    elif name and model.provider != "google":
-        model = model._replace(stand_in=f"{name} is not in the model table, so the {model.family} tokenizer stands in")
+    else:
+        cause = f"{name} is not in the model table" if name else "no model is named"
+        model = model._replace(stand_in=f"{cause}, so the {model.family} tokenizer stands in")
     return model._replace(context_window=1_000_000) if name.lower().endswith(_LONG_WINDOW) else model
 
 
-def _guess(name: str) -> Model:
+def _guess(name: str, provider: str) -> Model:
     """All that the name alone says."""
     if name.startswith("claude"):
         model = Model(name, "anthropic", "claude-4.7")
@@ -111,7 +116,8 @@ def _guess(name: str) -> Model:
         return Model(name, "google", "o200k", stand_in="Gemini's tokenizer is not public, so o200k stands in")
     if name.startswith(("gpt-", "chatgpt-", "codex-", "computer-use", "o1", "o3", "o4")):
         return Model(name, "openai", "cl100k" if (name + "-").startswith(("gpt-3", "gpt-4-")) else "o200k")
-    return Model(name, "", "o200k", stand_in="no model is named, so the o200k tokenizer stands in")
+    provider = _PROVIDERS.get(provider.lower(), "")
+    return Model(name, provider, "claude-4.7" if provider == "anthropic" else "o200k")
 
 
 def _own_name(name: str) -> str:

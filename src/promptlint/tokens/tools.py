@@ -16,7 +16,7 @@ _DECLARATION_KEYS = ("functionDeclarations", "function_declarations")
 _OPUS_PREAMBLES = {(5, 0): (286, 406), (4, 8): (290, 410), (4, 7): (675, 804)}
 _SONNET_PREAMBLES = {(5, 0): (354, 474)}
 _OLDER_PREAMBLES = {(4, 6): (497, 589), (4, 5): (496, 588), (4, 0): (313, 315), (0, 0): (264, 355)}
-_NAMESPACE_TOKENS = 12  # what OpenAI puts around the declarations
+_NAMESPACE_TOKENS = 15  # what OpenAI puts around the declarations
 
 
 def read_tools(value: Any, *, certain: bool = False) -> list[tuple[Tool, bool]]:
@@ -61,8 +61,10 @@ def preamble_tokens(model: Model, tokenizer_name: str, *, forced: bool = False) 
 
 
 def _schema(definition: Mapping[str, Any]) -> Mapping[str, Any]:
+    schema: Mapping[str, Any]
     schema = next((definition[key] for key in _SCHEMA_KEYS if isinstance(definition.get(key), Mapping)), {})
-    return schema["json"] if isinstance(schema.get("json"), Mapping) else schema  # Bedrock nests it
+    nested = schema.get("json")  # by Bedrock
+    return nested if isinstance(nested, Mapping) else schema
 
 
 def _describes_object(schema: Mapping[str, Any]) -> bool:

@@ -1,0 +1,72 @@
+"""The tokens that providers add around a request's own text.
+
+They publish few of these figures. The others were measured on recorded requests: see docs/requests.md.
+"""
+
+from typing import NamedTuple
+
+from promptlint.stats.edits import CLEAR_THINKING
+from promptlint.stats.request import Request
+from promptlint.tokens.models import Model
+
+_ANTHROPIC_TOOLS = {
+    "text_editor": 700,
+    "computer": 1220,
+    "computer_toolset": 4230,
+    "browser_toolset": 6320,
+    "memory": 1070,
+    "web_search": 1700,
+    "web_fetch": 550,
+}
+
+
+class Framing(NamedTuple):
+    """Tokens for each..."""
+
+    request: int = 0
+    message: int = 0
+    system: int = 0  # system prompt
+    call: int = 0
+    argument: int = 0
+    result: int = 0
+    tools: int = 0  # request with tools, beyond their preamble
+    more_tools: int = 0  # list of tools within the conversation
+    deferring: int = 0  # request with deferred tools
+    schema: int = 0  # request with an output schema
+    thinking: int = 0  # request with thinking on
+
+
+def framing_of(model: Model, request: Request) -> Framing:
+    if model.provider == "anthropic":
+        if model.version >= (4, 7):
+            return Framing(request=4, message=2, call=22, argument=10, result=16, deferring=97, schema=135)
+        thinking = {"enabled": 29, "adaptive": 0 if request.forces_tool else 17}.get(request.thinking, 0)
+        return Framing(request=4, message=3, call=33, argument=12, result=16, schema=135, thinking=thinking)
+    if model.provider == "google":
+        return Framing(message=1, call=8, argument=2, result=10)
+    reasons = model.version >= (5, 0) or model.name.startswith("o")
+    tools = 82 if reasons and request.api == "chat" else 0
+    return Framing(2 if reasons else 3, message=4, system=4, call=6, result=6, tools=tools, more_tools=90, schema=5)
+
+
+def built_in_tokens(kind: str, model: Model) -> int | None:
+    """What one of the provider's own tools takes, by its type."""
+    kind = kind.rstrip("_0123456789")
+    if model.provider != "anthropic":
+        return {"web_search": 280, "image_generation": 330}.get(kind)
+    newer = model.version >= (4, 7)
+    if kind.startswith("tool_search_tool"):
+        return 260 if newer else 205
+    return (325 if newer else 244) if kind == "bash" else _ANTHROPIC_TOOLS.get(kind)
+
+
+def thinking_kept_since(model: Model, request: Request, last_turn: int) -> int:
+    """The first turn whose thinking reaches the model, before a request's edits clear any."""
+    if model.provider == "google":
+        return last_turn if model.version >= (3, 0) else last_turn + 1
+    if model.provider == "anthropic":
+        overridden = any(edit.type == CLEAR_THINKING and edit.keep for edit in request.edits)
+        keeps_all = overridden or model.version >= ((4, 5) if "opus" in model.name else (4, 6))
+    else:
+        keeps_all = request.thinking == "all_turns"
+    return 0 if keeps_all else last_turn

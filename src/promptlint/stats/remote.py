@@ -1,0 +1,54 @@
+"""Fits a request's items to what Anthropic's API counts, in a few calls."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from promptlint.errors import PromptlintError
+from promptlint.stats.edits import COMPACT
+from promptlint.stats.items import Item
+from promptlint.stats.request import Request
+from promptlint.tokens.api import ApiTokenizer
+from promptlint.tokens.apportion import apportion
+from promptlint.tokens.tools import read_tools
+
+_COUNTED = ("system", "messages", "tool_choice", "thinking", "output_config", "output_format", "mcp_servers")
+
+
+def fit_to_api(request: Request, items: Sequence[Item], api: ApiTokenizer) -> list[Item]:
+    """The total, the tools and each prompt come from the API. The items within them keep their proportions."""
+    if request.api not in ("messages", None):
+        raise PromptlintError("the api tokenizer counts only Anthropic Messages requests: use --tokenizer exact")
+    tools = {"tools": [found for value in request.tools for found in _for_anthropic(value)]} if request.tools else {}
+    body = {key: request.body[key] for key in _COUNTED if request.body.get(key)} | tools
+    if any(edit.type == COMPACT for edit in request.edits):  # its blocks need it; the other edits would lower the count
+        body["context_management"] = {"edits": [{"type": COMPACT}]}
+
+    totals = {
+        prompt.message.where: api.count("\n".join(block.text for block in prompt.message.blocks))
+        for prompt in request.prompts
+    }
+    if tools:
+        choice = {"tool_choice": body["tool_choice"]} if "tool_choice" in body else {}
+        totals["tools"] = api.count_added(tools | choice, request.betas or ())
+    whole = api.count_request(body, request.betas or ()) if request.messages else sum(totals.values())
+    totals[""] = max(0, whole - sum(totals.values()))
+
+    groups: dict[str, list[Item]] = {}
+    for item in items:
+        key = "tools" if item.where.startswith("tools") else item.where
+        groups.setdefault(key if key in totals else "", []).append(item)
+    fitted = []
+    for group, total in zip(groups.values(), apportion(whole, [totals[key] for key in groups]), strict=True):
+        shares = apportion(total, [item.tokens for item in group])
+        fitted += [item._replace(tokens=share) for item, share in zip(group, shares, strict=True)]
+    return fitted
+
+
+def _for_anthropic(value: Any) -> list[Any]:
+    if "input_schema" in value or str(value.get("type"))[-8:].isdigit() or value.get("type") == "mcp_toolset":
+        return [value]
+    return [
+        {"name": tool.name, "description": tool.description, "input_schema": {"type": "object", **tool.parameters}}
+        for tool, deferred in read_tools(value, certain=True)
+        if not deferred
+    ]

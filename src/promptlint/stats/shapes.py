@@ -1,0 +1,63 @@
+"""Takes typed values out of data of unknown shape, or says where it differs from what was expected."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from promptlint.errors import PromptlintError
+
+Json = Mapping[str, Any]
+
+_NAMES = {
+    str: "a string",
+    dict: "an object",
+    list: "a list",
+    bool: "true or false",
+    int: "a number",
+    float: "a number",
+    type(None): "null",
+}
+
+
+def mismatch(where: str, expected: str, value: Any) -> PromptlintError:
+    return PromptlintError(f"{where} must be {expected}, not {_NAMES.get(type(value), type(value).__name__)}")
+
+
+def as_object(value: Any, where: str) -> Json:
+    """An object; null is an empty one. People put the SDKs' own response objects back into their messages."""
+    if isinstance(value, dict | Mapping):
+        return value
+    if hasattr(value, "model_dump"):
+        return as_object(value.model_dump(exclude_none=True), where)
+    if value is None:
+        return {}
+    raise mismatch(where, "an object", value)
+
+
+def as_list(value: Any, where: str) -> Sequence[Any]:
+    if isinstance(value, list | tuple):
+        return value
+    if value is None:
+        return ()
+    raise mismatch(where, "a list", value)
+
+
+def as_text(value: Any, where: str) -> str:
+    if isinstance(value, str):
+        return value
+    if value is None:
+        return ""
+    raise mismatch(where, "a string", value)
+
+
+def as_count(value: Any, where: str) -> int | None:
+    if value is None or (type(value) is int and 0 <= value < 2**53):
+        return value
+    raise PromptlintError(f"{where} must be a whole number that is not negative")
+
+
+def first(value: Json, *keys: str) -> Any:
+    """The value of whichever key is set: providers differ in their names, and Gemini takes two spellings of each."""
+    for key in keys:
+        if value.get(key) is not None:
+            return value[key]
+    return None

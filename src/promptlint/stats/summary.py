@@ -1,0 +1,108 @@
+"""The figures of one request."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from heapq import nlargest
+from typing import Any, NamedTuple
+
+from promptlint.model import ContextComponent, components
+from promptlint.stats.edits import Clearing, clearings
+from promptlint.stats.itemize import itemize
+from promptlint.stats.remote import fit_to_api
+from promptlint.stats.request import PROVIDERS, Request
+from promptlint.stats.usage import Usage
+from promptlint.tokens.api import ApiTokenizer
+from promptlint.tokens.models import Model, find_model, tokenizer_for
+from promptlint.tokens.prices import Price, price_of
+
+LARGEST = 10
+
+
+class LargeItem(NamedTuple):
+    label: str  # "result of read_file"
+    where: str  # "messages[12]"
+    component: str
+    tokens: int
+
+
+@dataclass(frozen=True)
+class ContextStats:
+    """What a request carries, and the room that it leaves. The components sum to the total."""
+
+    components: tuple[ContextComponent, ...]
+    total_tokens: int
+    context_window: int | None
+    remaining_tokens: int | None  # negative when the request does not fit
+    observed_prompt_tokens: int | None
+    observed_completion_tokens: int | None
+    observed_cached_tokens: int | None
+    provider: str
+    model: str
+    estimate_method: str
+    largest: tuple[LargeItem, ...]
+    clearings: tuple[Clearing, ...]
+    price: Price | None  # of the input of 1,000 such requests
+    notes: tuple[str, ...]
+
+    def component(self, key: str) -> ContextComponent | None:
+        return next((component for component in self.components if component.key == key), None)
+
+    def as_dict(self) -> dict[str, Any]:
+        """The same fields, ready for JSON."""
+        return {field.name: _plain(getattr(self, field.name)) for field in fields(self)}
+
+
+class Measured(NamedTuple):
+    """A request with its figures: what the rules for saved requests judge."""
+
+    request: Request
+    model: Model
+    usage: Usage
+    stats: ContextStats
+    fixed_tokens: int  # of the prompts and tools, which no trimming of history can clear
+
+
+def model_of(request: Request, name: str = "", extra: Mapping[str, Mapping[str, Any]] = {}) -> Model:
+    """The model that is named, or else the request's. The request's format says whose an unknown one is."""
+    return find_model(name or request.model, extra, provider=PROVIDERS.get(request.api or "", ""))
+
+
+def measure_request(request: Request, model: Model, tokenizer_name: str, usage: Usage) -> Measured:
+    tokenizer = tokenizer_for(tokenizer_name, model)
+    notes: list[str] = []
+    if isinstance(tokenizer, ApiTokenizer):
+        proportions, _ = itemize(request, model, tokenizer_for("estimate", model))
+        items = fit_to_api(request, proportions, tokenizer)
+    else:
+        items, notes = itemize(request, model, tokenizer)
+    if model.stand_in and tokenizer_name in ("estimate", "exact"):
+        notes.insert(0, model.stand_in)
+    tokens: Counter[str] = Counter()
+    for item in items:
+        tokens[item.component] += item.tokens
+    total, window = tokens.total(), model.context_window
+    largest = nlargest(LARGEST, items, key=lambda item: item.tokens)
+    stats = ContextStats(
+        components=components(tokens),
+        total_tokens=total,
+        context_window=window,
+        remaining_tokens=None if window is None else window - total,
+        observed_prompt_tokens=usage.prompt_tokens,
+        observed_completion_tokens=usage.completion_tokens,
+        observed_cached_tokens=usage.cached_tokens,
+        provider=model.provider,
+        model=model.name,
+        estimate_method=tokenizer.name + (f" ({tokenizer.family})" if tokenizer.name in ("estimate", "exact") else ""),
+        largest=tuple(LargeItem(item.label, item.where, item.component, item.tokens) for item in largest),
+        clearings=tuple(clearings(request.edits, items)) if model.provider == "anthropic" or request.edits else (),
+        price=price_of(model, total),
+        notes=tuple(notes),
+    )
+    return Measured(request, model, usage, stats, sum(item.tokens for item in items if not item.turn))
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "_asdict"):
+        return value._asdict()
+    return [_plain(inner) for inner in value] if isinstance(value, tuple) else value

@@ -1,0 +1,94 @@
+"""Counts through Anthropic's `count_tokens` endpoint, which is free but rate-limited."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from promptlint.cache import digest, remember
+from promptlint.errors import PromptlintError
+from promptlint.tokens.apportion import apportion
+from promptlint.tokens.models import Model
+from promptlint.tokens.tokenizers import Tokenizer
+
+RETRIES = 4  # by the SDK, which honours `retry-after`
+TIMEOUT_SECONDS = 60
+SHORT_TEXT = 1600  # characters; above the longest line of a skill listing
+FEW_TEXTS = 8  # so few short texts are each worth a call of their own
+
+# The endpoint counts only whole requests, so a part is what it adds to the least one: a message of one token.
+_LEAST = {"messages": [{"role": "user", "content": "a"}]}
+
+
+class ApiTokenizer(Tokenizer):
+    def __init__(self, model: Model) -> None:
+        super().__init__("api", model.family)
+        if not model.name.startswith("claude"):
+            named = f"not for {model.name}" if model.name else "and no model is named"
+            raise PromptlintError(f"the api tokenizer counts only for Claude models, {named}: name one with --model")
+        try:
+            import anthropic
+        except ImportError:
+            raise PromptlintError("the api tokenizer needs Anthropic's SDK: install promptlint's `api` extra") from None
+        try:
+            self._client = anthropic.Anthropic(max_retries=RETRIES, timeout=TIMEOUT_SECONDS)
+        except anthropic.AnthropicError as error:
+            raise _failure(error) from None
+        if not (self._client.api_key or self._client.auth_token or self._client.credentials):
+            raise PromptlintError("the api tokenizer needs a key: set ANTHROPIC_API_KEY")
+        self._model = model.name
+        self._shares: dict[str, int] = {}
+        self._counts: dict[str, int] = {}  # for callers that have opened no cache
+
+    def prepare(self, texts: Iterable[str]) -> None:
+        """Count the short ones among these in one call, and share the figure among them in proportion."""
+        short = list(dict.fromkeys(text for text in texts if 0 < len(text) <= SHORT_TEXT and text not in self._shares))
+        if len(short) > FEW_TEXTS:
+            shares = apportion(self.count("".join(short)), [self.weigh(text) for text in short])
+            self._shares.update(zip(short, shares, strict=True))
+
+    def count(self, text: str) -> int:
+        if not text or text in self._shares:
+            return self._shares.get(text, 0)
+        if text.isspace():  # the API refuses a message of white space
+            return self.count_added({"messages": [{"role": "user", "content": "a" + text}]})
+        return self.count_added({"messages": [{"role": "user", "content": text}]}) + 1
+
+    def count_added(self, fields: Mapping[str, Any], betas: Sequence[str] = ()) -> int:
+        """How many more tokens the least request takes with these fields."""
+        return max(0, self.count_request({**_LEAST, **fields}, betas) - self.count_request(_LEAST))
+
+    def count_request(self, fields: Mapping[str, Any], betas: Sequence[str] = ()) -> int:
+        # As JSON, since a lone surrogate or an SDK's object could not be sent.
+        content = json.dumps(fields, ensure_ascii=False, default=_dump).encode(errors="replace").decode()
+        key = digest("count_tokens", str(self._client.base_url), self._model, content, list(betas))
+        if key not in self._counts:
+            self._counts[key] = remember(key, lambda: self._call(json.loads(content), betas))
+        return self._counts[key]
+
+    def _call(self, fields: dict[str, Any], betas: Sequence[str]) -> int:
+        import anthropic
+
+        headers = {"anthropic-beta": ",".join(betas)} if betas else None
+        try:
+            answer = self._client.messages.count_tokens(
+                model=self._model, messages=fields.pop("messages"), extra_body=fields, extra_headers=headers
+            )
+        except (anthropic.AnthropicError, ValueError) as error:
+            raise _failure(error) from None
+        tokens = getattr(answer, "input_tokens", None)
+        if not isinstance(tokens, int):
+            raise PromptlintError("the answer of count_tokens holds no count: check ANTHROPIC_BASE_URL")
+        return tokens
+
+
+def _dump(value: Any) -> Any:
+    return value.model_dump(exclude_none=True) if hasattr(value, "model_dump") else str(value)
+
+
+def _failure(error: Exception) -> PromptlintError:
+    hint = {
+        401: "; check ANTHROPIC_API_KEY",
+        429: f"; still rate-limited after {RETRIES} retries, so try again later",
+        529: f"; still overloaded after {RETRIES} retries, so try again later",
+    }.get(getattr(error, "status_code", 0), "")
+    return PromptlintError(f"Anthropic's count_tokens failed: {' '.join(str(error).split())[:300]}{hint}")
