@@ -1,0 +1,58 @@
+"""Picks the few files that are worth parsing: by path, then by keyword."""
+
+import re
+from functools import partial
+
+from promptlint.apps import paths
+from promptlint.apps.files import Files
+from promptlint.cache import digest, remember
+from promptlint.errors import PromptlintError
+from promptlint.scan import Scope
+
+_TEXT_HINT = r"(?i)system|prompt|instruction|persona"
+
+
+def find_candidates(scope: Scope, files: Files) -> list[str]:
+    """The files below the start folder that may hold a prompt or a tool, sorted."""
+    listed, prefix = scope.tree.files, f"{scope.start}/".lstrip("/")
+    suffixes = paths.SOURCE_SUFFIXES + paths.DATA_SUFFIXES + paths.TEXT_SUFFIXES
+    folders: dict[str, list[str]] = {}
+    for path in listed:
+        if path.startswith(prefix):
+            folders.setdefault(path[: path.rfind("/") + 1], []).append(path)
+    skills = tuple(folder for folder in folders if folder and f"{folder}SKILL.md" in listed)
+    skipped = {prefix: False}
+
+    def is_skipped(folder: str) -> bool:
+        """Only the folders below the start count, so that a user can start in one that is skipped."""
+        if folder not in skipped:
+            above = folder[: folder.rfind("/", 0, -1) + 1]
+            skipped[folder] = is_skipped(above) or paths.is_skipped_folder(folder[len(prefix) : -1])
+        return skipped[folder]
+
+    found: list[str] = []
+    for folder, held in folders.items():
+        if not is_skipped(folder) and (chosen := sorted(path for path in held if path.endswith(suffixes))):
+            stamps = "\0".join([f"{path}\0{listed[path] or _stamp(files, path)}" for path in chosen])
+            found += remember(digest("app candidates", stamps), partial(_screen, files, chosen))
+    return sorted(path for path in found if not path.startswith(skills) and not scope.config.exclude.matches(path))
+
+
+def _stamp(files: Files, path: str) -> str:
+    return "" if path.endswith(paths.TEXT_SUFFIXES) else files.stamp(path)  # text files are screened by name
+
+
+def _screen(files: Files, chosen: list[str]) -> list[str]:
+    wanted = (path for path in chosen if not paths.is_skipped_name(path.rpartition("/")[2]))
+    return [path for path in wanted if _has_hint(files, path) and not paths.is_agents_own(path)]
+
+
+def _has_hint(files: Files, path: str) -> bool:
+    if path.endswith(paths.TEXT_SUFFIXES):
+        return re.search(_TEXT_HINT, path) is not None
+    from promptlint.apps import hints
+
+    try:
+        return not files.tree.is_link(path) and hints.is_promising(path, files.tree.read(path))
+    except PromptlintError:
+        return re.search(r"(?i)prompt|tool", path.rpartition("/")[2]) is not None  # so that it gets a note

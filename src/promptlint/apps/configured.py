@@ -1,0 +1,44 @@
+"""The prompts, tools and apps that the config names."""
+
+from collections.abc import Iterator, Sequence
+
+from promptlint.apps.found import Group, Part
+from promptlint.apps.reading import Claim, Reader
+from promptlint.scan import Scope
+from promptlint.text.globs import Globs
+from promptlint.tree import inside
+
+
+class Configured:
+    def __init__(self, scope: Scope, reader: Reader) -> None:
+        self._scope = scope
+        self._reader = reader
+
+    def apps(self) -> Iterator[Group]:
+        """One for each `[[contexts]]` entry that has a file below the start folder."""
+        for app in self._scope.config.contexts:
+            parts = [*self._parts(app.system, "prompts"), *self._parts(app.tools, "tools")]
+            if not self._scope.start or any(inside(part.path, self._scope.start) for part in parts):
+                yield Group("request", app.name, "", app.name, parts, app.model, app.max_output_tokens)
+
+    def claims(self) -> dict[str, Claim]:
+        """The files of `prompts` and `tools`."""
+        config, start = self._scope.config, self._scope.start
+        claims: dict[str, Claim] = dict.fromkeys(self._matches(config.prompts), "prompts")
+        claims |= dict.fromkeys(self._matches(config.tools), "tools")
+        return {
+            path: claim for path, claim in claims.items() if inside(path, start) and not config.exclude.matches(path)
+        }
+
+    def _parts(self, patterns: Sequence[Globs], claim: Claim) -> Iterator[Part]:
+        for path in self._matches(patterns):
+            parts = (part for group in self._reader.groups(path, claim) for part in group.parts)
+            yield from (part for part in parts if (part.schema is not None) == (claim == "tools"))
+
+    def _matches(self, patterns: Sequence[Globs]) -> Iterator[str]:
+        tree = self._scope.tree
+        for globs in patterns:
+            found = sorted(path for path in tree.files if globs.matches(path) and tree.is_file(path))
+            if not found:
+                self._reader.notes.append(f"{self._scope.config.path}: {globs.patterns[0]!r} matches no file")
+            yield from found

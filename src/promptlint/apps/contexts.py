@@ -1,0 +1,113 @@
+"""Puts what the files hold together into contexts, each with a name that stays the same when lines move."""
+
+import posixpath
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from promptlint.apps.found import Group, Part
+from promptlint.apps.paths import shared_folders
+from promptlint.model import Context
+from promptlint.tree import Tree, chain, join
+
+_MANIFESTS = ("package.json", "pyproject.toml", "setup.py")
+
+
+def contexts(tree: Tree, configured: Sequence[Group], found: Sequence[Group]) -> list[Context]:
+    servers = [group for group in found if group.kind == "server"]
+    placed = [_with_server(tree, group, servers) for group in found]
+    owned = _merged(group for group in placed if group.kind in ("request", "server"))
+    loose = [group for group in placed if group.kind not in ("request", "server")]
+    claimed = {part.key for group in configured for part in group.parts}
+    owned = _distinct([group for group in owned if any(part.key not in claimed for part in group.parts)])
+    used = claimed | {part.key for group in owned for part in group.parts}
+    tools = (group for group in loose if group.kind != "prompt")
+    unused = _merged(group._replace(parts=[part for part in group.parts if part.key not in used]) for group in tools)
+    groups = [*owned, *_unused_prompts(loose, used), *(group for group in unused if group.parts)]
+    return list(_named([*configured, *sorted(groups, key=lambda group: group.path)]))
+
+
+def _with_server(tree: Tree, group: Group, servers: Sequence[Group]) -> Group:
+    """Tools that are registered on a parameter belong to the nearest server of their package."""
+    if group.kind == "served":
+        package = _package(tree, group.path)
+        near = [server for server in servers if _package(tree, server.path) == package]
+        nearest = max(
+            near, key=lambda one: (one.path == group.path, shared_folders(one.path, group.path)), default=None
+        )
+        folder = f"{posixpath.dirname(group.path) or '.'}/"
+        return nearest._replace(parts=group.parts) if nearest else group._replace(key=folder, path=folder, label="")
+    if group.kind == "tools":
+        beside = [server for server in servers if server.path == group.path]
+        return beside[0]._replace(parts=group.parts) if len(beside) == 1 else group
+    return group
+
+
+def _package(tree: Tree, path: str) -> tuple[str, bool]:
+    folders = reversed(chain(posixpath.dirname(path)))
+    found = (folder for folder in folders if any(join(folder, name) in tree.files for name in _MANIFESTS))
+    return next(found, ""), path.endswith(".py")
+
+
+def _merged(groups: Iterable[Group]) -> list[Group]:
+    by_key: dict[str, list[Group]] = {}
+    for group in groups:
+        by_key.setdefault(group.key, []).append(group)
+    return [
+        same[0]._replace(
+            parts=[part for group in same for part in group.parts],
+            max_output_tokens=next(filter(None, (group.max_output_tokens for group in same)), None),
+            uncounted=sorted({what for group in same for what in group.uncounted}),
+        )
+        for same in by_key.values()
+    ]
+
+
+def _distinct(groups: Sequence[Group]) -> list[Group]:
+    """Requests that send the same parts are one context, unless they name different models."""
+
+    def content(group: Group) -> frozenset[tuple[str, str]]:
+        return frozenset((part.key, part.body) for part in group.parts)
+
+    with_model = {content(group) for group in groups if group.model}
+    first: dict[object, Group] = {}
+    for group in groups:
+        if group.model or content(group) not in with_model:
+            first.setdefault((content(group), group.model), group)
+    return list(first.values())
+
+
+def _unused_prompts(groups: Sequence[Group], used: set[str]) -> list[Group]:
+    """The prompts that no request and no larger prompt includes, in their order."""
+    prompts = [group for group in groups if group.kind == "prompt"]
+    kept = []
+    for at in sorted(range(len(prompts)), key=lambda at: -sum(len(part.body) for part in prompts[at].parts)):
+        if not used.issuperset(keys := [part.key for part in prompts[at].parts]):
+            used.update(keys)
+            kept.append(at)
+    return [prompts[at] for at in sorted(kept)]
+
+
+def _named(groups: Sequence[Group]) -> Iterator[Context]:
+    seen: Counter[str] = Counter()
+    for group in groups:
+        name = ":".join(filter(None, (group.path, " ".join(group.label.split()))))
+        seen[name] += 1
+        yield Context(
+            name if seen[name] == 1 else f"{name}#{seen[name]}",
+            "app",
+            group.model,
+            tuple(part.piece() for part in _once(group.parts)),
+            uncounted=tuple(group.uncounted),
+            max_output_tokens=group.max_output_tokens,
+        )
+
+
+def _once(parts: Sequence[Part]) -> list[Part]:
+    """The prompt, then the tools. Two tools of one name are alternatives, of which the larger counts."""
+    prompts = {(part.key, part.body): part for part in parts if part.schema is None}
+    tools: dict[str, Part] = {}
+    for part in parts:
+        if part.schema is not None:
+            other = tools.get(part.name)
+            tools[part.name] = max(other, part, key=lambda one: len(f"{one.body}{one.schema}")) if other else part
+    return [*prompts.values(), *tools.values()]

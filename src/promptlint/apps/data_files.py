@@ -1,0 +1,66 @@
+"""Finds prompts and tools in JSON, YAML and TOML."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from promptlint.apps import prompts, requests, tools, words
+from promptlint.apps.files import Files
+from promptlint.apps.found import Group, Part
+from promptlint.apps.limits import MAX_NESTING, MAX_PROMPTS_IN_DATA, Skip
+from promptlint.apps.resolver import Resolver
+from promptlint.apps.values import Items, Plain, Record, Value, elements
+from promptlint.tokens.tools import read_tools
+
+_SCHEMA_KEYS = ("input_schema", "inputSchema", "parameters", "parametersJsonSchema", "parameters_json_schema")
+
+
+def groups(files: Files, path: str, *, certain: bool = False) -> list[Group]:
+    """In a file that is `certain` to hold tools, they need no schema."""
+    reader = _Reader(path, certain)
+    found = list(reader.walk(Resolver(files).names.document(path), ()))
+    if len(found) > MAX_PROMPTS_IN_DATA:
+        raise Skip(f"holds more than {MAX_PROMPTS_IN_DATA} prompts, so it is taken for a data set")
+    # Files of one tool each make a set with the others in their folder.
+    owner = f"{posixpath.dirname(path) or '.'}/" if len(reader.tools) == 1 else path
+    return [*found, Group("tools", owner, owner, "", reader.tools)]
+
+
+class _Reader:
+    def __init__(self, path: str, certain: bool) -> None:
+        self.tools: list[Part] = []
+        self._certain = certain
+        self._is_for_prompts = re.search(r"(?i)prompt|agent|assistant", path) is not None
+        self._seen: set[int] = set()
+
+    def walk(self, value: Value, trail: tuple[str, ...]) -> Iterator[Group]:
+        if len(trail) > MAX_NESTING:
+            raise Skip(f"nests more than {MAX_NESTING} levels deep")
+        if not isinstance(value, Items | Record) or id(value) in self._seen:
+            return
+        self._seen.add(id(value))
+        if isinstance(value, Items):
+            for item in elements(value):
+                yield from self.walk(item, (*trail, ""))
+        elif not self._add_tool(value) and not {"$schema", "properties"} <= value.fields.keys():
+            label = ".".join([name for name in trail if name][-2:])
+            is_expected = self._is_for_prompts and any(key in value.fields for key in ("system", "user", "model"))
+            yield from requests.request(value, label, expected=is_expected)
+            for text in prompts.texts(prompts.system_content(value)):
+                yield from prompts.alone(text, label) if words.is_prose(text.value, 3) else ()
+            for name, field in value.fields.items():
+                yield from self.walk(field(), (*trail, name))
+
+    def _add_tool(self, record: Record) -> bool:
+        fields = record.fields
+        is_shaped = "name" in fields and (
+            self._certain or "type" in fields or any(key in fields for key in _SCHEMA_KEYS)
+        )
+        if "tools" in fields or not (is_shaped or "function" in fields or "toolSpec" in fields):
+            return False
+        data = Plain().data(record)
+        found = read_tools(data, certain=self._certain)
+        if "parameters" in data and "description" not in data and not self._certain:
+            return False  # as in pipelines and API descriptions
+        self.tools += (tools.tool_part(record.place, *tool, partial=False, deferred=later) for tool, later in found)
+        return bool(found)

@@ -1,0 +1,59 @@
+"""What is found in a file, as plain data for the cache."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Literal, NamedTuple
+
+from promptlint.model import Piece, Tool
+
+
+class Part(NamedTuple):
+    """A piece-to-be."""
+
+    key: str  # where it is written: the same however it is reached
+    name: str
+    path: str
+    line: int
+    end_line: int
+    body: str  # of a tool, its description
+    partial: bool
+    lines: Sequence[int] = ()
+    schema: Mapping[str, Any] | None = None  # a tool has one
+    deferred: bool = False
+
+    def piece(self) -> Piece:
+        place = self.name, self.path, self.line, self.end_line
+        if self.schema is None:
+            lines, partial = self.lines, self.partial
+            return Piece("system_prompt", *place, "always", "system_prompt", self.body, lines=lines, partial=partial)
+        return Piece(
+            "tool",
+            *place,
+            "on-demand" if self.deferred else "always",
+            "tools",
+            "",
+            when="when the model searches for it" if self.deferred else "",
+            partial=self.partial,
+            tool=Tool(self.name, self.body, self.schema),
+        )
+
+
+class Group(NamedTuple):
+    """Parts that are sent together. Groups with the same key are one, such as an agent and the tools added to it."""
+
+    # A "prompt" or "tools" stands alone unless a request uses it; "served" tools belong to a server that was not traced.
+    kind: Literal["request", "server", "prompt", "tools", "served"]
+    key: str
+    path: str
+    label: str
+    parts: Sequence[Part]
+    model: str = ""
+    max_output_tokens: int | None = None
+    uncounted: Sequence[str] = ()
+
+
+def as_rows(groups: Iterable[Group]) -> list[Any]:
+    return [list(group._replace(parts=[list(part) for part in group.parts])) for group in groups]  # type: ignore[misc]
+
+
+def from_rows(rows: Iterable[Any]) -> list[Group]:
+    return [group._replace(parts=list(map(Part._make, group.parts))) for group in map(Group._make, rows)]

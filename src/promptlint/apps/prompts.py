@@ -1,0 +1,105 @@
+"""Finds the text in a value that is used as a system prompt, and cuts it into parts where it is written."""
+
+from collections.abc import Iterable, Iterator
+
+from promptlint.apps import templates, words
+from promptlint.apps.found import Group, Part
+from promptlint.apps.text import GAP, Place, Run, Text, joined, unplaced
+from promptlint.apps.values import Choice, Function, Items, Record, Value, as_string, elements, options, settled
+
+MIN_PART_CHARACTERS = 80  # a shorter constant is counted with the text around it
+_CONTENT_FIELDS = ("content", "text", "template", "parts", "append", "prompt", "message")
+_MAX_WRAPPERS = 6
+
+
+def texts(value: Value, depth: int = 0) -> list[Text]:
+    """The alternatives that a value can send, largest first."""
+    found: Iterable[Text] = ()
+    if isinstance(value, Text):
+        found = [value]
+    elif depth > _MAX_WRAPPERS:
+        pass
+    elif isinstance(value, Choice):
+        found = (text for option in value.options for text in texts(option, depth + 1))
+    elif isinstance(value, Function):
+        found = texts(value.call((), {}), depth + 1)
+    elif isinstance(value, Items):
+        blocks = [next(iter(texts(item, depth + 1)), GAP) for item in elements(value)]
+        found = [joined([part for block in blocks for part in (unplaced("\n"), block)][1:])]
+    elif isinstance(value, Record):
+        found = _wrapped(value, depth + 1)
+    return sorted((text for text in found if _is_written(text)), key=lambda text: -text.size)
+
+
+def system_content(value: Value) -> Value:
+    """The content of a system message, in any of its forms; None for anything else."""
+    message = settled(value)
+    if isinstance(message, Items) and len(message.items) == 2:
+        return message.items[1]() if as_string(message.items[0]()) == "system" else None
+    if not isinstance(message, Record):
+        return None
+    if message.callee == "from_template":
+        maker = getattr(message.receiver(), "name", "")
+        return message.argument(0) if words.is_system_message(maker) else None
+    if words.is_system_message(message.callee):
+        return message.argument(0) if message.arguments else message.get(*_CONTENT_FIELDS)
+    role = settled(message.get("role"))
+    name = role.value if isinstance(role, Text) else getattr(role, "name", "")
+    return message.get(*_CONTENT_FIELDS) if name.lower() in ("system", "developer") else None
+
+
+def parts_of(text: Text) -> list[Part]:
+    """One part for each statement that contributes to a text."""
+    text = templates.without_tags(text)
+    sizes: dict[Place, int] = {}
+    for run in text.runs:
+        sizes[run.place] = sizes.get(run.place, 0) + len(run.value) * bool(run.line)
+    if not any(sizes.values()):
+        return []
+    owners = [place for place, size in sizes.items() if size >= MIN_PART_CHARACTERS] or [
+        max(sizes, key=sizes.__getitem__)
+    ]
+    runs: dict[Place, list[Run]] = {place: [] for place in owners}
+    owner, line = owners[0], owners[0].line
+    for run in text.runs:
+        if run.place in runs:
+            owner, line = run.place, run.line
+        runs[owner].append(run._replace(line=line))
+    return [_part(place, own, partial=text.partial) for place, own in runs.items()]
+
+
+def alone(text: Text, name: str = "") -> Iterator[Group]:
+    """A prompt as a context of its own."""
+    if parts := parts_of(text):
+        main = max(parts, key=lambda part: len(part.body))
+        is_file = main.key.endswith(":-1")
+        yield Group("prompt", "", main.path, "" if is_file else name or main.name, parts)
+
+
+def _is_written(text: Text) -> bool:
+    return any(run.line and not run.value.isspace() for run in text.runs)
+
+
+def _wrapped(record: Record, depth: int) -> Iterator[Text]:
+    """The text in a content block or a message, or that a function which we cannot follow is given."""
+    if any(name in record.fields for name in _CONTENT_FIELDS):
+        yield from texts(record.get(*_CONTENT_FIELDS), depth)
+    elif words.is_system_message(record.callee) or record.callee.startswith("from_"):
+        yield from texts(record.argument(0), depth)
+    elif record.callee:
+        given = [lazy() for lazy in (record.receiver, *record.arguments[:1])]
+        inner = (text for value in given for option in options(value) for text in texts(option, depth))
+        yield from (joined([text, GAP]) for text in inner if words.is_prose(text.value, 5))
+
+
+def _part(place: Place, runs: list[Run], *, partial: bool) -> Part:
+    lines: list[int] = []
+    starts_line = True
+    for run in runs:
+        ends_line = run.value.endswith("\n")
+        lines += [run.line] * (starts_line + run.value.count("\n") - ends_line)
+        starts_line = ends_line
+    is_plain = lines == list(range(place.line, place.line + len(lines)))
+    body = "".join(run.value for run in runs)
+    name = place.name or "system"
+    return Part(place.key, name, place.path, place.line, place.end_line, body, partial, [] if is_plain else lines)

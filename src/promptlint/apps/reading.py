@@ -1,0 +1,61 @@
+"""Finds the prompts and tools of one file, by its kind. Results are cached, so the parsers load only for a change."""
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from promptlint.apps import paths
+from promptlint.apps.files import Files
+from promptlint.apps.found import Group, as_rows, from_rows
+from promptlint.apps.limits import Skip
+from promptlint.errors import PromptlintError
+
+# What the user says that a file holds. "named": anything that we recognise, or else a system prompt.
+Claim = Literal["", "named", "prompts", "tools"]
+
+
+class Reader:
+    def __init__(self, files: Files) -> None:
+        self.files = files
+        self.notes: list[str] = []
+
+    def groups(self, path: str, claim: Claim = "") -> list[Group]:
+        rows, problem = self.files.remember(f"{claim} {path}", lambda: self._read(path, claim))
+        if problem and claim and not rows:
+            raise PromptlintError(problem)
+        if problem:
+            self.notes.append(f"{problem}: {'the rest of it is' if rows else 'it is'} not counted")
+        return from_rows(rows)
+
+    def _read(self, path: str, claim: Claim) -> list[Any]:
+        found: list[Group] = []
+        problem = ""
+        try:
+            is_link = not path.endswith(paths.SOURCE_SUFFIXES) or claim
+            found.extend(self._recognise((self.files.real(path) or path) if is_link else path, claim))
+        except Skip as error:
+            problem = f"{path} {error}"
+        except RecursionError:
+            problem = f"{path} nests too deeply"
+        except PromptlintError as error:
+            if path.endswith(paths.TEXT_SUFFIXES) and self.files.tree.is_file(path):
+                raise  # a prompt that is too large to count must not pass for none
+            problem = str(error)
+        return [as_rows(found), problem]
+
+    def _recognise(self, path: str, claim: Claim) -> Iterator[Group]:
+        found: list[Group] = []
+        if path.endswith(paths.SOURCE_SUFFIXES):
+            from promptlint.apps.source_files import SourceFile
+
+            yield from SourceFile(self.files, path).groups()
+            return
+        if path.endswith(paths.DATA_SUFFIXES):
+            from promptlint.apps import data_files
+
+            found = [group for group in data_files.groups(self.files, path, certain=claim == "tools") if group.parts]
+            yield from found
+        is_text = not path.endswith(paths.DATA_SUFFIXES)
+        if not found and claim != "tools" and (claim or (is_text and not paths.is_agents_own(path))):
+            from promptlint.apps import prompt_files
+
+            yield from prompt_files.groups(self.files, path, certain=bool(claim))

@@ -1,0 +1,187 @@
+"""Finds prompts and tools in source code, by looking at the syntax around each keyword."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from tree_sitter import Node
+
+from promptlint.apps import forms, hints, prompts, requests, tools, words
+from promptlint.apps.files import Files
+from promptlint.apps.found import Group, Part
+from promptlint.apps.limits import Skip
+from promptlint.apps.names import NO_ARGUMENTS
+from promptlint.apps.resolver import Resolver
+from promptlint.apps.text import Text
+from promptlint.apps.values import Class, Function, Record, Unknown, Value, options, settled
+
+_LONG = 200  # characters, from which a text with a vague name may be a prompt
+
+
+class SourceFile:
+    def __init__(self, files: Files, path: str) -> None:
+        self._resolver = Resolver(files)
+        self._source = self._resolver.names.source(path)
+        self._lowered = self._source.data.lower()
+        self._seen: set[int] = set()
+        self._tools: list[Part] = []
+
+    def groups(self) -> Iterator[Group]:
+        source, is_broken = self._source, False
+        for offset in sorted(set(hints.offsets(self._lowered))):
+            node = source.root.named_descendant_for_byte_range(offset, offset + 1) or source.root
+            if node.type == "comment":
+                continue
+            above = source.ancestors(node)
+            is_broken |= source.root.has_error and any(up.is_error for up in above)
+            for depth, up in enumerate(above):
+                if up.id not in self._seen:
+                    self._seen.add(up.id)
+                    yield from self._examine(up, above[:depth])
+            if self._lowered.startswith(b"you are", offset) and (holder := source.holder(node)):
+                yield from self._unnamed_prompt(holder, node)
+        if is_broken:
+            raise Skip("has syntax errors around its prompts or tools")
+
+    def _examine(self, node: Node, above: list[Node]) -> Iterator[Group]:
+        source, kind = self._source, node.type
+        if kind in ("decorated_definition", "export_statement"):
+            node = forms.parts(node)[-1]  # a hint in a decorator is about the function below it
+            if node.id in self._seen or node.type not in source.syntax.HOLDERS:
+                return
+            self._seen.add(node.id)
+        if node.type in source.syntax.HOLDERS:
+            yield from self._definition(node)
+            yield from self._named_prompt(node)
+        elif "string" not in kind and isinstance(form := source.form(node), forms.Call | forms.Listed):
+            is_call = isinstance(form, forms.Call)
+            value = self._resolver.record(source, node, form) if isinstance(form, forms.Call) else self._value(node)
+            if is_call and isinstance(value, Record):
+                yield from self._tool(value)
+                if not self._is_argument(node, above):
+                    yield from requests.request(value, self._label(above))
+            if (content := prompts.system_content(value)) is not None:
+                found = (text for text in prompts.texts(content) if words.is_prose(text.value, 3))
+                yield from (group for text in found for group in self._alone(text, above))
+
+    def _definition(self, node: Node) -> Iterator[Group]:
+        """A class or a decorated function."""
+        form = self._source.form(node)
+        if isinstance(form, forms.ClassForm) and "tool" in self._heading(node):
+            yield from self._tool(self._value(node))
+        elif isinstance(form, forms.FunctionForm) and form.decorators:
+            function = self._value(node)
+            yield from self._tool(function)
+            for decorator in function.decorators if isinstance(function, Function) else ():
+                if decorator.callee in ("system_prompt", "instructions") and (found := prompts.texts(function)):
+                    owner = settled(decorator.receiver())
+                    if isinstance(owner, Record):
+                        yield requests.owned_by(owner, "", prompts.parts_of(found[0]))
+                    yield from (group for text in found for group in prompts.alone(text))
+
+    def _tool(self, value: Value) -> Iterator[Group]:
+        found = tools.defined_tool(value)
+        if found is None or self._is_inside_last_tool(found, value):
+            return
+        self._tools.append(found)
+        call = tools.tool_decorator(value) if isinstance(value, Function) else value
+        adds = isinstance(call, Record) and words.key(call.callee) in ("tool", "toolplain", "registertool", "addtool")
+        owner = settled(call.receiver()) if adds and isinstance(call, Record) else None
+        path = self._source.path
+        if isinstance(owner, Record) and owner.callee[:1].isupper():
+            yield requests.owned_by(owner, owner.place.name, [found])
+        elif isinstance(owner, Unknown | Record) and self._registers_on_server:
+            yield Group("served", "", path, "tools", [found])
+        else:
+            yield Group("tools", path, path, "tools", [found])
+
+    def _is_inside_last_tool(self, found: Part, value: Value) -> bool:
+        """The settings of a call, and the inner half of OpenAI's format, look like tools too."""
+        return not isinstance(value, Function | Class) and any(
+            last.path == found.path and last.line <= found.line <= last.end_line and last.body == found.body
+            and last.name == found.name
+            for last in self._tools[-1:]
+        )  # fmt: skip
+
+    @cached_property
+    def _registers_on_server(self) -> bool:
+        return re.search(rb"(?:server|mcp)\.(?:register|add)?_?tool\b", self._lowered) is not None
+
+    def _named_prompt(self, holder: Node) -> Iterator[Group]:
+        """A constant or a function whose name says that it is a prompt, whether or not its use can be traced."""
+        source = self._source
+        name, node = source.name(holder), source.syntax.held(holder)[1]
+        parts = words.split(name)
+        hinted = any(word in ("system", "sys") or word.startswith(("prompt", "instruction")) for word in parts)
+        is_entry = holder.type in ("pair", "keyword_argument")
+        is_key = words.key(name) in (*words.SYSTEM_KEYS, *words.AMBIGUOUS_KEYS, "prompt")
+        if not hinted or words.is_user_turn(name) or holder.type in source.syntax.CLASSES or (is_entry and is_key):
+            return
+        values = [self._value(node)]
+        if len(later := source.bound(source.scopes(holder)[0]).get(name, ())) > 1 and not is_entry:
+            values.insert(0, self._resolver.names.fold(source, later, NO_ARGUMENTS))
+        for value in values:
+            given = value.call((), {}) if isinstance(value, Function) else value
+            for text in (text for option in options(given) if _may_be_text(option) for text in prompts.texts(option)):
+                if self._is_prompt(name, text):
+                    yield from prompts.alone(text)
+
+    def _is_prompt(self, name: str, text: Text) -> bool:
+        if not words.is_prose(text.value, 4):
+            return False
+        parts = words.split(name)
+        if words.has_persona(text.value):
+            return True
+        if words.names_system_prompt(name):
+            return parts[-1].startswith(("prompt", "instruction", "template")) or text.size >= _LONG
+        says_so = name.isupper() and parts[-1].startswith("instruction") and self._is_about_llms
+        says_so |= "system" in parts and ("prompt" in self._source.path.lower() or parts[-1] in ("message", "msg"))
+        says_so |= "agent" in parts and parts[-1].startswith(("instruction", "prompt")) and self._is_about_llms
+        return says_so and text.size >= _LONG and words.is_prose(text.value, 25)
+
+    def _unnamed_prompt(self, holder: Node, literal: Node) -> Iterator[Group]:
+        """A long text that opens with "You are", whatever it is called."""
+        name, node = self._source.name(holder), self._source.syntax.held(holder)[1]
+        if -holder.id in self._seen or holder.type in ("pair", "keyword_argument") or words.is_user_turn(name):
+            return
+        self._seen.add(-holder.id)
+        value = self._value(node)
+        for text in options(value.call((), {}) if isinstance(value, Function) else value):
+            is_long = isinstance(text, Text) and text.size >= _LONG
+            if is_long and isinstance(text, Text) and words.has_persona(text.value) and self._is_about_llms:
+                yield from prompts.alone(text, name or "default")
+
+    @cached_property
+    def _is_about_llms(self) -> bool:
+        in_path = re.search(r"(?i)prompt|agent|llm|assistant|\bai\b|mcp", self._source.path)
+        return bool(in_path) or words.mentions_llm(self._lowered)
+
+    def _alone(self, text: Text, above: list[Node]) -> Iterator[Group]:
+        for group in prompts.alone(text):
+            yield group._replace(label=self._label(above)) if group.label == "system" else group
+
+    def _label(self, above: list[Node]) -> str:
+        """The function that a node is in or, outside any, the name that it is given."""
+        source, syntax = self._source, self._source.syntax
+        holders = [(at, up) for at, up in enumerate(above) if up.type in syntax.HOLDERS]
+        held = ((up, syntax.held(up)[1]) for _, up in holders)
+        functions = [up for up, value in held if value and value.type in syntax.FUNCTIONS]
+        names = (source.name(up) for up in [*reversed(functions), *(up for _, up in holders)])
+        return next(filter(None, names), "")
+
+    def _is_argument(self, node: Node, above: list[Node]) -> bool:
+        """Whether an object's entries count as the named arguments of a call, which has been examined."""
+        if node.type != "object" or above[-1].type != "arguments":
+            return False
+        return [given for given in forms.parts(above[-1]) if given.type == "object"][-1] == node
+
+    def _heading(self, definition: Node) -> str:
+        body = definition.child_by_field_name("body") or definition
+        return self._lowered[definition.start_byte : body.start_byte].decode(errors="replace")
+
+    def _value(self, node: Node | None) -> Value:
+        return self._resolver.value(self._source, node)
+
+
+def _may_be_text(value: Value) -> bool:
+    return isinstance(value, Text) or (isinstance(value, Record) and "Template" in value.callee)

@@ -1,0 +1,114 @@
+"""The names and phrases by which SDKs, frameworks and their users mark prompts and tools."""
+
+import re
+
+# Arguments and keys, compared in lower case and without underscores.
+SYSTEM_KEYS = (
+    *("systemprompt", "systemprompts", "systemmessage", "systeminstruction", "systeminstructions", "systemtemplate"),
+    *(
+        "sysprompt",
+        "systemprompttemplate",
+        "systemmsg",
+        "developerinstructions",
+        "developerprompt",
+        "globalinstruction",
+    ),
+    *("staticinstruction", "extendsystemmessage", "overridesystemmessage", "appendsystemprompt", "backstory"),
+)
+AMBIGUOUS_KEYS = ("system", "instructions", "instruction", "preamble")
+MESSAGE_KEYS = ("messages", "input")
+TOOL_KEYS = ("tools", "functions", "functiondeclarations", "toolsorfunctions")
+MODEL_KEYS = ("model", "modelname", "modelid", "llm", "modelclient", "llmconfig", "chatclient", "deploymentname")
+OUTPUT_KEYS = ("maxtokens", "maxoutputtokens", "maxcompletiontokens")
+SETTINGS_KEYS = ("config", "options")
+
+SCHEMA_FIELDS = (
+    *("input_schema", "inputSchema", "parametersJsonSchema", "parameters_json_schema", "params_json_schema"),
+    *("parameters", "args_schema", "fn_schema", "param_model", "schema", "inputs"),
+)
+NAME_FIELDS = ("name", "name_override", "tool_name", "toolName", "id")
+DESCRIPTION_FIELDS = ("description", "description_override", "tool_description", "toolDescription")
+FUNCTION_FIELDS = ("func", "fn", "function", "coroutine", "async_fn")
+
+_MODEL = (
+    r"(?i)(?:^|[:/.])(?:gpt|chatgpt|o[1-9]\b|claude|gemini|gemma|(?:meta-)?llama|mi[sx]tral|qwen|deepseek|grok|command-"
+    r"|nova-|phi-?\d|kimi|glm|sonnet|opus|haiku|codex)"
+)
+_PERSONA = (
+    r"(?i)(?:^|[.>:!] )\W{0,8}(?:you(?: are|'re) (?:an?|the|now|(?-i:[A-Z*\"]))|act as |you will (?:be given|act|receive)"
+    r"|your (?:role|job|task|goal) is|as an? [\w -]{3,60}, you)|你是|あなたは|당신은"
+)
+_LLM = (
+    rb"openai|anthropic|claude|gemini|genai|\bllms?\b|langchain|llama|crewai|autogen|pydantic_ai|smolagents|google\.adk"
+    rb"|semantic_kernel|mastra|ai-sdk|from agents\b|from [\"']ai[\"']|bedrock|mistral|cohere\b|modelcontextprotocol|fastmcp"
+)
+
+
+def key(name: str) -> str:
+    return name.lower().replace("_", "").replace("-", "")
+
+
+def split(name: str) -> list[str]:
+    """The words of a name in any case style."""
+    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
+
+
+def makes_tool(callee: str) -> bool:
+    """Functions that turn their arguments into a tool. They are never followed, even where their source is at hand."""
+    return key(callee) in (
+        *("tool", "toolplain", "functiontool", "createtool", "definetool", "registertool", "addtool", "dynamictool"),
+        *("astool", "fromfunction", "fromdefaults", "kernelfunction", "aifunction", "betatool", "betazodtool"),
+        *("zodfunction", "zodresponsesfunction", "pydanticfunctiontool", "registerforllm", "betaasynctool"),
+    )
+
+
+def is_tool_type(name: str) -> bool:
+    return bool(
+        re.search(r"Tool(?:Definition|Param|Spec|Metadata|Base|Schema)?$|Function(?:Declaration|Definition)$", name)
+    )
+
+
+def is_agent(callee: str) -> bool:
+    return bool(re.search(r"(?i)(?<!user)(?<!user_)agent$|assistant$|GenerativeModel$|AgentOptions$", callee))
+
+
+def is_server(callee: str) -> bool:
+    return key(callee) in ("fastmcp", "mcpserver", "server")
+
+
+def calls_model(callee: str) -> bool:
+    pattern = r"(?:generate|stream)(?:text|object|content\w*|ui)$|bindtools$|a?completion$|converse|sessionconfig$"
+    return is_agent(callee) or bool(re.match(pattern, key(callee)))
+
+
+def is_system_message(callee: str) -> bool:
+    return bool(
+        re.search(r"(?:System|Developer)(?:Message|Prompt)(?:Param|Part|PromptTemplate)?$|system_message$", callee)
+    )
+
+
+def is_model(name: str) -> bool:
+    return re.search(_MODEL, name) is not None
+
+
+def has_persona(text: str) -> bool:
+    """Whether a text opens by telling a model who it is or what its task is."""
+    return re.search(_PERSONA, text.lstrip()[:500], re.MULTILINE) is not None
+
+
+def is_prose(text: str, words: int) -> bool:
+    """Whether a text has so many words, in a script with or without spaces."""
+    return len(re.findall(r"(?<!\S)[^\W\d_]{2,}|[\u0e00-\u0eff\u3040-\u9fff]{2}", text[:2000])) >= words
+
+
+def mentions_llm(lowered: bytes) -> bool:
+    return re.search(_LLM, lowered) is not None
+
+
+def is_user_turn(name: str) -> bool:
+    parts = split(name)
+    return "system" not in parts and any(word in parts for word in ("user", "human", "image", "example", "examples"))
+
+
+def names_system_prompt(name: str) -> bool:
+    return bool(re.search(r"\bsys(?:tem)? ?(?:prompt|instruction)|\bprompt system\b", " ".join(split(name))))
