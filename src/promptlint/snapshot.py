@@ -1,0 +1,174 @@
+"""Asks an MCP server for its tools and instructions. Only this module needs the `mcp` extra."""
+
+import json
+import os
+import shutil
+import tempfile
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from typing import IO, Any, Protocol, TextIO, cast
+
+import anyio
+import httpx2
+from mcp import Client, ConnectionClosedError, MCPError, StdioServerParameters, Tool, stdio_client
+from mcp.client.sse import sse_client
+from mcp.client.streamable_http import streamable_http_client
+from pydantic import ValidationError
+
+from promptlint.errors import PromptlintError
+
+MAX_PAGES = 1000
+MAX_EVENT_BYTES = 64 * 2**20  # a page of tools is one event, and the client's own limit is 1 MiB
+STDERR_TAIL_BYTES = 8192
+# The client starts a server as the leader of a process group, but ends that group only if the leader hangs.
+RUN_THEN_END_GROUP = '"$@"; kill -s KILL -- -$$'
+
+
+class Server(Protocol):
+    def connect(self) -> AbstractAsyncContextManager[Any]:
+        """A fresh transport."""
+
+    def last_words(self) -> str:
+        """What the server said outside the protocol that may explain a failure."""
+
+
+class LocalServer:
+    """A command that speaks MCP on its standard input and output."""
+
+    def __init__(self, command: Sequence[str], env: Mapping[str, str]) -> None:
+        program = shutil.which(command[0], path=env.get("PATH"))
+        if program is None:
+            hint = "; give the program and its arguments as separate words" if " " in command[0] else ""
+            raise PromptlintError(f"cannot start {command[0].partition(' ')[0]!r}: no such program{hint}")
+        wrapper = ["/bin/sh", "-c", RUN_THEN_END_GROUP, "sh"] if os.name == "posix" else []
+        words = [*wrapper, program, *command[1:]]
+        self._parameters = StdioServerParameters(command=words[0], args=words[1:], env=dict(env))
+        self._stderr = ""
+
+    @asynccontextmanager
+    async def connect(self) -> AsyncIterator[Any]:
+        with tempfile.TemporaryFile("a+b") as log:
+            try:
+                async with stdio_client(self._parameters, errlog=cast(TextIO, log)) as streams:
+                    yield streams
+            finally:
+                self._stderr = _tail(log)
+
+    def last_words(self) -> str:
+        lines = [line.strip() for line in self._stderr.splitlines() if line.strip()]
+        # Node.js ends a crash with its own version; the cause is further up.
+        causes = [line for line in lines if "Error:" in line or line.startswith("Error")]
+        return "its stderr: " + " ... ".join(dict.fromkeys([*causes[-1:], lines[-1]])) if lines else ""
+
+
+class RemoteServer:
+    """A URL that speaks Streamable HTTP or, with `sse`, the older HTTP+SSE transport."""
+
+    def __init__(self, url: str, headers: Mapping[str, str], *, sse: bool) -> None:
+        self._url, self._headers, self._sse = url, dict(headers), sse
+        self._refusal = ""
+
+    @asynccontextmanager
+    async def connect(self) -> AsyncIterator[Any]:
+        if self._sse:
+            transport = sse_client(self._url, httpx_client_factory=self._http, max_sse_event_size=MAX_EVENT_BYTES)
+            async with transport as streams:
+                yield streams
+        else:
+            async with (
+                self._http() as http,
+                streamable_http_client(self._url, http_client=http, max_sse_event_size=MAX_EVENT_BYTES) as streams,
+            ):
+                yield streams
+
+    def last_words(self) -> str:
+        return self._refusal
+
+    def _http(self, *_arguments: object, **_options: object) -> httpx2.AsyncClient:
+        return httpx2.AsyncClient(headers=self._headers, timeout=None, event_hooks={"response": [self._note_status]})
+
+    async def _note_status(self, response: httpx2.Response) -> None:
+        """The client turns an HTTP error into an MCP error without its status."""
+        if response.request.method == "POST" or self._sse:
+            hints = {401: "; pass credentials with --header", 405: "" if self._sse else "; an older server needs --sse"}
+            status = f"HTTP {response.status_code} {response.reason_phrase}{hints.get(response.status_code, '')}"
+            self._refusal = status if response.is_error else ""
+
+
+def take_snapshot(server: Server, timeout: float) -> dict[str, Any]:
+    """What the server offers, in an order that does not depend on the server's."""
+    try:
+        return anyio.run(_ask_in_time, server, timeout)
+    except Exception as error:  # the client has no common base class for what a server can cause
+        cause, last_words = _explain(_first(error), timeout), server.last_words()
+        raise PromptlintError(f"{cause} ({last_words})" if last_words else cause) from error
+
+
+async def _ask_in_time(server: Server, timeout: float) -> dict[str, Any]:
+    with anyio.fail_after(timeout):
+        # The handshake goes first: some older servers exit on the `server/discover` probe that "auto" opens with.
+        try:
+            return await _ask(server, "legacy")
+        except Exception as error:
+            if type(_first(error)) is not MCPError:  # its subclasses are failures of the connection, not answers
+                raise
+        return await _ask(server, "auto")
+
+
+async def _ask(server: Server, mode: str) -> dict[str, Any]:
+    async with Client(server.connect(), mode=mode, cache=None) as client:
+        tools = await _all_tools(client) if client.server_capabilities.tools is not None else []
+        info = client.server_info
+        return {
+            "server": {"name": info.name if info else "", "version": info.version if info else ""},
+            "instructions": client.instructions,
+            "tools": [_wire_form(tool) for tool in sorted(tools, key=lambda tool: tool.name)],
+        }
+
+
+async def _all_tools(client: Client) -> list[Tool]:
+    tools: list[Tool] = []
+    seen: set[str] = set()
+    cursor = None
+    for _ in range(MAX_PAGES):
+        page = await client.list_tools(cursor=cursor)
+        tools += page.tools
+        if not (cursor := page.next_cursor):
+            return tools
+        if cursor in seen:
+            raise PromptlintError(f"the server's tool list never ends: page {len(seen) + 1} repeats an earlier cursor")
+        seen.add(cursor)
+    raise PromptlintError(f"the server's tool list has more than {MAX_PAGES:,} pages")
+
+
+def _wire_form(tool: Tool) -> dict[str, Any]:
+    fields = tool.model_dump(mode="json", by_alias=True, exclude_none=True)
+    return {key: json.loads(json.dumps(value, sort_keys=True)) for key, value in fields.items()}
+
+
+def _first(error: BaseException) -> BaseException:
+    return _first(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
+
+
+def _explain(error: BaseException, timeout: float) -> str:
+    match error:
+        case PromptlintError():
+            return str(error)
+        case TimeoutError():
+            return f"the server did not list its tools within {timeout:g} s; --timeout allows more"
+        case ConnectionClosedError():
+            return "the server stopped before it listed its tools"
+        case MCPError():
+            return f"the server answered with an error: {error.message}"
+        case httpx2.HTTPStatusError():  # its text holds the URL, which may hold a key
+            return "the server answered with an error"
+        case ValidationError():
+            problem = error.errors()[0]
+            return f"the server's answer is not valid MCP: {'.'.join(map(str, problem['loc']))}: {problem['msg']}"
+        case _:
+            return f"cannot talk to the server: {str(error) or type(error).__name__}"
+
+
+def _tail(log: IO[bytes]) -> str:
+    log.seek(max(0, log.seek(0, os.SEEK_END) - STDERR_TAIL_BYTES))
+    return log.read(STDERR_TAIL_BYTES).decode(errors="replace")
