@@ -61,6 +61,12 @@ async def refuse_handshake(context, call_next):
     return await call_next(context)
 
 
+async def exit_on_probe(context, call_next):
+    if context.method == "server/discover":
+        os._exit(1)
+    return await call_next(context)
+
+
 async def serve_stdio(server):
     async with stdio_server() as streams:
         await server.run(*streams, server.create_initialization_options())
@@ -85,10 +91,9 @@ def main(behaviour, transport="stdio"):
     elif behaviour == "shop":
         serve_http(shop().sse_app() if transport == "sse" else shop().streamable_http_app())
     else:
-        handlers = {handler.__name__: handler for handler in (paged, looping, unordered, variables, failing)}
-        server = Server(behaviour, on_list_tools=(handlers | {"modern": paged, "toolless": None})[behaviour])
-        if behaviour == "modern":
-            server.middleware.append(refuse_handshake)
+        handlers = {handler.__name__: handler for handler in (looping, unordered, variables, failing)}
+        server = Server(behaviour, on_list_tools=(handlers | {"old": paged, "new": paged, "toolless": None})[behaviour])
+        server.middleware.extend({"old": [exit_on_probe], "new": [refuse_handshake]}.get(behaviour, []))
         anyio.run(serve_stdio, server)
 
 
