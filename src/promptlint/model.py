@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 
 if TYPE_CHECKING:
     from promptlint.compare.changes import Comparison
+    from promptlint.registry import Rule
 
 Load = Literal["always", "conditional", "on-demand"]
 Advice = Literal["move", "keep", "review"]
@@ -236,6 +237,7 @@ class Finding:
     # The engine sets the rest.
     rule: str = ""
     fingerprint: str = ""
+    tokens_by_context: tuple[tuple[str, int], ...] = ()  # `tokens` is the largest of these
     status: Status | None = None  # only against a base
 
 
@@ -249,6 +251,7 @@ class Report:
     other_skills: tuple[Piece, ...] = field(default=(), repr=False)  # in the repository, but loaded by no context
     notes: tuple[str, ...] = ()  # what a reader needs to trust the figures: a skipped file, a stand-in tokenizer
     comparison: Comparison | None = None
+    rules: tuple[Rule, ...] = field(default=(), repr=False)  # those that ran
 
     def fails(self, fail_on: str = "error") -> bool:
         """Whether a finding is at or above `fail_on`. Against a base, only new and worse ones count."""

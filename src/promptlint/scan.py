@@ -1,11 +1,14 @@
 """What loaders and rules are given."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from promptlint.config import Config
 from promptlint.model import Context, Piece
 from promptlint.tree import Tree
+
+if TYPE_CHECKING:
+    from promptlint.compare.changes import Comparison
 
 
 class Scope(NamedTuple):
@@ -18,6 +21,16 @@ class Scope(NamedTuple):
     touched: tuple[str, ...] = ()  # files that the agent has read
 
 
+class Suppression(NamedTuple):
+    """A comment that silences one rule on a range of lines."""
+
+    rule: str
+    path: str
+    line: int  # of the comment
+    first: int
+    last: int
+
+
 class Scan(NamedTuple):
     """What a rule is asked to judge. The contexts and pieces are measured."""
 
@@ -26,3 +39,7 @@ class Scan(NamedTuple):
     other_skills: tuple[Piece, ...]  # in the repository, but loaded by no context
     started_in: Callable[[str, str], Context]  # an agent, by name, as if started in another folder
     notes: tuple[str, ...] = ()
+    complete: bool = True  # False when the run was limited to some agents
+    comparison: "Comparison | None" = None
+    request: Any = None  # the saved request that `stats` read
+    unused: tuple[Suppression, ...] = ()  # known only to rules that run AFTER_OTHERS

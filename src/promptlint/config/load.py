@@ -20,9 +20,15 @@ def load_config(tree: Tree, start: str, file: str | None = None) -> Config:
     for folder in reversed(chain(start)):
         for name in FILE_NAMES:
             path = join(folder, name)
-            if name in tree.children(folder) and (table := _table(tree.read(path), path)) is not None:
-                return _config(table, path, folder)
+            if name in tree.children(folder) and (config := parse_config(tree.read(path), path)) is not None:
+                return config
     return Config()
+
+
+def parse_config(content: bytes, path: str) -> Config | None:
+    """The config in a file of the tree; None for a pyproject.toml without one."""
+    table = _table(content, path)
+    return None if table is None else _config(table, path, posixpath.dirname(path))
 
 
 def _named_config(tree: Tree, file: str) -> Config:

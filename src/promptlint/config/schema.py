@@ -33,6 +33,13 @@ def tokens(description: str) -> Schema:
     return {"type": "integer", "minimum": 0, "description": description}
 
 
+def like(default: object) -> Schema:
+    """The schema of a rule's option, from its default."""
+    kinds = {bool: "boolean", int: "integer", float: "number", str: "string", dict: "object"}
+    kind = kinds.get(type(default), "array")
+    return {"type": kind, "default": default, **({"minimum": 0} if kind == "integer" else {})}
+
+
 def _string(description: str) -> Schema:
     return {"type": "string", "description": description}
 

@@ -30,12 +30,14 @@ def events(text: str) -> Iterator[Event]:
         parsed = list(parsed)
         offsets = _character_offsets(data, parsed, skipped)
     for event, span in parsed:
-        kind, value = (event, None) if isinstance(event, str) else next(iter(event.items()))
-        tag = ""
-        if kind in ("Start", "End"):
-            tag, value = (value, None) if isinstance(value, str) else next(iter(value.items()))
+        kind, value = _variant(event)
+        tag, value = _variant(value) if kind in ("Start", "End") else ("", value)
         start, end = span["start"], span["end"]
         yield Event(kind, tag, value, offsets[start] if offsets else start, offsets[end] if offsets else end)
+
+
+def _variant(value: str | dict[str, Any]) -> tuple[str, Any]:
+    return (value, None) if isinstance(value, str) else next(iter(value.items()))
 
 
 def _character_offsets(data: bytes, parsed: Any, characters: int) -> dict[int, int]:

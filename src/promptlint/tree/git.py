@@ -6,7 +6,7 @@ from functools import cached_property
 
 # Under a hook these describe the repository being committed to, which may not be ours.
 _LOCATING_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
-_SETTINGS = (("core.fsmonitor", "false"), ("protocol.allow", "never"), ("diff.ignoreSubmodules", "dirty"))
+_SETTINGS = (("core.fsmonitor", "false"), ("protocol.allow", "never"))
 
 
 class GitError(Exception):

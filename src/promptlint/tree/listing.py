@@ -18,7 +18,7 @@ def start_git_listing(git: Git, *, untracked: bool) -> Callable[[], Listing]:
     """Start git, which works while we do, and return the function that waits for its answer."""
     others = git.start("ls-files", "-z", "--others", "--exclude-standard") if untracked else None
     staged = git.start("ls-files", "-z", "--stage", "-v")
-    changed = git.start("diff-files", "-z", "--name-status", compares_files=True)
+    changed = git.start("diff-files", "-z", "--name-status", "--ignore-submodules=all", compares_files=True)
 
     def collect() -> Listing:
         index, changes, new = output(staged), output(changed).split("\0"), output(others) if others else ""

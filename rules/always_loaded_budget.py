@@ -1,0 +1,59 @@
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from promptlint.model import Context, Finding, Piece
+from promptlint.scan import Scan
+from promptlint.shares import shares
+
+SEVERITY = "error"
+
+
+def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
+    causes: dict[tuple[str, str], list[Context]] = {}
+    for context in scan.contexts:
+        if _excess(context) > 0 and not _left_to_too_many_tools(context, scan):
+            subject = context.name if context.kind == "app" else ""
+            causes.setdefault((_anchor(context, scan).path, subject), []).append(context)
+    for (path, subject), contexts in causes.items():
+        worst, *others = sorted(contexts, key=lambda context: -_excess(context))
+        total = f"{'at least ' * worst.partial}{worst.total_tokens:,}"
+        message = f"{worst.name} starts every request with {total} tokens, {_excess(worst):,} over budget"
+        message += "".join(f"; {other.name} is {_excess(other):,} over" for other in others)
+        largest = ", ".join(f"{share.label} {share.tokens:,}" for share in shares(worst.always)[:4])
+        for context in contexts:
+            yield Finding(
+                path,
+                _anchor(worst, scan).line if subject else 1,
+                message,
+                f"largest: {largest}\n{_next_step(worst)}",
+                tokens=context.total_tokens,
+                contexts=(context.name,),
+                subject=subject,
+                severity="warning" if context.kind == "app" and context.budget_is_default else None,
+            )
+
+
+def _excess(context: Context) -> int:
+    return 0 if context.budget is None else context.total_tokens - context.budget
+
+
+def _anchor(context: Context, scan: Scan) -> Piece:
+    """The first file sent, which unlike the largest stays the same as files grow. An exclude must not hide a total."""
+    included = [piece for piece in context.always if not scan.scope.config.exclude.matches(piece.path)]
+    return min(included or context.always, key=lambda piece: (piece.local, piece.kind in ("listing", "tool")))
+
+
+def _next_step(context: Context) -> str:
+    from shlex import quote
+
+    return f"promptlint show --{'agent' if context.kind == 'agent' else 'context'} {quote(context.name)}"
+
+
+def _left_to_too_many_tools(context: Context, scan: Scan) -> bool:
+    if context.kind != "app" or not context.budget_is_default:
+        return False
+    from promptlint.registry import enabled_rules
+
+    alone = scan._replace(contexts=(context,))
+    rules = enabled_rules(scan.scope.config, scan.scope.tree.root)
+    return any(any(rule.check(alone, rule.options)) for rule in rules if rule.name == "too-many-tools")

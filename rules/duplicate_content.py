@@ -1,0 +1,86 @@
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from promptlint.model import Context, Finding, Piece
+from promptlint.scan import Scan
+
+SEVERITY = "warning"
+OPTIONS = {"min-tokens": 100}
+MIN_RUN_CHARACTERS = 120  # shorter stretches repeat by chance: a command, a table header
+MIN_LINE_CHARACTERS = 20  # a run needs a line this long to start, but goes on through shorter ones
+
+
+class _Line(NamedTuple):
+    piece: Piece
+    number: int  # in the piece's body, from 0
+    text: str
+
+
+def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
+    for context in scan.contexts:
+        pieces = [piece for piece in context.always if piece.kind not in ("listing", "tool")]
+        firsts: dict[str, Piece] = {}
+        for piece in pieces:
+            first = firsts.setdefault(piece.path if context.kind == "agent" else piece.body, piece)
+            if first is not piece and piece.body_tokens >= options["min-tokens"] / 4:
+                yield _sent_twice(context, first, piece)
+        for (earlier, later), runs in _repeats(list(firsts.values())).items():
+            tokens = context.count("\n".join(line.text for _, run in runs for line in run))
+            # A repeat within one file is mostly a second example, and worth a finding only when it is large.
+            if tokens >= options["min-tokens"] * (2 if earlier is later else 1):
+                yield _repeated(context, later, runs, tokens)
+
+
+def _sent_twice(context: Context, first: Piece, again: Piece) -> Finding:
+    routes = [f"through {piece.via[-1]}" if piece.via else f"as {piece.name}" for piece in (first, again)]
+    return Finding(
+        again.path,
+        again.line,
+        f"is sent twice, {' and '.join(dict.fromkeys(routes))}: {again.body_tokens:,} tokens for nothing",
+        "load it one way only; a file that only imports another can be a symlink to it",
+        tokens=again.body_tokens,
+        contexts=(context.name,),
+    )
+
+
+def _repeated(context: Context, piece: Piece, runs: list[tuple[_Line, list[_Line]]], tokens: int) -> Finding:
+    original, longest = max(runs, key=lambda run: sum(len(line.text) for line in run[1]))
+    source = original.piece
+    place = f"{source.path}:{source.line_of(original.number)}"
+    is_copy = source is not piece and tokens > 0.8 * piece.body_tokens
+    remedy = f"keep one file, and make the other a symlink to it; the copy starts at {place}" if is_copy else ""
+    return Finding(
+        piece.path,
+        piece.line_of(longest[0].number),
+        f"repeats {tokens:,} tokens of {'its own text' if source is piece else source.path} on every request",
+        remedy or f"keep one copy; the longest repeat is of {place}",
+        end_line=piece.line_of(longest[-1].number),
+        tokens=tokens,
+        contexts=(context.name,),
+        subject=source.path,
+    )
+
+
+def _repeats(pieces: list[Piece]) -> dict[tuple[Piece, Piece], list[tuple[_Line, list[_Line]]]]:
+    """Runs of lines that were sent before, each with the start of its original, by the two pieces."""
+    lines = [
+        _Line(piece, number, text)
+        for piece in pieces
+        for number, line in enumerate(piece.body.lstrip("\ufeff").split("\n"))
+        if (text := " ".join(line.split()))
+    ]
+    first_seen = {line.text: index for index, line in reversed(list(enumerate(lines)))}
+    found: dict[tuple[Piece, Piece], list[tuple[_Line, list[_Line]]]] = {}
+    index = 0
+    while index < len(lines):
+        original, length = first_seen[lines[index].text], 0
+        if original < index and len(lines[index].text) >= MIN_LINE_CHARACTERS:
+            for old, new in zip(range(original, index), range(index, len(lines)), strict=False):
+                if lines[old].text != lines[new].text or lines[new].piece is not lines[index].piece:
+                    break
+                length += 1
+            run = lines[index : index + length]
+            if sum(len(line.text) for line in run) >= MIN_RUN_CHARACTERS:
+                found.setdefault((lines[original].piece, run[0].piece), []).append((lines[original], run))
+        index += max(1, length)
+    return found

@@ -1,0 +1,127 @@
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from promptlint.agents import is_secret
+from promptlint.cache import cached
+from promptlint.model import Context, Finding, Piece
+from promptlint.scan import Scan
+from promptlint.text.markdown import Event, events
+from promptlint.tree import MAX_FILE_BYTES, Tree, join
+
+SEVERITY = "warning"
+OPTIONS = {"max-tokens": 1000}
+
+_MAX_SENTENCE = 600
+_READ = r"\b(?:read|re-read|load|consult|review)\b"
+_EVERY_TASK = (
+    r"\b(?:before|prior to) (?:you )?(?:(?:start|begin|do|perform|work)\w* )?(?:on |with )?"
+    r"(?:anything(?: else)?|(?:any|every|each) (?:new |other )?(?:task|work|session|request|response)s?)\b"
+    r"|\b(?:at|on) (?:the )?(?:start|beginning) of (?:every|each|any|a new) (?:new )?(?:task|session|conversation)\b"
+    r"|\b(?:for|on|in) (?:every|each) (?:new )?(?:task|session|conversation|request)\b|\b(?:at|on) session start\b"
+)
+_ALWAYS_FIRST = r"\balways (?:first read|(?:start|begin) by reading|read\b.* first\W*$)"
+_HEDGE = (
+    r"\b(?:if|when|whenever|unless|only|not|never|no need|don't|may|can|optional\w*|relevant|applicable|needed"
+    r"|appropriate|sections?|that|which|involving|touching|related|before|for|on|in(?! (?:full|this repo|order))|under)\b"
+)
+_PATH = r"[\w.@/-]*\w\.(?:md|mdx|mdc|txt|rst|json|ya?ml|toml)\b"
+
+
+def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
+    tree = scan.scope.tree
+    for context in scan.contexts:
+        loaded = {piece.path for piece in context.always if piece.kind != "listing"}
+        for piece in context.always:
+            if piece.kind not in ("instructions", "import", "rule") or is_secret(piece.path):
+                continue
+            for body_line, name, is_explicit in _orders_to_read(piece.body):
+                line, path = piece.line_of(body_line), _locate(tree, piece, name)
+                if path and path not in loaded and (is_explicit or not _serves_one_task(piece, line)):
+                    tokens = context.count(tree.text(path))
+                    if tokens > options["max-tokens"]:
+                        yield _finding(context, piece, line, path, tokens)
+
+
+def _finding(context: Context, piece: Piece, line: int, path: str, tokens: int) -> Finding:
+    return Finding(
+        piece.path,
+        line,
+        f"tells the agent to read {path} before every task: {tokens:,} tokens that the total does not show",
+        "say which tasks need it, or shorten it to an index",
+        tokens=tokens,
+        contexts=(context.name,),
+        subject=path,
+    )
+
+
+def _locate(tree: Tree, piece: Piece, name: str) -> str | None:
+    name = name.lstrip("@/")
+    for path in (name, join(piece.path.rpartition("/")[0], name)):
+        if tree.is_file(path) and tree.size(path) <= MAX_FILE_BYTES:
+            return tree.real(path)
+    return None
+
+
+def _serves_one_task(piece: Piece, line: int) -> bool:
+    """Under "Releasing", "always read X first" means before a release."""
+    return any(s.level > 1 and s.advice == "move" and s.line <= line <= s.end_line for s in piece.sections)
+
+
+@cached
+def _orders_to_read(text: str) -> list[list[Any]]:
+    """The line, the file as written, and whether the sentence itself says "every task"."""
+    lowered = text.lower()
+    if not any(word in lowered for word in ("always", "before", "prior to", "every", "each", "session")):
+        return []
+    found: list[list[Any]] = []
+    list_order: bool | None = None  # set while in the list that follows "Before any task, read:"
+    line, position = 0, 0
+    for start, block, is_item in _blocks(text):
+        line, position = line + text.count("\n", position, start), start
+        if list_order is not None and is_item:
+            lead = re.split(r" [-–—] |: | \(", block)[0]
+            if not re.search(r"(?i)\b(?:if|when|for|only|optional)\b", block[: len(lead) + 12]):
+                found += [[line, name, list_order] for name in re.findall(_PATH, lead[:_MAX_SENTENCE])[:2]]
+            continue
+        list_order = None
+        for sentence in re.split(r"(?<=[.!?;])\s+|\s[-–—]\s", block):
+            if (is_explicit := _order(sentence)) is not None:
+                found += [[line, name, is_explicit] for name in re.findall(_PATH, sentence)]
+                list_order = is_explicit if sentence.endswith(":") else None
+    return found
+
+
+def _order(sentence: str) -> bool | None:
+    """None unless the sentence orders a read with no condition; else whether it says that this is for every task."""
+    if len(sentence) > _MAX_SENTENCE or not any(
+        verb in sentence.lower() for verb in ("read", "load", "consult", "rev")
+    ):
+        return None
+    words = re.sub(_PATH, "FILE", sentence).lower()
+    rest, times = re.subn(_EVERY_TASK, "", words)
+    is_order = re.search(_READ, rest) if times else re.search(_ALWAYS_FIRST, rest)
+    # What follows "FILE first for" or "FILE to" is the purpose, not a condition.
+    rest = re.sub(r"(?<=file )(?:first )?(?:to|for) (?:understand|learn|get|context|the full|project)\b.*", "", rest)
+    return bool(times) if is_order and not re.search(_HEDGE, rest) else None
+
+
+def _blocks(text: str) -> Iterator[tuple[int, str, bool]]:
+    """The prose of each paragraph and list item, with the targets of its links."""
+    words: list[str] = []
+    start, items, in_code = 0, 0, False
+    for event in events(text):
+        if event.tag in ("Paragraph", "Item", "List", "Heading", "CodeBlock", "TableCell"):
+            if words:
+                yield start, "".join(words).strip(), items > 0
+            words, in_code = [], (event.type, event.tag) == ("Start", "CodeBlock")
+            items += (event.tag == "Item") * (1 if event.type == "Start" else -1)
+        elif not in_code and (word := _word(event)):
+            start = start if words else event.start
+            words.append(word)
+
+
+def _word(event: Event) -> str:
+    if (event.type, event.tag) == ("Start", "Link"):
+        return f"{event.value['dest_url']} "
+    return str(event.value) if event.type in ("Text", "Code") else " " * event.type.endswith("Break")

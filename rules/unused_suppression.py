@@ -1,0 +1,41 @@
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from promptlint.errors import unknown
+from promptlint.model import Finding
+from promptlint.registry import all_rules, enabled_rules
+from promptlint.scan import Scan, Suppression
+
+SEVERITY = "warning"
+AFTER_OTHERS = True
+
+
+def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
+    if not scan.unused:
+        return
+    known = all_rules(scan.scope.config, scan.scope.tree.root)
+    enabled = {rule.name for rule in enabled_rules(scan.scope.config, scan.scope.tree.root)}
+    always = {piece.path for context in scan.contexts for piece in context.always}
+    nested = {piece.path for context in scan.contexts for piece in context.pieces if piece.load == "conditional"}
+    nested -= always
+
+    def could_apply_in_another_run(suppression: Suppression) -> bool:
+        needs_its_folder = suppression.rule in ("always-loaded-budget", "oversized-section", "forced-read")
+        return (
+            not scan.complete
+            or suppression.rule not in enabled
+            or suppression.rule == "always-loaded-growth"
+            or (needs_its_folder and suppression.path in nested)
+        )
+
+    seen: dict[tuple[str, str], int] = {}
+    for suppression in sorted(scan.unused):
+        rule, path = suppression.rule, suppression.path
+        if rule not in known:
+            message, remedy = f"ignore[{rule}] names no rule", str(unknown("rule", rule, known)).partition("; ")[2]
+        elif could_apply_in_another_run(suppression):
+            continue
+        else:
+            message, remedy = f"ignore[{rule}] silences nothing", "remove it"
+        seen[rule, path] = seen.get((rule, path), 0) + 1
+        yield Finding(path, suppression.line, message, remedy, subject=f"{rule} {seen[rule, path]}")

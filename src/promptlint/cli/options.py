@@ -1,0 +1,125 @@
+"""The options that several commands share, and their way of printing."""
+
+import os
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any, TypeVar
+
+import click
+
+from promptlint.errors import PromptlintError, unknown
+from promptlint.formats import FORMATS
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+TOKENIZERS = ("estimate", "exact", "o200k_base", "cl100k_base", "chars4", "api")
+
+
+def _together(*options: Callable[[F], F]) -> Callable[[F], F]:
+    def decorate(function: F) -> F:
+        for option in reversed(options):
+            function = option(function)
+        return function
+
+    return decorate
+
+
+def _agent_names(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
+    from promptlint.agents import NAMES
+
+    return [name for name in NAMES if name.startswith(typed)]
+
+
+def _set_colour(ctx: click.Context, param: click.Parameter, choice: str) -> None:
+    if choice != "auto":
+        ctx.color = choice == "always"
+    elif os.environ.get("NO_COLOR"):
+        ctx.color = False
+    elif os.environ.get("FORCE_COLOR"):
+        ctx.color = True
+    elif os.environ.get("TERM") == "dumb":
+        ctx.color = False
+
+
+def _format_and_file(ctx: click.Context, param: click.Parameter, values: Sequence[str]) -> list[tuple[str, str]]:
+    outputs = [(name, file) for name, _, file in (value.partition("=") for value in values)]
+    for name, file in outputs:
+        if not file:
+            raise click.BadParameter("write it as FORMAT=FILE, such as html=report.html")
+        if name not in FORMATS:
+            raise unknown("format", name, FORMATS)
+    return outputs
+
+
+colour_option = click.option(
+    "--color",
+    type=click.Choice(("auto", "always", "never")),
+    default="auto",
+    callback=_set_colour,
+    expose_value=False,
+    help="When to colour text. auto honours NO_COLOR and FORCE_COLOR.",
+)
+model_option = click.option("--model", metavar="NAME", help="Count for this model, instead of each context's own.")
+tokenizer_option = click.option("--tokenizer", type=click.Choice(TOKENIZERS), help="How to count.  [default: estimate]")
+config_option = click.option("--config", type=click.Path(), metavar="FILE", help="Use this config, not the nearest.")
+cache_option = click.option("--no-cache", "cache", flag_value=False, default=True, help="Do not use the cache.")
+
+# Each of these is passed under the name of its field in engine.Options.
+analysis_options = _together(
+    click.option(
+        "--agent",
+        "agents",
+        metavar="NAME",
+        multiple=True,
+        shell_complete=_agent_names,
+        help="Report only this agent, whether or not it has files here. Repeatable.",
+    ),
+    model_option,
+    tokenizer_option,
+    click.option("--skip-ignored", is_flag=True, help="Leave out files that git ignores, such as CLAUDE.local.md."),
+    config_option,
+    cache_option,
+    colour_option,
+)
+output_options = _together(
+    click.option("--format", "format_name", type=click.Choice(FORMATS), default="text", help="What to print."),
+    click.option(
+        "--output",
+        "outputs",
+        metavar="FORMAT=FILE",
+        multiple=True,
+        callback=_format_and_file,
+        help="Also write a report to a file. Repeatable.",
+    ),
+    click.option("--all", "everything", is_flag=True, help="Leave nothing out of the text, however long."),
+)
+fail_on_option = click.option(
+    "--fail-on",
+    type=click.Choice(("error", "warning", "never")),
+    default="error",
+    show_default=True,
+    help="The least severity that makes the exit status 1.",
+)
+
+
+def emit(text: str, *, verbatim: bool = False) -> None:
+    """Print to standard output. A reader that stops early, such as `head`, changes nothing else."""
+    try:
+        if verbatim and sys.stdout.isatty():
+            from promptlint.formats.plain import plain_lines
+
+            text = plain_lines(text)
+        click.echo(text, nl=False, color=True if verbatim else None)
+    except BrokenPipeError:
+        with suppress(OSError):  # or Python complains when it flushes at exit
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def save(file: str, text: str) -> None:
+    try:
+        os.makedirs(os.path.dirname(file) or ".", exist_ok=True)
+        with open(file, "w", encoding="utf-8", errors="backslashreplace", newline="\n") as opened:
+            opened.write(click.unstyle(text))
+    except OSError as error:
+        raise PromptlintError(f"cannot write {file}: {error.strerror}") from error

@@ -1,0 +1,80 @@
+"""`promptlint show`"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fnmatch import fnmatchcase
+from typing import Any
+
+import click
+
+from promptlint import engine, formats, progress
+from promptlint.cli.options import analysis_options, emit, output_options, save
+from promptlint.errors import unknown
+from promptlint.model import Context, Report
+
+
+@click.command("show", short_help="Show where the tokens go: context, file and section.")
+@click.argument("path", default=".", type=click.Path())
+@click.option("--text", "as_sent", is_flag=True, help="Print the always-loaded text as the agent assembles it.")
+@click.option("--touch", metavar="FILE", multiple=True, type=click.Path(), help="Add what loads once FILE is read.")
+@click.option("--context", "pattern", metavar="NAME", help="Show only the contexts with this name or glob.")
+@click.option("--price", is_flag=True, help="Give the price of 1,000 requests, uncached and cached.")
+@analysis_options
+@output_options
+def command(
+    path: str,
+    as_sent: bool,
+    pattern: str | None,
+    price: bool,
+    format_name: str,
+    outputs: Sequence[tuple[str, str]],
+    everything: bool,
+    **analysis: Any,
+) -> None:
+    """Show where each context's tokens go, by file and section. It does not judge: it exits 0, or 2 on an error."""
+    options = engine.Options(paths=(path,), **analysis)
+
+    def render(name: str, report: Report) -> str:
+        from promptlint.formats import breakdown
+
+        if name != "text":
+            return formats.render(name, report)
+        return breakdown.render(report, everything=everything, prices=_prices(report, options) if price else None)
+
+    with engine.session(options), progress.shown():
+        report = engine.run(options)
+        if pattern:
+            report = _only(report, pattern)
+        printed = _as_sent(report.contexts) if as_sent else render(format_name, report)
+        for name, file in outputs:
+            save(file, render(name, report))
+    emit(printed, verbatim=as_sent)
+
+
+def _only(report: Report, pattern: str) -> Report:
+    chosen = tuple(c for c in report.contexts if c.name == pattern or fnmatchcase(c.name, pattern))
+    if not chosen:
+        raise unknown("context", pattern, [context.name for context in report.contexts])
+    names = {context.name for context in chosen}
+    findings = tuple(finding for finding in report.findings if names.intersection(finding.contexts))
+    return replace(report, contexts=chosen, findings=findings, other_skills=())
+
+
+def _as_sent(contexts: Sequence[Context]) -> str:
+    from promptlint.agents import assemble
+
+    blocks = []
+    for context in contexts:
+        pieces = [*context.always, *(piece for piece in context.pieces if piece.touched)]
+        text = assemble(pieces) if context.kind == "agent" else "\n\n".join(piece.text for piece in pieces)
+        heading = f"==> {context.name} <==\n" if len(contexts) > 1 else ""
+        blocks.append(heading + text + ("" if not text or text.endswith("\n") else "\n"))
+    return "\n".join(blocks)
+
+
+def _prices(report: Report, options: engine.Options) -> dict[str, Any]:
+    from promptlint.tokens.models import find_model
+    from promptlint.tokens.prices import price_of
+
+    models = engine.open_scope(options).config.models
+    return {c.name: price_of(find_model(c.model, models), c.total_tokens) for c in report.contexts}

@@ -1,0 +1,165 @@
+"""Options in, Report out. Loaders and rules are imported late, so that git lists the files meanwhile."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import NamedTuple
+
+from promptlint import cache, progress
+from promptlint.config import load_config
+from promptlint.errors import PromptlintError, unknown
+from promptlint.model import Context, Finding, Piece, Report
+from promptlint.scan import Scan, Scope
+from promptlint.targets import Targets, locate, relative
+from promptlint.tree import WorkTree
+
+
+class Options(NamedTuple):
+    """What the command line or the Python API asked for. Paths are as the user typed them."""
+
+    paths: Sequence[str] = ()
+    agents: Sequence[str] = ()
+    model: str | None = None
+    tokenizer: str | None = None
+    skip_ignored: bool = False
+    config: str | None = None
+    cache: bool = True
+    touch: Sequence[str] = ()
+    base: str | None = None
+    apps: bool = True  # naming agents turns this off too
+
+
+@contextmanager
+def session(options: Options) -> Iterator[None]:
+    """Keeps the cache open. Pieces are counted when first asked, so print a report within the session that made it."""
+    with cache.opened(locate(options.paths).root, persist=options.cache):
+        yield
+
+
+def run(options: Options) -> Report:
+    targets = locate(options.paths)
+    if len(targets.starts) > 1 and options.base:
+        raise PromptlintError("--base takes one folder at a time")
+    tree = _work_tree(targets.root, options)
+    with cache.opened(targets.root, persist=options.cache):
+        reports = {start: _report(_scope(tree, start, options), targets, options) for start in targets.starts}
+    return _combined(reports) if len(reports) > 1 else reports[targets.starts[0]]
+
+
+def open_scope(options: Options) -> Scope:
+    targets = locate(options.paths)
+    return _scope(_work_tree(targets.root, options), targets.starts[0], options)
+
+
+def scan(scope: Scope, options: Options, files: Sequence[str] = ()) -> Scan:
+    """Load and measure every context. Of `files`, those that no agent loads are read as an app's."""
+    from promptlint import agents, apps
+    from promptlint.measure import measure
+    from promptlint.notes import notes_on
+
+    tokenizer = tokenizer_name(scope, options)
+
+    def started_in(agent: str, folder: str) -> Context:
+        return measure(agents.load(agent, scope._replace(start=folder)), scope, tokenizer)
+
+    progress.stage("reading agents' files")
+    names = options.agents or scope.config.agents or agents.detect(scope)
+    for name in names:
+        if name not in agents.NAMES:
+            raise unknown("agent", name, agents.NAMES, "" if options.agents else scope.config.path)
+    contexts = [started_in(name, scope.start) for name in dict.fromkeys(names)]
+    other_skills = _measured(agents.other_skills(scope, contexts), scope, tokenizer)
+    notes: list[str] = []
+    if options.apps and not options.agents:
+        progress.stage("looking for app prompts")
+        known = {piece.path for context in contexts for piece in context.pieces} | {s.path for s in other_skills}
+        known |= {trap.path for context in contexts for trap in context.traps}
+        found, notes = apps.load(scope, tuple(file for file in files if file not in known and scope.tree.is_file(file)))
+        contexts += [measure(context, scope, tokenizer) for context in found]
+    notes += notes_on(contexts, scope, tokenizer, complete=options.apps and not options.agents)
+    return Scan(scope, tuple(contexts), other_skills, started_in, tuple(notes), complete=not options.agents)
+
+
+def tokenizer_name(scope: Scope, options: Options) -> str:
+    return options.tokenizer or scope.config.tokenizer
+
+
+def _work_tree(root: str, options: Options) -> WorkTree:
+    # pre-commit hides unstaged edits from a hook, but not untracked files, which are no part of the commit either.
+    in_hook = os.environ.get("PRE_COMMIT") == "1" and options.skip_ignored
+    return WorkTree(root, skip_ignored=options.skip_ignored or options.base is not None, skip_untracked=in_hook)
+
+
+def _scope(tree: WorkTree, start: str, options: Options) -> Scope:
+    config = load_config(tree, start, options.config)
+    touched = tuple(relative(path, tree.root) for path in options.touch)
+    return Scope(tree, start, config, options.model or config.model, touched)
+
+
+def _measured(skills: Sequence[Piece], scope: Scope, tokenizer: str) -> tuple[Piece, ...]:
+    """Skills that no context loads are counted as Claude would."""
+    from promptlint.measure import measure
+
+    if not skills:
+        return ()
+    return measure(Context("", "agent", scope.model or "opus", tuple(skills)), scope, tokenizer).pieces
+
+
+def _report(scope: Scope, targets: Targets, options: Options) -> Report:
+    from promptlint.judge import judge
+    from promptlint.registry import enabled_rules
+
+    rules = enabled_rules(scope.config, scope.tree.root)
+    files = [_real_file(scope, file) for file in targets.files]
+    scanned = scan(scope, options, files)
+    progress.stage("counting")
+    comparison = None
+    if options.base is None:
+        findings = judge(scanned)
+    else:
+        from promptlint.compare import against_base
+
+        scanned, findings, comparison = against_base(
+            scanned, options.base, lambda earlier: scan(earlier, options, files)
+        )
+    contexts, skills = scanned.contexts, scanned.other_skills
+    if files:
+        findings = tuple(finding for finding in findings if finding.path in files)
+        contexts = tuple(context for context in contexts if any(piece.path in files for piece in context.pieces))
+        skills = tuple(skill for skill in skills if skill.path in files)
+    in_order = sorted(contexts, key=lambda context: (context.kind, -context.total_tokens, context.name))
+    return Report(tokenizer_name(scope, options), tuple(in_order), findings, skills, scanned.notes, comparison, rules)
+
+
+def _real_file(scope: Scope, path: str) -> str:
+    if problem := scope.tree.link_problem(path):
+        raise PromptlintError(f"{path} {problem}")
+    return scope.tree.real(path) or path
+
+
+def _combined(reports: dict[str, Report]) -> Report:
+    """One report for several start folders, with each agent named after its folder."""
+    from promptlint.judge import worst_first
+
+    contexts: dict[str, Context] = {}
+    findings: dict[tuple[str, str], Finding] = {}
+    taken: set[str] = set()
+    for start, report in reports.items():
+        names = {c.name: f"{c.name} in {start}" if c.kind == "agent" and start else c.name for c in report.contexts}
+        contexts |= {names[context.name]: replace(context, name=names[context.name]) for context in report.contexts}
+        for finding in report.findings:
+            key, affected = (finding.fingerprint, finding.message), tuple(names.get(n, n) for n in finding.contexts)
+            if key in findings:
+                findings[key] = replace(findings[key], contexts=tuple({*findings[key].contexts, *affected}))
+            else:
+                unique = cache.digest(key[0], start) if key[0] in taken else key[0]
+                findings[key] = replace(finding, contexts=affected, fingerprint=unique)
+                taken.add(unique)
+    return replace(
+        next(iter(reports.values())),
+        contexts=tuple(contexts.values()),
+        findings=worst_first(replace(f, contexts=tuple(sorted(f.contexts))) for f in findings.values()),
+        other_skills=tuple({s.path: s for report in reports.values() for s in report.other_skills}.values()),
+        notes=tuple(dict.fromkeys(note for report in reports.values() for note in report.notes)),
+    )

@@ -1,0 +1,69 @@
+"""Runs the rules, and turns what they yield into the findings of a report."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from promptlint.cache import digest
+from promptlint.errors import PromptlintError
+from promptlint.model import Finding
+from promptlint.registry import Rule, enabled_rules
+from promptlint.scan import Scan, Suppression
+from promptlint.suppressions import suppressions_in
+
+
+def judge(scan: Scan) -> tuple[Finding, ...]:
+    """The findings that are neither excluded nor suppressed, worst first."""
+    rules = enabled_rules(scan.scope.config, scan.scope.tree.root)
+    raw = [finding for rule in rules if not rule.after_others for finding in _run(rule, scan)]
+    suppressions = suppressions_in(scan, {finding.path for finding in raw})
+    used: set[Suppression] = set()
+
+    def is_silenced(finding: Finding) -> bool:
+        here = suppressions.get(finding.path, ())
+        matching = {s for s in here if s.rule == finding.rule and s.first <= finding.line <= s.last}
+        used.update(matching)
+        return bool(matching)
+
+    kept = [finding for finding in raw if not is_silenced(finding)]
+    scan = scan._replace(unused=tuple(s for here in suppressions.values() for s in here if s not in used))
+    kept += [found for rule in rules if rule.after_others for found in _run(rule, scan) if not is_silenced(found)]
+    excludes = {rule.name: (scan.scope.config.exclude, rule.exclude) for rule in rules}
+    return worst_first(found for found in kept if not any(globs.matches(found.path) for globs in excludes[found.rule]))
+
+
+def fingerprint(rule: str, path: str, subject: str) -> str:
+    return digest(rule, path, subject)
+
+
+def worst_first(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    return tuple(sorted(findings, key=lambda f: (f.severity != "error", -(f.tokens or 0), f.path, f.line, f.rule)))
+
+
+def _run(rule: Rule, scan: Scan) -> Iterator[Finding]:
+    causes: dict[str, list[Finding]] = {}
+    try:
+        for finding in rule.check(scan, rule.options):
+            severity = rule.severity if rule.severity_is_set else finding.severity or rule.severity
+            key = fingerprint(rule.name, finding.path, finding.subject)
+            causes.setdefault(key, []).append(replace(finding, rule=rule.name, severity=severity, fingerprint=key))
+    except Exception as error:
+        if rule.name in scan.scope.config.plugins:
+            raise PromptlintError(f"plugin {rule.name!r} failed: {error!r}") from error
+        raise
+    return map(_merged, causes.values())
+
+
+def _merged(findings: list[Finding]) -> Finding:
+    ranked = worst_first(findings)
+    worst = ranked[0]
+    contexts = sorted({name for finding in findings for name in finding.contexts})
+    named = all(name.lower() in worst.message.lower() for name in contexts)
+    shown = ", ".join(contexts if len(contexts) <= 5 else [*contexts[:4], f"{len(contexts) - 4} more"])
+    return replace(
+        worst,
+        message=worst.message if named else f"{worst.message} ({shown})",
+        end_line=max(worst.end_line, worst.line),
+        contexts=tuple(contexts),
+        tokens_by_context=tuple({n: f.tokens or 0 for f in reversed(ranked) for n in f.contexts}.items()),
+        edits=next((finding.edits for finding in ranked if finding.edits), ()),
+    )

@@ -1,0 +1,125 @@
+"""Gives loaded contexts their tokenizer, budget and window."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+from promptlint import progress
+from promptlint.agents import is_secret
+from promptlint.config import DEFAULT_BUDGET
+from promptlint.model import Advice, Context, Piece, Section
+from promptlint.scan import Scope
+from promptlint.text.outline import Span, outline
+from promptlint.tokens.apportion import apportion
+from promptlint.tokens.models import Model, find_model, tokenizer_for
+from promptlint.tokens.tokenizers import Tokenizer
+from promptlint.tree import Tree
+
+
+class Meter:
+    def __init__(self, tokenizer: Tokenizer, tree: Tree) -> None:
+        self.tokenizer = tokenizer
+        self._tree = tree
+
+    def count(self, text: str) -> int:
+        progress.tick()
+        return self.tokenizer.count(text) if text else 0
+
+    def sections(self, piece: Piece) -> tuple[Section, ...]:
+        text = piece.body
+        if not text or piece.kind in ("listing", "tool"):
+            return ()
+        if is_secret(piece.path):  # its comment lines would read as headings
+            spans = [Span("", 0, 0, len(text), None)]
+        else:
+            spans = outline(text, tags=piece.kind == "system_prompt")
+        tokens_before, lines_before = self._running_totals(piece, spans)
+        sections: list[Section] = []
+        for span, (advice, reason) in zip(spans, _advice(piece, spans), strict=True):
+            above = () if span.parent is None else sections[span.parent].trail
+            line = piece.line_of(lines_before[span.start] + _blank_lines_at(text, span.start))
+            end_line = piece.end_line if span.end == len(text) else piece.line_of(lines_before[span.end] - 1)
+            tokens = tokens_before[span.end] - tokens_before[span.start]
+            place = (span.heading, span.level, line, max(line, end_line))
+            sections.append(
+                Section(*place, tokens, advice, reason, (*above, span.heading), span.parent, span.start, span.end)
+            )
+        if piece.kind in ("instructions", "import", "rule"):
+            return _minding_generators(sections, self._tree.text(piece.path))
+        return tuple(sections)
+
+    def _running_totals(self, piece: Piece, spans: list[Span]) -> tuple[dict[int, int], dict[int, int]]:
+        """Tokens and lines before each section boundary. The piece's count is shared out, so parts sum exactly."""
+        stretches = list(pairwise(sorted({edge for span in spans for edge in (span.start, span.end)})))
+        weights = self._weights(piece.body, stretches)
+        tokens, lines = {0: 0}, {0: 0}
+        for (start, end), share in zip(stretches, apportion(piece.body_tokens, weights), strict=True):
+            tokens[end] = tokens[start] + share
+            lines[end] = lines[start] + piece.body.count("\n", start, end)
+        return tokens, lines
+
+    def _weights(self, text: str, stretches: list[tuple[int, int]]) -> list[float]:
+        return [self.tokenizer.weigh(text[start:end]) for start, end in stretches] if stretches[1:] else [1]
+
+
+def _blank_lines_at(text: str, start: int) -> int:
+    end = start
+    while end < len(text) and text[end] in "\ufeff \t\r\n":
+        end += 1
+    return text.count("\n", start, end)
+
+
+def _advice(piece: Piece, spans: list[Span]) -> list[tuple[Advice, str]]:
+    if piece.load == "on-demand":
+        return [("keep", "it already loads on demand")] * len(spans)
+    from promptlint.advice import advise
+
+    return advise(piece.body, spans, piece.path)
+
+
+def _minding_generators(sections: list[Section], source: str) -> tuple[Section, ...]:
+    """A generator's markers are often comments, which the body may have lost."""
+    from promptlint.advice.generated import generated_blocks
+
+    for block in generated_blocks(source):
+        for index, section in enumerate(sections):
+            if block.line <= section.line <= block.end_line:
+                sections[index] = section._replace(advice="keep", reason=block.reason)
+            elif section.line < block.line < section.end_line and section.advice == "move":
+                sections[index] = section._replace(advice="review", reason="part of it is generated")
+    return tuple(sections)
+
+
+def measure(context: Context, scope: Scope, tokenizer: str) -> Context:
+    model = find_model(context.model, scope.config.models)
+    if tokenizer == "api" and not model.name.startswith("claude"):
+        tokenizer = "exact"  # the report's notes say so
+    meter = Meter(tokenizer_for(tokenizer, model), scope.tree)
+    pieces = [_measure_piece(piece, scope, model, meter) for piece in context.pieces]
+    if prepare := getattr(meter.tokenizer, "prepare", None):  # a remote tokenizer counts short texts in one call
+        prepare(
+            text for piece in pieces if piece.load == "always" for text in (piece.body, piece.prefix + piece.suffix)
+        )
+    tools = [index for index, piece in enumerate(pieces) if piece.tool and piece.load == "always"]
+    if tools and context.kind == "app":  # an agent pays the preamble for its own tools anyway
+        from promptlint.tokens.tools import preamble_tokens
+
+        pieces[tools[0]] = replace(pieces[tools[0]], hidden_tokens=preamble_tokens(model, tokenizer))
+    budget = scope.config.budget_for(context.name)
+    return replace(
+        context,
+        pieces=tuple(pieces),
+        budget=DEFAULT_BUDGET if budget is None else budget,
+        budget_is_default=budget is None,
+        context_window=model.context_window,
+        tokenizer_family=meter.tokenizer.family,
+        meter=meter,
+    )
+
+
+def _measure_piece(piece: Piece, scope: Scope, model: Model, meter: Meter) -> Piece:
+    body = piece.body
+    if piece.tool and not body:
+        from promptlint.tokens.tools import render_tool
+
+        body = render_tool(piece.tool, model, meter.tokenizer.name)
+    return replace(piece, body=body, meter=meter, local=scope.tree.is_ignored(piece.path))

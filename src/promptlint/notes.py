@@ -1,0 +1,24 @@
+"""What a reader needs to know to trust a report's figures."""
+
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+
+from promptlint.model import Context
+from promptlint.scan import Scope
+from promptlint.tokens.models import find_model
+
+
+def notes_on(contexts: Sequence[Context], scope: Scope, tokenizer: str, *, complete: bool) -> list[str]:
+    notes = []
+    if tokenizer in ("estimate", "exact"):
+        models = dict.fromkeys(context.model for context in contexts)
+        notes += [note for model in models if (note := find_model(model, scope.config.models).stand_in)]
+    if tokenizer == "api":
+        others = [c.name for c in contexts if not find_model(c.model, scope.config.models).name.startswith("claude")]
+        if others:
+            notes.append(f"the api counts only for Claude models, so `exact` counted {', '.join(others)}")
+    if complete and scope.start == scope.config.folder:
+        for pattern in scope.config.budgets:
+            if not any(pattern == context.name or fnmatchcase(context.name, pattern) for context in contexts):
+                notes.append(f"{scope.config.path}: the budget for {pattern!r} matches no context")
+    return list(dict.fromkeys(notes))

@@ -1,0 +1,132 @@
+"""Finds the built-in rules and those of plugins, and applies the config to them."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
+from importlib import import_module
+from types import ModuleType
+from typing import Any, NamedTuple
+
+from promptlint.config import Config
+from promptlint.config.load import globs
+from promptlint.errors import PromptlintError, unknown
+from promptlint.model import Finding, Severity
+from promptlint.scan import Scan
+from promptlint.text.globs import Globs
+
+PLUGIN_GROUP = "promptlint.rules"
+
+
+class Rule(NamedTuple):
+    name: str
+    module: ModuleType
+    severity: Severity
+    options: Mapping[str, Any]
+    check: Callable[[Scan, Mapping[str, Any]], Iterable[Finding]]
+    after_others: bool
+    exclude: Globs = Globs()
+    severity_is_set: bool = False  # by the config, which then overrules each finding's own
+
+    @property
+    def page(self) -> str:
+        """The Markdown file beside the module or, failing that, its docstring."""
+        path = os.path.splitext(self.module.__file__ or "")[0] + ".md"
+        if not os.path.isfile(path):
+            return f"# {self.name}\n\n{(self.module.__doc__ or self.name).strip()}\n"
+        with open(path, encoding="utf-8") as file:
+            return file.read()
+
+    @property
+    def summary(self) -> str:
+        paragraphs = (" ".join(paragraph.split()) for paragraph in self.page.split("\n\n"))
+        return next((paragraph for paragraph in paragraphs if paragraph and paragraph[0] != "#"), self.name)
+
+
+def all_rules(config: Config, root: str) -> dict[str, Rule]:
+    """By name, with their default settings."""
+    rules = dict(_built_in())
+    for name in config.plugins:
+        if name in _built_in():
+            raise PromptlintError(f"{config.path}: plugin {name!r} has the name of a built-in rule")
+        rules[name] = _rule(name, _import_plugin(name, config.path, root))
+    return rules
+
+
+def enabled_rules(config: Config, root: str) -> tuple[Rule, ...]:
+    rules = all_rules(config, root)
+    for name, settings in config.rules.items():
+        if name not in rules:
+            raise unknown("rule", name, rules, config.path)
+        rules[name] = _configured(rules[name], settings, config)
+    return tuple(rule for name, rule in rules.items() if config.rules.get(name, {}).get("severity") != "off")
+
+
+def find_rule(name: str) -> Rule:
+    """A built-in rule."""
+    if name not in _built_in():
+        raise unknown("rule", name, _built_in())
+    return _built_in()[name]
+
+
+def settings_schema(rule: Rule) -> Mapping[str, Any]:
+    """The JSON Schema of a rule's table in the config."""
+    from promptlint.config.schema import like, strings, table
+
+    severity = {"type": "string", "enum": ["error", "warning", "off"], "default": rule.severity}
+    options = {key: like(default) for key, default in rule.options.items()}
+    return table({"severity": severity, "exclude": strings("Files that get no findings of this rule"), **options})
+
+
+def _configured(rule: Rule, settings: Mapping[str, Any], config: Config) -> Rule:
+    from promptlint.config.schema import validate
+
+    validate(settings, settings_schema(rule), config.path, f"rules.{rule.name}")
+    return rule._replace(
+        severity=settings.get("severity", rule.severity),
+        severity_is_set="severity" in settings,
+        options={key: settings.get(key, default) for key, default in rule.options.items()},
+        exclude=globs(settings.get("exclude", ()), config.folder),
+    )
+
+
+@cache
+def _built_in() -> dict[str, Rule]:
+    package = import_module(PLUGIN_GROUP)
+    stems = sorted(file[:-3] for file in os.listdir(package.__path__[0]) if file.endswith(".py") and file[0] != "_")
+    rules = [_rule(stem.replace("_", "-"), import_module(f"{package.__name__}.{stem}")) for stem in stems]
+    return {rule.name: rule for rule in rules}
+
+
+def _rule(name: str, module: ModuleType) -> Rule:
+    if getattr(module, "SEVERITY", None) not in ("error", "warning") or not callable(getattr(module, "check", None)):
+        raise PromptlintError(f"rule {name!r} must be a module with SEVERITY and check(scan, options)")
+    options = getattr(module, "OPTIONS", {})
+    return Rule(name, module, module.SEVERITY, options, module.check, getattr(module, "AFTER_OTHERS", False))
+
+
+def _import_plugin(name: str, config_path: str, root: str) -> Any:
+    from importlib.metadata import entry_points
+    from importlib.util import find_spec
+
+    offered = entry_points(group=PLUGIN_GROUP)
+    if name not in offered.names:
+        if not offered.names:
+            raise PromptlintError(f"{config_path}: plugin {name!r} is not installed where promptlint is")
+        raise unknown("plugin", name, offered.names, config_path)
+    spec = find_spec(offered[name].module.partition(".")[0])
+    places = [spec.origin or "", *(spec.submodule_search_locations or ())] if spec else []
+    if any(place and _is_the_repositorys(place, root) for place in places):
+        raise PromptlintError(f"plugin {name!r} would be imported from the linted repository; install a copy of it")
+    try:
+        return offered[name].load()
+    except Exception as error:
+        raise PromptlintError(f"plugin {name!r} failed to load: {error!r}") from error
+
+
+def _is_the_repositorys(path: str, root: str) -> bool:
+    """The environment that runs us may itself lie in the repository, as .venv does; what it holds is installed."""
+    path = os.path.realpath(path)
+    environment = os.path.join(os.path.realpath(sys.prefix), "")
+    installed = path.startswith(environment) and "site-packages" in path[len(environment) :]
+    return path.startswith(os.path.join(root, "")) and not installed

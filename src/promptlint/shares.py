@@ -1,0 +1,47 @@
+"""Says what is large: among a context's pieces, grouped as people think of them, and within one piece."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from promptlint.model import Piece
+
+_LISTINGS = {"skills": "skill listing", "tools": "subagent and tool listing"}
+
+
+class Share(NamedTuple):
+    label: str
+    tokens: int
+    pieces: tuple[Piece, ...]
+
+
+def shares(pieces: Iterable[Piece]) -> list[Share]:
+    """Largest first."""
+    groups: dict[str, list[Piece]] = {}
+    for piece in pieces:
+        groups.setdefault(_label(piece), []).append(piece)
+    found = (Share(label, sum(piece.tokens for piece in group), tuple(group)) for label, group in groups.items())
+    return sorted(found, key=lambda share: -share.tokens)
+
+
+def _label(piece: Piece) -> str:
+    if piece.kind == "listing":
+        return _LISTINGS.get(piece.component, "rule listing")
+    if piece.kind == "tool":
+        return "tool definitions"
+    return f"{piece.path}:{piece.line}" if piece.kind == "system_prompt" and piece.line > 1 else piece.path
+
+
+def exceeds(piece: Piece, limit: int) -> bool:
+    """Whether the body is over a limit. A token is at least a byte, which spares counting small pieces."""
+    return len(piece.body.encode(errors="replace")) > limit and piece.body_tokens > limit
+
+
+def largest_sections(piece: Piece) -> str:
+    """A clause that names where to cut, or nothing when the piece has no parts."""
+    sections = piece.sections
+    parents = {section.parent for section in sections}
+    # A section that is most of the file is no answer while it has parts of its own.
+    whole = {None} | {i for i, s in enumerate(sections) if i in parents and s.tokens > 0.8 * piece.body_tokens}
+    parts = [s for i, s in enumerate(sections) if s.heading and s.parent in whole and i not in whole]
+    largest = sorted(parts, key=lambda section: -section.tokens)[:3]
+    return "; largest: " + ", ".join(f'"{s.heading}" {s.tokens:,}' for s in largest) if parts[1:] else ""
