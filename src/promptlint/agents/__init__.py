@@ -1,0 +1,81 @@
+"""What each coding agent loads from a repository.
+
+Every module whose name has no leading underscore is an agent. It defines `AGENT`, an Agent, and `load(loader)`.
+The other modules hold the steps that agents share.
+"""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from importlib import import_module
+
+from promptlint.agents._loader import Agent, Loader, assemble, read_source
+from promptlint.agents._secrets import is_secret
+from promptlint.errors import unknown
+from promptlint.model import Context, Finding, Piece, Severity
+from promptlint.scan import Scan, Scope
+from promptlint.tree import chain, inside, is_foreign, join
+
+__all__ = ["NAMES", "assemble", "detect", "is_secret", "load", "other_skills", "trap_findings"]
+
+NAMES = tuple(sorted(name[:-3] for name in os.listdir(__path__[0]) if name.endswith(".py") and name[0] != "_"))
+
+
+def detect(scope: Scope) -> list[str]:
+    """The agents that have files of their own at or above the start folder, or an instruction file below it."""
+    return [name for name in NAMES if _has_files(import_module(f"{__name__}.{name}").AGENT, scope)]
+
+
+def _has_files(agent: Agent, scope: Scope) -> bool:
+    tree = scope.tree
+    paths = (join(folder, name) for folder in chain(scope.start) for name in (*agent.own_files, *agent.own_paths))
+    if any(tree.real(path) is not None or tree.link_problem(path) for path in paths):
+        return True
+    return any(_is_linted(path, scope) for name in agent.own_files for path in tree.named(name))
+
+
+def _is_linted(path: str, scope: Scope) -> bool:
+    return inside(path, scope.start) and not is_foreign(path) and not scope.config.exclude.matches(path)
+
+
+def load(name: str, scope: Scope) -> Context:
+    """What an agent loads, or can load, when it starts in the scope's folder. The pieces are not yet measured."""
+    if name not in NAMES:
+        raise unknown("agent", name, NAMES)
+    module = import_module(f"{__name__}.{name}")
+    loader = Loader(module.AGENT, scope)
+    module.load(loader)
+    return loader.context(name)
+
+
+def other_skills(scope: Scope, contexts: Iterable[Context]) -> tuple[Piece, ...]:
+    """The bodies of the skills that none of the contexts loads, such as a plugin's."""
+    from promptlint.agents._skills import body_piece
+    from promptlint.text.frontmatter import find_frontmatter
+
+    tree = scope.tree
+    loaded = {piece.path for context in contexts for piece in context.pieces}
+    paths = {tree.real(path) for path in tree.named("SKILL.md") if _is_linted(path, scope) and tree.is_file(path)}
+    sources = (read_source(tree, path) for path in sorted(filter(None, paths - loaded)))
+    return tuple(
+        body_piece("skill", source.folder.rpartition("/")[2] or source.path, source, find_frontmatter(source.text))
+        for source in sources
+    )
+
+
+def trap_findings(scan: Scan, kinds: Mapping[str, Severity | None], cost: str = "") -> Iterator[Finding]:
+    """A finding for each trap of the given kinds. `cost` words the tokens of its text: "{:,} tokens are lost"."""
+    for context in scan.contexts:
+        for trap in context.traps:
+            if trap.kind in kinds:
+                tokens = context.count(trap.text) if trap.text else None
+                yield Finding(
+                    trap.path,
+                    trap.line,
+                    f"{trap.cause}; {cost.format(tokens)}" if tokens and cost else trap.cause,
+                    help=trap.remedy,
+                    tokens=tokens,
+                    contexts=(context.name,),
+                    subject=trap.subject,
+                    edits=trap.edits,
+                    severity=kinds[trap.kind],
+                )

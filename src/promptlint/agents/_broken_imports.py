@@ -1,0 +1,146 @@
+"""Tells an import that failed from a mere mention of a person, a package or an example, and says how to mend it."""
+
+import posixpath
+import re
+
+from promptlint.agents._imports import Importer, Outcome
+from promptlint.agents._loader import Source, relative
+from promptlint.agents._secrets import is_secret
+from promptlint.model import Edit
+from promptlint.text.globs import IgnoreFile
+from promptlint.text.imports import IN_HTML, Mention
+from promptlint.tree import chain, join
+
+_PUNCTUATION = ".,:;!?)]}>\"'。，、：；！？）"
+_DOCUMENTS = (".md", ".mdx", ".mdc", ".markdown")
+_EXAMPLE = r"(?i)[<{$*\[]|\.\.\.|path/to|\b(?:your|my|some|example|foo|xxx?)\b|^(?:file(?:name)?|name|path)\.\w+$"
+_LONGEST_LINE = 1000
+
+
+class Failure:
+    """A mention that loaded nothing."""
+
+    def __init__(self, importer: Importer, source: Source, base: str, mention: Mention, path: str) -> None:
+        self.importer, self.loader, self.tree = importer, importer.loader, importer.tree
+        self.source, self.base, self.mention, self.path = source, base, mention, path
+        self.target = importer.target(mention)
+        self.bare = re.sub(r"(?:'s|:\d[\d:-]*)$", "", self.target.rstrip(_PUNCTUATION))
+        self.before = source.text[max(mention.start - _LONGEST_LINE, 0) : mention.start].rpartition("\n")[2]
+        self.after = source.text[mention.end : mention.end + _LONGEST_LINE].partition("\n")[0]
+        self.is_alone = not self.before.strip("\ufeff \t-*>") and not self.after.strip()
+        self.is_document = self.bare.lower().endswith(_DOCUMENTS)
+
+    def report(self, outcome: Outcome) -> None:
+        if self.tree.is_file(self.path):
+            if (self.is_document or self.is_alone) and not is_secret(self.path):
+                self._report_existing(outcome)
+        elif outcome in ("missing", "outside", "folder") and not self._report_absent(outcome):
+            self._report_mangled(outcome)
+
+    def _report_existing(self, outcome: Outcome) -> None:
+        if outcome == "too deep":
+            reason, remedy = f"imports stop after {self.importer.hops} hops", "import it from a file nearer the top"
+        elif outcome == "refused":
+            reason, _, remedy = self.importer.refusal(self.target, self.path).partition("; ")
+        elif self.mention.obstacle == IN_HTML:
+            reason, remedy = "it is inside an HTML block", "put a blank line between the tag and the import"
+        else:
+            reason, remedy = f"{self.before[-1:]} stands right before the @", "put white space on both sides of it"
+        self._trap(reason, remedy, self.path)
+
+    def _report_absent(self, outcome: Outcome) -> bool:
+        """Report a path that leads to no file, if it is clearly meant as an import."""
+        if outcome == "folder":
+            if self.is_alone and "/" in self.target:
+                self._trap("it is a folder", "import the files that every task needs, one by one")
+            return self.is_alone
+        is_path = self.is_document or self.is_alone or bool(posixpath.splitext(self.bare)[1])
+        if is_path and self._report_near_miss():
+            return True
+        if outcome == "outside" and self.importer.placement == "below":
+            if self.is_document and self.importer.admits(self.path) and not is_secret(self.source.real):
+                self.loader.uncounted.append(f"@{self.target} in {self.source.real} (outside the repository)")
+            return True
+        is_relative = self.target.startswith(("./", "../")) and bool(posixpath.splitext(self.bare)[1])
+        if not (self.is_document or (is_relative and self.is_alone)) or re.search(_EXAMPLE, self.bare):
+            return False
+        if not self._is_personal():
+            reason = "it is outside the repository" if outcome == "outside" else f"there is no {self.path}"
+            self._trap(reason, "correct the path, or remove the import")
+        return True
+
+    def _report_near_miss(self) -> bool:
+        spaced = self.target + self.after.rstrip()
+        if self.bare != self.target and self._is_importable(meant := join(self.base, self.bare)):
+            reason = f"{self.target[len(self.bare) :]} is read as part of the path"
+            self._trap(reason, f"end the import with white space: @{self.bare}", meant)
+        elif (
+            self.importer.placement == "below" and self.after and self._is_importable(meant := join(self.base, spaced))
+        ):
+            escaped = spaced.replace(" ", "\\ ")
+            self._trap("the path ends at the space", f"write @{escaped}", meant, self._edits(spaced, escaped))
+        elif meant := self._meant():
+            corrected = relative(meant, self.base)
+            corrected = corrected if re.match(r"[A-Za-z.]", corrected) else f"./{corrected}"
+            reason = f"there is no {posixpath.normpath(join(self.base, self.bare))}"
+            if self.base:
+                reason += f" (paths start from {self.base}/)"
+            self._trap(reason, f"write @{corrected}", meant, self._edits(self.bare, corrected))
+        else:
+            return False
+        return True
+
+    def _meant(self) -> str:
+        """The file that the path names from a folder further up, or in another letter case."""
+        for folder in reversed(chain(self.base)):
+            path = ""
+            for name in posixpath.normpath(join(folder, self.bare.lstrip("/"))).split("/"):
+                names = self.tree.children(path)
+                path = join(
+                    path, name if name in names else next((n for n in names if n.lower() == name.lower()), name)
+                )
+            if self._is_importable(path) and self.tree.real(path) != self.source.real:
+                return path
+        return ""
+
+    def _is_importable(self, path: str) -> bool:
+        """A repair must never lead to a secret."""
+        real = self.tree.real(path) or path
+        return self.tree.is_file(path) and not is_secret(real) and not self.importer.refusal(f"./{path}", path)
+
+    def _is_personal(self) -> bool:
+        """Whether the file is one that each user makes or generates, so that a clone lacks it."""
+        for folder in chain(posixpath.dirname(self.path)):
+            if self.tree.is_file(ignore := join(folder, ".gitignore")):
+                lines = self.tree.text(ignore).removeprefix("\ufeff").splitlines()
+                if IgnoreFile(lines).verdict(relative(self.path, folder)):
+                    return True
+        return ".local." in self.path
+
+    def _report_mangled(self, outcome: Outcome) -> None:
+        if self.importer.placement == "instead of the mention" and self.importer.notice(
+            self.mention, self.path, outcome
+        ):
+            cause = f"@{self.target} is taken for an import, so the model gets an error message in place of the word"
+            remedy = "put backticks around each @ word in this file that is no import"
+            self.loader.trap("broken-import", self.source.real, self.mention.line, cause, remedy, subject="@")
+
+    def _edits(self, old: str, new: str) -> list[Edit]:
+        if self.base != posixpath.dirname(self.source.real) or " " in new.replace("\\ ", ""):
+            return []  # other agents read the linked file from its own folder, or cannot take the path
+        if not self.source.text.startswith(f"@{old}", self.mention.start):
+            return []
+        lead = self.before.lstrip("\ufeff") if f"@{old}" in self.before else ""
+        return [Edit(self.source.real, self.mention.line, f"{lead}@{old}", f"{lead}@{new}")]
+
+    def _trap(self, reason: str, remedy: str, meant: str = "", edits: list[Edit] | None = None) -> None:
+        self.loader.trap(
+            "broken-import",
+            self.source.real,
+            self.mention.line,
+            f"@{self.target} is not loaded: {reason}",
+            remedy,
+            subject=self.bare,
+            text=self.tree.text(meant) if meant else "",
+            edits=edits or (),
+        )

@@ -1,0 +1,89 @@
+"""Claude Code's subagents and MCP servers."""
+
+import re
+from dataclasses import replace
+
+from promptlint.agents._claude_settings import DIALECT, denied, variable
+from promptlint.agents._listing import net_of
+from promptlint.agents._loader import Loader, wrapped
+from promptlint.agents._mcp import DEFERRED, as_tool, identifier, servers
+from promptlint.agents._settings import Settings, get, last, read_settings, strings
+from promptlint.agents._skills import Fault, Skill, check_header, first_of_each, locale_order, report
+from promptlint.text.frontmatter import read_frontmatter
+from promptlint.tree import join
+
+_BUILT_IN_TOKENS = {"claude": 48, "Explore": 195, "general-purpose": 87, "Plan": 136, "statusline-setup": 41}
+_MAX_TEXT, _MAX_DEFERRED_TEXT = 4096, 16_384
+_INSTRUCTIONS = (
+    "# MCP Server Instructions\n\n"
+    "The following MCP servers have provided instructions for how to use their tools and resources:\n\n"
+)
+
+
+def load_subagents(loader: Loader, settings: list[Settings]) -> None:
+    paths = (path for folder in loader.chain[::-1] for path in loader.files_in(join(folder, ".claude/agents"), ".md"))
+    agents = first_of_each(agent for path in paths if (agent := _subagent(loader, path)))
+    agents.sort(key=lambda agent: locale_order(agent.name))
+    hidden = {*denied(settings, "Agent"), *denied(settings, "Task")}
+    listed = [] if "Agent" in strings(settings, "permissions.deny") else [a for a in agents if a.name not in hidden]
+    pieces = [agent.listing(f"- {agent.name}: {agent.description} (Tools: {_tools(agent)})\n") for agent in listed]
+    loader.pieces += net_of(pieces, sum(_BUILT_IN_TOKENS.get(agent.name, 0) for agent in listed))
+    for agent in agents:
+        body = agent.body_piece()
+        if agent.name == last(settings, "agent", ""):
+            body = replace(body, body=body.body.strip(), suffix="\n", load="always", when="", component="system_prompt")
+            loader.fixed_tokens = None  # the body replaces most of Claude Code's own prompt
+        loader.pieces.append(body)
+
+
+def _subagent(loader: Loader, path: str) -> Skill | None:
+    source = loader.read(path)
+    front = read_frontmatter(source.text, DIALECT)
+    description = front.text("description").replace("\\n", "\n")
+    agent = Skill(source, front, front.text("name"), description, kind="subagent")
+    if not check_header(loader, agent, DIALECT, "drops") or not agent.name or not description:
+        return None
+    if ":" in agent.name:
+        report(loader, agent, "drops", Fault("its name has a colon", "write the name with hyphens", "name"))
+        return None
+    return agent
+
+
+def _tools(agent: Skill) -> str:
+    allowed, refused = (
+        [name for item in agent.front.items(key) for name in re.findall(r"(?:\([^()]*\)|\S)+", item)]
+        for key in ("tools", "disallowedTools")
+    )
+    if allowed and "*" not in allowed:
+        return ", ".join(name for name in allowed if name not in refused) or "None"
+    return f"All tools except {', '.join(refused)}" if refused else "All tools"
+
+
+def load_servers(loader: Loader, settings: list[Settings]) -> None:
+    files = read_settings(loader, (join(folder, ".mcp.json") for folder in loader.chain), "JSON", "starts no server")
+    search = variable(settings, "ENABLE_TOOL_SEARCH")
+    defers = search not in ("false", "0") and not search.startswith("auto")
+    instructions = []
+    for server in servers(loader, files, "mcpServers", strings(settings, "disabledMcpjsonServers")):
+        names = []
+        for entry in server.tools:
+            tool = as_tool(entry, f"mcp__{identifier(server.name)}__{identifier(entry['name'])}")
+            is_pinned = get(server.settings, "alwaysLoad", False) or get(entry, "_meta.anthropic/alwaysLoad", False)
+            if defers and not is_pinned:
+                names.append(f"{tool.name}\n")
+                piece = server.tool_piece(
+                    tool._replace(description=_cut(tool.description, _MAX_DEFERRED_TEXT)), DEFERRED
+                )
+            else:
+                piece = server.tool_piece(tool._replace(description=_cut(tool.description, _MAX_TEXT)))
+            loader.pieces.append(piece)
+        if names:
+            loader.pieces.append(server.text_piece("tool names", "".join(sorted(names))))
+        if server.instructions:
+            text = _cut(server.instructions, _MAX_TEXT)
+            instructions.append(server.text_piece("instructions", text, f"## {server.name}\n", "\n\n"))
+    loader.pieces += wrapped(instructions, _INSTRUCTIONS)
+
+
+def _cut(text: str, limit: int) -> str:
+    return text if len(text) <= limit else f"{text[:limit]}… [truncated]"

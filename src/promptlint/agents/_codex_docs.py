@@ -1,0 +1,117 @@
+"""Codex's AGENTS.md files, which share one budget of bytes from the root down to the start folder."""
+
+import posixpath
+import re
+from typing import NamedTuple
+
+from promptlint.agents._loader import Loader, Source, Trigger, absolute, wrapped
+from promptlint.agents._settings import Settings, last, read_settings
+from promptlint.agents._skills import name_list
+from promptlint.text.imports import outside_code
+from promptlint.tree import chain, join
+
+MAX_BYTES = 32_768
+_NAMES = ("AGENTS.override.md", "AGENTS.md")
+
+
+class _Share(NamedTuple):
+    path: str
+    size: int
+    room: int  # what the files above it leave of the budget
+
+
+def config_for(loader: Loader, folder: str) -> list[Settings]:
+    paths = (join(above, ".codex/config.toml") for above in chain(folder))
+    return read_settings(loader, paths, "TOML", "refuses to start")
+
+
+def load(loader: Loader) -> None:
+    config = config_for(loader, loader.start)
+    pieces = []
+    for share in _shares(loader, loader.start, config):
+        source = loader.read(share.path)
+        body = source.text if share.size <= share.room else _split(loader, share)[0]
+        if body.strip():
+            end_line = body.removesuffix("\n").count("\n") + 1
+            pieces.append(source.piece("instructions", body, end_line=end_line, prefix="\n\n" * bool(pieces)))
+            _check_imports(loader, source)
+    opening = f"# AGENTS.md instructions for {absolute(loader.start)}\n\n<INSTRUCTIONS>\n"
+    loader.pieces += wrapped(pieces, opening, "\n</INSTRUCTIONS>\n")
+    below = [folder for folder, _ in loader.nested(*map(re.escape, _names(config)))]
+    for folder in below:
+        for source in map(loader.read, _file_of(loader, folder, config)):
+            trigger = Trigger("conditional", f"when Codex starts in {folder}/")
+            loader.pieces.append(source.piece("instructions", source.text, trigger))
+    _check_budget(loader, [loader.start, *sorted(below)])
+
+
+def _names(config: list[Settings]) -> list[str]:
+    fallbacks = last(config, "project_doc_fallback_filenames", list[str]())
+    return [*_NAMES, *(name for name in fallbacks if isinstance(name, str) and name)]
+
+
+def _file_of(loader: Loader, folder: str, config: list[Settings]) -> list[str]:
+    return list(loader.existing(folder, _names(config)))[:1]
+
+
+def _shares(loader: Loader, folder: str, config: list[Settings]) -> list[_Share]:
+    """The files that Codex reads when it starts in a folder. Only their sizes are looked at."""
+    room, shares = last(config, "project_doc_max_bytes", MAX_BYTES), []
+    for above in chain(folder) if room > 0 else ():
+        for path in _file_of(loader, above, config):
+            shares.append(_Share(path, loader.tree.size(path), room))
+            room = max(room - shares[-1].size, 0)
+    return shares
+
+
+def _split(loader: Loader, share: _Share) -> tuple[str, str]:
+    content = loader.tree.read(share.path)
+    return content[: share.room].decode(errors="replace"), content[share.room :].decode(errors="ignore")
+
+
+def _check_budget(loader: Loader, starts: list[str]) -> None:
+    """Note each file that is cut from some start folder, with the files below it that get no room at all."""
+    cuts: dict[_Share, tuple[str, int, dict[str, None]]] = {}
+    for folder in starts:
+        config = config_for(loader, folder)
+        over = [share for share in _shares(loader, folder, config) if share.size > share.room]
+        if over:
+            budget = last(config, "project_doc_max_bytes", MAX_BYTES)
+            cuts.setdefault(over[0], (folder, budget, {}))[2].update(dict.fromkeys(share.path for share in over[1:]))
+    for share, (folder, budget, dropped) in cuts.items():
+        kept, lost = _split(loader, share)
+        if not lost.strip() and not dropped:
+            continue
+        cause = f"Codex started in {folder}/" if folder else "Codex"
+        cause += (
+            f" reads only {budget:,} bytes of instructions and drops the last {share.size - share.room:,} of this file"
+        )
+        if sections := _lost_sections(kept, lost):
+            cause += f": {name_list(sections, 8)}"
+        if dropped:
+            cause += f"; below it, {name_list(list(dropped), 3)} never load{'s' * (len(dropped) == 1)}"
+        culprit = "this file" if share.room == budget else "this file and those above it"
+        remedy = f"move sections of {culprit} into skills, or raise project_doc_max_bytes in .codex/config.toml"
+        real = loader.tree.real(share.path) or share.path
+        loader.trap("truncated-instructions", real, kept.count("\n") + 1, cause, remedy, subject="cut", text=lost)
+
+
+def _lost_sections(kept: str, lost: str) -> list[str]:
+    """The section that the cut falls in, and the outermost ones after it."""
+    from promptlint.text.outline import outline
+
+    spans, cut = outline(kept + lost), len(kept)
+    broken = [f'the end of "{span.heading}"' for span in spans if span.heading and span.start < cut < span.end]
+    whole = (span for span in spans if span.start >= cut and (span.parent is None or spans[span.parent].start < cut))
+    return broken[-1:] + [f'"{span.heading}"' for span in whole if span.heading]
+
+
+def _check_imports(loader: Loader, source: Source) -> None:
+    """Note lines that hold only an import, as other agents would expand it."""
+    folder = posixpath.dirname(source.real)
+    lines = outside_code(r"(?m)^\ufeff?@(\S+\.md)[ \t]*\r?$", source.text)
+    found = [line for line in lines if loader.tree.is_file(join(folder, line.target))]
+    if found:
+        cause = f"Codex expands no imports, so it never gets {name_list([f'@{line.target}' for line in found], 3)}"
+        remedy = "say in words when to read each file, or move what every task needs into this one"
+        loader.trap("broken-import", source.real, found[0].line, cause, remedy, subject="Codex")

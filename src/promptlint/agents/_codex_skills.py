@@ -1,0 +1,97 @@
+"""Codex's listing of skills, within its budget."""
+
+from bisect import bisect_right
+from typing import NamedTuple
+
+from promptlint.agents._listing import overflow
+from promptlint.agents._loader import Loader, absolute, wrapped
+from promptlint.agents._settings import Settings, get, last, read_settings
+from promptlint.agents._skill_search import SkillRules, find_skills
+from promptlint.agents._skills import MAX_DESCRIPTION, MAX_NAME, Fault, Skill, first_of_each, too_long
+from promptlint.text.frontmatter import Dialect
+from promptlint.text.yaml_values import parse_yaml
+from promptlint.tree import chain, join
+
+_WINDOW = 272_000
+_BUILT_IN = {"imagegen": 570, "openai-docs": 630, "skill-creator": 106, "skill-installer": 225}  # description lengths
+_MANIFESTS = (".codex-plugin/plugin.json", ".claude-plugin/plugin.json")
+
+
+def _fault(skill: Skill) -> Fault | None:
+    if not isinstance(skill.front.data.get("metadata") or {}, dict):
+        return Fault("its metadata is not a mapping", "write metadata as indented key: value lines", "metadata")
+    return too_long("name", skill.name, MAX_NAME)
+
+
+_SKILLS = SkillRules(
+    own=(".codex/skills", ".agents/skills"),
+    depth=6,
+    inside_skills=True,
+    linked_files=False,
+    dialect=Dialect(opening=r"---[ \t]*\r?\n", quotes=r"^[`@\[{]|^[^\"'].*:(?: |$)"),
+    required=("description",),
+    fault=_fault,
+)
+
+
+class _Entry(NamedTuple):
+    name: str
+    description: str
+    path: str
+
+    def line(self, cap: int) -> str:
+        description = self.description[:cap]
+        return f"- {self.name}: {description}{' ' * bool(description)}(file: {self.path})\n"
+
+    def cost(self, cap: int) -> int:
+        return (len(self.line(cap).encode(errors="replace")) + 3) // 4
+
+
+def load(loader: Loader, config: list[Settings]) -> None:
+    found = first_of_each(find_skills(loader, _SKILLS, loader.chain), lambda skill: skill.source.real)
+    found = [skill._replace(name=_namespace(loader, skill) + " ".join(skill.name.split())) for skill in found]
+    skills = sorted((skill for skill in found if _is_implicit(loader, skill)), key=lambda skill: skill.name)
+    homes = {home: f"r{number}" for number, home in enumerate(dict.fromkeys(skill.home for skill in skills), 1)}
+    entries = [_Entry(name, "x" * length, f"r0/{name}/SKILL.md") for name, length in _BUILT_IN.items()]
+    for skill in skills:
+        description = " ".join(skill.description.split())
+        if len(description) > MAX_DESCRIPTION:
+            description = description[: MAX_DESCRIPTION - 3] + "..."
+        entries.append(_Entry(skill.name, description, homes[skill.home] + skill.source.path[len(skill.home) :]))
+
+    budget = last(config, "skills.max_context_tokens", last(config, "model_context_window", _WINDOW) // 50)
+    describes = not last(config, "features.omit_skill_descriptions", True)
+    caps = range(1, MAX_DESCRIPTION * describes + 1)
+    cap = bisect_right(caps, budget, key=lambda cap: sum(entry.cost(cap) for entry in entries))
+    room = budget - sum(entry.cost(cap) for entry in entries[: len(_BUILT_IN)])
+    pieces, dropped, shortened = [], [], []
+    for skill, entry in zip(skills, entries[len(_BUILT_IN) :], strict=True):
+        if entry.cost(cap) > room:
+            dropped.append(skill)
+            continue
+        room -= entry.cost(cap)
+        pieces.append(skill.listing(entry.line(cap)))
+        shortened += [skill._replace(description=entry.description[cap:])] * (
+            describes and len(entry.description) > cap
+        )
+
+    roots = "".join(f"- `{alias}` = `{absolute(home)}`\n" for home, alias in homes.items())
+    loader.pieces += [*wrapped(pieces, roots), *(skill.body_piece() for skill in found)]
+    remedy = "remove skills or shorten their descriptions, or raise skills.max_context_tokens in .codex/config.toml"
+    overflow(loader, dropped, f"{budget:,} tokens", "the model never hears of", remedy)
+    overflow(loader, shortened, f"{budget:,} tokens", f"descriptions stop after {cap} characters for", remedy)
+
+
+def _namespace(loader: Loader, skill: Skill) -> str:
+    """The name of the plugin that a skill lies in."""
+    paths = (join(folder, name) for folder in chain(skill.source.real)[-2::-1] for name in _MANIFESTS)
+    nearest = [path for path in paths if loader.tree.is_file(path)][:1]
+    names = (get(file.data, "name", "") for file in read_settings(loader, nearest, "JSON", "ignores it"))
+    return "".join(f"{name}:" for name in names if name)
+
+
+def _is_implicit(loader: Loader, skill: Skill) -> bool:
+    path = join(skill.source.folder, "agents/openai.yaml")
+    if not loader.tree.is_file(path):
+        return True
+    return get(parse_yaml(loader.tree.text(path)).value, "policy.allow_implicit_invocation", True)

@@ -1,0 +1,159 @@
+"""Expands `@path` imports. An agent's subclass of Importer says what is particular to it."""
+
+import posixpath
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import ClassVar, Literal
+
+from promptlint.agents._loader import Loader, Source, Trigger
+from promptlint.agents._secrets import is_secret
+from promptlint.errors import PromptlintError
+from promptlint.model import Piece
+from promptlint.text.imports import Mention
+from promptlint.tree import join
+
+# Per instruction file. An agent that expands repeats again can turn a few small files into gigabytes.
+MAX_MENTIONS = 20_000
+MAX_CHARACTERS = 32_000_000
+
+Outcome = Literal["loads", "repeat", "missing", "folder", "outside", "too deep", "refused", "excluded", "unseen"]
+
+
+class Importer:
+    hops: ClassVar[int]
+    repeats: ClassVar[Literal["never", "in another file", "in another branch"]]
+    placement: ClassVar[Literal["below", "after the mention", "instead of the mention"]]
+
+    def __init__(self, loader: Loader) -> None:
+        self.loader, self.tree = loader, loader.tree
+        self.seen: set[str] = set()
+        self._mentions = self._characters = 0
+        self._reports = True
+
+    def mentions(self, source: Source) -> list[Mention]:
+        raise NotImplementedError
+
+    def wrapper(self, mention: Mention, path: str) -> tuple[str, str]:
+        """What goes before and after an imported file."""
+        raise NotImplementedError
+
+    def excerpt(self, piece: Piece, source: Source) -> tuple[Piece, int]:
+        """Cut a piece that holds a whole file down to what is sent, and say how much went from the start."""
+        return piece, 0
+
+    def target(self, mention: Mention) -> str:
+        """The path that the agent takes a mention for."""
+        return mention.target
+
+    def base(self, source: Source, *, imported: bool) -> str:
+        """The folder that a file's imports are relative to."""
+        return posixpath.dirname(source.real)
+
+    def refusal(self, target: str, path: str) -> str:
+        """Why the agent would not import this, even if it exists."""
+        return ""
+
+    def admits(self, path: str) -> bool:
+        """Whether the agent's settings let a file load."""
+        return True
+
+    def trigger_of(self, source: Source, inherited: Trigger) -> Trigger:
+        return inherited
+
+    def notice(self, mention: Mention, path: str, outcome: Outcome) -> str:
+        """What the agent writes, in its placement, for a mention that it does not expand."""
+        return ""
+
+    def expand(self, piece: Piece, source: Source, inherited: Trigger, *, reports: bool = True) -> list[Piece]:
+        """A piece that holds a whole file, and its imports. Unless it `reports`, broken ones pass in silence."""
+        self._mentions = self._characters = 0
+        self._reports = reports
+        if self.repeats != "never":
+            self.seen = set()
+        if self.repeats != "in another branch":
+            self.seen.add(source.real)
+        return self._visit(piece, source, inherited)
+
+    def _visit(self, piece: Piece, source: Source, inherited: Trigger) -> list[Piece]:
+        piece, shift = self.excerpt(piece, source)
+        via = (*piece.via, source.real)
+        imported: list[Piece] = []
+        parts: list[str] = []  # of the body, with mentions replaced and notices added
+        copied = length = 0
+        for mention, path, outcome in self._resolved(source, via):
+            notice = "" if outcome == "loads" else self.notice(mention, path, outcome)
+            if self.placement != "below" and (notice or outcome == "loads"):
+                upto = mention.start if self.placement == "instead of the mention" else mention.end
+                parts.append(piece.body[copied : upto - shift] + notice)
+                copied, length = mention.end - shift, length + len(parts[-1])
+            if outcome == "loads":
+                place = None if self.placement == "below" else length
+                imported += self._import(mention, path, via, place, inherited)
+        if parts:
+            piece = replace(piece, body="".join(parts) + piece.body[copied:])
+        return [piece, *imported]
+
+    def _import(
+        self, mention: Mention, path: str, via: tuple[str, ...], place: int | None, inherited: Trigger
+    ) -> list[Piece]:
+        source = self.loader.read(path)
+        self._spend(via[0], characters=len(source.text))
+        prefix, suffix = self.wrapper(mention, path)
+        trigger = self.trigger_of(source, inherited)
+        piece = source.piece("import", source.text, trigger, via=via, inline_at=place, prefix=prefix, suffix=suffix)
+        self.seen.add(source.real)
+        pieces = self._visit(piece, source, inherited)
+        if self.repeats == "in another branch":
+            self.seen.remove(source.real)
+        return pieces
+
+    def _resolved(self, source: Source, via: tuple[str, ...]) -> Iterator[tuple[Mention, str, Outcome]]:
+        base = self.base(source, imported=len(via) > 1)
+        for mention in self.mentions(source):
+            self._spend(via[0], mentions=1)
+            target = self.target(mention)
+            path = posixpath.normpath(target if target.startswith(("/", "~/")) else join(base, target))
+            outcome = self._outcome(mention, target, path, len(via))
+            if outcome in ("loads", "missing", "outside") and is_secret(self.tree.real(path) or path):
+                self._report_secret(source, mention, target, path)
+            elif self._reports and outcome not in ("loads", "repeat", "excluded"):
+                from promptlint.agents._broken_imports import Failure
+
+                Failure(self, source, base, mention, path).report(outcome)
+            yield mention, path, outcome
+
+    def _outcome(self, mention: Mention, target: str, path: str, hop: int) -> Outcome:
+        real = self.tree.real(path)
+        if real in self.seen and self.placement == "below":
+            return "repeat"
+        if mention.obstacle:
+            return "unseen"
+        if hop > self.hops:
+            return "too deep"
+        if self.refusal(target, path):
+            return "refused"
+        if not self.admits(path):
+            return "excluded"
+        if real is None:
+            is_outside = path.startswith(("/", "~/", "../")) or path == ".."
+            return (
+                "outside" if is_outside or self.tree.link_problem(path) == "leads outside the repository" else "missing"
+            )
+        if self.tree.is_folder(real):
+            return "folder"
+        return "repeat" if real in self.seen else "loads"
+
+    def _report_secret(self, source: Source, mention: Mention, target: str, path: str) -> None:
+        where = "" if self.tree.is_file(path) else " wherever that file exists"
+        cause = f"@{target} sends a file of secrets to the model{where}"
+        remedy = f"write `{target}` in backticks to name it without loading it, and rotate what was sent"
+        self.loader.trap("secret-import", source.real, mention.line, cause, remedy, subject=target)
+
+    def _spend(self, top: str, mentions: int = 0, characters: int = 0) -> None:
+        self._mentions += mentions
+        self._characters += characters
+        if self._mentions > MAX_MENTIONS or self._characters > MAX_CHARACTERS:
+            limits = f"{MAX_MENTIONS:,} @ mentions or {MAX_CHARACTERS:,} characters"
+            raise PromptlintError(
+                f"{top} is too large to count: for {self.loader.agent.title} it expands past {limits}"
+            )

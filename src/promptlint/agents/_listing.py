@@ -1,0 +1,47 @@
+"""What the agents' listings of skills have in common."""
+
+from dataclasses import replace
+
+from promptlint.agents._loader import Loader
+from promptlint.agents._skills import Skill, name_list
+from promptlint.model import Piece
+
+_NAMES_SHOWN = 20
+
+
+def xml_entry(name: str, description: str, location: str, indent: str = "") -> str:
+    fields = {"name": name, "description": description, "location": location}
+    lines = ["<skill>", *(f"  <{tag}>{text}</{tag}>" for tag, text in fields.items()), "</skill>"]
+    return "".join(f"{indent}{line}\n" for line in lines)
+
+
+def overflow(loader: Loader, skills: list[Skill], budget: str, effect: str, remedy: str) -> None:
+    """Note the skills that suffer from a listing's budget."""
+    if skills:
+        first, count = skills[0], f"{len(skills)} skill{'s' * (len(skills) > 1)}"
+        loader.trap(
+            "skill-listing-overflow",
+            first.source.real,
+            first.front.line_of("description"),
+            f"the skill listing is over {loader.agent.title}'s budget of {budget}, so {effect} {count}: "
+            + name_list([skill.name for skill in skills], _NAMES_SHOWN),
+            remedy,
+            subject=loader.agent.title,
+            text="\n".join(skill.description for skill in skills),
+        )
+
+
+def net_of(pieces: list[Piece], tokens: int) -> list[Piece]:
+    """Credit a listing with the tokens of the built-in entries that it pushes out, since a total is what is added.
+
+    Each entry takes a share, and none more than it surely costs under any tokenizer.
+    """
+    floors = [min(len(piece.body.split()), len(piece.body) // 4) * (piece.load == "always") for piece in pieces]
+    left = sum(floors)
+    tokens = min(tokens, left)
+    credited = []
+    for piece, floor in zip(pieces, floors, strict=True):
+        share = tokens * floor // left if floor else 0
+        credited.append(replace(piece, hidden_tokens=-share) if share else piece)
+        tokens, left = tokens - share, left - floor
+    return credited

@@ -1,0 +1,222 @@
+"""Collects what one agent loads: it finds and reads files, and keeps the pieces and the traps."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from promptlint.agents._secrets import is_secret
+from promptlint.model import Context, Edit, Kind, Load, Piece, Trap
+from promptlint.scan import Scope
+from promptlint.text.markdown import count_lines
+from promptlint.tree import Tree, chain, inside, is_foreign, join
+
+NOMINAL_ROOT = "/src/r"  # wrappers hold absolute paths, and a total must not depend on where the clone is
+MAX_FOLDER_DEPTH = 32
+_LONGEST_LINK = 255
+
+
+class Agent(NamedTuple):
+    title: str
+    own_files: tuple[str, ...]  # instruction files that show, in any folder, that the repository uses this agent
+    own_paths: tuple[str, ...]  # files and folders that show it at or above the start folder
+    version: str = ""  # of the client that was recorded; empty when we follow its documentation
+    model: str = ""
+    fixed_tokens: int | None = None
+
+
+class Trigger(NamedTuple):
+    load: Load = "always"
+    when: str = ""
+    touched: bool = False
+
+    @property
+    def is_sent(self) -> bool:
+        return self.load == "always" or self.touched
+
+
+ALWAYS = Trigger()
+
+
+class Source(NamedTuple):
+    path: str  # as the agent reached it
+    real: str
+    text: str
+
+    @property
+    def folder(self) -> str:
+        return posixpath.dirname(self.path)
+
+    def piece(self, kind: Kind, body: str, trigger: Trigger = ALWAYS, **fields: Any) -> Piece:
+        """A piece of this file; unless the fields say otherwise, all of it, as instructions."""
+        whole = {"name": self.path, "line": 1, "end_line": count_lines(self.text), "component": "instructions"}
+        return Piece(kind=kind, path=self.real, body=body, **trigger._asdict(), **(whole | fields))
+
+
+def read_source(tree: Tree, path: str) -> Source:
+    return Source(path, tree.real(path) or path, tree.text(path))
+
+
+def absolute(path: str) -> str:
+    return join(NOMINAL_ROOT, path)
+
+
+def relative(path: str, folder: str) -> str:
+    return posixpath.relpath(f"/{path}", f"/{folder}")
+
+
+def wrapped(pieces: Sequence[Piece], prefix: str, suffix: str = "") -> list[Piece]:
+    """Put a once-only wrapper around the pieces that always load."""
+    result = list(pieces)
+    outer = [at for at, piece in enumerate(result) if piece.load == "always" and piece.inline_at is None]
+    if outer:
+        result[outer[0]] = replace(result[outer[0]], prefix=prefix + result[outer[0]].prefix)
+        result[outer[-1]] = replace(result[outer[-1]], suffix=result[outer[-1]].suffix + suffix)
+    return result
+
+
+def assemble(pieces: Iterable[Piece]) -> str:
+    """The text as the agent sends it. An import that is expanded in place goes into its importer."""
+    parts: list[str] = []
+    unfinished: list[tuple[Piece, int]] = []  # importers, each with how much of its body is written
+
+    def finish(depth: int) -> None:
+        while len(unfinished) > depth:
+            piece, written = unfinished.pop()
+            parts.extend((piece.body[written:], piece.suffix))
+
+    for piece in pieces:
+        finish(0 if piece.inline_at is None else len(piece.via))
+        if unfinished and piece.inline_at is not None:
+            importer, written = unfinished[-1]
+            parts.append(importer.body[written : piece.inline_at])
+            unfinished[-1] = importer, piece.inline_at
+        parts.append(piece.prefix)
+        unfinished.append((piece, 0))
+    finish(0)
+    return "".join(parts)
+
+
+class Loader:
+    def __init__(self, agent: Agent, scope: Scope) -> None:
+        self.agent, self.scope, self.tree, self.start = agent, scope, scope.tree, scope.start
+        self.chain = chain(scope.start)
+        self.chosen_model = scope.model or scope.config.model  # by the user of promptlint
+        self.model = self.chosen_model or agent.model
+        self.fixed_tokens = agent.fixed_tokens
+        self.pieces: list[Piece] = []
+        self.uncounted: list[str] = []
+        self._traps: dict[tuple[str, str, str], Trap] = {}
+
+    def context(self, name: str) -> Context:
+        title, version = self.agent.title, self.agent.version
+        basis = f"recorded from {title} {version}" if version else f"from the documentation of {title}, not recorded"
+        traps, uncounted = tuple(self._traps.values()), tuple(dict.fromkeys(self.uncounted))
+        return Context(name, "agent", self.model, tuple(self.pieces), traps, uncounted, self.fixed_tokens, basis)
+
+    def trap(
+        self,
+        kind: str,
+        path: str,
+        line: int,
+        cause: str,
+        remedy: str,
+        *,
+        subject: str = "",
+        text: str = "",
+        edits: Iterable[Edit] = (),
+    ) -> None:
+        """Note a trap, once. One in a secret file is dropped, since its words would quote the file."""
+        if not is_secret(path) and not is_foreign(relative(path, self.start)):
+            trap = Trap(kind, path, line, cause, remedy, subject, text, tuple(edits))
+            self._traps.setdefault((kind, path, subject), trap)
+
+    def is_file(self, path: str) -> bool:
+        """Whether the agent finds a file there. A broken link on the way is noted."""
+        if self.tree.is_file(path):
+            return True
+        self._check_links(path)
+        return False
+
+    def children(self, folder: str) -> Iterable[str]:
+        """The names in a folder that the agent looks into. A broken link on the way is noted."""
+        if not self.tree.is_folder(folder):
+            self._check_links(folder)
+            self._check_plain_link(folder)
+        return self.tree.children(folder)
+
+    def files_in(self, folder: str, *endings: str, depth: int = MAX_FOLDER_DEPTH) -> Iterator[str]:
+        """The files below a folder whose names have one of the endings, through links. A folder is entered once."""
+        entered = set()
+
+        def visit(path: str, levels: int) -> Iterator[str]:
+            entered.add(self.tree.real(path))
+            for name in self.children(path):
+                child = join(path, name)
+                if self.is_file(child):
+                    if name.endswith(endings):
+                        yield child
+                elif levels > 1 and self.tree.is_folder(child) and self.tree.real(child) not in entered:
+                    yield from visit(child, levels - 1)
+
+        return visit(folder, depth)
+
+    def read(self, path: str) -> Source:
+        self._check_plain_link(path)
+        return read_source(self.tree, path)
+
+    def existing(self, folder: str, names: Iterable[str]) -> Iterator[str]:
+        """The paths of those of the named files that a folder holds."""
+        return filter(self.is_file, (join(folder, name) for name in names))
+
+    def nested(self, *patterns: str) -> Iterator[tuple[str, Trigger]]:
+        """The folders below the start folder that the agent looks into once it reads a file there.
+
+        First come those above a touched file, then the others that hold a path which matches one of the patterns.
+        """
+        above = (folder for path in self.scope.touched for folder in chain(posixpath.dirname(path)))
+        folders = dict.fromkeys(above, True)
+        for pattern in patterns:
+            for path in self.tree.find(f"/{pattern}"):
+                if not is_foreign(relative(path, self.start)):
+                    folders.setdefault(re.sub(f"/{pattern}$", "", f"/{path}")[1:], False)
+        for folder, touched in folders.items():
+            if folder != self.start and inside(folder, self.start):
+                yield folder, Trigger("conditional", f"when a file in {folder}/ is read", touched)
+
+    def folders(self, *patterns: str) -> list[tuple[str, Trigger]]:
+        """The folders from the root down to the start folder, and then the nested ones."""
+        return [*((folder, ALWAYS) for folder in self.chain), *self.nested(*patterns)]
+
+    def on_match(self, patterns: list[str], folder: str, matches: Callable[[list[str], str], bool]) -> Trigger:
+        """The trigger of something that is scoped by patterns, which are relative to a folder."""
+        touched = any(matches(patterns, relative(path, folder)) for path in self.scope.touched if inside(path, folder))
+        return Trigger("conditional", f"when {', '.join(patterns)}{f' in {folder}/' * bool(folder)} is read", touched)
+
+    def _check_links(self, path: str) -> None:
+        if not self.tree.link_problem(path):
+            return
+        reached = next(part for part in chain(path) if self.tree.link_problem(part))
+        folder, name = posixpath.split(reached)
+        link, problem = join(self.tree.real(folder) or "", name), self.tree.link_problem(reached)
+        if problem == "leads outside the repository":
+            self.uncounted.append(f"{link} (a link that {problem})")
+            cause = f"this link {problem}, so what it loads differs from clone to clone and is not counted"
+            self.trap("outside-link", link, 1, cause, "commit the target, and link to it by a relative path")
+        else:
+            cause = f"this link {problem}, so nothing loads from it"
+            self.trap("broken-link", link, 1, cause, "point it at a file or folder that exists, or delete it")
+
+    def _check_plain_link(self, path: str) -> None:
+        """Where git may not make links, it writes each as a file that holds the target's path."""
+        if not self.tree.is_file(path) or self.tree.size(path) > _LONGEST_LINK:
+            return
+        real, target = self.tree.real(path) or path, self.tree.text(path).strip()
+        found = self.tree.real(join(posixpath.dirname(real), target))
+        if found and found != real and ("." in target or "/" in target):
+            cause = (
+                f"this is a plain file that holds only the path {target}, so that path loads and its target does not"
+            )
+            remedy = "make it a link again; on Windows, clone with `git -c core.symlinks=true` in Developer Mode"
+            self.trap("broken-link", real, 1, cause, remedy)

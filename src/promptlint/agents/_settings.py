@@ -1,0 +1,105 @@
+"""Reads agents' own settings files. One that does not parse is a trap, and counts as empty."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal, NamedTuple, TypeVar
+
+from promptlint.agents._loader import Loader, Source
+from promptlint.cache import cached
+from promptlint.model import Kind, Piece
+from promptlint.text.markdown import count_lines
+
+T = TypeVar("T")
+Syntax = Literal["JSON", "JSON with comments", "TOML"]
+
+MAX_DEPTH = 64
+
+
+class Settings(NamedTuple):
+    source: Source
+    data: Mapping[str, Any]
+
+    def line_of(self, key: str) -> int:
+        return self.source.text.count("\n", 0, max(self.source.text.find(key), 0)) + 1
+
+    def piece(self, kind: Kind, key: str, text: str, **fields: Any) -> Piece:
+        """A text that is the value of a key."""
+        line = self.line_of(key)
+        end_line = min(line + text.count("\n"), count_lines(self.source.text))
+        return self.source.piece(kind, text, name=key, line=line, end_line=end_line, **fields)
+
+
+def read_settings(loader: Loader, paths: Iterable[str], syntax: Syntax, effect: str) -> list[Settings]:
+    """Those of the files that exist and parse. `effect` says what the agent does about the others."""
+    found = []
+    for source in map(loader.read, filter(loader.is_file, dict.fromkeys(paths))):
+        data, error, line = _parse(source.text.removeprefix("\ufeff"), syntax)
+        if error:
+            cause = f"this is not valid {syntax} ({error}), so {loader.agent.title} {effect}"
+            remedy = "correct the syntax" + "; comments and trailing commas are not allowed" * (syntax == "JSON")
+            loader.trap("invalid-settings", source.real, line, cause, remedy)
+        else:
+            found.append(Settings(source, data))
+    return found
+
+
+def get(data: Any, key: str, default: T) -> T:
+    """The value under a dotted key, if it has the type of the default."""
+    for name in key.split("."):
+        data = data.get(name) if isinstance(data, dict) else None
+    return data if type(data) is type(default) else default
+
+
+def last(files: Iterable[Settings], key: str, default: T) -> T:
+    """The value in the last file that sets it."""
+    for file in files:
+        default = get(file.data, key, default)
+    return default
+
+
+def strings(files: Iterable[Settings], key: str) -> list[str]:
+    """The lists of all the files, joined."""
+    return [item for file in files for item in get(file.data, key, list[Any]()) if isinstance(item, str)]
+
+
+def entries(files: Iterable[Settings], key: str) -> dict[str, tuple[Settings, Any]]:
+    """The tables of all the files, joined, each entry with the last file that has it."""
+    return {name: (file, value) for file in files for name, value in get(file.data, key, dict[str, Any]()).items()}
+
+
+@cached
+def _parse(text: str, syntax: Syntax) -> list[Any]:
+    if not text.strip():
+        return [{}, "", 1]
+    try:
+        data = _toml(text) if syntax == "TOML" else json.loads(text if syntax == "JSON" else _plain_json(text))
+    except RecursionError:
+        return [None, "it is nested too deeply", 1]
+    except ValueError as error:
+        return [None, getattr(error, "msg", str(error)), getattr(error, "lineno", 1)]
+    return [_shallow(data, MAX_DEPTH), "", 1] if isinstance(data, dict) else [None, "it is not an object", 1]
+
+
+def _toml(text: str) -> Any:
+    import tomli
+
+    return json.loads(json.dumps(tomli.loads(text), default=str))
+
+
+def _plain_json(text: str) -> str:
+    """Blank comments and trailing commas. A JSON5 parser would also take bare keys, which the agents refuse."""
+
+    def blank(match: re.Match[str]) -> str:
+        return match[0] if match[0][0] == '"' else re.sub(r"[^\n]", " ", match[0])
+
+    string = r'"(?:[^"\\]|\\.)*+"?'
+    text = re.sub(string + r"|//.*|/\*(?s:.*?)(?:\*/|\Z)", blank, text)
+    return re.sub(string + r"|,(?=\s*+[\]}])", blank, text)
+
+
+def _shallow(value: Any, levels: int) -> Any:
+    """Drop what lies deeper than any setting, so that the cache can write the rest."""
+    if isinstance(value, dict):
+        return {key: _shallow(item, levels - 1) for key, item in value.items() if levels}
+    return [_shallow(item, levels - 1) for item in value if levels] if isinstance(value, list) else value

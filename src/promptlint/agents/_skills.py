@@ -1,0 +1,125 @@
+"""A skill, command or subagent: its pieces, and the traps in its frontmatter."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from promptlint.agents._loader import ALWAYS, Loader, Source, Trigger
+from promptlint.model import Edit, Kind, Piece
+from promptlint.text.frontmatter import Dialect, Frontmatter, find_frontmatter
+from promptlint.text.markdown import count_lines
+
+MAX_NAME, MAX_DESCRIPTION = 64, 1024  # the limits of the Agent Skills specification
+_NAMES_SHOWN = 5
+
+
+class Skill(NamedTuple):
+    """A skill, command or subagent."""
+
+    source: Source
+    front: Frontmatter
+    name: str
+    description: str
+    home: str = ""  # the skills folder that it was found in
+    kind: Kind = "skill"
+
+    @property
+    def folder_name(self) -> str:
+        return posixpath.basename(self.source.folder)
+
+    @property
+    def body(self) -> str:
+        return self.source.text[self.front.end :].removeprefix("\ufeff")
+
+    def body_piece(self) -> Piece:
+        return body_piece(self.kind, self.name, self.source, self.front)
+
+    def listing(self, entry: str, trigger: Trigger = ALWAYS) -> Piece:
+        """What the model is told of it before it loads."""
+        last = self.source.text.count("\n", 0, max(self.front.end - 1, 0)) + 1
+        component = "tools" if self.kind == "subagent" else "skills"
+        return self.source.piece("listing", entry, trigger, name=self.name, end_line=last, component=component)
+
+
+class Fault(NamedTuple):
+    reason: str
+    remedy: str
+    key: str = ""  # of the frontmatter
+    quote: bool = False  # quoting that key's value mends it
+
+
+def body_piece(kind: Kind, name: str, source: Source, front: Frontmatter) -> Piece:
+    body, line = source.text[front.end :].removeprefix("\ufeff"), source.text.count("\n", 0, front.end) + 1
+    trigger = Trigger("on-demand", f"when the {kind} is used")
+    component = "tools" if kind == "subagent" else "skills"
+    line = min(line, count_lines(source.text))
+    return source.piece(kind, body, trigger, name=name, line=line, component=component)
+
+
+def first_of_each(skills: Iterable[Skill], key: Callable[[Skill], str] = lambda skill: skill.name) -> list[Skill]:
+    first: dict[str, Skill] = {}
+    for skill in skills:
+        first.setdefault(key(skill), skill)
+    return list(first.values())
+
+
+def locale_order(name: str) -> tuple[str, str]:
+    """Sorts as JavaScript's localeCompare does on names: punctuation first, and case only to break a tie."""
+    return name.lower().translate(str.maketrans("_-:.", "\1\2\3\4")), name.swapcase()
+
+
+def name_list(names: list[str], shown: int = _NAMES_SHOWN) -> str:
+    return ", ".join(names[:shown]) + f" and {len(names) - shown} more" * (len(names) > shown)
+
+
+def too_long(key: str, value: str, limit: int) -> Fault | None:
+    if len(value) <= limit:
+        return None
+    return Fault(f"its {key} has {len(value):,} characters, and the limit is {limit:,}", f"shorten the {key}", key)
+
+
+def check_header(loader: Loader, skill: Skill, dialect: Dialect, effect: str) -> bool:
+    """Report frontmatter that the agent loses, whole or in part. False when it is lost whole."""
+    source, front = skill.source, skill.front
+    written = find_frontmatter(source.text)
+    if not front.end and re.match(r"\ufeff?(?:\s|<!--(?s:.*?)-->)*+---[ \t]*\r?\n[\w-]+:", source.text):
+        if written.end:
+            fault = Fault("it starts with a byte order mark", "save the file as UTF-8 without one")
+        elif re.match(dialect.opening, source.text):
+            fault = Fault("its frontmatter is never closed", "end the frontmatter with a line of ---")
+        else:
+            fault = Fault("its frontmatter is not at the very start", "make --- the first line of the file")
+        report(loader, skill, effect, fault)
+        return False
+    if "---" in written.header and len(front.header) < len(written.header):
+        fault = Fault("the frontmatter ends early, at a --- within it", "remove that ---")
+        report(loader, skill, "loses part of the frontmatter of", fault)
+    elif front.error:
+        from promptlint.agents._repairs import repaired
+
+        edits = repaired(source, front, dialect)[1]
+        remedy = "put the value in quotes" if edits else "correct the YAML; indent a long value below `description: |`"
+        fault = Fault(f"its frontmatter is not valid YAML ({front.error})", remedy)
+        report(loader, skill, effect, fault, edits[0].line if edits else front.error_line, edits)
+    elif cut := re.search(r"(?m)^description:[ \t]+[^\s\"'|>][^\n]*? (#[^\s#]\S*)", front.header):
+        if cut[1] not in skill.description:
+            fault = Fault(f"YAML takes {cut[1]} for a comment", "put the description in quotes", "description", True)
+            report(loader, skill, "cuts the description of", fault)
+    return not front.error
+
+
+def report(loader: Loader, skill: Skill, effect: str, fault: Fault, line: int = 0, edits: Iterable[Edit] = ()) -> None:
+    if fault.quote:
+        from promptlint.agents._repairs import quoted_value
+
+        edits = quoted_value(skill.source, skill.front, fault.key)
+    loader.trap(
+        f"{skill.kind}-not-loaded",
+        skill.source.real,
+        line or skill.front.line_of(fault.key),
+        f"the agent {effect} this {skill.kind}: {fault.reason}",
+        fault.remedy,
+        subject=fault.key,
+        edits=edits,
+    )

@@ -1,0 +1,23 @@
+"""Claude Code. It has more to it than the other agents, so its parts are in the modules named _claude_*."""
+
+from promptlint.agents._loader import Agent, Loader
+
+AGENT = Agent(
+    title="Claude Code",
+    version="2.1.358",
+    model="claude-opus-5-6",
+    fixed_tokens=15_188,
+    own_files=("CLAUDE.md",),
+    own_paths=("CLAUDE.local.md", ".claude"),
+)
+
+
+def load(loader: Loader) -> None:
+    from promptlint.agents import _claude_memory, _claude_settings, _claude_skills, _claude_tools
+
+    settings = _claude_settings.read(loader)
+    _claude_memory.load(loader, settings)
+    _claude_settings.load_output_style(loader, settings)
+    _claude_tools.load_subagents(loader, settings)
+    _claude_skills.load(loader, settings)
+    _claude_tools.load_servers(loader, settings)

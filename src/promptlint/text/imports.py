@@ -1,0 +1,107 @@
+"""Finds `@path` mentions, in each of the ways that agents do."""
+
+import re
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from promptlint.cache import cached
+from promptlint.text.markdown import Event, events
+
+_WORD = r"(?<!\S)@((?:[^\s\\]|\\ )++)"
+_COMMENT = r"<!--(?s:.*?)(?:-->|\Z)"
+
+
+class Mention(NamedTuple):
+    start: int  # of the @
+    end: int
+    line: int
+    target: str  # as written
+    obstacle: str = ""  # what keeps the agent from seeing it: IN_HTML or GLUED
+
+
+IN_HTML = "html"
+GLUED = "glued"
+
+
+class Markdown(NamedTuple):
+    mentions: list[Mention]
+    comments: list[tuple[int, int]]  # the stretches that go when top-level block comments are removed
+
+
+def mentions_at(text: str, matches: Iterable[re.Match[str]], obstacle: str = "") -> list[Mention]:
+    """Number the lines of matches whose first group is a target."""
+    found, line, counted = [], 1, 0
+    for match in matches:
+        line += text.count("\n", counted, match.start())
+        counted = match.start()
+        found.append(Mention(match.start(), match.end(), line, match[1], obstacle))
+    return found
+
+
+def outside(code: str, mention: str, text: str) -> list[Mention]:
+    """The matches of `mention` that do not start within a match of `code`."""
+    if "@" not in text:
+        return []
+    in_code = bytearray(len(text))
+    for match in re.finditer(code, text):
+        in_code[match.start() : match.end()] = b"\1" * len(match[0])
+    return mentions_at(text, (match for match in re.finditer(mention, text) if not in_code[match.start()]))
+
+
+def outside_code(mention: str, text: str) -> list[Mention]:
+    """The matches of `mention` outside fences and code spans."""
+    fence = r"(?m:^[ \t]*+(?P<fence>`{3,}+(?![^\n]*`)|~{3,}+)(?s:.*?)(?:^[ \t]*+(?P=fence)|\Z))"
+    return outside(fence + r"|(?P<ticks>`{1,3}+)[^\n]*?(?P=ticks)", mention, text)
+
+
+def in_markdown(text: str, start: int = 0) -> Markdown:
+    """Parse a text from `start` on. A mention is an @ at the start of a word of prose, or of a run of inline text."""
+    if "@" not in text and "<!--" not in text:
+        return Markdown([], [])
+    mentions, comments = _in_markdown(text, start)
+    return Markdown([Mention(*row) for row in mentions], [(begin, end) for begin, end in comments])
+
+
+@cached
+def _in_markdown(text: str, start: int) -> list[Any]:
+    body = text[start:]
+    # Everything but prose is blanked. Claude Code knows no tables or strikethrough, so their marks are prose.
+    prose = list(re.sub(r"[^|~\\\n]", " ", body))
+    html = list(re.sub(r"[^\n]", " ", body))
+    comments: list[tuple[int, int]] = []
+    within: list[str] = []
+    hidden = 0
+    for event in events(body):
+        source = body[event.start : event.end] if event.type != "End" and event.tag in ("", "HtmlBlock") else ""
+        if event.type == "Start":
+            if event.tag == "HtmlBlock":
+                is_comment = source.lstrip().startswith("<!--") and "-->" in source
+                bare = re.sub(_COMMENT, lambda match: re.sub(r"[^\n]", " ", match[0]), source)
+                (prose if is_comment else html)[event.start : event.end] = bare
+                if is_comment and not within:
+                    comments += _comment_stretches(body, event, has_text=bool(bare.strip()))
+            within.append(event.tag)
+            hidden += event.tag in ("CodeBlock", "Image")
+        elif event.type == "End":
+            hidden -= within.pop() in ("CodeBlock", "Image")
+        elif event.type == "Text" and not hidden:
+            prose[event.start : event.end] = source
+        elif event.type in ("Code", "InlineHtml") and "@" in source and "Item" in within:
+            for match in re.finditer(r"(?<=\s)@\S++(?=\s)", source):
+                prose[event.start + match.start() : event.start + match.end()] = match[0]
+    above = re.sub(r"[^\n]", " ", text[:start])
+    seen, in_html = above + "".join(prose), above + "".join(html)
+    mentions = [
+        *mentions_at(text, re.finditer(_WORD, seen)),
+        *mentions_at(text, re.finditer(_WORD, in_html), IN_HTML),
+        *mentions_at(text, re.finditer(r"(?<=[(\"':|])@([\w./-]*[\w])", seen), GLUED),
+    ]
+    return [[list(row) for row in sorted(mentions)], [[start + begin, start + end] for begin, end in comments]]
+
+
+def _comment_stretches(body: str, block: Event, *, has_text: bool) -> list[tuple[int, int]]:
+    if has_text:
+        found = re.compile(_COMMENT).finditer(body, block.start, block.end)
+        return [match.span() for match in found if match[0].endswith("-->")]
+    blank_lines = re.compile(r"[\r\n]*").match(body, block.end)
+    return [(body.rfind("\n", 0, block.start) + 1, blank_lines.end() if blank_lines else block.end)]

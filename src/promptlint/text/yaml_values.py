@@ -1,0 +1,111 @@
+"""Parses YAML 1.2 into JSON values, as the agents' own parsers do, within limits.
+
+The values are built from libyaml's events: its own composer recurses, and overflows the C stack on deep nesting.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from promptlint.cache import cached
+
+MAX_DEPTH = 64
+MAX_VALUES = 100_000  # with aliases expanded
+_CONSTANTS = {"": None, "~": None, "null": None, "true": True, "false": False}
+
+
+class Parsed(NamedTuple):
+    value: Any
+    error: str  # empty when the text is valid
+    line: int  # of the error, or of the first oddity, from 0
+    oddities: list[str]  # what some parsers accept and others refuse: DUPLICATE_KEY, UNINDENTED
+
+
+DUPLICATE_KEY = "a key appears twice"
+UNINDENTED = "a quoted value goes on in a line that is not indented"
+
+
+def parse_yaml(text: str) -> Parsed:
+    return Parsed(*_parse(text))
+
+
+@cached
+def _parse(text: str) -> list[Any]:
+    import yaml
+
+    builder = _Builder(text, yaml.parse(text, Loader=yaml.CSafeLoader))
+    try:
+        return [builder.document(), "", next(iter(builder.oddities.values()), 0), list(builder.oddities)]
+    except yaml.MarkedYAMLError as error:
+        return [None, error.problem, error.problem_mark.line if error.problem_mark else 0, []]
+    except (yaml.YAMLError, ValueError) as error:
+        return [None, str(error).partition("\n")[0], builder.line, []]
+
+
+class _Builder:
+    def __init__(self, text: str, events: Iterator[Any]) -> None:
+        self.line = 0
+        self.oddities: dict[str, int] = {}
+        self._lines = text.split("\n")
+        self._events = events
+        self._anchors: dict[str, tuple[Any, int, int]] = {}  # the value, how many it holds, and how deep they go
+        self._values = 0
+        self._deepest = 0
+
+    def document(self) -> Any:
+        nodes = [self._node(event, 0) for event in self._events if hasattr(event, "anchor")]
+        return nodes[0] if nodes else None
+
+    def _node(self, event: Any, depth: int) -> Any:
+        kind, self.line = type(event).__name__, event.start_mark.line
+        if kind == "AliasEvent":
+            if event.anchor not in self._anchors:
+                raise ValueError(f"*{event.anchor} reads as an alias")
+            value, size, height = self._anchors[event.anchor]
+            self._spend(size, depth + height)
+            return value
+        before, deepest, self._deepest = self._values, self._deepest, depth
+        self._spend(1, depth)
+        if kind == "ScalarEvent":
+            value = self._scalar(event)
+        elif kind == "SequenceStartEvent":
+            value = [self._node(item, depth + 1) for item in self._until_end()]
+        else:
+            value = self._mapping(depth + 1)
+        if event.anchor:
+            self._anchors[event.anchor] = value, self._values - before, self._deepest - depth
+        self._deepest = max(self._deepest, deepest)
+        return value
+
+    def _spend(self, values: int, depth: int) -> None:
+        self._values += values
+        self._deepest = max(self._deepest, depth)
+        if self._values > MAX_VALUES or depth > MAX_DEPTH:
+            raise ValueError(f"it passes promptlint's limit of {MAX_VALUES:,} values or {MAX_DEPTH} levels")
+
+    def _until_end(self) -> Iterator[Any]:
+        while hasattr(event := next(self._events), "anchor"):
+            yield event
+
+    def _mapping(self, depth: int) -> dict[str, Any]:
+        mapping = {}
+        for event in self._until_end():
+            key = str(self._node(event, depth))
+            if key in mapping:
+                self.oddities.setdefault(DUPLICATE_KEY, self.line)
+            mapping[key] = self._node(next(self._events), depth)
+        return mapping
+
+    def _scalar(self, event: Any) -> Any:
+        text = event.value
+        if event.style in ("'", '"'):
+            later = self._lines[event.start_mark.line + 1 : event.end_mark.line + 1]
+            if any(line[:1].strip() for line in later):
+                self.oddities.setdefault(UNINDENTED, self.line)
+        if event.style or event.tag:
+            return text
+        if text.lower() in _CONSTANTS:
+            return _CONSTANTS[text.lower()]
+        if number := re.fullmatch(r"[-+]?[0-9]{1,18}(\.[0-9]{0,18})?", text):
+            return float(text) if number[1] else int(text)
+        return text
