@@ -34,6 +34,18 @@ def generated_blocks(text: str) -> list[Generated]:
     return [Generated(*row) for row in _generated_blocks(text)]
 
 
+def overlapping(blocks: list[Generated], line: int, end_line: int) -> list[Generated]:
+    return [block for block in blocks if block.line <= end_line and line <= block.end_line]
+
+
+def end_before_generated(text: str, line: int, end_line: int) -> int:
+    """A section runs on to the next heading, so a generated block that follows it starts inside it. Leave that out."""
+    for block in reversed(overlapping(generated_blocks(text), line, end_line)):
+        if block.line > line and not "".join(text.split("\n")[block.end_line : end_line]).strip():
+            end_line = block.line - 1
+    return end_line
+
+
 @cached
 def _generated_blocks(text: str) -> list[list[Any]]:
     blocks = _marked_blocks(text)

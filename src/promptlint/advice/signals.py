@@ -10,8 +10,10 @@ _DRAWING = r"[│├└┌┐┘┬┴┼║╔╚]|^[ \t|]*[|`+\\]-- |^[ \t]*[\
 _ENTRY = r"[ \t]*(?:(?:[-*+]|\d+\.)[ \t]+)?\**`[^`]+`[^`]{0,60}?(?::|：| [-–—→] )|[ \t]*\|"
 _POINTER = r"(?i)\.mdc?\b|\bskills?\b|(?<![\w/])\$[a-z]+-[a-z]"
 _EVERYDAY_COMMAND = (
-    r"\b(?:(?:npm|pnpm|yarn|bun|deno|make|just|task|cargo|go|dotnet|mvnw?|gradlew?|mix|swift|flutter|rake|composer)"
-    r" (?:run )?(?:test|lint|build|check|fmt|format|typecheck|clippy|vet)|pytest|ruff (?:check|format)|rspec|phpunit)\b"
+    r"(?m)(?:^[ \t$]{0,8}|`|\b(?:run|exec|-m) )(?:(?:npm|pnpm|yarn|bun|deno|make|just|task|cargo|go|dotnet"
+    r"|(?:\./)?mvnw?|(?:\./)?gradlew?|mix|swift|flutter|rake|composer)"
+    r" (?:run )?(?:test|lint|build|check|fmt|format|typecheck|clippy|vet)"
+    r"|pytest|ruff (?:check|format)|rspec|phpunit)\b"
 )
 _SENTENCE_END = r"[.!?。:：](?:\s|$)|\n"
 
@@ -20,13 +22,17 @@ class Signals(NamedTuple):
     """Sizes are in characters. They add up, so that a section's are those of its own text and its subsections."""
 
     size: int
-    prose: int  # what is not in a code block
     drawn: int  # code blocks that draw a tree or a diagram
     entries: int  # table rows, and lines that define a name
     pointers: int  # lines that point to a document or a skill
     directives: int  # how many obligations, prohibitions and imperatives
     commands: int  # how many build, test and lint commands
     constant: int  # how many phrases such as "at every session start"
+
+    @property
+    def density(self) -> float:
+        """Directives per 1,000 characters."""
+        return 1000 * self.directives / max(self.size, 1)
 
     def plus(self, other: "Signals") -> "Signals":
         return Signals(*(mine + theirs for mine, theirs in zip(self, other, strict=True)))
@@ -48,10 +54,8 @@ def signals_of(text: str) -> Signals:
     lines = [" ".join(line.split()) for line in prose.splitlines()]
     words = Words(prose)
     imperatives = sum(Words(sentence[:24]).opens_with("orders") for sentence in re.split(_SENTENCE_END, prose))
-    prose_size = sum(map(len, lines))
     return Signals(
-        size=prose_size + sum(map(len, blocks)),
-        prose=prose_size,
+        size=sum(map(len, lines + blocks)),
         drawn=sum(len(block) for block in blocks if _is_drawing(block)),
         entries=sum(len(line) for line in lines if re.match(_ENTRY, line)),
         pointers=sum(len(line) for line in lines if re.search(_POINTER, line)),

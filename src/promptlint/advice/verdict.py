@@ -6,121 +6,170 @@ Advice to move a rule that must stay is the worst error, so every doubt ends in 
 import posixpath
 import re
 from collections.abc import Sequence
-from typing import Literal
+from functools import reduce
+from typing import Literal, NamedTuple
 
+from promptlint.advice.files import is_main, title_of
+from promptlint.advice.guides import steps_among
+from promptlint.advice.pointer import opens_with_pointer
+from promptlint.advice.reasons import BY_ITS_NAME, BY_ITS_PARTS, IS_A_STEP, SERVES_ONE_TASK
 from promptlint.advice.signals import Signals, signals_of
 from promptlint.advice.words import Words
 from promptlint.model import Advice
 from promptlint.text.outline import Span
 
 Verdict = tuple[Advice, str]
-Topic = Literal["binding", "everyday", "rules", "task", "reference", "mixed", "none"]
+Topic = Literal["binding", "everyday", "task", "reference", "subject", "mixed", "none"]
 
-# Directives per 1,000 characters, above which a section reads as rules.
+# Directives per 1,000 characters: a section with few describes, and one with many lays down rules.
 FEW_DIRECTIVES = 1.5
 MANY_DIRECTIVES = 4
-_MAIN_FILE = r"(?i)(?:claude|agents?|gemini|context|copilot-instructions)(?:\.\w+)?\.md|\.\w+rules"
-_TASK: Verdict = ("move", "it serves one task")
+LONGEST_LABEL = 7  # words; a longer heading is a sentence, in which a noun says little
+_TASK: Verdict = ("move", SERVES_ONE_TASK)
 _REFERENCE: Verdict = ("move", "it is reference material")
 _MIXED: Verdict = ("review", "it mixes standing rules with other material")
+_RULES: Verdict = ("review", "it reads as rules, and names no occasion for them")
 _UNCLEAR: Verdict = ("review", "nothing in it says when it is needed")
 
 
-def verdicts(text: str, spans: Sequence[Span], path: str) -> list[Verdict]:
-    children: list[list[int]] = [[] for _ in spans]
-    for index, span in enumerate(spans):
-        if span.parent is not None:
-            children[span.parent].append(index)
-    own = [text[span.start : spans[below[0]].start if below else span.end] for span, below in zip(spans, children)]
-    name = posixpath.basename(path)
-    is_main = bool(re.fullmatch(_MAIN_FILE, name))
-    titles = {index for index, span in enumerate(spans) if span.parent is None and _is_title(span, spans, text)}
-    topics = [_topic(span.heading) for span in spans]
-    above: list[Topic] = []
-    for index, span in enumerate(spans):
-        if index in titles:
-            named = topics[index] if topics[index] != "none" else _topic(name.partition(".")[0])
-            topics[index] = "none" if is_main else named
-        inherited = "none" if span.parent is None else above[span.parent]
-        around = "none" if span.parent is None else topics[span.parent]
-        above.append(inherited if inherited == "binding" or around == "none" else around)
+class _Part(NamedTuple):
+    verdict: Verdict
+    topic: Topic
+    signals: Signals
 
-    signals = [signals_of(_below_heading(part, span)) for part, span in zip(own, spans, strict=True)]
-    found = [_UNCLEAR] * len(spans)
+
+def verdicts(text: str, spans: Sequence[Span], path: str) -> list[Verdict]:
+    headed = [_topic(span.heading) for span in spans]
+    bodies = _own_texts(text, spans)
+    own = [signals_of(body) for body in bodies]
+    commands = sum(signals.commands for signals in own)
+    children: dict[int | None, list[int]] = {}
+    for index, span in enumerate(spans):
+        children.setdefault(span.parent, []).append(index)
+    title, topics = title_of(spans), headed.copy()
+    if title is not None and title in children and (is_main(path) or headed[title] in ("everyday", "subject")):
+        topics[title] = "none"  # it names the project or the file, and says nothing about each section
+    around = _surroundings(spans, topics)
+
+    parts: dict[int, _Part] = {}
     for index in reversed(range(len(spans))):
-        for child in children[index]:
-            signals[index] = signals[index].plus(signals[child])
-        opening = Words(_below_heading(own[index], spans[index]).lstrip()[:80])
-        verdict = _by_itself(topics[index], above[index], signals[index], opening)
-        parts = [(found[child], topics[child], signals[child].size) for child in children[index]]
-        found[index] = _with_parts(verdict, topics[index], parts, signals[index].size)
-        if is_main and index in titles and found[index][0] == "move":
-            found[index] = ("review", "it is the whole of the agent's instructions")
+        below = [parts[child] for child in children.get(index, ())]
+        signals = reduce(Signals.plus, (part.signals for part in below), own[index])
+        alone = _by_itself(headed[index], around[index], signals, bodies[index], commands)
+        verdict = _with_parts(_Part(alone, headed[index], signals), below)
+        if index == title:
+            verdict = _as_a_file(_Part(verdict, headed[index], signals), path, has_parts=bool(below))
+        parts[index] = _Part(verdict, topics[index], signals)
+
+    found = [parts[index].verdict for index in range(len(spans))]
+    for parent, siblings in children.items():
+        is_top = parent is None or (parent == title and headed[parent] != "task")
+        may_be_chapters = is_top and any(found[index][0] == "keep" for index in siblings)
+        for step in steps_among([spans[index].heading for index in siblings], may_be_chapters=may_be_chapters):
+            if found[siblings[step]][0] != "keep":
+                found[siblings[step]] = ("review", IS_A_STEP)
     return found
 
 
-def _is_title(span: Span, spans: Sequence[Span], text: str) -> bool:
-    return len(spans) == 1 or span.end - span.start > 0.9 * len(text)
+def _as_a_file(whole: _Part, path: str, *, has_parts: bool) -> Verdict:
+    """The verdict on the section that stands for a whole file."""
+    advice, density = whole.verdict[0], whole.signals.density
+    if is_main(path):
+        is_everything = has_parts or density >= FEW_DIRECTIVES or whole.topic not in ("task", "reference")
+        return (
+            ("review", "it is all of the agent's instructions") if advice == "move" and is_everything else whole.verdict
+        )
+    if whole.topic not in ("none", "subject"):
+        return whole.verdict
+    name = posixpath.basename(path).partition(".")[0]
+    named = "reference" if name == "README" else _topic(name)
+    if named in ("binding", "everyday"):
+        return "keep", "its file is named after standing rules"
+    if whole.verdict in (_UNCLEAR, _RULES) and (
+        named == "task" or (named == "reference" and density < MANY_DIRECTIVES)
+    ):
+        return "move", BY_ITS_NAME
+    return whole.verdict
 
 
-def _below_heading(text: str, span: Span) -> str:
-    return text.lstrip().partition("\n")[2] if span.level else text
+def _own_texts(text: str, spans: Sequence[Span]) -> list[str]:
+    """What lies between each heading and the next."""
+    ends = [span.start for span in spans[1:]] + [len(text)]
+    own = [text[span.start : min(span.end, end)].lstrip() for span, end in zip(spans, ends, strict=False)]
+    return [part.partition("\n")[2] if span.level else part for part, span in zip(own, spans, strict=True)]
+
+
+def _surroundings(spans: Sequence[Span], topics: list[Topic]) -> list[Topic]:
+    """The topic of the nearest section above each that has one. A binding one holds all the way down."""
+    around: list[Topic] = []
+    for span in spans:
+        if span.parent is None:
+            around.append("none")
+        elif around[span.parent] == "binding" or topics[span.parent] == "none":
+            around.append(around[span.parent])
+        else:
+            around.append(topics[span.parent])
+    return around
 
 
 def _topic(heading: str) -> Topic:
     words = Words(heading)
     if words.without("reference").has("binding"):
         return "binding"
-    if words.has("recipe"):
-        return "task"
+    is_label = len(re.split(r"[(:—]| - ", heading)[0].split()) <= LONGEST_LABEL
     everyday, rules = words.has("everyday"), words.has("rules")
-    if words.has("task"):
+    if words.has("recipe") and (is_label or words.opens_with("recipe")):
+        return "task"
+    if is_label and words.has("task"):
         return "mixed" if everyday else "task"
-    if words.has("reference"):
+    if is_label and words.has("reference"):
         return "mixed" if everyday or rules else "reference"
-    return "everyday" if everyday else "rules" if rules else "none"
+    if everyday or rules:
+        return "everyday"
+    return "subject" if is_label and words.has("subject") else "none"
 
 
-def _by_itself(topic: Topic, above: Topic, signals: Signals, opening: Words) -> Verdict:
-    size = max(signals.size, 1)
-    density = 1000 * signals.directives / size
-    if topic == "binding" or (topic == "none" and above == "binding"):
+def _by_itself(topic: Topic, around: Topic, signals: Signals, body: str, all_commands: int) -> Verdict:
+    size, density = signals.size, signals.density
+    describes = density < FEW_DIRECTIVES
+    if opens_with_pointer(body):
+        return "keep", "it points to text that has moved already"
+    if topic == "binding" or (topic == "none" and around == "binding"):
         return "keep", "it holds standing rules"
-    if signals.constant and topic not in ("task", "reference"):
+    if signals.constant and (topic == "none" or (topic == "subject" and not describes)):
         return "keep", "it says that it applies to every task"
-    if topic in ("everyday", "rules"):
+    if topic == "everyday" and not (around == "reference" and describes and not signals.commands):
         return "keep", "most tasks need it"
     if signals.pointers > 0.5 * size and topic != "task":
         return "keep", "it is an index of material that loads on demand"
-    if above == "binding" or topic == "mixed":
+    if around == "binding" or topic == "mixed":
         return _MIXED
-    if topic == "task":
-        return _TASK
-    if signals.commands > 1:
-        return ("review", "it holds build or test commands")
-    if topic == "reference":
-        return _REFERENCE if density < MANY_DIRECTIVES else _MIXED
-    if above == "task" or opening.opens_with("occasion"):
+    if signals.commands > max(1, all_commands / 2):
+        return "review", "it holds the file's build and test commands"
+    if topic == "task" or around == "task" or Words(body.lstrip()[:80]).opens_with("occasion"):
         return _TASK
     if density >= MANY_DIRECTIVES:
-        return "review", "it reads as rules, and names no occasion for them"
-    if above in ("everyday", "rules") or density >= FEW_DIRECTIVES:
+        return _MIXED if topic == "reference" else _RULES
+    if topic == "reference":
+        return _REFERENCE
+    if around == "everyday" or not describes:
         return _UNCLEAR
     if signals.drawn > 0.5 * size:
         return "move", "it is a directory tree or a diagram"
-    return _REFERENCE if above == "reference" or signals.entries > 0.6 * size else _UNCLEAR
+    return _REFERENCE if topic == "subject" or around == "reference" or signals.entries > 0.6 * size else _UNCLEAR
 
 
-def _with_parts(verdict: Verdict, topic: Topic, parts: list[tuple[Verdict, Topic, int]], size: int) -> Verdict:
+def _with_parts(whole: _Part, parts: list[_Part]) -> Verdict:
     """A mixed section is judged by its subsections."""
-    binding = sum(part_size for _, part_topic, part_size in parts if part_topic == "binding")
-    staying = sum(part_size for part, _, part_size in parts if part[0] == "keep")
-    moving = sum(part_size for part, _, part_size in parts if part[0] == "move")
-    if verdict[0] == "move":
-        return _MIXED if topic != "task" and (binding or staying > 0.2 * size) else verdict
-    if verdict[0] == "review" and topic == "none":
-        if moving > 0.7 * size and not staying:
-            return max((part_size, part) for part, _, part_size in parts if part[0] == "move")[1]
+    advice, size = whole.verdict[0], whole.signals.size
+    staying = sum(part.signals.size for part in parts if part.verdict[0] == "keep")
+    moving = sum(part.signals.size for part in parts if part.verdict[0] == "move")
+    if advice == "move" and whole.topic != "task":
+        binding = sum(part.signals.size for part in parts if part.topic == "binding")
+        return _MIXED if binding > 0.1 * size or staying > 0.25 * size else whole.verdict
+    if advice == "review" and whole.topic in ("none", "subject"):
+        if not staying and moving > 0.7 * size:
+            return "move", BY_ITS_PARTS
         if staying > 0.7 * size:
             return "keep", "most of it is standing rules"
-    return verdict
+    return whole.verdict

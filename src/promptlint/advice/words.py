@@ -7,7 +7,7 @@ from functools import cache
 from typing import Literal
 
 WordKind = Literal[
-    "binding", "everyday", "rules", "recipe", "task", "reference",
+    "binding", "everyday", "rules", "recipe", "task", "reference", "subject",
     "forbids", "demands", "shouts", "constant", "occasion", "orders",
 ]  # fmt: skip
 
@@ -40,6 +40,13 @@ class Words:
 
     def _entries(self, kind: WordKind) -> tuple[str, ...]:
         return _entries(kind, self.spaced.isascii())
+
+
+def is_shouted(text: str) -> bool:
+    """Whether it holds an emphatic prohibition: one in capitals or in bold, or a strong word of an uncased script."""
+    capitals = " ".join(word if word == word.upper() else "x" for word in re.findall(_WORD, text))
+    bold = (Words(match[1]) for match in re.finditer(r"\*\*([^*\n]{1,200})\*\*", text))
+    return Words(capitals).has("shouts") or any(words.has("shouts") and words.has("forbids") for words in bold)
 
 
 def _spaced(text: str) -> str:

@@ -1,0 +1,42 @@
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from promptlint.advice.reasons import IS_A_STEP
+from promptlint.advice.selection import Oversized, oversized
+from promptlint.model import Finding
+from promptlint.scan import Scan
+
+SEVERITY = "warning"
+OPTIONS = {"max-tokens": 800}
+
+_WHOLES = {"import": "this imported file", "rule": "this rule", "system_prompt": "this prompt"}
+
+
+def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
+    for found in oversized(scan, options["max-tokens"]):
+        from promptlint.advice.next_step import next_step
+
+        section, piece, advice = found.section, found.piece, next_step(found, scan.scope)
+        for context, tokens in found.costs():
+            yield Finding(
+                piece.path,
+                section.line,
+                f"{_name(found)} costs {'at least ' * piece.partial}{tokens:,} tokens on every request",
+                advice,
+                end_line=section.end_line,
+                tokens=tokens,
+                contexts=(context.name,),
+                subject=found.subject,
+            )
+
+
+def _name(found: Oversized) -> str:
+    section, piece = found.section, found.piece
+    if found.generated:
+        return "this generated text"
+    if section.reason == IS_A_STEP:
+        return f'the guide that starts at "{section.heading}"'
+    if section.heading:
+        return f'"{section.heading}"'
+    is_whole = found.is_whole or len(piece.sections) == 1
+    return _WHOLES.get(piece.kind, "this file") if is_whole else "this text outside any section"

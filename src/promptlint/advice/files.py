@@ -1,0 +1,38 @@
+"""What a file's name and outline say about it."""
+
+import posixpath
+import re
+from collections.abc import Sequence
+
+from promptlint.model import Section
+from promptlint.text.outline import Span
+from promptlint.tree import is_foreign
+
+
+def is_main(path: str) -> bool:
+    """Whether it is the file that an agent takes its instructions from, as opposed to a rule or an import."""
+    pattern = r"(?i)(?:claude|agents?|gemini|context|copilot-instructions)(?:\.\w+)?\.md|\.\w+rules"
+    return bool(re.fullmatch(pattern, posixpath.basename(path)))
+
+
+def is_prose(path: str) -> bool:
+    return bool(re.search(r"(?i)\.(?:mdc?|mdx|markdown|txt|rst|adoc)$", path)) or is_main(path)
+
+
+def is_divisible(path: str) -> bool:
+    """Whether sections may be taken out of it: not of data, source code, a skill, or a document for people."""
+    name = posixpath.basename(path)
+    is_markdown = re.search(r"(?i)\.(?:mdc?|markdown)$", name) or is_main(path)
+    has_other_readers = re.match(r"(?:(?i:readme)|CONTRIBUTING|CHANGELOG|SECURITY|CODE_OF_CONDUCT|SKILL)\.", name)
+    return bool(is_markdown) and not has_other_readers and not is_foreign(path)
+
+
+def title_of(sections: Sequence[Span] | Sequence[Section]) -> int | None:
+    """The index of the section that stands for the whole text: the only one, or a first H1 that holds nearly all."""
+    if len(sections) <= 1:
+        return 0 if sections and sections[0].level <= 1 else None
+    size = max(section.end for section in sections)
+    for index, section in enumerate(sections[:2]):
+        if section.level:
+            return index if section.level == 1 and section.end - section.start > 0.9 * size else None
+    return None

@@ -1,0 +1,76 @@
+"""Says what to do about an oversized section, and what that saves."""
+
+import os
+import shlex
+
+from promptlint.advice.address import place_at
+from promptlint.advice.files import is_divisible
+from promptlint.advice.prohibitions import emphatic_text
+from promptlint.advice.scoped import scope_of
+from promptlint.advice.selection import Oversized
+from promptlint.scan import Scope
+
+# What a move leaves on every request, besides the prohibitions that stay.
+POINTER_TOKENS = 50
+LISTING_TOKENS = 50
+
+
+def next_step(found: Oversized, scope: Scope) -> str:
+    """The advice with its reason and, on a second line, the command that follows it."""
+    return _for_an_app(found) if found.readings[0].context.kind == "app" else _for_an_agent(found, scope)
+
+
+def _for_an_app(found: Oversized) -> str:
+    section = found.section
+    if section.advice == "keep":
+        return f"{section.reason}, so keep it in the prompt, but shorten it"
+    saving = f"saves about {_saving(found, POINTER_TOKENS):,}"
+    if section.advice == "move":
+        return f"{section.reason}; loading it through a skill or a tool when it is needed {saving}"
+    return f"{section.reason}; if only some requests need it, loading it through a skill or a tool {saving}"
+
+
+def _for_an_agent(found: Oversized, scope: Scope) -> str:
+    section, piece = found.section, found.piece
+    if found.generated:
+        return f"{section.reason}, so an edit here would be overwritten; shorten it at its source"
+    glob = scope_of(section.heading or piece.name.rpartition("/")[2].partition(".")[0], found.text, scope.tree)
+    scoped = f"it is about {glob}, so a path-scoped rule fits better" if glob else ""
+    if section.advice == "keep":
+        return f"{scoped}; otherwise shorten it" if scoped else f"{section.reason}, so keep it here, but shorten it"
+    is_import = found.is_whole and piece.kind == "import"
+    saving = _saving(found, POINTER_TOKENS + LISTING_TOKENS * (not is_import))
+    means = f"{'a pointer in place of the import' if is_import else 'as a skill it'} saves about {saving:,}"
+    if 4 * saving < section.tokens:
+        return "most of it is prohibitions, which must stay; shorten it"
+    address = _address(found, scope)
+    if section.advice == "move":
+        advice = f"{scoped or section.reason}; {means}"
+    else:
+        advice = f"{scoped or section.reason}; shorten it or, if only some tasks need it, {means}"
+    if piece.local and not is_import:
+        return f"{advice}; git ignores this file, so keep that skill out of git too"
+    return advice if address is None else f"{advice}:\n{_command(address, scope)}"
+
+
+def _saving(found: Oversized, overhead: int) -> int:
+    kept = found.readings[0].context.count(emphatic_text(found.text))
+    return max(0, round(found.section.tokens - kept - overhead, -1))
+
+
+def _address(found: Oversized, scope: Scope) -> str | None:
+    """How `extract` is told to move it, if it can."""
+    path = found.piece.path
+    if found.is_whole and (found.piece.kind == "import" or is_divisible(path)):
+        return path
+    if not is_divisible(path) or not found.is_complete:
+        return None
+    place = place_at(scope.tree.text(path), found.section.line)
+    return place and f"{path}#{place.address}"
+
+
+def _command(address: str, scope: Scope) -> str:
+    """A command that works from the folder where this run was started."""
+    start, here = os.path.join(scope.tree.root, scope.start).rstrip(os.sep), os.getcwd()
+    folder = os.curdir + start[len(here) :] if (start + os.sep).startswith(here + os.sep) else start
+    return shlex.join(["promptlint", "extract", *([folder] if folder != os.curdir else []), "--section", address])

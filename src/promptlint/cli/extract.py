@@ -1,0 +1,62 @@
+"""`promptlint extract`"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from promptlint import engine, progress
+from promptlint.cli.options import analysis_options, emit
+from promptlint.errors import PromptlintError
+
+
+@click.command("extract", short_help="Move sections into skills, and leave pointers to them.")
+@click.argument("path", default=".", type=click.Path())
+@click.option("--section", "addresses", metavar="'FILE#Heading'", multiple=True, help="Move this one. Repeatable.")
+@click.option("--min-tokens", type=click.IntRange(0), metavar="N", help="Move from this size, not the rule's own.")
+@click.option("--name", help="With --section: the skill's name.")
+@click.option("--description", help="With --section: the skill's description, which says when to use it.")
+@click.option("--diff", "is_preview", is_flag=True, help="Print the change as a patch, and write nothing.")
+@analysis_options
+def command(
+    path: str,
+    addresses: Sequence[str],
+    min_tokens: int | None,
+    name: str | None,
+    description: str | None,
+    is_preview: bool,
+    **analysis: Any,
+) -> None:
+    """Move each oversized section whose advice is "move" into a skill, and leave a pointer under its heading.
+
+    It does not judge: it exits 0, or 2 on an error.
+    """
+    from promptlint.extract.apply import apply
+    from promptlint.extract.move import Wish
+    from promptlint.extract.naming import check_description, check_name
+    from promptlint.extract.plan import Planner
+    from promptlint.extract.summary import patch, summary
+
+    if (name, description) != (None, None) and len(addresses) != 1:
+        raise PromptlintError("--name and --description describe one skill, so they need one --section")
+    if addresses and min_tokens is not None:
+        raise PromptlintError("--section moves a section of any size, so it does not go with --min-tokens")
+    if name is not None:
+        check_name(name)
+    if description is not None:
+        check_description(description)
+
+    options = engine.Options(paths=(path,), **analysis)
+    with engine.session(options), progress.shown():
+        planner = Planner(options, Wish(bool(addresses), name, description))
+        for address in addresses:
+            planner.move_named(address)
+        if not addresses:
+            planner.move_flagged(min_tokens)
+        plan = planner.result()
+        printed = summary(plan, engine.tokenizer_name(planner.scope, options), is_preview=is_preview)
+    if is_preview:
+        emit(patch(plan) + "\n" * bool(plan.moves), verbatim=True)
+    else:
+        apply(plan.workspace)
+    emit(printed)

@@ -1,0 +1,51 @@
+"""The places where moved text can live, the best first."""
+
+from collections.abc import Iterator, Set
+from typing import NamedTuple
+
+from promptlint.tree import Tree, WorkTree, chain, join
+from promptlint.tree.git import GitError
+
+CLAUDES_SKILLS = ".claude/skills"
+SHARED_SKILLS = ".agents/skills"
+
+
+class Home(NamedTuple):
+    folder: str  # real
+    is_skill: bool
+    link_from: str = ""  # a folder, as Claude spells it, from which the skill must be reachable too
+
+
+def homes(tree: Tree, project: str, readers: Set[str]) -> Iterator[Home]:
+    """`project` is the folder whose instructions hold the text, and `readers` are the agents that load it."""
+    only_claude = readers == {"claude"}
+    link_from = join(project, CLAUDES_SKILLS) if "claude" in readers else ""
+    choices = [
+        *([Home(CLAUDES_SKILLS, True)] if only_claude else []),
+        Home(SHARED_SKILLS, True, link_from),
+        Home(".claude/docs" if only_claude else ".agents/docs", False),
+        Home("docs/agents", False),
+    ]
+    for home in choices:
+        if (folder := real_folder(tree, join(project, home.folder))) is not None:
+            yield home._replace(folder=folder)
+
+
+def real_folder(tree: Tree, path: str) -> str | None:
+    """Where a folder is or would be made; None if a file or a link that cannot be followed is in the way."""
+    for above in reversed(chain(path)):
+        if tree.is_folder(above):
+            rest = path[len(above) :].strip("/")
+            return None if rest.partition("/")[0] in tree.children(above) else join(tree.real(above) or "", rest)
+    return None
+
+
+def would_be_ignored(disk: WorkTree, path: str) -> bool:
+    """Whether git would ignore a new file. One in a submodule is no part of this repository either."""
+    if not disk.in_git:
+        return False
+    try:
+        disk.git.run("check-ignore", "--quiet", "--", f"./{path}")
+    except GitError as error:
+        return "submodule" in str(error)  # git fails without a word when the path is not ignored
+    return True

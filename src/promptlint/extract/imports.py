@@ -1,0 +1,89 @@
+"""Replaces the imports of a file with a pointer to it. The file itself stays as it is."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from promptlint.advice.files import is_divisible, is_prose
+from promptlint.advice.generated import generated_blocks, overlapping
+from promptlint.advice.pointer import pointer
+from promptlint.advice.prohibitions import copy_of, staying
+from promptlint.extract.cut import newline_of
+from promptlint.extract.links import missing_definitions, relinker, rewrite
+from promptlint.extract.workspace import CannotMove, Workspace
+from promptlint.text.markdown import events
+from promptlint.tree import Tree
+
+# Wider than any one agent's syntax: what counts is whether the word names a file.
+_MENTION = r"(?<![\w\\])@((?:\\ |[^\s`*()\[\]<>|])+)|#\[\[file:([^\]\n]+)\]\]"
+
+
+class Mention(NamedTuple):
+    start: int
+    end: int
+    path: str  # real
+
+
+def mentions(tree: Tree, importer: str, text: str) -> Iterator[Mention]:
+    """The words of a text that an agent may take for imports."""
+    for match in re.finditer(_MENTION, text):
+        written = match[2] or match[1].rstrip(".,:;!?}")
+        name = written.partition("#")[0].replace("\\ ", " ")
+        paths = (posixpath.join(posixpath.dirname(importer), name), name)
+        if path := next((tree.real(path) for path in paths if tree.is_file(path)), None):
+            yield Mention(match.start(), match.end() if match[2] else match.start(1) + len(written), path)
+
+
+def unimported(workspace: Workspace, paths: list[str], importers: Iterable[str], occasion: str) -> Workspace:
+    """With a pointer to `paths` where the first of them was imported. It imports the others."""
+    tree = workspace.tree
+    for importer in importers:
+        text = tree.text(importer)
+        code = [(event.start, event.end) for event in events(text) if "Code" in (event.type, event.tag[:4])]
+        named = (mention for mention in mentions(tree, importer, text) if mention.path == paths[0])
+        found = [mention for mention in named if not any(start <= mention.start < end for start, end in code)]
+        if not found:
+            continue
+        _check_editable(workspace, importer, found)
+        kept = "".join(_prohibitions(workspace, path, importer) for path in paths)
+        workspace = workspace.editing(importer, text, _with_pointer(text, found, pointer(occasion, *paths), kept))
+    return workspace
+
+
+def _check_editable(workspace: Workspace, importer: str, found: list[Mention]) -> None:
+    text = workspace.editable(importer)
+    if not is_divisible(importer):
+        raise CannotMove(f"{importer} imports it, and that file is not for extract to edit")
+    for mention in found:
+        line = text.count("\n", 0, mention.start) + 1
+        for block in overlapping(generated_blocks(text), line, line):
+            raise CannotMove(f"{importer}:{line} imports it, and {block.reason}")
+
+
+def _prohibitions(workspace: Workspace, path: str, importer: str) -> str:
+    tree = workspace.tree
+    text = tree.text(path) if is_prose(path) else ""
+    kept = copy_of(text, staying(text))
+    if kept and tree.is_ignored(path) and not tree.is_ignored(importer):
+        raise CannotMove(f"its prohibitions would have to be copied into {importer}, which git does not ignore")
+    return rewrite(kept + missing_definitions(kept, text), relinker(tree, path, importer))
+
+
+def _with_pointer(text: str, found: list[Mention], line: str, kept: str) -> str:
+    first, newline = found[0], newline_of(text)
+    start = text.rfind("\n", 0, first.start) + 1
+    end = text.find("\n", first.end) + 1 or len(text)
+    is_alone = bool(re.fullmatch(r"[\ufeff\s]*(?:[-*+]\s)?\s*", text[start : first.start] + text[first.end : end]))
+    added = kept if is_alone else f"\n{line}\n{kept}"
+    if added:
+        block_end = next((event.end for event in events(text) if event.start <= first.start < event.end), end)
+        at = text.find("\n", len(text[:block_end].rstrip())) + 1 or len(text)
+        added = "\n" * (not text[:at].endswith("\n")) + added + "\n" * bool(text[at:].partition("\n")[0].strip())
+        text = text[:at] + added.replace("\n", newline) + text[at:]
+        shift = len(added.replace("\n", newline))
+        found = [m if m.start < at else m._replace(start=m.start + shift, end=m.end + shift) for m in found]
+    for mention in reversed(found):
+        new = line if is_alone and mention == first else f"`{mention.path}`"
+        text = text[: mention.start] + new + text[mention.end :]
+    return text

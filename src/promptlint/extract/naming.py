@@ -1,0 +1,139 @@
+"""Names and describes a skill in the terms of the section that it is made of."""
+
+import os
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from itertools import count
+from typing import NamedTuple
+
+from promptlint.advice.signals import split_code
+from promptlint.advice.words import Words
+from promptlint.errors import PromptlintError
+from promptlint.text.outline import outline
+
+MAX_NAME = 64  # the Agent Skills specification's limits
+MAX_DESCRIPTION = 1024
+NAME_WORDS = 5
+TERM_CHARACTERS = 110
+_FILLER = ["a", "all", "an", "and", "are", "at", "by", "for", "from", "how", "in", "is", "of", "on", "or", "our", "the", "this", "to", "use", "vs", "when", "with", "you", "your"]
+
+
+class Label(NamedTuple):
+    """What a section is about."""
+
+    subject: str
+    context: str  # the heading above it, or the name of its file
+    terms: tuple[str, ...]
+    is_task: bool
+    trigger: str = ""  # the occasion that its own first sentence names
+
+    @property
+    def occasion(self) -> str:
+        """Completes "When ..."."""
+        subject = self.subject
+        if self.trigger:
+            return self.trigger
+        if re.match(r"(?i)when ", subject) and not re.match(r"(?i)when to ", subject):
+            return subject[5:]
+        if re.match(r"(?i)how to ", subject):
+            return f"you need {subject[4:]}"
+        if self.is_task and re.match(r"[A-Z][a-z]{2,}ing (?:a|an|the|new|on|with|to) ", subject):
+            return subject[0].lower() + subject[1:]
+        if len(subject.split()) == 1 and self.context and subject.isascii():
+            subject = f"{subject} ({self.context})"
+        return f"a task involves {subject}" if self.is_task else f"you need details of {subject}"
+
+    @property
+    def description(self) -> str:
+        covers = f"Covers {', '.join(self.terms)}. " if self.terms else ""
+        named = "" if self.subject.casefold() in self.occasion.casefold() else f"{self.subject}. "
+        return f"Use when {self.occasion}. {named}{covers}".strip()
+
+
+def label_of(heading: str, context: str, body: str) -> Label:
+    prose = split_code(body)[0]
+    opening = re.match(r"\s*When ([^,.:\n]{8,90}),", prose)
+    trigger = _plain(opening[1]) if opening and Words(opening[0]).opens_with("occasion") else ""
+    subject = _plain(heading) or _plain(context) or "these instructions"
+    is_task = Words(subject).has("recipe") or Words(subject).has("task")
+    return Label(subject, _plain(context) if _plain(heading) else "", _terms(body, prose), is_task, trigger)
+
+
+def described(label: Label, description: str) -> Label:
+    """The label with the occasion that a user's own description names, if it names one."""
+    named = re.search(r"(?i)\bwhen ([^.;\n]{3,120})", description)
+    return label._replace(trigger=_plain(named[1])) if named else label
+
+
+def names(label: Label) -> Iterator[str]:
+    """Valid names without end, the best first."""
+    words = _english(label.subject)
+    if not label.subject.isascii() and len(words) < 2:
+        words += [word for term in label.terms for word in _english(term)][: 3 - len(words)]
+    words = words or _english(label.context) or ["project"]
+    kind = "guide" if label.is_task else "reference"
+    if len(set(words)) == 1:
+        words = ["project", kind] if words[0] == kind else [words[0], kind]
+    yield _joined(words)
+    yield _joined([*_english(label.context)[:2], *words] if _english(label.context) else ["project", *words])
+    yield from (f"{_joined(words)}-{number}" for number in count(2))
+
+
+def check_name(name: str) -> None:
+    if len(name) > MAX_NAME or not re.fullmatch(r"[a-z0-9]+(?:-[a-z0-9]+)*", name):
+        raise PromptlintError(f"--name takes up to {MAX_NAME} lower-case letters, digits and inner hyphens: {name!r}")
+
+
+def check_description(description: str) -> None:
+    if not description.strip() or len(description) > MAX_DESCRIPTION:
+        raise PromptlintError(f"--description takes 1 to {MAX_DESCRIPTION:,} characters")
+
+
+def _plain(text: str) -> str:
+    """Without numbering, asides, emoji, and all that an agent or Markdown could take for syntax."""
+    text = re.sub(r"^\W*(?:\d+\.)+\d*\s|\([^()]*\)|（[^（）]*）|-{2,}", " ", text)
+    kept = (
+        c
+        if unicodedata.category(c)[0] in "LN"
+        or (unicodedata.category(c)[0] == "M"
+        and c != "\ufe0f")
+        or c in "./_+#&',:-"
+        else " "
+        for c in text
+    )
+    return " ".join("".join(kept).split())[:80].strip(" ./:,_-")
+
+
+def _terms(body: str, prose: str) -> tuple[str, ...]:
+    """Its subheadings or, where it has too few, what it most often sets in bold or as code."""
+    terms = [span.heading for span in outline(body) if span.level and span.parent is None]
+    if len(terms) < 2:
+        marked = Counter(bold or code for bold, code in re.findall(r"\*\*([^*\n]+)\*\*|`([^`\n]+)`", prose))
+        terms += [term for term, _ in marked.most_common() if 3 < len(term) < 30 and _plain(term) == term.strip("/:")]
+    chosen: list[str] = []
+    for term in filter(None, dict.fromkeys(map(_plain, terms))):
+        if len(chosen) < 6 and sum(map(len, chosen)) + len(term) <= TERM_CHARACTERS and not Words(term).has("binding"):
+            chosen.append(term)
+    return tuple(chosen)
+
+
+def _english(text: str) -> list[str]:
+    """The words of a heading in ASCII: Latin ones without their accents, and others that the glossary knows."""
+    folded = text.casefold()
+    found = []
+    if not folded.isascii():
+        import tomli
+
+        with open(os.path.join(os.path.dirname(__file__), "data", "glossary.toml"), "rb") as file:
+            for word, entries in tomli.load(file).items():
+                found += [(folded.index(entry), word) for entry in entries.split(", ") if entry in folded][:1]
+    for match in re.finditer(r"[0-9a-z\u00c0-\u024f\u1e00-\u1eff]+", folded.replace("c#", "csharp")):
+        letters = match[0].translate(str.maketrans("đıłø", "dilo"))
+        found.append((match.start(), unicodedata.normalize("NFKD", letters).encode("ascii", "ignore").decode()))
+    return [word for _, word in sorted(found) if word and word not in _FILLER]
+
+
+def _joined(words: list[str]) -> str:
+    return "-".join(list(dict.fromkeys(words))[:NAME_WORDS])[: MAX_NAME - 8].strip("-")

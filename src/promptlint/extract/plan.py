@@ -1,0 +1,92 @@
+"""Works out every move on an overlay, and measures the result."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from promptlint import agents, engine, progress
+from promptlint.errors import PromptlintError
+from promptlint.extract.move import Move, Mover, Wish
+from promptlint.extract.targets import Target, flagged, named
+from promptlint.extract.workspace import AlreadyMoved, CannotMove, Workspace
+from promptlint.model import Context
+from promptlint.scan import Scope
+from promptlint.targets import locate
+from promptlint.tree import WorkTree
+
+
+class Plan(NamedTuple):
+    workspace: Workspace
+    moves: list[Move]
+    skipped: dict[str, str]  # address -> why
+    totals: list[tuple[Context, Context]]  # each agent before and after
+
+
+class Planner:
+    def __init__(self, options: engine.Options, wish: Wish) -> None:
+        self.options, self.wish = options._replace(apps=False), wish
+        self.scope = engine.open_scope(options)
+        assert isinstance(self.scope.tree, WorkTree)
+        self.workspace = Workspace(self.scope.tree)
+        self.files = [self.scope.tree.real(file) for file in locate(options.paths).files]  # where PATH is a file
+        self.moves: list[Move] = []
+        self.skipped: dict[str, str] = {}
+
+    def move_flagged(self, min_tokens: int | None) -> None:
+        """Until nothing more can move: a move can bring text within Codex's size limit, or a new agent into the report."""
+        while True:
+            done, self.skipped = len(self.moves), {}
+            targets = list(flagged(engine.scan(self._scope(self.workspace), self.options), min_tokens))
+            targets = [target for target in targets if not self.files or target.path in self.files]
+            mover = self._mover(self._agents())
+            for target in sorted(targets, key=mover.is_import):
+                if mover.is_import(target) and len(self.moves) > done:
+                    break  # it changes what loads, and lines of its importer
+                try:
+                    self._move(mover, target)
+                except CannotMove as error:
+                    self.skipped[target.address] = str(error)
+            if len(self.moves) == done:
+                return
+
+    def move_named(self, address: str) -> None:
+        target = named(self.workspace.tree, address)
+        mover = self._mover(self._agents())
+        if not mover.loads(target.path):
+            everyone = self._load(self.workspace, agents.NAMES)
+            readers = [c.name for c in everyone if any(piece.path == target.path for piece in c.pieces)]
+            mover = self._mover([*self._agents(), *readers])
+        try:
+            self._move(mover, target)
+        except AlreadyMoved as error:
+            self.skipped[target.address] = str(error)
+        except CannotMove as error:
+            raise PromptlintError(f"cannot move {target.address}: {error}") from error
+
+    def result(self) -> Plan:
+        """The totals are those of the agents that `check` reports, before or after."""
+        untouched = Workspace(self.workspace.disk)
+        reported = [*self._reported(untouched), *self._reported(self.workspace)]
+        totals = zip(self._load(untouched, reported), self._load(self.workspace, reported), strict=True)
+        return Plan(self.workspace, self.moves, self.skipped, list(totals))
+
+    def _move(self, mover: Mover, target: Target) -> None:
+        progress.stage(f"moving {target.address}")
+        self.workspace, move = mover.move(self.workspace, target)
+        self.moves.append(move)
+
+    def _mover(self, names: Sequence[str]) -> Mover:
+        scan = engine.scan(self._scope(self.workspace), self.options._replace(agents=names))
+        return Mover(scan, lambda workspace: self._load(workspace, names), self.wish)
+
+    def _agents(self) -> list[str]:
+        """All that have to find what moves. Claude Code reads a lone AGENTS.md, where it is not reported."""
+        return [*self._reported(self.workspace), *agents.detect(self._scope(self.workspace)), "claude"]
+
+    def _reported(self, workspace: Workspace) -> Sequence[str]:
+        return self.options.agents or self.scope.config.agents or agents.detect(self._scope(workspace))
+
+    def _load(self, workspace: Workspace, names: Sequence[str]) -> Sequence[Context]:
+        return engine.scan(self._scope(workspace), self.options._replace(agents=names)).contexts
+
+    def _scope(self, workspace: Workspace) -> Scope:
+        return self.scope._replace(tree=workspace.tree)

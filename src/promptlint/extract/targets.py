@@ -1,0 +1,93 @@
+"""Decides what to move: the sections that `check` advises moving, or the ones that the user names."""
+
+import os
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from promptlint.advice.address import Place, matching, place_at, places
+from promptlint.advice.files import is_main, is_prose, title_of
+from promptlint.advice.generated import end_before_generated
+from promptlint.advice.selection import oversized
+from promptlint.errors import PromptlintError, unknown
+from promptlint.judge import fingerprint, judge
+from promptlint.registry import all_rules, enabled_rules
+from promptlint.scan import Scan
+from promptlint.text.markdown import count_lines
+from promptlint.tree import Tree
+
+RULE = "oversized-section"
+
+
+class Target(NamedTuple):
+    """A section, or a whole file. Its lines count back from the file's end, which moves above it leave alone."""
+
+    path: str
+    address: str  # as `--section` takes it
+    heading: str
+    above: str  # the heading above it, or its file's name
+    lines_back: int  # to its first line
+    line_count: int
+    is_whole: bool
+
+    def lines_in(self, text: str) -> tuple[int, int]:
+        line = 1 if self.is_whole else count_lines(text) - self.lines_back
+        return line, count_lines(text) if self.is_whole else line + self.line_count - 1
+
+
+def flagged(scan: Scan, min_tokens: int | None) -> Iterator[Target]:
+    """Those that are neither excluded nor suppressed, each file's from the top down."""
+    config, root = scan.scope.config, scan.scope.tree.root
+    enabled_rules(config, root)  # reports mistakes in the config
+    settings = dict(config.rules.get(RULE, {}))
+    if min_tokens is not None:
+        settings |= {"severity": "warning", "max-tokens": min_tokens}
+    only = {name: settings if name == RULE else {"severity": "off"} for name in all_rules(config, root)}
+    scope = scan.scope._replace(config=config._replace(rules=only))
+    reported = {finding.fingerprint for finding in judge(scan._replace(scope=scope))}
+    for rule in enabled_rules(scope.config, root):
+        for found in oversized(scan, rule.options["max-tokens"]):
+            path, is_movable = found.piece.path, found.section.advice == "move" and found.is_complete
+            if is_movable and fingerprint(RULE, path, found.subject) in reported:
+                text = scope.tree.text(path)
+                yield _target(path, text, None if found.is_whole else place_at(text, found.section.line))
+
+
+def named(tree: Tree, address: str) -> Target:
+    """`FILE#Heading`, or `FILE` for all of it. Both may hold a `#` of their own."""
+    splits = [(address[:at], address[at + 1 :]) for at, character in enumerate(address) if character == "#"]
+    for file, heading in [*splits, (address, None)]:
+        if path := _file(tree, file):
+            text = tree.text(path)
+            return _target(path, text, None if heading is None else _place(path, text, heading))
+    raise PromptlintError(f"{address.partition('#')[0]}: no such file in the repository; write it as FILE#Heading")
+
+
+def _file(tree: Tree, typed: str) -> str | None:
+    """Reports give paths from the root, and people type them from where they are."""
+    candidates = (path.replace(os.sep, "/") for path in (typed, os.path.abspath(typed)))
+    return next((tree.real(path) for path in candidates if tree.is_file(path)), None)
+
+
+def _place(path: str, text: str, heading: str) -> Place:
+    every = places(text)
+    found = matching(every, heading)
+    if not found:
+        raise unknown("section", heading, [place.address for place in every if place.address], path)
+    if len(found) > 1:
+        choices = " or ".join(f"{f'{path}#{place.address}'!r} (line {place.line})" for place in found[:5])
+        raise PromptlintError(f"{path} has {len(found)} sections called {heading!r}; write {choices}")
+    return found[0]
+
+
+def _target(path: str, text: str, place: Place | None) -> Target:
+    stem = "" if is_main(path) else re.sub("[_-]", " ", path.rpartition("/")[2].lstrip(".").partition(".")[0])
+    every, last = places(text) if is_prose(path) else [], count_lines(text)
+    title = title_of([other.span for other in every])
+    if place is None:
+        headed = [other.span.heading for other in every if other.span.level and other.span.parent is None]
+        return Target(path, path, headed[0] if len(headed) == 1 else "", stem, last - 1, last, is_whole=True)
+    is_top = place.span.parent in (None, title)
+    above = stem if is_top else place.trail[-2]
+    count = end_before_generated(text, place.line, place.end_line) - place.line + 1
+    return Target(path, f"{path}#{place.address}", place.span.heading, above, last - place.line, count, is_whole=False)

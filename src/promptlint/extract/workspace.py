@@ -1,0 +1,54 @@
+"""A change in the making: files written and links made over a tree, with nothing on disk yet."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from promptlint.tree import Tree, WorkTree
+from promptlint.tree.overlay import Overlay, written
+
+
+class CannotMove(Exception):
+    """A section has to stay where it is. The message says why, as a clause."""
+
+
+class AlreadyMoved(CannotMove):
+    def __init__(self) -> None:
+        super().__init__("it has moved already")
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """Paths are real."""
+
+    disk: WorkTree
+    files: Mapping[str, str] = field(default_factory=dict)  # new texts, in the order in which to write them
+    links: Mapping[str, str] = field(default_factory=dict)
+    originals: Mapping[str, bytes] = field(default_factory=dict)  # what the new texts of existing files were made from
+
+    @cached_property
+    def tree(self) -> Tree:
+        files = {path: written(text.encode()) for path, text in self.files.items()}
+        return Overlay(self.disk, files | {path: written(to.encode(), is_link=True) for path, to in self.links.items()})
+
+    def adding(self, files: Mapping[str, str], links: Mapping[str, str]) -> "Workspace":
+        return replace(self, files={**self.files, **files}, links={**self.links, **links})
+
+    def editing(self, path: str, old: str, new: str) -> "Workspace":
+        """`old` is the text that `new` was made from. The file is replaced only if it still holds that."""
+        first_read = {} if path in self.files else {path: old.encode()}
+        return replace(self, files={**self.files, path: new}, originals={**self.originals, **first_read})
+
+    def additions(self) -> "Workspace":
+        new = {path: text for path, text in self.files.items() if path not in self.originals}
+        return Workspace(self.disk, new, self.links)
+
+    def editable(self, path: str) -> str:
+        """The text of a file that can be written back byte for byte."""
+        content = self.tree.read(path)
+        text = content.decode(errors="replace")
+        if text.encode() != content or "\0" in text:
+            raise CannotMove(f"{path} is not UTF-8")
+        if path not in self.tree.files and not self.tree.is_ignored(path):
+            raise CannotMove(f"{path} belongs to a submodule")
+        return text
