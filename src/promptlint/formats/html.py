@@ -1,0 +1,137 @@
+"""One self-contained page. All but the map is written here, so it reads without JavaScript too."""
+
+import base64
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Sequence
+from importlib.resources import files
+from string import Template
+
+from promptlint import __version__
+from promptlint.formats.html_map import Maps
+from promptlint.formats.html_tags import Markup, join, section, tag
+from promptlint.formats.html_totals import change_table, contexts_table, excess
+from promptlint.formats.plain import plain, plural
+from promptlint.model import Context, Finding, Report
+
+
+def render(report: Report) -> str:
+    contexts = _ranked(report)
+    headline = _headline(report, contexts)
+    style, script = _asset("report.css"), _asset("treemap.js") + _asset("report.js")
+    allowed = f"style-src {_digest(style)}; script-src {_digest(script)}"
+    notes = (*report.notes, f"Tokenizer: {report.tokenizer}. promptlint {__version__}.")
+    return Template(_asset("report.html")).substitute(
+        policy=f"default-src 'none'; {allowed}; base-uri 'none'; form-action 'none'",
+        title=join(headline),
+        style=style,
+        verdict=join(tag("h1", headline), _summary(report, contexts)),
+        contexts=contexts_table(contexts, report.comparison, len(report.other_skills)),
+        change=change_table(report.comparison),
+        findings=_findings(report.findings),
+        notes=join(*(tag("p", note) for note in notes)),
+        data=json.dumps(_map_data(report, contexts), separators=(",", ":")).replace("<", "\\u003c"),
+        script=script,
+    )
+
+
+def _asset(name: str) -> str:
+    return files("promptlint.formats").joinpath("data", name).read_text("utf-8")
+
+
+def _digest(source: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
+
+
+def _ranked(report: Report) -> list[Context]:
+    """What changed most, then what is furthest over budget, then the largest."""
+    changes = {change.name: change.change for change in report.comparison.contexts} if report.comparison else {}
+    return sorted(report.contexts, key=lambda c: (-abs(changes.get(c.name, 0)), -excess(c), -c.total_tokens))
+
+
+def _headline(report: Report, contexts: Sequence[Context]) -> str:
+    if report.comparison:
+        most = max(report.comparison.contexts, key=lambda change: (change.change > 0, abs(change.change)), default=None)
+        if most is None or not most.change:
+            return "This change leaves every total as it was"
+        verb, preposition = ("adds", "to") if most.change > 0 else ("saves", "on")
+        return f"This change {verb} {plural(abs(most.change), 'token')} {preposition} every request from {most.name}"
+    if not contexts:
+        return "No agent or app here loads anything on every request"
+    first = contexts[0]
+    over = f", {excess(first):,} over budget" if excess(first) else ""
+    return f"{first.name} starts every request with {'at least ' * first.partial}{first.total_tokens:,} tokens{over}"
+
+
+def _summary(report: Report, contexts: Sequence[Context]) -> Markup:
+    over = sum(1 for context in contexts if excess(context))
+    parts: list[str] = []
+    if contexts:
+        parts.append(f"{over:,} of {plural(len(contexts), 'context')} over budget" if over else "Within budget")
+    tally = Counter(found.severity for found in report.findings if found.status in (None, "new", "worse"))
+    if tally:
+        figures = " and ".join(plural(tally[level], level) for level in ("error", "warning") if tally[level])
+        parts.append(tag("a", figures + ", new or worse" * bool(report.comparison), href="#findings"))
+    if report.comparison:
+        parts.append(f"compared with {report.comparison.revision} ({report.comparison.commit[:7] or 'no commit yet'})")
+    return tag("p.summary", *[text for part in parts for text in (" · ", part)][1:])
+
+
+def _findings(findings: Sequence[Finding]) -> Markup:
+    def listed(*statuses: str | None) -> list[Markup]:
+        return [_finding(found, number) for number, found in enumerate(findings) if found.status in statuses]
+
+    if not findings:
+        return Markup()
+    current = listed(None, "new", "worse")
+    blocks = [tag("ul.card.findings", *current) if current else tag("p.quiet", "None is new or worse.")]
+    for status in ("fixed", "unchanged"):
+        if items := listed(status):
+            blocks.append(tag("details", tag("summary", f"{len(items):,} {status}"), tag("ul.card.findings", *items)))
+    return section("findings", "Findings", "", *blocks)
+
+
+def _finding(found: Finding, number: int) -> Markup:
+    advice, *commands = found.help.split("\n")
+    level = "fixed" if found.status == "fixed" else str(found.severity)
+    about = tag(
+        "p.about.quiet",
+        tag(f"b.{level}", level.capitalize()),
+        tag("span.status", str(found.status)) if found.status in ("new", "worse") else "",
+        tag("span", found.rule),
+        tag("code", f"{found.path}:{found.line}"),
+    )
+    steps = [tag("p.help", advice) if advice else "", *(tag("pre", command.strip()) for command in commands)]
+    return tag("li", about, tag("p", found.message), *steps, id=f"finding-{number}")
+
+
+def _map_data(report: Report, contexts: Sequence[Context]) -> dict[str, object]:
+    maps = Maps(report)
+    entries = [
+        {
+            "title": f"Inside {plain(context.name)}",
+            "facts": plain(_facts(context)),
+            "always": maps.always(context),
+            "later": maps.later(context.name, context.pieces),
+        }
+        for context in contexts
+    ]
+    if report.other_skills:
+        nothing, skills = maps.later("", ()), maps.later("", report.other_skills)
+        entries.append({"title": "Skills that no agent here loads", "facts": "", "always": nothing, "later": skills})
+    findings = [{"rule": found.rule, "severity": found.severity} for found in report.findings]
+    return {"maps": entries, "nodes": maps.nodes, "findings": findings}
+
+
+def _facts(context: Context) -> str:
+    facts = []
+    if context.context_window:
+        facts.append(
+            f"{context.total_tokens / context.context_window:.1%} of a {context.context_window:,}-token window"
+        )
+    if context.fixed_tokens:
+        facts.append(f"the agent's own prompt adds about {context.fixed_tokens:,}")
+    if context.uncounted:
+        facts.append(f"not counted: {', '.join(context.uncounted)}")
+    return " · ".join(filter(None, (*facts, context.basis)))

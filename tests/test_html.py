@@ -1,0 +1,196 @@
+"""The HTML report, as written and in headless Chromium."""
+
+import json
+import random
+import re
+import shutil
+
+import pytest
+
+from helpers import prose
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+RELEASE = f"## Release process\n\n{prose(100, 1)}### Tagging\n\n{prose(1500, 2)}### Publishing\n\n{prose(700, 3)}"
+GUIDE = f"# Shop\n\n{prose(60)}## Commands\n\n{prose(300, 4)}"
+
+
+def skill(name, words=500):
+    return f"---\nname: {name}\ndescription: Use when asked about {name}.\n---\n{prose(words, name)}"
+
+
+@pytest.fixture
+def shop(repo):
+    files = {".claude/skills/deploy/SKILL.md": skill("deploy"), "AGENTS.md": prose(200, 5)}
+    return repo.write(files | {"CLAUDE.md": GUIDE + RELEASE, "promptlint.toml": "budget = 2000\n"})
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not CHROMIUM:
+        pytest.skip("needs Chromium")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+
+
+@pytest.fixture
+def view(browser, tmp_path):
+    """Opens a repository's report. The test fails if the page logs an error or asks for anything but itself."""
+    trouble, pages = [], []
+
+    def open_report(repo, *options, **settings):
+        file = tmp_path / "report.html"
+        assert repo.run("check", "--output", f"html={file}", *options).exit_code in (0, 1)
+        page = browser.new_page(offline=True, **settings)
+        page.on("pageerror", trouble.append)
+        page.on("console", lambda message: trouble.append(message.text))
+        page.on("request", lambda request: request.url == file.as_uri() or trouble.append(request.url))
+        page.goto(file.as_uri())
+        pages.append(page)
+        return page
+
+    yield open_report
+    for page in pages:
+        page.close()
+    assert trouble == []
+
+
+def names(page, where="#always"):
+    return page.locator(f"{where} .part .name").all_text_contents()
+
+
+def focused(page):
+    return page.locator(":focus .name").text_content()
+
+
+def test_the_maps_add_up_to_the_reports_figures(folder):
+    for seed in range(8):
+        chance = random.Random(seed)
+        sections = (f"{'#' * chance.randint(1, 4)} Part\n\n{prose(chance.randint(0, 90), n)}" for n in range(seed * 2))
+        text = prose(chance.choice([0, 20])) + "".join(sections) + "\n@docs/more.md\n"
+        folder.write({"CLAUDE.md": text, "docs/more.md": GUIDE, ".claude/skills/a/SKILL.md": skill("a") + RELEASE})
+        page = folder.run("check", "--format", "html").stdout
+        data = json.loads(re.search(r'type="application/json">(.*?)</script>', page)[1])
+        for _, tokens, _, children, *_ in data["nodes"]:
+            sizes = [data["nodes"][child][1] for child in children]
+            assert not sizes or (sum(sizes) == tokens and min(sizes) > 0 and sizes == sorted(sizes, reverse=True))
+        context = folder.context("claude")
+        later = sum(piece["tokens"] for piece in context["pieces"] if piece["load"] != "always")
+        assert [data["nodes"][data["maps"][0][key]][1] for key in ("always", "later")] == [
+            context["total_tokens"],
+            later,
+        ]
+
+
+def test_the_verdict_and_findings_need_no_script(view, shop):
+    page = view(shop, java_script_enabled=False)
+    total = shop.context("claude")["total_tokens"]
+    assert page.text_content("h1") == f"claude starts every request with {total:,} tokens, {total - 2000:,} over budget"
+    assert page.locator("#findings li").count() == len(shop.findings()) > 1
+
+
+def test_always_loaded_is_set_apart_and_area_is_tokens(view, shop):
+    page = view(shop)
+    assert (names(page), names(page, "#later")) == (["CLAUDE.md", "Skill and command listing"], ["Skills"])
+    page.click("#always .part")
+    tiles = page.eval_on_selector_all(
+        "#always .tiles > .tile", "all => all.map(t => (t.offsetWidth + 3) * (t.offsetHeight + 3) / t.node.tokens)"
+    )
+    assert len(tiles) > 2
+    assert max(tiles) < 1.1 * min(tiles)
+
+
+def test_zooming_by_mouse(view, shop):
+    page = view(shop)
+    page.click("#always .label >> text=Tagging")
+    assert page.locator("#always nav button").all_text_contents()[1:] == ["CLAUDE.md", "Release process"]
+    assert "CLAUDE.md:" in page.text_content("#always .detail")
+    page.click("#always nav button")
+    assert names(page)[0] == "CLAUDE.md"
+    page.click("#contexts tr:has-text('codex')")
+    assert (names(page), page.is_hidden("#later")) == (["AGENTS.md"], True)
+
+
+def test_zooming_by_keyboard_down_to_a_finding(view, shop):
+    page = view(shop)
+
+    def press(*keys):
+        for key in keys:
+            page.keyboard.press(key)
+
+    page.focus("#contexts a")
+    press("Enter", "Tab", "Tab")
+    assert focused(page) == "CLAUDE.md"
+    press("Enter", "ArrowDown")
+    assert focused(page) == "Commands"
+    press("Home", "ArrowRight")
+    assert names(page) == ["Tagging", "Publishing", "(opening text)"]
+    press("Escape")
+    assert focused(page) == "Release process"
+    press("Tab", "Enter")
+    assert "Release process" in page.text_content("#findings :target")
+
+
+def test_the_change_is_in_the_headline_the_table_and_the_map(view, shop):
+    shop.commit({"CLAUDE.md": GUIDE})
+    shop.write({"CLAUDE.md": GUIDE + RELEASE, "promptlint.toml": "budget = 2100\n"})
+    page = view(shop, "--base", "HEAD")
+    (claude,) = (context for context in shop.report("--base", "HEAD")["contexts"] if context["name"] == "claude")
+    growth = f"{claude['total_tokens'] - claude['base_tokens']:,}"
+    assert page.text_content("h1") == f"This change adds {growth} tokens to every request from claude"
+    assert page.text_content("#always .part .up") == f"+{growth}"
+    assert "Release process" in page.text_content("#change .inner")
+    assert "budget" in page.text_content("#change .loosened")
+    page.click("#always .part")
+    assert page.locator("#always .part:has(.up) .name").all_text_contents() == ["Release process"]
+
+
+def test_a_saving_folds_the_fixed_findings_away(view, shop):
+    shop.commit()
+    page = view(shop.write({"CLAUDE.md": GUIDE}), "--base", "HEAD")
+    assert page.text_content("h1").startswith("This change saves")
+    assert page.text_content("#findings summary").endswith("fixed")
+    assert page.locator("#findings li:visible, #always .flag").count() == 0
+
+
+def test_text_from_the_repository_stays_text(view, repo):
+    heading = "Release </script><!--<script> <img src=x> &amp; $title"
+    path = ".claude/rules/\"'><img src=x>.md"
+    repo.commit()
+    page = view(repo.write({path: f"{GUIDE}## `{heading}`\n\n{prose(2000)}"}), "--base", "HEAD")
+    assert names(page) == [path]
+    page.click("#always .part")
+    assert heading in names(page)[0]
+    assert heading in page.text_content("#findings")
+    assert (page.locator("img").count(), page.locator("script").count()) == (0, 2)
+
+
+def test_light_and_dark(view, shop):
+    def brightness(page):
+        return int(re.search(r"\d+", page.evaluate("getComputedStyle(document.body).backgroundColor"))[0])
+
+    page = view(shop, color_scheme="dark")
+    assert brightness(page) < 50
+    page.click("#theme")
+    assert brightness(page) > 200
+
+
+def test_many_contexts_and_skills_on_a_phone(view, folder):
+    contexts = "".join(f'[[contexts]]\nname = "{"bot" * 20}-{n}"\nsystem = ["base.txt"]\n' for n in range(300))
+    skills = {f".claude/skills/s{n}/SKILL.md": skill(f"s{n}", 30) for n in range(1000)}
+    folder.write(skills | {"promptlint.toml": contexts, "base.txt": prose(50), "CLAUDE.md": GUIDE})
+    page = view(folder, viewport={"width": 360, "height": 740})
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    page.click("#later .part")
+    assert len(names(page, "#later")) == 1000
+    assert page.locator("#later .part[tabindex='0']").count() == 1
+    page.fill("#filter", "BOT-299")
+    assert page.locator("#contexts tbody tr:visible").count() == 1
+
+
+def test_a_repository_with_no_context(view, folder):
+    assert view(folder).is_hidden("#map")
+    page = view(folder.write({"plugins/x/skills/a/SKILL.md": skill("a")}))
+    assert (page.is_hidden("#always"), names(page, "#later")) == (True, ["Skills"])
