@@ -65,7 +65,7 @@ class ContextChange(NamedTuple):
 class Comparison(NamedTuple):
     revision: str  # as the user wrote it
     commit: str  # the id of the merge base
-    contexts: tuple[ContextChange, ...]  # all of them, in the report's order, then those that are gone
+    contexts: tuple[ContextChange, ...]  # all of them, changed or not; those that are gone come last
     loosened: tuple[str, ...] = ()  # what the change relaxes in the config: "raises the budget of claude from..."
 
     def as_dict(self) -> dict[str, Any]:

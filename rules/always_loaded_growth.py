@@ -1,0 +1,48 @@
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+from promptlint.model import Finding
+from promptlint.scan import Scan
+
+if TYPE_CHECKING:
+    from promptlint.compare.changes import ContextChange
+
+SEVERITY = "error"
+
+
+def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
+    limit = scan.scope.config.max_growth
+    if scan.comparison is None or limit is None:
+        return
+    for context in scan.comparison.contexts:
+        allowed = _allowed(limit, context.before)
+        if allowed is not None and context.change > allowed:
+            yield _finding(context, f"{limit:,}" if isinstance(limit, int) else f"{limit} ({allowed:,})", scan)
+
+
+def _allowed(limit: int | str, before: int | None) -> int | None:
+    """A share of nothing would forbid every new context, so only its budget holds one back."""
+    if isinstance(limit, int):
+        return limit
+    whole, _, decimals = limit.rstrip("%").partition(".")
+    scale: int = 100 * 10 ** len(decimals)
+    return before * int(whole + decimals) // scale if before else None
+
+
+def _finding(context: "ContextChange", limit: str, scan: Scan) -> Finding:
+    grown = [piece for piece in context.pieces if piece.change > 0]
+    # An exclude must not hide a total.
+    config = scan.scope.config
+    piece = next((piece for piece in grown if not config.exclude.matches(piece.path)), None)
+    section = next((section for section in piece.sections if section.change > 0), None) if piece else None
+    share = f" ({context.change / context.before:+,.0%})" if context.before else ""
+    largest = ", ".join(f"{piece.name} {piece.change:+,}" for piece in grown[:3])
+    return Finding(
+        piece.path if piece else config.path,
+        section.line if section else piece.line if piece else 1,
+        f"{context.name} grew by {context.change:,} tokens{share}, and max-growth is {limit}",
+        f"largest: {largest}; cut text, move what serves one task into a skill, or raise max-growth in {config.path}",
+        tokens=context.change,
+        contexts=(context.name,),
+        subject=context.name if context.kind == "app" else "",
+    )

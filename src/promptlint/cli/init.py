@@ -1,0 +1,154 @@
+"""`promptlint init`"""
+
+import json
+import math
+import os
+import shlex
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import click
+
+from promptlint import engine, progress
+from promptlint.cli.options import cache_option, emit
+from promptlint.config import DEFAULT_BUDGET
+from promptlint.config.load import parse_config
+from promptlint.errors import PromptlintError
+from promptlint.formats.plain import columns, plain, plural
+from promptlint.model import Context, Finding, Report
+from promptlint.scan import Scope
+from promptlint.tree import join
+from promptlint.writing import replace_file
+
+NAMED_APPS = 10  # smaller ones keep the default budget, and the config stays short
+REPOSITORY = "OWNER/promptlint"
+
+
+@click.command("init", short_help="Write a config whose budgets fit the repository as it is.")
+@click.argument("path", default=".", type=click.Path(exists=True, file_okay=False))
+@cache_option
+def command(path: str, cache: bool) -> None:
+    """Write a config whose budgets are today's totals and a little room, so that `check` passes them from the start.
+
+    It is added to the pyproject.toml in PATH or, without one, becomes promptlint.toml.
+    """
+    options = engine.Options((path,), skip_ignored=True, cache=cache)
+    with engine.session(options), progress.shown():
+        scope = engine.open_scope(options)
+        if scope.config.path:
+            raise PromptlintError(f"{scope.config.path} already holds a config; edit it, or remove it to start again")
+        budgets = _budgets(engine.scan(scope, options).contexts)
+        written = _write(scope, budgets)
+        # With the files that git ignores, as a plain `check` here will see it.
+        report = engine.run(options._replace(skip_ignored=False))
+        errors = [finding for finding in report.findings if finding.severity == "error"]
+        blocking = [finding for finding in errors if finding.rule != "always-loaded-budget"]
+        lines = [*_summary(written, budgets), *_obstacles(report, blocking), *_recipes(scope.start, bool(blocking))]
+    emit("".join(f"{plain(line)}\n" for line in lines))
+
+
+def _budgets(contexts: Sequence[Context]) -> dict[Context, int]:
+    ranked = sorted(contexts, key=lambda context: (context.kind, -context.total_tokens, context.name))
+    named = sum(context.kind == "agent" for context in ranked) + NAMED_APPS
+    fitted = [(context, _with_room(context.total_tokens)) for context in ranked]
+    return dict(fitted[:named] + [(context, budget) for context, budget in fitted[named:] if budget > DEFAULT_BUDGET])
+
+
+def _with_room(tokens: int) -> int:
+    """5% more, or 100 tokens if that is more, rounded up to a hundred."""
+    return math.ceil((tokens + max(tokens // 20, 100)) / 100) * 100
+
+
+def _write(scope: Scope, budgets: dict[Context, int]) -> str:
+    tree, pyproject = scope.tree, join(scope.start, "pyproject.toml")
+    own = join(scope.start, "promptlint.toml")
+    if os.path.lexists(os.path.join(tree.root, own)):
+        raise PromptlintError(f"{own} already exists, though git ignores it; remove it to start again")
+    if tree.is_file(pyproject):
+        old = tree.read(pyproject)
+        gap = "" if not old else "\n" if old.endswith(b"\n") else "\n\n"
+        added = f"{gap}[tool.promptlint]\n{_settings('tool.promptlint.', budgets)}"
+        new = old + added.replace("\n", "\r\n" if b"\r\n" in old else "\n").encode()
+        if _is_valid(new, pyproject):
+            replace_file(tree.root, pyproject, old, new)
+            return pyproject
+    with open(os.path.join(tree.root, own), "x", encoding="utf-8", newline="\n") as file:
+        file.write(_settings("", budgets))
+    return own
+
+
+def _is_valid(content: bytes, path: str) -> bool:
+    """Not so when the file was broken already, or has an inline `tool` table, which nothing can extend."""
+    try:
+        return parse_config(content, path) is not None
+    except PromptlintError:
+        return False
+
+
+def _settings(prefix: str, budgets: dict[Context, int]) -> str:
+    lines = [
+        '# max-growth = "5%"  # what one pull request may add to a context, with --base',
+        "",
+        f"[{prefix}budgets]  # always-loaded tokens; any other context may have {DEFAULT_BUDGET:,}",
+        *(f"{_key(context.name)} = {budget}" for context, budget in budgets.items()),
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _key(name: str) -> str:
+    # A key is a glob, so `?` can stand for what TOML cannot hold.
+    writable = "".join(character if character.isprintable() else "?" for character in name)
+    return name if name.isascii() and name.isalpha() else json.dumps(writable, ensure_ascii=False)
+
+
+def _summary(written: str, budgets: dict[Context, int]) -> Iterator[str]:
+    if not budgets:
+        yield f"Wrote {written}. Nothing is always loaded yet, so a context will have the default budget."
+        return
+    yield from (f"Wrote {written}. Lower the budgets as the totals shrink.", "")
+    rows = [(f"  {plain(c.name)}", f"{c.total_tokens:,}", f"{budget:,}") for c, budget in budgets.items()]
+    yield from columns([("Always loaded", "tokens", "budget"), *rows], "<>>")
+
+
+def _obstacles(report: Report, blocking: Sequence[Finding]) -> Iterator[str]:
+    if over := [c.name for c in report.contexts if c.budget is not None and c.total_tokens > c.budget]:
+        yield ""
+        yield f"Here, files that git ignores take {', '.join(over)} over budget; --skip-ignored leaves them out."
+    if blocking:
+        rules = Counter(finding.rule for finding in blocking).most_common()
+        yield ""
+        yield f"`promptlint check` still fails, on {plural(len(blocking), 'error')} that no budget covers:"
+        yield from (f"  {count:,} {rule}" for rule, count in rules)
+        if fixable := sum(bool(finding.edits) for finding in blocking):
+            yield f"`promptlint check --fix` repairs {fixable:,}."
+        yield "The lines below compare with a base, so only new and worse errors fail."
+
+
+def _recipes(start: str, against_head: bool) -> Iterator[str]:
+    arguments = [*["--base", "HEAD"] * against_head, *[start] * bool(start)]
+    yield from (
+        "",
+        f"Below, {REPOSITORY} is where you host promptlint, and COMMIT a commit of it.",
+        "",
+        "In .pre-commit-config.yaml:",
+        "",
+        "  repos:",
+        f"    - repo: https://github.com/{REPOSITORY}",
+        "      rev: COMMIT",
+        "      hooks:",
+        "        - id: promptlint",
+        *[f"          args: {json.dumps(arguments, ensure_ascii=False)}"] * bool(arguments),
+        "",
+        "In a GitHub Actions job that runs on pull_request:",
+        "",
+        "  steps:",
+        "    - uses: actions/checkout@v7",
+        "      with:",
+        "        fetch-depth: 2",
+        f"    - uses: {REPOSITORY}@COMMIT",
+        *["      with:", f"        path: {json.dumps(start, ensure_ascii=False)}"] * bool(start),
+        "",
+        "In any other CI, with the full history:",
+        "",
+        f"  {shlex.join(['promptlint', 'check', '--base', 'origin/main', *[start] * bool(start)])}",
+    )

@@ -1,0 +1,116 @@
+"""Pairs the contexts and pieces of two scans, and works out what changed in each."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from promptlint.compare.changes import ContextChange, PieceChange, SectionChange
+from promptlint.compare.likeness import Pairing
+from promptlint.compare.moves import Places
+from promptlint.compare.sections import changed_parts
+from promptlint.model import Context, Piece
+
+Renames = Mapping[str, str]  # old path -> new path
+Documents = Callable[[], Mapping[str, str]]
+
+_NAMED_KINDS = ("listing", "system_prompt", "tool")  # a piece of any other kind is a file, known by its path
+
+
+def paired_contexts(
+    base: Sequence[Context], head: Sequence[Context], renames: Renames
+) -> list[tuple[Context | None, Context | None]]:
+    """An app's name comes from its code: it changes with a file or a variable, and namesakes are numbered in order."""
+
+    def place(context: Context) -> tuple[str, ...] | None:
+        paths = {renames.get(piece.path, piece.path) for piece in context.always}
+        return tuple(sorted(paths)) if context.kind == "app" and paths else None
+
+    def text(context: Context) -> str:
+        return "\n".join(piece.body for piece in context.always) if context.kind == "app" else ""
+
+    pairing = Pairing(base, head).by(lambda context: (context.name.partition("#")[0], text(context)))
+    return pairing.by(lambda context: context.name).by_text(text).by(place).aligned()
+
+
+def context_change(old: Context | None, new: Context | None, renames: Renames, documents: Documents) -> ContextChange:
+    either = new or old
+    assert either is not None
+    differing = [pair for pair in _paired_pieces(old, new, renames) if not _same(*pair)]
+    sources = Places([was for was, _ in differing if was])
+    destinations = Places([now for _, now in differing if now], documents)
+    changes = [_piece_change(*pair, sources, destinations) for pair in differing if any(map(_always, pair))]
+    return ContextChange(
+        either.name,
+        either.kind,
+        old.total_tokens if old else None,
+        new.total_tokens if new else None,
+        pieces=tuple(sorted((piece for piece, _ in changes if _shows(piece)), key=lambda piece: -abs(piece.change))),
+        deferred=sum(deferred for _, deferred in changes),
+    )
+
+
+def _paired_pieces(
+    old: Context | None, new: Context | None, renames: Renames
+) -> Iterator[tuple[Piece | None, Piece | None]]:
+    def group(piece: Piece) -> str:
+        return piece.kind if piece.kind in _NAMED_KINDS else "file"
+
+    def place(piece: Piece) -> str:
+        return renames.get(piece.path, piece.path)
+
+    def name(piece: Piece) -> str | None:
+        return piece.name if piece.kind in _NAMED_KINDS else None
+
+    def text(piece: Piece) -> str:
+        return piece.body if piece.kind in _NAMED_KINDS else ""
+
+    for kind in ("file", *_NAMED_KINDS):
+        before, after = ([p for p in side.pieces if group(p) == kind] if side else [] for side in (old, new))
+        pairing = Pairing(before, after).by(lambda piece: (place(piece), name(piece), piece.load))
+        yield from pairing.by(lambda piece: (place(piece), name(piece))).by(name).by_text(text).aligned()
+
+
+def _same(old: Piece | None, new: Piece | None) -> bool:
+    if not old or not new or (old.path, old.load, old.body) != (new.path, new.load, new.body):
+        return False
+    return new.load != "always" or old.tokens == new.tokens
+
+
+def _always(piece: Piece | None) -> Piece | None:
+    return piece if piece and piece.load == "always" else None
+
+
+def _shows(piece: PieceChange) -> bool:
+    return bool(piece.change or piece.sections or piece.old_path)
+
+
+def _piece_change(
+    old: Piece | None, new: Piece | None, sources: Places, destinations: Places
+) -> tuple[PieceChange, int]:
+    """The change, and how many tokens it deferred."""
+    either, paid, paying = new or old, _always(old), _always(new)
+    assert either is not None
+    sections, deferred = [], 0
+    if either.kind not in ("listing", "tool") and (paid and paid.body) != (paying and paying.body):
+        for was, now in changed_parts(paid, paying):
+            if now.tokens < was.tokens:
+                moves = destinations.trace(was.text, now.text, was.tokens - now.tokens)
+                deferred += sum(move.tokens for move in moves if move.load != "always")
+            else:
+                moves = sources.trace(now.text, was.text, now.tokens - was.tokens)
+            if now.tokens != was.tokens:
+                trail = now.trail if now.line else was.trail
+                sections.append(SectionChange(trail, now.line, was.tokens, now.tokens, moves[0] if moves else None))
+    elif paid and new and not paying:
+        deferred = paid.tokens
+    change = PieceChange(
+        either.kind,
+        either.name,
+        either.path,
+        new.line if new else 0,
+        paid.tokens if paid else 0,
+        paying.tokens if paying else 0,
+        old.load if old else None,
+        new.load if new else None,
+        old.path if old and old.path != either.path else "",
+        tuple(sorted(sections, key=lambda section: -abs(section.change))),
+    )
+    return change, deferred

@@ -1,0 +1,89 @@
+"""Says of each finding whether it is new, worse, unchanged or fixed."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
+
+from promptlint.compare.changes import Comparison
+from promptlint.compare.files import text_or_nothing
+from promptlint.compare.likeness import Pairing
+from promptlint.judge import worst_first
+from promptlint.model import Finding, Status
+from promptlint.scan import Scan
+
+_ABOUT_A_TOTAL = "always-loaded-budget"  # its path is only where the context happens to start
+
+
+class _Side(NamedTuple):
+    finding: Finding
+    path: str  # after renames
+    text: str  # of its lines, if it spans several in a file that changed
+
+
+def with_status(
+    base: Scan,
+    head: Scan,
+    before: Sequence[Finding],
+    after: Sequence[Finding],
+    renames: Mapping[str, str],
+    comparison: Comparison,
+    changed: Mapping[str, object],
+) -> tuple[Finding, ...]:
+    """Worst first, and the fixed ones last."""
+    traded = _files_that_traded_text(comparison, renames)
+    groups: dict[tuple[str, str], tuple[list[_Side], list[_Side]]] = {}
+    for number, sides in enumerate((_sides(base, before, renames, changed), _sides(head, after, {}, changed))):
+        for side in sides:
+            anywhere = side.path in traded or side.finding.rule == _ABOUT_A_TOTAL
+            groups.setdefault((side.finding.rule, "" if anywhere else side.path), ([], []))[number].append(side)
+    pieces = (piece for context in head.contexts for piece in context.always if piece.path in changed)
+    sections = {(piece.path, section.line, section.end_line) for piece in pieces for section in piece.sections}
+    current, fixed = [], []
+    for olds, news in groups.values():
+        pairing = Pairing(olds, news).by(lambda side: (side.path, side.finding.subject))
+        pairing.by_text(lambda side: side.text).by(_subject)
+        for old, new in pairing.aligned():
+            if new:
+                found = new.finding
+                # A file's count is shared out among its sections, so an edit to one can tip the figure of another.
+                same = old is not None and old.text == new.text and (found.path, found.line, found.end_line) in sections
+                current.append(replace(found, status=_status(old.finding, found, same) if old else "new"))
+            elif old:
+                fixed.append(replace(old.finding, status="fixed"))
+    return (*worst_first(current), *worst_first(fixed))
+
+
+def _sides(
+    scan: Scan, findings: Iterable[Finding], renames: Mapping[str, str], changed: Mapping[str, object]
+) -> Iterator[_Side]:
+    @cache
+    def lines(path: str) -> list[str]:
+        return text_or_nothing(scan.scope.tree, path).split("\n") if path in changed else []
+
+    for found in findings:
+        spanned = lines(found.path)[found.line - 1 : found.end_line] if found.end_line > found.line else []
+        yield _Side(found, renames.get(found.path, found.path), "\n".join(spanned).strip())
+
+
+def _subject(side: _Side) -> object:
+    return side.finding.contexts if side.finding.rule == _ABOUT_A_TOTAL else side.finding.subject or None
+
+
+def _files_that_traded_text(comparison: Comparison, renames: Mapping[str, str]) -> set[str]:
+    return {
+        renames.get(path, path)
+        for context in comparison.contexts
+        for piece in context.pieces
+        for section in piece.sections
+        if section.moved
+        for path in (piece.path, section.moved.path)
+    }
+
+
+def _status(old: Finding, new: Finding, same_text: bool) -> Status:
+    if (old.severity, new.severity) == ("warning", "error") or not set(new.contexts) <= set(old.contexts):
+        return "worse"
+    was = dict(old.tokens_by_context)
+    figures = [(was[name], tokens) for name, tokens in new.tokens_by_context] or [(old.tokens or 0, new.tokens or 0)]
+    return "worse" if not same_text and any(now > then for then, now in figures) else "unchanged"

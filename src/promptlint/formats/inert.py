@@ -1,0 +1,41 @@
+"""Writes any text into Markdown so that it stays text: no markup, link, mention, emoji or table break."""
+
+import re
+from itertools import groupby
+
+from promptlint.formats.plain import plain
+
+MAX_CHARACTERS = 400
+# Letters, or a figure with its commas. Bare hex and GH-1 would link to a commit and an issue.
+_PLAIN_WORD = r"""[("']*(?:(?![a-fA-F]{7})[^\W\d_]+(?:['-][^\W\d_]+)*|\+?\d{1,3}(?:,\d{3})*(?:\.\d+)?%?)[)"'.,;:?]*"""
+
+
+def code(text: str) -> str:
+    """A code span on one line."""
+    text = _one_line(text) or " "
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    pad = " " * (len(fence) > 1)
+    return f"{fence}{pad}{text}{pad}{fence}"
+
+
+def prose(text: str) -> str:
+    """A sentence in which all but the plain words are code. It must not start a line, where `1.` would be markup."""
+    runs = groupby(_one_line(text).split(), lambda word: bool(re.fullmatch(_PLAIN_WORD, word)))
+    return " ".join(" ".join(words) if plain else _code_in_sentence(" ".join(words)) for plain, words in runs)
+
+
+def table_row(*cells: str) -> str:
+    # A pipe ends a cell even inside a code span, and parsers disagree about one that follows a backslash.
+    return "| " + " | ".join(cell.replace("\\|", "\\ |").replace("|", "\\|") for cell in cells) + " |"
+
+
+def _code_in_sentence(words: str) -> str:
+    core = words.rstrip(",;:.") or words
+    quoted = re.fullmatch("`([^`]+)`", core)
+    return code(quoted[1] if quoted else core) + words[len(core) :]
+
+
+def _one_line(text: str) -> str:
+    if len(text) > MAX_CHARACTERS:
+        text = text[: MAX_CHARACTERS - 1] + "…"
+    return plain(text).strip()

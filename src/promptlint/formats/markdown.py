@@ -1,0 +1,113 @@
+"""A report for a pull request: the verdict, the totals, what caused them, then the findings, with the detail folded."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from promptlint.formats.changes import signed
+from promptlint.formats.inert import code, prose
+from promptlint.formats.markdown_tables import Table, change_tables, context_tables, largest_tables
+from promptlint.formats.plain import plural
+from promptlint.model import Finding, Report
+
+UNCHANGED = "<!-- promptlint-report: unchanged -->"  # tells `comment` that there is nothing to say
+SHOWN_FINDINGS = 8
+# A report has at most nine lists, and a comment on GitHub takes 65,536 characters.
+LIST_BYTES = 6_200
+
+
+def render(report: Report) -> str:
+    comparison = report.comparison
+    blocks = [f"### {_verdict(report)}"]
+    if comparison and comparison.loosened:
+        blocks.append(_fitted(f"- ⚠️ This change {prose(clause)}." for clause in comparison.loosened))
+    details = change_tables(comparison) if comparison else largest_tables(report)
+    blocks += [_table(table) for table in (*context_tables(report), *details) if table.rows]
+    blocks += _findings(report.findings)
+    if report.notes:
+        blocks.append(
+            _folded(plural(len(report.notes), "note"), _fitted(f"- ℹ️ {prose(note)}" for note in report.notes))
+        )
+    base = f" Base: {code(comparison.revision)} at {code(comparison.commit[:7] or 'no commit')}." if comparison else ""
+    blocks.append(f"<sub>Tokens loaded on every request. Tokenizer: {code(report.tokenizer)}.{base}</sub>")
+    if _nothing_changed(report):
+        blocks.append(UNCHANGED)
+    return "\n\n".join(blocks) + "\n"
+
+
+def _verdict(report: Report) -> str:
+    counted = [found for found in report.findings if _counts(found)]
+    errors = sum(found.severity == "error" for found in counted)
+    age = "" if not report.comparison else "new " if all(f.status == "new" for f in counted) else "new or worse "
+    counts = [plural(n, age + what) for n, what in ((errors, "error"), (len(counted) - errors, "warning")) if n]
+    mark = "❌" if errors else "⚠️" if counted or (report.comparison and report.comparison.loosened) else "✅"
+    return f"{mark} promptlint: {_headline(report)} · {', '.join(counts) or f'no {age}findings'}"
+
+
+def _headline(report: Report) -> str:
+    if report.comparison is None:
+        if not report.contexts:
+            return "nothing is loaded on every request"
+        largest = max(report.contexts, key=lambda context: context.total_tokens)
+        least = "at least " * largest.partial
+        return f"{code(largest.name)} starts every request with {least}{largest.total_tokens:,} tokens"
+    changed = [context for context in report.comparison.contexts if context.change]
+    if not changed:
+        return "no change in tokens per request"
+    # Growth is the news, even beside a larger saving.
+    most = max(changed, key=lambda context: (context.change > 0, abs(context.change)))
+    others = f", and {plural(len(changed) - 1, 'other context')} changed" * (len(changed) > 1)
+    return f"{signed(most.change)} tokens on every request of {code(most.name)}{others}"
+
+
+def _findings(findings: Sequence[Finding]) -> Iterator[str]:
+    counted = [found for found in findings if _counts(found)]
+    if counted:
+        yield "**Findings**"
+        yield _fitted(map(_finding, counted[:SHOWN_FINDINGS]))
+    if rest := counted[SHOWN_FINDINGS:]:
+        yield _folded(plural(len(rest), "more finding"), _fitted(map(_finding, rest)))
+    old = [[found for found in findings if found.status == status] for status in ("fixed", "unchanged")]
+    titles = [plural(len(group), f"{group[0].status} finding") for group in old if group]
+    if titles:
+        yield _folded(", ".join(titles), _fitted(_finding(found) for group in old for found in group))
+
+
+def _finding(found: Finding) -> str:
+    mark = "✅" if found.status == "fixed" else "❌" if found.severity == "error" else "⚠️"
+    about = ", ".join(filter(None, (code(found.rule), found.status)))
+    lines = [f"- {mark} {code(f'{found.path}:{found.line}')} {prose(found.message)} ({about})"]
+    advice, _, command = found.help.partition("\n")
+    if _counts(found) and advice:
+        lines.append(f"↳ {prose(advice)}" + f" {code(command)}" * bool(command))
+    return "<br>".join(lines)
+
+
+def _counts(found: Finding) -> bool:
+    return found.status in (None, "new", "worse")
+
+
+def _nothing_changed(report: Report) -> bool:
+    comparison = report.comparison
+    if comparison is None or comparison.loosened or any(context.change for context in comparison.contexts):
+        return False
+    return all(found.status == "unchanged" for found in report.findings)
+
+
+def _table(table: Table) -> str:
+    body = f"{table.header}\n{_fitted(table.rows)}"
+    return _folded(table.fold, body) if table.fold else body
+
+
+def _folded(summary: str, body: str) -> str:
+    return f"<details><summary>{summary}</summary>\n\n{body}\n\n</details>"
+
+
+def _fitted(lines: Iterable[str]) -> str:
+    """As many whole lines as fit, and a count of the rest."""
+    kept, room, left = [], LIST_BYTES, iter(lines)
+    for line in left:
+        room -= len(line.encode()) + 1
+        if room < 0:
+            kept.append(f"\n… and {1 + sum(1 for _ in left):,} more; `--format json` has them all.")
+            break
+        kept.append(line)
+    return "\n".join(kept)
