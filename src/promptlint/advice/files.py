@@ -32,7 +32,6 @@ def title_of(sections: Sequence[Span] | Sequence[Section]) -> int | None:
     if len(sections) <= 1:
         return 0 if sections and sections[0].level <= 1 else None
     size = max(section.end for section in sections)
-    for index, section in enumerate(sections[:2]):
-        if section.level:
-            return index if section.level == 1 and section.end - section.start > 0.9 * size else None
-    return None
+    index = int(not sections[0].level)
+    first = sections[index]
+    return index if first.level == 1 and first.end - first.start > 0.9 * size else None

@@ -13,8 +13,15 @@ _NOT_A_NAME = r"(?i)(?<![a-z])(?:begin|start|end|stop|of|by|auto|(?:auto)?genera
 _TOOL_TAG = r"(?i)boost-guidelines|-mem-context|generated|managed"
 _OTHER_TOOLS_SWITCH = r"(?i)prettier|markdownlint|lint-|dprint|spell|vale |promptlint"
 _SAYS_GENERATED = r"(?i)\b(?:auto-?generated|generated|synced|compiled)\b|自动生成|自動生成|자동 생성"
-_ABOUT_THIS_FILE = r"(?i)^\W*(?:(?:note|warning|important)\W+)?(?:this (?:file|document) |(?:code |auto-?)?generated (?:by|from|file)|do not edit\W+(?:this|auto|generated))|^\s*<!--|@generated|此文件|本文件|このファイル|이 파일"
-_HANDS_OFF = r"(?i)(?:not|n't|never) (?:\w+ )?(?:edit|modify)|overwritten|generated (?:by|from)|auto-?generated|@generated|请勿|編集しない"
+_ABOUT_THIS_FILE = (
+    r"(?i)^\s*<!--|@generated|此文件|本文件|このファイル|이 파일|^\W*(?:(?:note|warning|important)\W+)?"
+    r"(?:this (?:file|document) |(?:code |auto-?)?generated (?:by|from|file)"
+    r"|auto-?generated|do not edit\W+(?:this|auto|gen))"
+)
+_HANDS_OFF = (
+    r"(?i)(?:not|n't|never) (?:\w+ )?(?:edit|modify)|overwritten|generated (?:by|from)|auto-?generated|@generated"
+    r"|请勿|編集しない|수정하지"
+)
 
 
 class Generated(NamedTuple):

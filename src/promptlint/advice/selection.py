@@ -96,7 +96,7 @@ class _File:
             self.children.setdefault(section.parent, []).append(index)
 
     def choose(self) -> list[Oversized]:
-        generated = [found for block in self.blocks if (found := self._generated(block)).section.tokens > self.limit]
+        generated = [block for block in map(self._generated, self.blocks) if block.section.tokens > self.limit]
         if any(block.line <= self.piece.line and block.end_line >= self.piece.end_line for block in self.blocks):
             return generated
         if not self.is_prompt and not is_divisible(self.piece.path):

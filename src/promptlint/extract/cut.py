@@ -40,9 +40,9 @@ def cut_lines(text: str, line: int, end_line: int, *, has_heading: bool) -> Cut:
         body = text.find("\n", start + first.end - 1, end) + 1 or end
     while end > body:
         last = max(body, text.rfind("\n", body, end - 1) + 1)
-        line = text[last:end].strip()
-        closes = re.fullmatch(r"</([\w-]+)>", line)
-        if not (re.fullmatch(_BETWEEN_SECTIONS, line) or (closes and f"<{closes[1]}" not in text[body:last])):
+        words = text[last:end].strip()
+        closes = re.fullmatch(r"</([\w-]+)>", words)
+        if not (re.fullmatch(_BETWEEN_SECTIONS, words) or (closes and f"<{closes[1]}" not in text[body:last])):
             break
         end = last
     return Cut(text[:start], text[start:body], text[body:end], text[end:])

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Set
 from typing import NamedTuple
 
+from promptlint.extract.links import relative
 from promptlint.tree import Tree, WorkTree, chain, join
 from promptlint.tree.git import GitError
 
@@ -49,3 +50,14 @@ def would_be_ignored(disk: WorkTree, path: str) -> bool:
     except GitError as error:
         return "submodule" in str(error)  # git fails without a word when the path is not ignored
     return True
+
+
+def link_for_claude(tree: Tree, home: Home, name: str) -> dict[str, str] | None:
+    """The link that leads Claude to a skill, if it needs one; None if that cannot be made."""
+    skill = join(home.folder, name)
+    if not home.link_from or tree.real(join(home.link_from, name)) == skill:
+        return {}
+    folder = real_folder(tree, home.link_from)
+    if folder is None or name in tree.children(folder):
+        return None
+    return {join(folder, name): relative(skill, folder)}

@@ -16,7 +16,11 @@ def is_disturbed(before: Iterable[Context], after: Iterable[Context]) -> bool:
     return False
 
 
-def listing_tokens(context: Context) -> int:
+def listing_growth(before: Iterable[Context], after: Iterable[Context]) -> dict[str, int]:
+    return {old.name: _tokens(new) - _tokens(old) for old, new in zip(before, after, strict=True)}
+
+
+def _tokens(context: Context) -> int:
     return sum(piece.tokens for piece in context.always if piece.kind == "listing")
 
 

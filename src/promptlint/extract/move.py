@@ -1,27 +1,23 @@
 """Plans the move of one section or file."""
 
-import posixpath
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from promptlint import agents
-from promptlint.advice.files import is_divisible, is_main, is_prose
+from promptlint.advice.files import is_divisible, is_prose
 from promptlint.advice.generated import generated_blocks, overlapping
 from promptlint.advice.pointer import opens_with_pointer, pointer
 from promptlint.advice.selection import KINDS, Reading
-from promptlint.extract import section, skill
+from promptlint.extract import section
 from promptlint.extract.cut import Cut, cut_lines
-from promptlint.extract.homes import Home, homes, real_folder, would_be_ignored
 from promptlint.extract.imports import mentions, unimported
-from promptlint.extract.links import relative
-from promptlint.extract.listing import is_disturbed, listing_tokens
-from promptlint.extract.naming import Label, described, label_of, names
+from promptlint.extract.naming import Label, label_of, overruled
+from promptlint.extract.placing import Cargo, Load, place
 from promptlint.extract.targets import Target
 from promptlint.extract.workspace import AlreadyMoved, CannotMove, Workspace
 from promptlint.model import Context
-from promptlint.scan import Scan
-from promptlint.tree import chain, inside, join
+from promptlint.scan import Scope
+from promptlint.tree import chain, inside
 
 MIN_SAVING = 100  # tokens; less is not worth the risk that the agent does not follow the pointer
 
@@ -37,17 +33,17 @@ class Wish(NamedTuple):
 class Move(NamedTuple):
     target: Target
     file: str  # that holds the text now
-    note: str  # why it is not a skill, or not only one
+    note: str  # why it is not a skill
     kept: int  # blocks that stay under the heading as well
 
 
 class Mover:
     """Moves targets that were chosen from one scan."""
 
-    def __init__(self, scan: Scan, load: Callable[[Workspace], Sequence[Context]], wish: Wish) -> None:
-        """The scan's contexts are every agent that has to find the text. `load` loads those same agents again."""
-        self.scan, self.load, self.wish = scan, load, wish
-        self.readings = [Reading(c, piece) for c in scan.contexts for piece in c.pieces if piece.kind in KINDS]
+    def __init__(self, scope: Scope, contexts: Sequence[Context], load: Load, wish: Wish) -> None:
+        """`contexts` are all the agents that have to find the text. `load` loads those same agents again."""
+        self.scope, self.load, self.wish = scope, load, wish
+        self.readings = [Reading(agent, piece) for agent in contexts for piece in agent.pieces if piece.kind in KINDS]
 
     def loads(self, path: str) -> bool:
         return bool(self._readings(path))
@@ -61,9 +57,7 @@ class Mover:
             pointed_to = f"`{target.path}`"
             if any(pointed_to in reading.piece.body for reading in self.readings):
                 raise AlreadyMoved
-            raise CannotMove(
-                f"no agent that starts in {self.scan.scope.start or 'the root folder'} loads {target.path}"
-            )
+            raise CannotMove(f"no agent that starts in {self.scope.start or 'the root folder'} loads {target.path}")
         return self._unimport(workspace, target) if self.is_import(target) else self._take_out(workspace, target)
 
     def _unimport(self, workspace: Workspace, target: Target) -> tuple[Workspace, Move]:
@@ -83,49 +77,23 @@ class Mover:
         return moved, Move(target, target.path, "a pointer replaces its import", 0)
 
     def _take_out(self, workspace: Workspace, target: Target) -> tuple[Workspace, Move]:
-        cut = self._cut(workspace, target)
-        label = self._label(target, cut.body)
-        kept = section.what_stays(workspace.tree, target.path, cut)
-        readings = self._readings(target.path)
-        first, last = target.lines_in(self.scan.scope.tree.text(target.path))
-        costs = {reading.context.name: reading.tokens(first, last) for reading in readings}
-        # Where two agents have each their own copy of the text, one skill serves both.
-        readers = {*costs, *(other.context.name for other in self.readings if cut.body.strip() in other.piece.body)}
+        cut, readings = self._cut(workspace, target), self._readings(target.path)
+        lines = target.lines_in(self.scope.tree.text(target.path))
+        costs = {reading.context: reading.tokens(*lines) for reading in readings}
+        # Where two agents each have their own copy of the text, one skill serves both.
+        twins = [reading for reading in self.readings if cut.body.strip() in reading.piece.body]
+        readers = {reading.context.name for reading in readings + twins}
         holder = (*readings[0].piece.via, target.path)[0]
-        project = next(folder for folder in reversed(chain(self.scan.scope.start)) if inside(holder, folder))
-        listed, note = self.load(workspace.additions()), ""
-        is_local = workspace.tree.is_ignored(target.path)
-        for home in homes(workspace.tree, project, readers):
-            name, files = self._files(workspace, target.path, cut, label, home, max(costs.values()))
-            if any(would_be_ignored(workspace.disk, path) != is_local for path in files):
-                note = note or f"git ignores {home.folder}"
-                continue
-            links = _link(workspace.adding(files, {}), home, name)
-            if links is None:
-                continue
-            trial = workspace.adding(
-                {path: text for path, text in files.items() if not workspace.tree.is_file(path)}, links
-            )
-            relisted = self.load(trial.additions())
-            if home.is_skill and is_disturbed(listed, relisted):
-                note = "the skill listing is full"
-                continue
-            destination, entry = next(iter(files)), next(reversed(files))
-            left = section.remainder(cut, pointer(label.occasion, entry), kept)
-            self._check_imports(workspace, target.path, cut, left)
-            self._check_saving(
-                max(
-                    costs[old.name] - old.count(cut.heading + left) - listing_tokens(new) + listing_tokens(old)
-                    for old, new in zip(listed, relisted, strict=True)
-                    if old.name in costs
-                )
-            )
-            note = "" if home.is_skill else f"a plain file, since {note or 'no skills folder can be made'}"
-            moved = section.without_section(trial, target.path, cut, left, destination)
-            return moved, Move(target, destination, note, len(kept))
-        if is_local:
-            raise CannotMove(f"git ignores {target.path}, but would not ignore the new file")
-        raise CannotMove("every folder that it could go to is ignored by git or cannot be made")
+        project = next(folder for folder in reversed(chain(self.scope.start)) if inside(holder, folder))
+        cargo = Cargo(target.path, cut, max(costs.values()), self._label(target, cut.body), project, readers)
+        placed = place(workspace, cargo, self.load)
+        kept = section.what_stays(workspace.tree, target.path, cut)
+        left = section.remainder(cut, pointer(cargo.label.occasion, placed.entry), kept)
+        self._check_imports(workspace, target.path, cut, left)
+        stub = cut.heading + left
+        self._check_saving(max(cost - agent.count(stub) - placed.growth[agent.name] for agent, cost in costs.items()))
+        moved = section.without_section(placed.workspace, target.path, cut, left, placed.destination)
+        return moved, Move(target, placed.destination, placed.note, len(kept))
 
     def _cut(self, workspace: Workspace, target: Target) -> Cut:
         if not is_divisible(target.path):
@@ -143,68 +111,19 @@ class Mover:
             raise CannotMove("a comment in it says that a part of it should stay")
         return cut
 
-    def _files(
-        self, workspace: Workspace, source: str, cut: Cut, label: Label, home: Home, tokens: int
-    ) -> tuple[str, dict[str, str]]:
-        """A free name, and the files to write under it: first the one with the text, last the one to point to."""
-        tree = workspace.tree
-        taken = _skill_names(workspace, self.load(workspace.additions()), self.scan) if home.is_skill else set()
-        for name in [self.wish.name] if self.wish.name else names(label):
-            place = join(home.folder, name if home.is_skill else f"{name}.md")
-            files = {place: ""}
-            if home.is_skill:
-                head = skill.frontmatter(name, self.wish.description or label.description).replace("\n", cut.newline)
-                if skill.fits_a_skill(cut.heading + cut.body, tokens):
-                    files = {f"{place}/SKILL.md": head}
-                else:
-                    body = skill.body_beside_reference(posixpath.dirname(source)).replace("\n", cut.newline)
-                    files = {f"{place}/{skill.REFERENCE}": "", f"{place}/SKILL.md": head + body}
-            destination = next(iter(files))
-            files[destination] += section.moved_text(tree, source, cut, destination)
-            is_there = all(tree.real(path) == path and tree.read(path) == text.encode() for path, text in files.items())
-            is_free = posixpath.basename(place) not in tree.children(home.folder) and name not in taken
-            if is_there or (
-                is_free and name not in tree.children(home.link_from or home.folder) and not is_main(place)
-            ):
-                return name, files
-        raise CannotMove(f"the name {self.wish.name!r} is taken")
-
     def _label(self, target: Target, body: str) -> Label:
-        return described(label_of(target.heading, target.above, body), self.wish.description or "")
+        return overruled(label_of(target.heading, target.above, body), self.wish.name, self.wish.description)
 
     def _readings(self, path: str) -> list[Reading]:
         return [reading for reading in self.readings if reading.piece.path == path]
 
     def _check_imports(self, workspace: Workspace, source: str, cut: Cut, left: str) -> None:
         imported = {reading.piece.path for reading in self.readings if reading.piece.via[-1:] == (source,)}
-        old, new = (
-            {m.path for m in mentions(workspace.tree, source, text)}
-            for text in (cut.body, cut.before + left + cut.after)
-        )
+        old = {mention.path for mention in mentions(workspace.tree, source, cut.body)}
+        new = {mention.path for mention in mentions(workspace.tree, source, cut.before + left + cut.after)}
         for path in sorted(imported & old - new):
             raise CannotMove(f"it imports {path} from inside a code block")
 
     def _check_saving(self, saving: int) -> None:
         if saving < MIN_SAVING and not self.wish.is_explicit:
             raise CannotMove(f"it would save only {max(saving, 0)} tokens")
-
-
-def _skill_names(workspace: Workspace, contexts: Sequence[Context], scan: Scan) -> set[str]:
-    pieces = [*scan.other_skills, *(piece for context in contexts for piece in context.pieces)]
-    folders = {posixpath.basename(posixpath.dirname(path)) for path in workspace.tree.named("SKILL.md")}
-    return (
-        {piece.name for piece in pieces if piece.kind in ("skill", "command", "listing")}
-        | folders
-        | agents.BUILT_IN_SKILLS
-    )
-
-
-def _link(workspace: Workspace, home: Home, name: str) -> dict[str, str] | None:
-    """The link that Claude needs to find a skill, if it needs one; None if that cannot be made."""
-    tree, place = workspace.tree, join(home.folder, name)
-    if not home.link_from or tree.real(join(home.link_from, name)) == place:
-        return {}
-    folder = real_folder(tree, home.link_from)
-    if folder is None or name in tree.children(folder):
-        return None
-    return {join(folder, name): relative(place, folder)}

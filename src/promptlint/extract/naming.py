@@ -17,7 +17,7 @@ MAX_NAME = 64  # the Agent Skills specification's limits
 MAX_DESCRIPTION = 1024
 NAME_WORDS = 5
 TERM_CHARACTERS = 110
-_FILLER = ["a", "all", "an", "and", "are", "at", "by", "for", "from", "how", "in", "is", "of", "on", "or", "our", "the", "this", "to", "use", "vs", "when", "with", "you", "your"]
+_FILLER = r"a|all|an|and|are|at|by|for|from|how|in|is|of|on|or|our|the|this|to|vs|when|with|you|your"
 
 
 class Label(NamedTuple):
@@ -28,6 +28,8 @@ class Label(NamedTuple):
     terms: tuple[str, ...]
     is_task: bool
     trigger: str = ""  # the occasion that its own first sentence names
+    own_name: str = ""
+    own_description: str = ""
 
     @property
     def occasion(self) -> str:
@@ -49,7 +51,7 @@ class Label(NamedTuple):
     def description(self) -> str:
         covers = f"Covers {', '.join(self.terms)}. " if self.terms else ""
         named = "" if self.subject.casefold() in self.occasion.casefold() else f"{self.subject}. "
-        return f"Use when {self.occasion}. {named}{covers}".strip()
+        return self.own_description or f"Use when {self.occasion}. {named}{covers}".strip()
 
 
 def label_of(heading: str, context: str, body: str) -> Label:
@@ -61,14 +63,18 @@ def label_of(heading: str, context: str, body: str) -> Label:
     return Label(subject, _plain(context) if _plain(heading) else "", _terms(body, prose), is_task, trigger)
 
 
-def described(label: Label, description: str) -> Label:
-    """The label with the occasion that a user's own description names, if it names one."""
-    named = re.search(r"(?i)\bwhen ([^.;\n]{3,120})", description)
-    return label._replace(trigger=_plain(named[1])) if named else label
+def overruled(label: Label, name: str | None, description: str | None) -> Label:
+    """With the user's own words. Where their description names an occasion, the pointer names the same."""
+    named = re.search(r"(?i)\bwhen ([^.;\n]{3,120})", description or "")
+    trigger = _plain(named[1]) if named else label.trigger
+    return label._replace(trigger=trigger, own_name=name or "", own_description=description or "")
 
 
 def names(label: Label) -> Iterator[str]:
-    """Valid names without end, the best first."""
+    """The user's own name or else valid names without end, the best first."""
+    if label.own_name:
+        yield label.own_name
+        return
     words = _english(label.subject)
     if not label.subject.isascii() and len(words) < 2:
         words += [word for term in label.terms for word in _english(term)][: 3 - len(words)]
@@ -94,15 +100,7 @@ def check_description(description: str) -> None:
 def _plain(text: str) -> str:
     """Without numbering, asides, emoji, and all that an agent or Markdown could take for syntax."""
     text = re.sub(r"^\W*(?:\d+\.)+\d*\s|\([^()]*\)|（[^（）]*）|-{2,}", " ", text)
-    kept = (
-        c
-        if unicodedata.category(c)[0] in "LN"
-        or (unicodedata.category(c)[0] == "M"
-        and c != "\ufe0f")
-        or c in "./_+#&',:-"
-        else " "
-        for c in text
-    )
+    kept = (c if c in "./_+#&',:-" or unicodedata.category(c)[0] in "LMN" else " " for c in text.replace("\ufe0f", ""))
     return " ".join("".join(kept).split())[:80].strip(" ./:,_-")
 
 
@@ -132,7 +130,7 @@ def _english(text: str) -> list[str]:
     for match in re.finditer(r"[0-9a-z\u00c0-\u024f\u1e00-\u1eff]+", folded.replace("c#", "csharp")):
         letters = match[0].translate(str.maketrans("đıłø", "dilo"))
         found.append((match.start(), unicodedata.normalize("NFKD", letters).encode("ascii", "ignore").decode()))
-    return [word for _, word in sorted(found) if word and word not in _FILLER]
+    return [word for _, word in sorted(found) if word and not re.fullmatch(_FILLER, word)]
 
 
 def _joined(words: list[str]) -> str:

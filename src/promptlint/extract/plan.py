@@ -1,6 +1,7 @@
 """Works out every move on an overlay, and measures the result."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from promptlint import agents, engine, progress
@@ -8,6 +9,7 @@ from promptlint.errors import PromptlintError
 from promptlint.extract.move import Move, Mover, Wish
 from promptlint.extract.targets import Target, flagged, named
 from promptlint.extract.workspace import AlreadyMoved, CannotMove, Workspace
+from promptlint.measure import measure
 from promptlint.model import Context
 from promptlint.scan import Scope
 from promptlint.targets import locate
@@ -32,7 +34,7 @@ class Planner:
         self.skipped: dict[str, str] = {}
 
     def move_flagged(self, min_tokens: int | None) -> None:
-        """Until nothing more can move: a move can bring text within Codex's size limit, or a new agent into the report."""
+        """Until nothing more can move, since a move can bring text within Codex's limit, or reveal an agent."""
         while True:
             done, self.skipped = len(self.moves), {}
             targets = list(flagged(engine.scan(self._scope(self.workspace), self.options), min_tokens))
@@ -75,8 +77,9 @@ class Planner:
         self.moves.append(move)
 
     def _mover(self, names: Sequence[str]) -> Mover:
-        scan = engine.scan(self._scope(self.workspace), self.options._replace(agents=names))
-        return Mover(scan, lambda workspace: self._load(workspace, names), self.wish)
+        return Mover(
+            self._scope(self.workspace), self._load(self.workspace, names), partial(self._load, names=names), self.wish
+        )
 
     def _agents(self) -> list[str]:
         """All that have to find what moves. Claude Code reads a lone AGENTS.md, where it is not reported."""
@@ -86,7 +89,8 @@ class Planner:
         return self.options.agents or self.scope.config.agents or agents.detect(self._scope(workspace))
 
     def _load(self, workspace: Workspace, names: Sequence[str]) -> Sequence[Context]:
-        return engine.scan(self._scope(workspace), self.options._replace(agents=names)).contexts
+        scope, tokenizer = self._scope(workspace), engine.tokenizer_name(self.scope, self.options)
+        return [measure(agents.load(name, scope), scope, tokenizer) for name in dict.fromkeys(names)]
 
     def _scope(self, workspace: Workspace) -> Scope:
         return self.scope._replace(tree=workspace.tree)

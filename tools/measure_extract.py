@@ -1,0 +1,89 @@
+"""Measure `promptlint extract` on copies of real repositories: what it saves, and that it does no harm.
+
+    measure_extract.py REPOS [--min-tokens 300] [--above 5000] [--keep DIR]
+
+REPOS holds one folder per repository. Those where Claude Code pays more than --above tokens are copied and changed.
+Exits 1 if a line was lost, a finding is new, or a second run changed anything.
+"""
+
+import argparse
+import json
+import re
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+
+def promptlint(repo: Path, *arguments: str) -> str:
+    done = subprocess.run([sys.executable, "-m", "promptlint", *arguments], cwd=repo, capture_output=True, check=False)
+    if done.returncode > 1:
+        raise SystemExit(f"{repo.name}: {done.stderr.decode()}")
+    return done.stdout.decode()
+
+
+def report(repo: Path, *options: str) -> Any:
+    return json.loads(promptlint(repo, "check", "--format", "json", *options))
+
+
+def claudes_total(repo: Path) -> int:
+    return int(report(repo, "--agent", "claude")["contexts"][0]["total_tokens"])
+
+
+def contents(repo: Path) -> dict[Path, bytes]:
+    files = (path for path in repo.rglob("*") if ".git" not in path.parts and not path.is_symlink())
+    return {path: path.read_bytes() for path in files if path.is_file()}
+
+
+def lines_of(files: list[bytes]) -> Counter[bytes]:
+    """Without link destinations, which a move adjusts, and without the import that a pointer replaces."""
+    lines = (line.strip() for content in files for line in content.split(b"\n"))
+    return Counter(re.sub(rb"\]\([^)]*\)|(?<=\]:) *\S+", b"", line) for line in lines if line and line[:1] != b"@")
+
+
+def measure(repo: Path, min_tokens: str) -> tuple[int, list[str]]:
+    """Claude's total afterwards, and the harm done."""
+    old, findings = contents(repo), report(repo)
+    promptlint(repo, "extract", "--min-tokens", min_tokens)
+    new = contents(repo)
+    changed = [path for path in {*old, *new} if old.get(path) != new.get(path)]
+    lost = lines_of([old.get(path, b"") for path in changed]) - lines_of([new.get(path, b"") for path in changed])
+    harm = [f"lost: {line.decode()}" for line in lost]
+    # A new skills folder can bring another agent into the report; its findings were there all along.
+    agents = {context["name"] for context in findings["contexts"]}
+    known = {finding["fingerprint"] for finding in findings["findings"]}
+    for finding in report(repo)["findings"]:
+        if finding["fingerprint"] not in known:
+            kind = "new" if agents.intersection(finding["contexts"]) or not finding["contexts"] else "newly shown"
+            harm.append(f"{kind}: {finding['rule']} {finding['path']}:{finding['line']} {finding['message']}")
+    promptlint(repo, "extract", "--min-tokens", min_tokens)
+    return claudes_total(repo), harm + ["a second run changed files"] * (contents(repo) != new)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("repos", type=Path)
+    parser.add_argument("--min-tokens", default="300")
+    parser.add_argument("--above", type=int, default=5000)
+    parser.add_argument("--keep", type=Path, help="a new folder in which to leave the changed copies")
+    args = parser.parse_args()
+    cuts, harmed = [], 0
+    with tempfile.TemporaryDirectory() as scratch:
+        for original in sorted(path for path in args.repos.iterdir() if path.is_dir()):
+            if (before := claudes_total(original)) <= args.above:
+                continue
+            copy = shutil.copytree(original, (args.keep or Path(scratch)) / original.name, symlinks=True)
+            after, harm = measure(copy, args.min_tokens)
+            cuts.append(1 - after / before)
+            harmed += bool(harm)
+            print(f"{original.name:45}{before:>8,}{after:>8,}{cuts[-1]:>6.0%}", *harm, sep="\n    ", flush=True)
+    print(f"{len(cuts)} repositories, median cut {statistics.median(cuts):.1%}, {harmed} with harm")
+    return bool(harmed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
