@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from promptlint.apps.found import Group, Part
 from promptlint.apps.reading import Claim, Reader
+from promptlint.errors import PromptlintError
 from promptlint.scan import Scope
 from promptlint.text.globs import Globs
-from promptlint.tree import inside
+from promptlint.tree import WorkTree, inside, join
 
 
 class Configured:
@@ -36,9 +37,12 @@ class Configured:
             yield from (part for part in parts if (part.schema is not None) == (claim == "tools"))
 
     def _matches(self, patterns: Sequence[Globs]) -> Iterator[str]:
-        tree = self._scope.tree
+        tree, config = self._scope.tree, self._scope.config
         for globs in patterns:
-            found = sorted(path for path in tree.files if globs.matches(path) and tree.is_file(path))
-            if not found:
-                self._reader.notes.append(f"{self._scope.config.path}: {globs.patterns[0]!r} matches no file")
+            (pattern,) = globs.patterns
+            literal = join(config.folder, pattern.lstrip("/"))  # finds a generated file that git ignores, too
+            paths = [literal] if tree.is_file(literal) else sorted(filter(globs.matches, tree.files))
+            found = list(dict.fromkeys(tree.real(path) or path for path in paths if tree.is_file(path)))
+            if not found and isinstance(tree, WorkTree):  # an older revision may well lack it
+                raise PromptlintError(f"{config.path}: {pattern!r} matches no file")
             yield from found

@@ -34,7 +34,7 @@ def _with_server(tree: Tree, group: Group, servers: Sequence[Group]) -> Group:
         nearest = max(
             near, key=lambda one: (one.path == group.path, shared_folders(one.path, group.path)), default=None
         )
-        folder = f"{posixpath.dirname(group.path) or '.'}/"
+        folder = f"{package[0] or posixpath.dirname(group.path) or '.'}/"
         return nearest._replace(parts=group.parts) if nearest else group._replace(key=folder, path=folder, label="")
     if group.kind == "tools":
         beside = [server for server in servers if server.path == group.path]

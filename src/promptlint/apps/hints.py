@@ -4,6 +4,7 @@ Each pattern starts with its keyword, which makes the search fast. They are matc
 """
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 
 from promptlint.apps import paths
@@ -12,7 +13,7 @@ _IS = rb"""["'\]]{0,2} ?(?::[^=\n,(){}]{1,40}=|=|:(?= ?\n? *+\t*+["'`]| \S))(?![
 _SUFFIX = rb"(?:_?(?:prompt|message|msg|instruction|template)\w{0,40})"
 _KEYS = (
     rb"system(?:%b|(?<![\w.-]system))%b" % (_SUFFIX, _IS),
-    rb"instructions?(?<![ .]instruction)" + _IS,
+    rb"instructions?" + _IS,
     rb"backstory" + _IS,
     rb"preamble" + _IS,
     rb"tools(?<!\wtools)(?:\"?: |'?: |=)",
@@ -21,16 +22,16 @@ _KEYS = (
     rb"""system(?:["']|(?<=role\.system)),\s*+(?:["']?content["']? ?[=:])?""",
     rb"""developer["'],\s*+["']?content["']? ?[=:]""",
 )
-_PROSE = rb"""(?:"{3}|'{3}|`\\?\n|["'`](?:[^\n"'` ]{0,40} [^\n"'` ]{1,40}[ .']|[\x80-\xff]{12}))"""
-_OPENING = rb"[\s(\[]*+(?:[\w.]++[(\s]*+)??(?:[rf]{1,2}(?=[\"']))?"
-_NAMED = rb"\w{0,40}+(?:\"?: ?|(?:: ?[\w\[\]]+)? ?\+?= ?)" + _OPENING + _PROSE
+_PROSE = rb"""(?:"{3}|'{3}|`\\?\n|["'`](?:[^\n"'` ,)\]]{1,40},? [^\n"'` ]{1,40}[ .'"]|\\n| \w+ |[\x80-\xff]{12}))"""
+_OPENING = rb"(?:\\?\n)?[ \t]*+(?:[\w.]*+[(\[]\s*+){0,2}(?:dedent)?(?:[rf]{1,2}(?=[\"']))?"
+_NAMED = rb"\w{0,40}+(?:\"?:(?!\s*+[\w.]+\()|(?:: ?[\w\[\]]+)? ?\+?=)" + _OPENING + _PROSE
 _DEFINED = (
     rb"\w{0,40}+ ?(?:= ?(?:async ?)?)?\([^()]{0,400}\)(?: ?(?:->|:) ?(?:str|string|promise<string>))? ?"
     rb"(?:=>|(?:=> \{|[:{])\n(?s:.){0,1500}?\breturn )" + _OPENING + _PROSE
 )
 _CERTAIN = (
     *(word + rb"(?:%b|%b)" % (_NAMED, _DEFINED) for word in (b"system", b"instruction", b"prompt")),
-    rb"""role["']? ?[=:] ?["']system["'],?\s*+[})]""",
+    rb"""role["']? ?[=:] ?["']system["'],?\s*+[})](?!`)""",
     rb"you are (?:(?<=[\"'`]you are )|(?<=\nyou are )|(?<=  you are )|(?<=\tyou are ))(?:an?|the|\w+,) ",
     rb"@(?:\w+\.){0,3}(?:(?:\w+_)?tool(?:_plain)?|\w+_function|register_for_llm|system_prompt|instructions)[(\n]",
     rb"\.action\(\s*+f?" + _PROSE,
@@ -45,6 +46,8 @@ _DESCRIBED = (
     rb"parameters(?:_?json_?schema)?" + _IS,
     rb"function(?:_?declaration\(|[\"'],)",
 )
+# These are looked at only in a file that is parsed anyway.
+_NEARBY = (rb"super\(", rb"agent\(", rb"model(?<!\wmodel)[\"']?(?:=|: (?!str|model))")
 _DESCRIPTION = rb"description(?:_override)?(?:%b|\(\w*\)[^\n]{0,20}\s*+return )" % _IS
 _VALUE = rb"[\s(\[{*.]*+(?:await |new )?((?:self\.|this\.)?(\w*+)[^\n]{0,160}(?:(?<=[(\[{])\s*+[^\n]{0,160})?)"
 _SUBSTANCE = (
@@ -71,24 +74,30 @@ _GENERATED = (
 
 def is_promising(path: str, data: bytes) -> bool:
     """Whether a source or data file is worth parsing."""
-    data = data.replace(b"\r\n", b"\n")
-    data = b"".join(_without_docstrings(data)) if path.endswith(".py") else data
+    data = b"\n" + data.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n")
+    is_python = path.endswith(".py")
+    data = b"".join(_without_docstrings(data)) if is_python else data
     lowered = data.lower()
     if path.endswith(paths.JSON_SUFFIXES):
         return any(re.search(hint, lowered) for hint in _JSON)
     if path.endswith(paths.DATA_SUFFIXES):
-        return bool(re.search(_YAML, b"\n" + lowered.removeprefix(b"\xef\xbb\xbf"))) and not _is_generated(lowered)
+        return bool(re.search(_YAML, lowered)) and not _is_generated(lowered)
     is_hit = (
         any(re.search(hint, lowered) for hint in _CERTAIN)
-        or any(_has_substance(data, lowered, hint) for hint in _KEYS)
-        or (_has_substance(data, lowered, _DESCRIPTION) and any(re.search(hint, lowered) for hint in _DESCRIBED))
+        or any(_has_substance(data, lowered, hint, is_python) for hint in _KEYS)
+        or (
+            _has_substance(data, lowered, _DESCRIPTION, is_python)
+            and any(re.search(hint, lowered) for hint in _DESCRIBED)
+        )
     )
     return is_hit and not _is_generated(lowered)
 
 
 def offsets(lowered: bytes) -> Iterator[int]:
     """Where source code may define or use a prompt or a tool."""
-    return (match.start() for hint in (*_CERTAIN, *_KEYS, *_DESCRIBED) for match in re.finditer(hint, lowered))
+    return (
+        match.start() for hint in (*_CERTAIN, *_KEYS, *_DESCRIBED, *_NEARBY) for match in re.finditer(hint, lowered)
+    )
 
 
 def _without_docstrings(data: bytes) -> Iterator[bytes]:
@@ -100,26 +109,28 @@ def _without_docstrings(data: bytes) -> Iterator[bytes]:
         yield code if is_docstring else b'%b"""%b"""' % (code, string)
 
 
-def _has_substance(data: bytes, lowered: bytes, hint: bytes) -> bool:
+def _has_substance(data: bytes, lowered: bytes, hint: bytes, is_python: bool) -> bool:
     """Whether a value that follows the hint may lead to text, unlike those that libraries only pass on."""
     names: set[bytes] = set()
-    starts = [match.end() for match in re.finditer(hint, lowered)]
-    for start in starts:
+    matches = (match for match in re.finditer(hint, lowered) if not is_python or not re.search(rb"\w:$", match[0]))
+    # A variable that is only assigned is found again where it is passed.
+    starts = [(match.end(), not match[0].endswith(b" =")) for match in matches]
+    for start, is_passed in starts:
         value = re.compile(_VALUE).match(data, start)
         assert value is not None
         name = value[2]
         if re.search(_SUBSTANCE, value[1]):
             return True
-        if name and name not in names and len(names) < 50:
+        if is_passed and name and name not in names and len(names) < 50:
             names.add(name)
-            if b"def %b(" % name in data or b"function %b(" % name in data or _is_imported(data, name):
+            if b"\ndef %b(" % name in data or b"function %b(" % name in data or _is_imported(data, name):
                 return True
-            starts += _ends(data, name + b" = ")
+            starts += ((end, True) for end in _ends(data, name + b" = "))
     return False
 
 
 def _is_imported(data: bytes, name: bytes) -> bool:
-    if name[:1].isupper():
+    if name[:1].isupper() or name == b"cast":
         return name.endswith((b"Tool", b"Tools", b"Prompts"))  # other classes are mostly types
     end = max(
         data.rfind(b"\nimport ", 0, 20_000), data.rfind(b"\nfrom ", 0, 20_000), data.rfind(b"require(", 0, 20_000)

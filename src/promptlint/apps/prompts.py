@@ -51,29 +51,30 @@ def system_content(value: Value) -> Value:
 def parts_of(text: Text) -> list[Part]:
     """One part for each statement that contributes to a text."""
     text = templates.without_tags(text)
-    sizes: dict[Place, int] = {}
+    written: dict[Place, dict[Run, None]] = {}
     for run in text.runs:
-        sizes[run.place] = sizes.get(run.place, 0) + len(run.value) * bool(run.line)
-    if not any(sizes.values()):
+        if run.line:
+            written.setdefault(run.place, {})[run] = None
+    if not written:
         return []
-    owners = [place for place, size in sizes.items() if size >= MIN_PART_CHARACTERS] or [
-        max(sizes, key=sizes.__getitem__)
-    ]
+    own = {place: "".join(run.value for run in runs) for place, runs in written.items()}
+    owners = [place for place, value in own.items() if len(value) >= MIN_PART_CHARACTERS and words.is_prose(value, 3)]
+    owners = owners or [max(own, key=lambda place: len(own[place]))]
     runs: dict[Place, list[Run]] = {place: [] for place in owners}
     owner, line = owners[0], owners[0].line
     for run in text.runs:
         if run.place in runs:
             owner, line = run.place, run.line
         runs[owner].append(run._replace(line=line))
-    return [_part(place, own, partial=text.partial) for place, own in runs.items()]
+    return [_part(place, its, partial=text.partial) for place, its in runs.items()]
 
 
 def alone(text: Text, name: str = "") -> Iterator[Group]:
     """A prompt as a context of its own."""
     if parts := parts_of(text):
         main = max(parts, key=lambda part: len(part.body))
-        is_file = main.key.endswith(":-1")
-        yield Group("prompt", "", main.path, "" if is_file else name or main.name, parts)
+        label = next(run.place.label for run in text.runs if run.place.key == main.key)
+        yield Group("prompt", "", main.path, name or label, parts)
 
 
 def _is_written(text: Text) -> bool:
@@ -86,7 +87,7 @@ def _wrapped(record: Record, depth: int) -> Iterator[Text]:
         yield from texts(record.get(*_CONTENT_FIELDS), depth)
     elif words.is_system_message(record.callee) or record.callee.startswith("from_"):
         yield from texts(record.argument(0), depth)
-    elif record.callee:
+    elif record.callee not in ("", "describe", "_", "t", "gettext"):  # these hold text about a prompt, for people
         given = [lazy() for lazy in (record.receiver, *record.arguments[:1])]
         inner = (text for value in given for option in options(value) for text in texts(option, depth))
         yield from (joined([text, GAP]) for text in inner if words.is_prose(text.value, 5))

@@ -20,8 +20,8 @@ class Reader:
 
     def groups(self, path: str, claim: Claim = "") -> list[Group]:
         rows, problem = self.files.remember(f"{claim} {path}", lambda: self._read(path, claim))
-        if problem and claim and not rows:
-            raise PromptlintError(problem)
+        if claim == "tools" and not rows:
+            problem = problem or f"{path} holds no tool that can be read"
         if problem:
             self.notes.append(f"{problem}: {'the rest of it is' if rows else 'it is'} not counted")
         return from_rows(rows)
@@ -30,14 +30,15 @@ class Reader:
         found: list[Group] = []
         problem = ""
         try:
-            is_link = not path.endswith(paths.SOURCE_SUFFIXES) or claim
-            found.extend(self._recognise((self.files.real(path) or path) if is_link else path, claim))
+            may_be_link = claim or path.endswith(paths.TEXT_SUFFIXES)  # the others were read to be chosen
+            if real := self.files.real(path) if may_be_link else path:
+                found.extend(self._recognise(real, claim))
         except Skip as error:
             problem = f"{path} {error}"
         except RecursionError:
             problem = f"{path} nests too deeply"
         except PromptlintError as error:
-            if path.endswith(paths.TEXT_SUFFIXES) and self.files.tree.is_file(path):
+            if claim or path.endswith(paths.TEXT_SUFFIXES):
                 raise  # a prompt that is too large to count must not pass for none
             problem = str(error)
         return [as_rows(found), problem]
@@ -47,7 +48,7 @@ class Reader:
         if path.endswith(paths.SOURCE_SUFFIXES):
             from promptlint.apps.source_files import SourceFile
 
-            yield from SourceFile(self.files, path).groups()
+            yield from SourceFile(self.files, path).groups(holds_prompts=claim == "prompts")
             return
         if path.endswith(paths.DATA_SUFFIXES):
             from promptlint.apps import data_files

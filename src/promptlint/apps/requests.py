@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from promptlint.apps import prompts, tools, words
 from promptlint.apps.found import Group, Part
 from promptlint.apps.text import Text, joined, unplaced
-from promptlint.apps.values import Lazy, Record, Value, as_string, as_text, elements, options, settled
+from promptlint.apps.values import Lazy, Record, Value, as_text, elements, options, settled
 
 _MAX_MODEL_DEPTH = 4
 
@@ -26,7 +26,7 @@ def request(record: Record, label: str, *, expected: bool = False) -> Iterator[G
         found = [text for text in prompts.texts(value) if _is_prompt(text, is_llm or is_server, is_sure or expected)]
         parts += prompts.parts_of(found[0]) if found else []
         for other in found[1:]:
-            yield from prompts.alone(other)
+            yield from prompts.alone(other) if words.is_prose(other.value, 6) else ()
     listed = list(_tools(record, fields)) if parts or model or words.calls_model(record.callee) or is_server else []
     parts += filter(None, listed)
     if parts or (is_server and record.callee != "Server"):
@@ -82,7 +82,7 @@ def _system_values(record: Record, fields: dict[str, Lazy]) -> Iterator[tuple[Va
                 yield _crew_member(record), True
         elif key in words.SYSTEM_KEYS or key in words.AMBIGUOUS_KEYS:
             yield field(), key in words.SYSTEM_KEYS and key not in ("systemmessage", "systemmsg")
-        elif key == "prompt" and words.is_agent(record.callee) and "tools" in fields:
+        elif key == "prompt" and words.is_agent(record.callee) and ("tools" in fields or record.arguments[1:]):
             yield field(), True
         elif key in words.MESSAGE_KEYS:
             contents = map(prompts.system_content, elements(field()))
@@ -99,7 +99,8 @@ def _crew_member(record: Record) -> Text:
 def _is_prompt(text: Text, is_llm: bool, is_sure: bool) -> bool:
     if is_llm:
         return words.is_prose(text.value, 2) or text.size > 200
-    return words.is_prose(text.value, 3) if is_sure else words.has_persona(text.value)
+    is_label = text.size < 120 and "prompt" in text.value.lower()  # of a form field: "Edit the system prompt"
+    return words.has_persona(text.value) or (is_sure and not is_label and words.is_prose(text.value, 3))
 
 
 def _tools(record: Record, fields: dict[str, Lazy]) -> Iterator[Part | None]:
@@ -107,5 +108,7 @@ def _tools(record: Record, fields: dict[str, Lazy]) -> Iterator[Part | None]:
         yield from tools.listed_tools(_first(fields, words.TOOL_KEYS))
     elif words.key(record.callee) == "bindtools":
         yield from tools.listed_tools(record.argument(0))
+    elif words.is_agent(record.callee) and "plugins" in fields:
+        yield from tools.listed_tools(fields["plugins"]())
     elif words.is_agent(record.callee) and elements(record.argument(1)):
         yield from tools.listed_tools(record.argument(1))

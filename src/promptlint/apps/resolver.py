@@ -151,15 +151,18 @@ class Resolver:
 
     def _class(self, source: Source, node: Node, form: forms.ClassForm) -> Class:
         bases = [self.lazy(source, base) for base in form.bases]
-        fields = [
-            self._field(source, name, last.annotation, last.value)
-            for name, last in ((name, found[-1].binding) for name, found in source.bound(node).items())
-            if last.value is None or (isinstance(last.value, Node) and last.value.type not in source.syntax.HOLDERS)
-        ]
+        fields, methods = [], []
+        for name, bound in source.bound(node).items():
+            value = (last := bound[-1].binding).value
+            if isinstance(value, Node) and value.type in source.syntax.HOLDERS:
+                methods.append(self.lazy(source, value))
+            elif value is None or isinstance(value, Node):
+                fields.append(self._field(source, name, last.annotation, value))
         return Class(
             source.span(node, source.name(node)),
             self._doc(source, form.doc),
             fields,
+            methods,
             bases,
             [last_name(source, base) for base in form.bases],
             partial(self.names.attribute, source, node, bases),

@@ -66,6 +66,9 @@ class Schemas(Plain):
             return {"type": "null"}
         if isinstance(chosen, Unknown) and chosen.name.lower() in (*_TYPES, "any"):
             return {} if chosen.name == "Any" else {"type": _TYPES.get(chosen.name.lower(), "object")}
+        if isinstance(chosen, Text):  # a forward reference, most often to the model itself
+            self.partial = True
+            return {"$ref": f"#/$defs/{chosen.value}"}
         if not isinstance(chosen, Record | Class) or len(self._open) > MAX_SCHEMA_DEPTH:
             self.partial = True
             return {}

@@ -26,6 +26,7 @@ class Source:
         self.data = data
         self.syntax: Syntax = python_syntax if path.endswith(".py") else script_syntax
         self.root = _parser(self.syntax, path.rpartition(".")[2]).parse(data).root_node
+        self._places: dict[int, Place] = {}
         self._forms: dict[int, Form] = {}
         self._scopes: dict[int, dict[str, list[Bound]]] = {}
 
@@ -72,12 +73,23 @@ class Source:
 
     def place(self, node: Node) -> Place:
         """Where the text of a string is written."""
-        holder = self.holder(node)
-        if holder is None:
-            return self.span(node)
-        name = self.name(holder)
-        is_message = name == "content" and holder.type in ("pair", "keyword_argument")
-        return self.span(holder.parent or holder, "system") if is_message else self.span(holder, name)
+        holder = self.holder(node) or node
+        if holder.id not in self._places:
+            name = self.name(holder) if holder.type in self.syntax.HOLDERS else ""
+            is_message = name == "content" and holder.type in ("pair", "keyword_argument")
+            place = self.span(holder.parent or holder, "system") if is_message else self.span(holder, name)
+            self._places[holder.id] = place._replace(label=self.label(holder))
+        return self._places[holder.id]
+
+    def label(self, node: Node) -> str:
+        """The function that a node is in or, outside any, the names that lead to it."""
+        holders = [(up, self.syntax.held(up)[1]) for up in self.ancestors(node) if up.type in self.syntax.HOLDERS]
+        named = [(name, value) for up, value in holders if (name := self.name(up))]
+        functions = [name for name, value in named if value and value.type in self.syntax.FUNCTIONS]
+        classes = [name for name, value in named if value and value.type in self.syntax.CLASSES]
+        if functions:
+            return classes[-1] if classes and functions[-1] in ("__init__", "constructor") else functions[-1]
+        return ".".join([name for name, _ in named if name not in ("content", "exports")][:2])
 
     def _bound(self, block: Node, depth: int, *, otherwise: bool) -> Iterator[Bound]:
         for statement in parts(block):

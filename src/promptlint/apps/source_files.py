@@ -26,7 +26,8 @@ class SourceFile:
         self._seen: set[int] = set()
         self._tools: list[Part] = []
 
-    def groups(self) -> Iterator[Group]:
+    def groups(self, *, holds_prompts: bool) -> Iterator[Group]:
+        """In a file that is said to hold prompts, any constant in prose is one."""
         source, is_broken = self._source, False
         for offset in sorted(set(hints.offsets(self._lowered))):
             node = source.root.named_descendant_for_byte_range(offset, offset + 1) or source.root
@@ -40,6 +41,10 @@ class SourceFile:
                     yield from self._examine(up, above[:depth])
             if self._lowered.startswith(b"you are", offset) and (holder := source.holder(node)):
                 yield from self._unnamed_prompt(holder, node)
+        for bound in source.bound(source.root).values() if holds_prompts else ():
+            if isinstance(bound[0].binding.value, Node):
+                text = self._resolver.names.fold(source, bound, NO_ARGUMENTS)
+                yield from prompts.alone(text) if isinstance(text, Text) and words.is_prose(text.value, 4) else ()
         if is_broken:
             raise Skip("has syntax errors around its prompts or tools")
 
@@ -57,12 +62,12 @@ class SourceFile:
             is_call = isinstance(form, forms.Call)
             value = self._resolver.record(source, node, form) if isinstance(form, forms.Call) else self._value(node)
             if is_call and isinstance(value, Record):
-                yield from self._tool(value)
+                yield from self._tool(value) if above[-1].type != "decorator" else ()
                 if not self._is_argument(node, above):
-                    yield from requests.request(value, self._label(above))
+                    yield from requests.request(value, source.label(node))
             if (content := prompts.system_content(value)) is not None:
                 found = (text for text in prompts.texts(content) if words.is_prose(text.value, 3))
-                yield from (group for text in found for group in self._alone(text, above))
+                yield from (group for text in found for group in prompts.alone(text))
 
     def _definition(self, node: Node) -> Iterator[Group]:
         """A class or a decorated function."""
@@ -117,7 +122,7 @@ class SourceFile:
         is_key = words.key(name) in (*words.SYSTEM_KEYS, *words.AMBIGUOUS_KEYS, "prompt")
         if not hinted or words.is_user_turn(name) or holder.type in source.syntax.CLASSES or (is_entry and is_key):
             return
-        values = [self._value(node)]
+        values = [] if holder.type.startswith("augmented") else [self._value(node)]
         if len(later := source.bound(source.scopes(holder)[0]).get(name, ())) > 1 and not is_entry:
             values.insert(0, self._resolver.names.fold(source, later, NO_ARGUMENTS))
         for value in values:
@@ -149,25 +154,12 @@ class SourceFile:
         for text in options(value.call((), {}) if isinstance(value, Function) else value):
             is_long = isinstance(text, Text) and text.size >= _LONG
             if is_long and isinstance(text, Text) and words.has_persona(text.value) and self._is_about_llms:
-                yield from prompts.alone(text, name or "default")
+                yield from prompts.alone(text)
 
     @cached_property
     def _is_about_llms(self) -> bool:
         in_path = re.search(r"(?i)prompt|agent|llm|assistant|\bai\b|mcp", self._source.path)
         return bool(in_path) or words.mentions_llm(self._lowered)
-
-    def _alone(self, text: Text, above: list[Node]) -> Iterator[Group]:
-        for group in prompts.alone(text):
-            yield group._replace(label=self._label(above)) if group.label == "system" else group
-
-    def _label(self, above: list[Node]) -> str:
-        """The function that a node is in or, outside any, the name that it is given."""
-        source, syntax = self._source, self._source.syntax
-        holders = [(at, up) for at, up in enumerate(above) if up.type in syntax.HOLDERS]
-        held = ((up, syntax.held(up)[1]) for _, up in holders)
-        functions = [up for up, value in held if value and value.type in syntax.FUNCTIONS]
-        names = (source.name(up) for up in [*reversed(functions), *(up for _, up in holders)])
-        return next(filter(None, names), "")
 
     def _is_argument(self, node: Node, above: list[Node]) -> bool:
         """Whether an object's entries count as the named arguments of a call, which has been examined."""

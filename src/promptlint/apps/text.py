@@ -20,6 +20,7 @@ class Place(NamedTuple):
     end_line: int
     name: str = ""
     offset: int = -1  # tells places on one line apart; -1 is a whole file
+    label: str = ""  # for a context: the function that it is in, or else its own name
 
     @property
     def key(self) -> str:

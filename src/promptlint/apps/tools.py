@@ -26,6 +26,11 @@ def defined_tool(value: Value, name: str = "", *, certain: bool = False) -> Part
         return _from_class(value, certain=certain)
     if not isinstance(value, Record):
         return None
+    if value.callee == "super":
+        return _from_super_call(value)
+    has_schema = any(field in value.fields for field in words.SCHEMA_FIELDS[:6])
+    if value.callee and has_schema and not _makes_tool(value):
+        return _from_mapping(value._replace(callee=""), name, certain=certain)
     if not value.callee or _makes_tool(value):
         found = _from_mapping(value, name, certain=certain) or (
             value.callee and _from_call(value, value.place, name=name)
@@ -52,7 +57,9 @@ def listed_tools(value: Value, name: str = "", depth: int = 0) -> Iterator[Part 
             yield from listed_tools(field(), key, depth + 1)
         yield from [None] * chosen.open
     else:
-        yield None
+        made = chosen.target() if isinstance(chosen, Record) else None
+        methods = (defined_tool(method()) for method in made.methods) if isinstance(made, Class) else ()
+        yield from list(filter(None, methods)) or [None]
 
 
 def tool_decorator(function: Function) -> Record | None:
@@ -115,6 +122,7 @@ def _from_call(call: Record | None, place: Place, function: Function | None = No
             call, place = call._replace(fields={**argument.fields, **call.fields}), _spanning(place, argument.place)
         elif isinstance(argument, Record | Class) and isinstance(shape, Unknown) and (texts or not call.fields):
             shape = argument
+            call = call if place.path.endswith(".py") else call._replace(fields={})
     if function is None and isinstance(given := settled(call.get(*words.FUNCTION_FIELDS)), Function):
         function = given
     if not place.path.endswith(".py"):
@@ -137,6 +145,18 @@ def _from_call(call: Record | None, place: Place, function: Function | None = No
     name = name or (function and function.place.name) or place.name or "tool"
     text, deferred = schemas.string(description), True in (call.get("defer_loading"), call.get("deferLoading"))
     return tool_part(place, name, text, schema, partial=schemas.partial or call.open, deferred=deferred)
+
+
+def _from_super_call(call: Record) -> Part | None:
+    """A class that hands its name, its description and its JSON Schema to its base."""
+    given = [settled(argument()) for argument in call.arguments]
+    texts = [value for value in given if isinstance(value, Text)]
+    shapes = [value for value in given if isinstance(value, Record) and {"type", "properties"} <= value.fields.keys()]
+    if not (texts[1:] and shapes):
+        return _from_mapping(call._replace(callee=""), "", certain=False)
+    schemas = Schemas()
+    text, schema = schemas.string(max(texts, key=lambda text: text.size)), schemas.parameters(shapes[0])
+    return tool_part(call.place, texts[0].value, text, schema, partial=schemas.partial)
 
 
 def _from_class(made: Class, *, certain: bool) -> Part | None:

@@ -66,6 +66,7 @@ class Class(NamedTuple):
     place: Place
     doc: Lazy
     fields: Sequence[Field]  # its own
+    methods: Sequence[Lazy]
     bases: Sequence[Lazy]
     base_names: Sequence[str]
     attribute: Callable[[str], Value]  # inherited ones too

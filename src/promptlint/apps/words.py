@@ -19,6 +19,7 @@ AMBIGUOUS_KEYS = ("system", "instructions", "instruction", "preamble")
 MESSAGE_KEYS = ("messages", "input")
 TOOL_KEYS = ("tools", "functions", "functiondeclarations", "toolsorfunctions")
 MODEL_KEYS = ("model", "modelname", "modelid", "llm", "modelclient", "llmconfig", "chatclient", "deploymentname")
+MODEL_KEYS += ("aimodelid", "azuredeployment", "service", "client")
 OUTPUT_KEYS = ("maxtokens", "maxoutputtokens", "maxcompletiontokens")
 SETTINGS_KEYS = ("config", "options")
 

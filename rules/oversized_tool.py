@@ -1,0 +1,68 @@
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from promptlint.model import Context, Finding, Tool
+from promptlint.scan import Scan
+
+SEVERITY = "warning"
+OPTIONS = {"max-tokens": 1000}
+
+
+def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
+    limit = options["max-tokens"]
+    for context in scan.contexts:
+        for piece in context.always:
+            if piece.tool and piece.body_tokens > limit:
+                cost = f"{'at least ' * piece.partial}{piece.body_tokens:,}"
+                yield Finding(
+                    piece.path,
+                    piece.line,
+                    f'tool "{piece.name}" costs {cost} tokens on every request, over the limit of {limit:,}',
+                    _cause(piece.tool, context),
+                    end_line=piece.end_line,
+                    tokens=piece.body_tokens,
+                    contexts=(context.name,),
+                    subject=piece.name,
+                )
+
+
+def _cause(tool: Tool, context: Context) -> str:
+    """The largest part of the tool, with its share and what to do about it."""
+
+    def size(value: Any) -> int:
+        return context.count(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
+
+    properties = tool.parameters.get("properties")
+    parameters = properties if isinstance(properties, Mapping) else {}
+    shared = {key: tool.parameters[key] for key in ("$defs", "definitions") if key in tool.parameters}
+    description, schema = size(tool.description), size(tool.parameters)
+    total = max(description + schema, 1)
+
+    def said(what: str, tokens: int, remedy: str) -> str:
+        return f"{what} is {min(tokens / total, 1):.0%} of it: {remedy}"
+
+    if description >= schema:
+        return said(
+            "the description", description, "keep when to use the tool, and move examples and manuals to a skill"
+        )
+    name, largest = max((parameters | shared).items(), key=lambda item: size(item[1]), default=("", {}))
+    values = max(_enums(largest), key=size, default=[])
+    if size(values) * 3 > schema:
+        remedy = "accept a string and answer a wrong one with the nearest values"
+        return said(f'the enum of "{name}" ({len(values):,} values)', size(values), remedy)
+    if size(largest) * 3 > schema and (name in shared or '"properties"' in json.dumps(largest)):
+        return said(
+            f'the nested schema of "{name}"', size(largest), "flatten it, or give it a deferred tool of its own"
+        )
+    if size(largest) * 2 > schema:
+        return said(f'the description of "{name}"', size(largest), "shorten it")
+    return said(f"the schema of its {len(parameters):,} parameters", schema, "drop rare ones, or split the tool")
+
+
+def _enums(schema: Any) -> Iterator[list[Any]]:
+    if isinstance(schema, Mapping) and isinstance(schema.get("enum"), list):
+        yield schema["enum"]
+    elif isinstance(schema, Mapping | list):
+        for inner in schema.values() if isinstance(schema, Mapping) else schema:
+            yield from _enums(inner)

@@ -1,0 +1,34 @@
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from promptlint.model import Finding
+from promptlint.scan import Scan
+
+SEVERITY = "warning"
+OPTIONS = {"max-tokens": 10_000, "max-tools": 50}
+
+
+def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
+    for context in scan.contexts:
+        tools = [piece for piece in context.always if piece.tool]
+        tokens = sum(tool.tokens for tool in tools)
+        if tokens > options["max-tokens"]:
+            limit = f"{options['max-tokens']:,} tokens"
+        elif len(tools) > options["max-tools"]:
+            limit = f"{options['max-tools']:,} tools"
+        else:
+            continue
+        cost = f"{'at least ' * any(tool.partial for tool in tools)}{tokens:,}"
+        largest = sorted(tools, key=lambda tool: -tool.body_tokens)[:3]
+        first = next((tool for tool in tools if not scan.scope.config.exclude.matches(tool.path)), tools[0])
+        yield Finding(
+            first.path,
+            first.line,
+            f"{context.name} sends {len(tools):,} {'tools' if tools[1:] else 'tool'} with every request,"
+            f" at {cost} tokens, over the limit of {limit}",
+            "set defer_loading on those that few requests need, so that the model finds them by tool search;"
+            f" largest: {', '.join(f'{tool.name} {tool.body_tokens:,}' for tool in largest)}",
+            tokens=tokens,
+            contexts=(context.name,),
+            subject=context.name,
+        )

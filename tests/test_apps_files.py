@@ -1,0 +1,171 @@
+"""Prompt files, tool files, the config, and the rules about tools."""
+
+import json
+
+import pytest
+import yaml
+
+from helpers import prose
+
+PROMPT = "You are a support agent.\nAnswer in one line.\n"
+SCHEMA = {"type": "object", "properties": {"order": {"type": "string", "maxLength": 9}}}
+TOOL = {"name": "find", "description": "Find an order."}
+
+
+def apps(repo, *arguments, cwd=""):
+    contexts = repo.report(*arguments, command="show", cwd=cwd)["contexts"]
+    return {context["name"]: context for context in contexts if context["kind"] == "app"}
+
+
+def places(context):
+    return [(piece["kind"], piece["path"], piece["line"], piece["end_line"]) for piece in context["pieces"]]
+
+
+def tool(name, **more):
+    return {"name": name, "description": "Find an order.", "input_schema": SCHEMA} | more
+
+
+@pytest.mark.parametrize(
+    ("path", "content", "line", "end_line"),
+    [
+        ("system_prompt.txt", PROMPT, 1, 2),
+        ("app/prompts/support.md", PROMPT, 1, 2),
+        ("prompts/system.j2", "{# a note #}" + PROMPT, 1, 2),
+        (
+            "bot.yaml",
+            "name: bot\nsystem_prompt: |\n  You are a support agent.\n  Answer in one line.\nuser: hi\n",
+            2,
+            4,
+        ),
+        ("bot.json", '{\n"system": ' + json.dumps(PROMPT) + "\n}", 2, 2),
+        ("bot.toml", f'[a]\nname = "x"\n[b]\nsystem_prompt = """\n{PROMPT}"""\n', 4, 7),
+        (".github/prompts/a.prompt.yml", f"messages:\n- role: system\n  content: {json.dumps(PROMPT)}\n", 3, 3),
+        ("a.prompty", f"---\nname: a\n---\nsystem:\n{PROMPT}\nuser:\n{prose(50)}", 4, 6),
+        ("a.prompt", f'---\nmodel: x\n---\n{{{{role "system"}}}}\n{PROMPT}{{{{role "user"}}}}\n{prose(50)}', 4, 6),
+    ],
+)
+@pytest.mark.parametrize("saved", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n")], ids=["clean", "windows"])
+def test_prompt_files(repo, path, content, line, end_line, saved):
+    (context,) = apps(repo.write({path: saved(content)}), "--tokenizer", "chars4").values()
+    assert places(context) == [("system_prompt", path, line, end_line)]
+    assert context["total_tokens"] == len(PROMPT) // 4
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        *("prompts/README.md", "docs/system-prompt.md", "prompts/user.txt", "notes.md", "CLAUDE.md"),
+        *(".github/prompts/system.prompt.md", ".claude/prompts/system.md", "skills/a/prompts/system.md"),
+    ],
+)
+def test_other_text_is_no_app_prompt(repo, path):
+    assert apps(repo.write({path: PROMPT, "skills/a/SKILL.md": "---\nname: a\n---\n"})) == {}
+
+
+def test_a_template_counts_its_longest_branch_as_a_lower_bound(repo):
+    short, long = prose(40, 1), prose(100, 2)
+    repo.write({"system_prompt.j2": f"{{% if a %}}{short}{{% else %}}{long}{{% endif %}}{{{{ user.name }}}}"})
+    assert apps(repo, "--tokenizer", "chars4")["system_prompt.j2"]["total_tokens"] == len(long) // 4
+    repo.write({"promptlint.toml": "budget = 10\n"})
+    assert "at least" in repo.findings("always-loaded-budget")[0]["message"]
+
+
+@pytest.mark.parametrize("dump", [json.dumps, yaml.safe_dump])
+@pytest.mark.parametrize(
+    "data",
+    [
+        TOOL | {"input_schema": SCHEMA},
+        [{"type": "function", "function": TOOL | {"parameters": SCHEMA}}],
+        [{"type": "function", **TOOL, "parameters": SCHEMA}],
+        {"tools": [{"functionDeclarations": [TOOL | {"parameters": SCHEMA}]}]},
+        {"jsonrpc": "2.0", "result": {"tools": [TOOL | {"inputSchema": SCHEMA}]}},
+    ],
+)
+def test_tool_files(repo, data, dump):
+    repo.write({f"tools.{'json' if dump is json.dumps else 'yaml'}": dump(data)})
+    (context,) = apps(repo, "--tokenizer", "chars4").values()
+    assert [piece["name"] for piece in context["pieces"]] == ["find"]
+    assert context["total_tokens"] == len(json.dumps(TOOL | {"parameters": SCHEMA})) // 4
+
+
+def test_files_of_one_tool_each_are_one_set(repo):
+    repo.write({f"snaps/{name}.snap": json.dumps(tool(name), indent=1) for name in "abc"})
+    assert {name: len(context["pieces"]) for name, context in apps(repo).items()} == {"snaps/": 3}
+
+
+def test_the_preamble_is_added_once_and_deferred_tools_are_free(repo):
+    def total(count):
+        tools = [tool("find")] + [tool(f"t{number}", defer_loading=number > count) for number in range(10, 70)]
+        repo.write({"bot.json": json.dumps({"model": "claude-sonnet-4-5", "tools": tools})})
+        return apps(repo)["bot.json"]["total_tokens"]
+
+    one, two, all_of_them = total(0), total(10), total(70)
+    assert one > 496 > two - one
+    assert all_of_them == pytest.approx(one + 60 * (two - one), abs=60)
+
+
+def test_config_names_files_and_assembles_apps(repo):
+    config = """
+        prompts = ["bots/*.txt", "texts.py"]
+        exclude = ["old/"]
+        [[contexts]]
+        name = "support"
+        model = "gpt-4o"
+        system = ["prompts/system.md", "policy.md"]
+        tools = ["tools/*.json"]
+    """
+    files = dict.fromkeys(("bots/a.txt", "policy.md", "prompts/system.md", "old/system_prompt.md"), prose(20))
+    files |= {"tools/a.json": json.dumps(TOOL), "texts.py": "ONE = 'Answer in one short line.'\n"}
+    found = apps(repo.write(files | {"promptlint.toml": config}))
+    assert set(found) == {"support", "bots/a.txt", "texts.py:ONE"}
+    assert [place[1] for place in places(found["support"])] == ["prompts/system.md", "policy.md", "tools/a.json"]
+    assert found["support"]["model"] == "gpt-4o"
+
+
+def test_a_pattern_that_matches_nothing_is_an_error(repo):
+    result = repo.write({"promptlint.toml": 'prompts = ["bots/*.txt"]'}).run("check")
+    assert result.exit_code == 2
+    assert "promptlint.toml: 'bots/*.txt' matches no file" in result.stderr
+
+
+def test_a_named_file_is_recognised_or_else_read_as_a_prompt(repo):
+    repo.write({"notes.rst": prose(20), "tests/tools.json": json.dumps([tool("a")]), "plain.py": "x = 1\n"})
+    assert places(apps(repo, "notes.rst")["notes.rst"])[0][0] == "system_prompt"
+    assert [places(context)[0][0] for context in apps(repo, "tests/tools.json").values()] == ["tool"]
+    assert apps(repo, "plain.py") == {}
+
+
+def test_only_the_start_folder_is_searched(repo):
+    repo.write({"a/system_prompt.md": PROMPT, "b/system_prompt.md": PROMPT})
+    assert list(apps(repo, "a")) == ["a/system_prompt.md"]
+
+
+def test_a_linked_prompt_counts_once_at_its_real_path(repo):
+    repo.write({"a/system_prompt.md": PROMPT}).link("b/system_prompt.md", "../a/system_prompt.md").commit()
+    assert list(apps(repo)) == ["a/system_prompt.md"]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"description": prose(1200)}, "the description is"),
+        ({"order": {"enum": [f"zone {number}" for number in range(500)]}}, 'the enum of "order" (500 values)'),
+        ({"order": {"properties": {f"p{number}": SCHEMA for number in range(80)}}}, 'the nested schema of "order"'),
+        ({"order": {"description": prose(1200)}}, 'the description of "order"'),
+        ({f"p{number}": {"description": prose(20)} for number in range(60)}, "its 60 parameters"),
+    ],
+)
+def test_oversized_tool_names_the_cause(repo, change, cause):
+    big = tool("big", **(change if "description" in change else {"input_schema": {"properties": change}}))
+    lines = ",\n".join(map(json.dumps, [tool("small"), big, big | {"name": "later", "defer_loading": True}]))
+    (finding,) = repo.write({"tools.json": f"[{lines}]"}).findings("oversized-tool")
+    assert (finding["line"], finding["severity"]) == (2, "warning")
+    assert cause in finding["help"]
+
+
+@pytest.mark.parametrize(
+    ("count", "words", "rules"), [(50, 5, []), (51, 5, ["too-many-tools"]), (20, 600, ["too-many-tools"])]
+)
+def test_too_many_tools_replaces_the_default_budget(repo, count, words, rules):
+    repo.write({"tools.json": json.dumps([tool(f"t{at}", description=prose(words, at)) for at in range(count)])})
+    assert [finding["rule"] for finding in repo.findings()] == rules
