@@ -12,6 +12,7 @@ from promptlint.stats.shapes import as_count, as_list, as_object, as_text
 CLEAR_THINKING = "clear_thinking_20251015"
 CLEAR_TOOL_USES = "clear_tool_uses_20250919"
 COMPACT = "compact_20260112"
+CLEARING_BETA = "context-management-2025-06-27"
 
 _DEFAULT_TRIGGERS = {CLEAR_TOOL_USES: 100_000, COMPACT: 150_000}
 _DEFAULT_KEPT_USES = 3
@@ -19,7 +20,7 @@ _DEFAULT_KEPT_USES = 3
 
 class Edit(NamedTuple):
     type: str
-    trigger: int = 0
+    trigger: int | None = None
     trigger_unit: str = "input_tokens"  # or "tool_uses"
     keep: int | str | None = None  # tool uses, thinking turns or "all"; None for the default
     at_least: int = 0
@@ -58,7 +59,7 @@ def clearings(edits: Sequence[Edit], items: Sequence[Item]) -> list[Clearing]:
         elif edit.type == COMPACT:
             history = sum(item.tokens for item in items if item.turn)
             description = f"the history, for a summary, past {edit.trigger:,} input tokens"
-            results.append(Clearing(edit.type, True, total > edit.trigger, history, description))
+            results.append(Clearing(edit.type, True, total > (edit.trigger or 0), history, description))
         else:
             continue
         total -= results[-1].tokens if results[-1].applies else 0
@@ -78,7 +79,7 @@ def _read_edit(value: Any, where: str) -> Edit:
     trigger, inputs = number("trigger"), edit.get("clear_tool_inputs")
     return Edit(
         kind,
-        _DEFAULT_TRIGGERS.get(kind, 0) if trigger is None else trigger,
+        _DEFAULT_TRIGGERS.get(kind) if trigger is None else trigger,
         "tool_uses" if trigger is not None and edit["trigger"].get("type") == "tool_uses" else "input_tokens",
         "all" if edit.get("keep") in ("all", {"type": "all"}) else number("keep"),
         number("clear_at_least") or 0,
@@ -103,7 +104,7 @@ def _clear_tool_uses(edit: Edit, items: Sequence[Item], total: int) -> Clearing:
     cleared = {use for use in sorted(uses)[: max(0, len(uses) - kept)] if uses[use] not in edit.excluded}
     inputs = set(uses.values() if edit.clears_inputs is True else edit.clears_inputs or ())
     tokens = sum(item.tokens for item in items if item.use in cleared and (item.kind != "call" or item.tool in inputs))
-    reached = (len(uses) if edit.trigger_unit == "tool_uses" else total) > edit.trigger
+    reached = (len(uses) if edit.trigger_unit == "tool_uses" else total) > (edit.trigger or 0)
     description = f"the results of {len(cleared)} of {len(uses)} tool uses"
     if edit.trigger:
         description += f", past {edit.trigger:,} {edit.trigger_unit.replace('_', ' ')}"

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from heapq import nlargest
 from typing import Any, NamedTuple
 
 from promptlint.model import ContextComponent, components
@@ -16,7 +15,7 @@ from promptlint.tokens.api import ApiTokenizer
 from promptlint.tokens.models import Model, find_model, tokenizer_for
 from promptlint.tokens.prices import Price, price_of
 
-LARGEST = 10
+LARGEST = 8
 
 
 class LargeItem(NamedTuple):
@@ -68,7 +67,10 @@ def model_of(request: Request, name: str = "", extra: Mapping[str, Mapping[str, 
     return find_model(name or request.model, extra, provider=PROVIDERS.get(request.api or "", ""))
 
 
-def measure_request(request: Request, model: Model, tokenizer_name: str, usage: Usage) -> Measured:
+def measure_request(
+    request: Request, model: Model, tokenizer_name: str, usage: Usage, largest: int | None = LARGEST
+) -> Measured:
+    """`largest` is how many items to list; None lists all."""
     tokenizer = tokenizer_for(tokenizer_name, model)
     notes: list[str] = []
     if isinstance(tokenizer, ApiTokenizer):
@@ -82,7 +84,7 @@ def measure_request(request: Request, model: Model, tokenizer_name: str, usage: 
     for item in items:
         tokens[item.component] += item.tokens
     total, window = tokens.total(), model.context_window
-    largest = nlargest(LARGEST, items, key=lambda item: item.tokens)
+    listed = sorted(items, key=lambda item: -item.tokens)[:largest]
     stats = ContextStats(
         components=components(tokens),
         total_tokens=total,
@@ -94,7 +96,7 @@ def measure_request(request: Request, model: Model, tokenizer_name: str, usage: 
         provider=model.provider,
         model=model.name,
         estimate_method=tokenizer.name + (f" ({tokenizer.family})" if tokenizer.name in ("estimate", "exact") else ""),
-        largest=tuple(LargeItem(item.label, item.where, item.component, item.tokens) for item in largest),
+        largest=tuple(LargeItem(item.label, item.where, item.component, item.tokens) for item in listed),
         clearings=tuple(clearings(request.edits, items)) if model.provider == "anthropic" or request.edits else (),
         price=price_of(model, total),
         notes=tuple(notes),

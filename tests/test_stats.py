@@ -1,0 +1,401 @@
+"""`promptlint stats`, and the rules for saved requests."""
+
+import copy
+import json
+import random
+
+import pytest
+
+from helpers import prose
+from promptlint import PromptlintError, count_tokens
+from promptlint.stats.request import read_request
+from promptlint.stats.summary import measure_request, model_of
+from promptlint.stats.usage import Usage
+
+SYSTEM, QUESTION, LOG = prose(400, 1), prose(60, 2), prose(3000, 3)
+PICTURE = "QUJD" * 50_000
+SCHEMA = {"type": "object", "properties": {"path": {"type": "string"}}}
+TOOL = {"name": "read_log", "description": "Read a log."}
+ARGUMENTS = {"path": "app.log"}
+
+# One conversation, in each API's form.
+REQUESTS = {
+    "messages": {
+        "model": "claude-sonnet-4-5",
+        "max_tokens": 1000,
+        "system": [{"type": "text", "text": SYSTEM}],
+        "tools": [{**TOOL, "input_schema": SCHEMA}],
+        "messages": [
+            {
+                "role": "user",
+                "content": [
+                    {"type": "text", "text": QUESTION},
+                    {"type": "image", "source": {"type": "base64", "media_type": "image/png", "data": PICTURE}},
+                ],
+            },
+            {"role": "assistant", "content": [{"type": "tool_use", "id": "1", "name": "read_log", "input": ARGUMENTS}]},
+            {"role": "user", "content": [{"type": "tool_result", "tool_use_id": "1", "content": LOG}]},
+        ],
+    },
+    "chat": {
+        "model": "gpt-4o",
+        "tools": [{"type": "function", "function": {**TOOL, "parameters": SCHEMA}}],
+        "messages": [
+            {"role": "system", "content": SYSTEM},
+            {
+                "role": "user",
+                "content": [
+                    {"type": "text", "text": QUESTION},
+                    {"type": "image_url", "image_url": {"url": f"data:image/png;base64,{PICTURE}"}},
+                ],
+            },
+            {
+                "role": "assistant",
+                "content": None,
+                "tool_calls": [{"id": "1", "function": {"name": "read_log", "arguments": json.dumps(ARGUMENTS)}}],
+            },
+            {"role": "tool", "tool_call_id": "1", "content": LOG},
+        ],
+    },
+    "responses": {
+        "model": "gpt-5.4",
+        "input": [
+            {
+                "type": "additional_tools",
+                "role": "developer",
+                "tools": [{"type": "namespace", "name": "logs", "tools": [{"type": "function", **TOOL}]}],
+            },
+            {"type": "message", "role": "developer", "content": [{"type": "input_text", "text": SYSTEM}]},
+            {
+                "role": "user",
+                "content": [
+                    {"type": "input_text", "text": QUESTION},
+                    {"type": "input_image", "image_url": f"data:image/png;base64,{PICTURE}"},
+                ],
+            },
+            {"type": "function_call", "call_id": "1", "name": "read_log", "arguments": json.dumps(ARGUMENTS)},
+            {"type": "function_call_output", "call_id": "1", "output": LOG},
+        ],
+    },
+    "gemini": {
+        "systemInstruction": {"parts": [{"text": SYSTEM}]},
+        "tools": [{"functionDeclarations": [{**TOOL, "parametersJsonSchema": SCHEMA}]}],
+        "contents": [
+            {"role": "user", "parts": [{"text": QUESTION}, {"inlineData": {"mimeType": "image/png", "data": PICTURE}}]},
+            {"role": "model", "parts": [{"functionCall": {"name": "read_log", "args": ARGUMENTS}}]},
+            {"role": "user", "parts": [{"functionResponse": {"name": "read_log", "response": {"output": LOG}}}]},
+        ],
+    },
+}
+HELLO = {"model": "claude-sonnet-4-5", "messages": [{"role": "user", "content": "Hello"}]}
+SMALL_WINDOW = {"promptlint.toml": "[models.claude-sonnet-4-5]\ncontext-window = 5000\n"}
+
+
+def stats(folder, request, *arguments, response=None):
+    folder.write({"request.json": json.dumps(request, indent=1), "response.json": json.dumps(response)})
+    return folder.report("request.json", *arguments, *["--response", "response.json"] * bool(response), command="stats")
+
+
+def figures(report):
+    return {component["key"]: component["tokens"] for component in report["components"] if component["tokens"]}
+
+
+def verdicts(report):
+    return [(finding["rule"], finding["severity"]) for finding in report["findings"]]
+
+
+def tool_loop(names, *edits):
+    messages = [{"role": "user", "content": "Go"}]
+    for number, name in enumerate(names):
+        call = {"type": "tool_use", "id": f"t{number}", "name": name, "input": {"query": prose(100)}}
+        result = {"type": "tool_result", "tool_use_id": f"t{number}", "content": prose(1000)}
+        messages += [{"role": "assistant", "content": [call]}, {"role": "user", "content": [result]}]
+    return {**HELLO, "messages": messages, "context_management": {"edits": edits}}
+
+
+def thinking_turns(model, turns, *edits):
+    answer = [{"type": "thinking", "thinking": prose(1000), "signature": "abc"}, {"type": "text", "text": "Yes."}]
+    messages = [{"role": "user", "content": "Why?"}, {"role": "assistant", "content": answer}] * turns
+    return {"model": model, "messages": [*messages, messages[0]], "context_management": {"edits": edits}}
+
+
+def clear_tools(trigger, unit="input_tokens", **settings):
+    return {"type": "clear_tool_uses_20250919", "trigger": {"type": unit, "value": trigger}, **settings}
+
+
+@pytest.mark.parametrize("api", REQUESTS)
+def test_each_api_is_read_into_the_same_components(folder, api):
+    report = stats(folder, REQUESTS[api])
+    found = figures(report)
+    assert list(found) == ["system_prompt", "tools", "history_user", "history_assistant", "history_tool", "media"]
+    assert sum(found.values()) == report["total_tokens"]
+    assert found["system_prompt"] == count_tokens(SYSTEM, model=report["model"])
+    assert found["history_tool"] == pytest.approx(count_tokens(LOG, model=report["model"]), abs=25)
+    assert found["media"] < 2000
+    assert report["largest"][0]["label"] == "result of read_log"
+
+
+def test_the_text_shows_shares_room_largest_items_and_price(folder):
+    report = stats(folder, REQUESTS["messages"])
+    text = folder.run("stats", "-", "--price", input=json.dumps(REQUESTS["messages"])).stdout
+    assert f"Room left: {report['remaining_tokens']:,} of 200,000" in text
+    share = figures(report)["history_tool"] / report["total_tokens"]
+    assert any(f" {share:.0%} " in line and "(tool)" in line for line in text.splitlines())
+    assert any("result of read_log" in line and "messages[2]" in line for line in text.splitlines())
+    assert f"1,000 requests: ${report['total_tokens'] * 0.003:,.2f}" in text
+
+
+def test_names_from_the_request_cannot_steer_the_terminal(folder):
+    request = {**HELLO, "model": "x\x1b[2J", "tools": [{"name": "a\n::error::b", "input_schema": SCHEMA}]}
+    text = folder.run("stats", "-", "--color", "always", input=json.dumps(request)).stdout
+    assert "x\\x1b[2J" in text
+    assert "\x1b[2J" not in text
+    assert "\n::error" not in text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_request_as_windows_saves_it(folder, encoding):
+    request = {**HELLO, "system": "Réponds en français."}
+    folder.write(
+        {"ma requête.json": json.dumps(request, indent="\t", ensure_ascii=False).replace("\n", "\r\n").encode(encoding)}
+    )
+    assert folder.report("ma requête.json", command="stats") == stats(folder, request)
+
+
+@pytest.mark.parametrize("key", ["params", "body"])
+def test_a_batch_entry_is_its_request(folder, key):
+    assert stats(folder, {"custom_id": "1", key: HELLO}) == stats(folder, HELLO)
+
+
+@pytest.mark.parametrize(
+    ("content", "complaint"),
+    [
+        ("", "expected one JSON object"),
+        ('{"messages": []}\n{"messages": []}', "expected one JSON object: Extra data: line 2"),
+        pytest.param("[" * 100_000, "expected one JSON object", id="deep"),
+        ("[]", 'expected a JSON object with "messages"'),
+        ('{"name": "app", "version": "1.0"}', 'or "contents" (Gemini)'),
+        ('{"type": "message", "role": "assistant", "content": []}', "not an API request"),
+        ('{"modelId": "m", "messages": []}', "not an API request"),
+        ('{"messages": ["Hello"]}', "messages[0] must be an object, not a string"),
+        ('{"messages": [{"text": "Hello"}]}', 'messages[0] is not a message: it needs a "role"'),
+        ('{"messages": [], "max_tokens": "many"}', "max_tokens must be a whole number"),
+    ],
+)
+def test_what_is_no_request_gets_an_error(folder, content, complaint):
+    result = folder.write({"x.json": content}).run("stats", "x.json")
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert result.stderr.startswith("error: x.json: ")
+    assert complaint in result.stderr
+
+
+def test_any_value_in_any_place_gets_figures_or_an_error():
+    rng = random.Random(3)
+    edited = tool_loop(["a"], clear_tools(5, keep={"value": 0}, exclude_tools=["a"]), {"type": "compact_20260112"})
+    originals = json.loads(json.dumps([*REQUESTS.values(), edited]).replace(PICTURE, "QUJD"), object_hook=shortened)
+    outcomes = set()
+    for _ in range(1500):
+        request = copy.deepcopy(rng.choice(originals))
+        holder, key = rng.choice(list(places(request)))
+        holder[key] = rng.choice([None, True, -1, 1.5, "", "é\ud800", [], [None], [[]], {}, {"type": []}, {"a": {}}])
+        try:
+            read = read_request(request)
+            counted = measure_request(read, model_of(read), rng.choice(["estimate", "chars4"]), Usage()).stats
+            outcomes.add(sum(component.tokens for component in counted.components) == counted.total_tokens)
+        except PromptlintError:
+            outcomes.add("error")
+    assert outcomes == {True, "error"}
+
+
+def shortened(mapping):
+    return {key: value[:40] if isinstance(value, str) else value for key, value in mapping.items()}
+
+
+def places(value):
+    if isinstance(value, dict | list):
+        for key in value if isinstance(value, dict) else range(len(value)):
+            yield value, key
+            yield from places(value[key])
+
+
+def test_an_unknown_model_has_no_window_and_names_its_stand_in(folder):
+    report = stats(folder, {**HELLO, "model": "llama-9", "max_tokens": 10**9})
+    assert (report["context_window"], report["remaining_tokens"], report["findings"]) == (None, None, [])
+    assert report["notes"] == ["llama-9 is not in the model table, so the o200k tokenizer stands in"]
+    assert "o200k tokenizer stands in" in folder.run("stats", "request.json").stdout
+
+
+def test_geminis_model_comes_from_the_option_or_the_response(folder):
+    response = {"modelVersion": "gemini-2.5-pro", "usageMetadata": {"promptTokenCount": 9}}
+    assert stats(folder, REQUESTS["gemini"])["context_window"] is None
+    assert stats(folder, REQUESTS["gemini"], "--model", "gemini-2.5-pro")["context_window"] == 1_048_576
+    assert stats(folder, REQUESTS["gemini"], response=response)["context_window"] == 1_048_576
+
+
+def test_what_cannot_be_counted_is_named(folder):
+    request = {"model": "gpt-5", "input": "Hi", "previous_response_id": "r", "tools": [{"type": "file_search"}]}
+    notes = " ".join(stats(folder, request)["notes"])
+    assert "previous_response_id" in notes
+    assert "file_search" in notes
+
+
+def test_a_deferred_tool_counts_once_it_is_loaded(folder):
+    request = tool_loop(["search"])
+    request["tools"] = [{"name": "big", "description": prose(2000), "input_schema": SCHEMA, "defer_loading": True}]
+    before = figures(stats(folder, request))["tools"]
+    request["messages"][-1]["content"][0]["content"] = [{"type": "tool_reference", "tool_name": "big"}] * 2
+    added = figures(stats(folder, request))["tools"] - before
+    assert added == pytest.approx(count_tokens(prose(2000), model=request["model"]), rel=0.2)
+
+
+@pytest.mark.parametrize(
+    ("model", "kept"),
+    [
+        ("claude-opus-4-1", False),
+        ("claude-opus-4-5", True),
+        ("claude-sonnet-4-5", False),
+        ("claude-sonnet-4-6", True),
+        ("claude-haiku-4-5", False),
+        ("claude-fable-5", True),
+    ],
+)
+def test_earlier_thinking_counts_on_models_that_keep_it(folder, model, kept):
+    assert (stats(folder, thinking_turns(model, 2))["total_tokens"] > 2000) == kept
+
+
+def test_thinking_of_the_current_turn_counts_even_when_only_its_signature_is_sent(folder):
+    request = tool_loop(["a"])
+    before = stats(folder, request)["total_tokens"]
+    request["messages"][1]["content"].insert(0, {"type": "thinking", "thinking": "", "signature": "QUJD" * 2500})
+    assert 1500 < stats(folder, request)["total_tokens"] - before < 2500
+
+
+def test_a_compaction_block_replaces_what_came_before(folder):
+    request = tool_loop(["a", "b"])
+    request["messages"] += [{"role": "assistant", "content": [{"type": "compaction", "content": "All is done."}]}]
+    assert stats(folder, request)["total_tokens"] < 30
+
+
+def test_the_response_is_set_beside_the_count_and_truncation_is_reported(folder):
+    usage = {"input_tokens": 2, "cache_read_input_tokens": 1200, "output_tokens": 50}
+    report = stats(folder, HELLO, response={"usage": usage, "stop_reason": "model_context_window_exceeded"})
+    assert report["observed_prompt_tokens"] == 1202
+    assert verdicts(report) == [("window-overflow", "warning")]
+    text = folder.run("stats", "request.json", "--response", "response.json").stdout
+    assert "Reported: 1,202 input tokens (1,200 from the cache) and 50 output tokens" in text
+    assert "the answer was truncated" in text
+    assert folder.run("stats", "request.json", "--response", "request.json").exit_code == 2
+
+
+def test_overflow_at_its_exact_edges(folder):
+    tokens = stats(folder, HELLO)["total_tokens"]
+
+    def judged(window, reserved):
+        folder.write({"promptlint.toml": f"[models.claude-sonnet-4-5]\ncontext-window = {window}\n"})
+        found = verdicts(stats(folder, {**HELLO, "max_tokens": reserved}))
+        return [severity for _, severity in found], folder.run("stats", "request.json").exit_code
+
+    assert judged(tokens + 10, 10) == ([], 0)
+    assert judged(tokens + 10, 11) == (["warning"], 0)
+    assert folder.run("stats", "request.json", "--fail-on", "warning").exit_code == 1
+    assert judged(tokens, 1) == (["warning"], 0)
+    assert judged(tokens - 1, 1) == (["error"], 1)
+
+
+def test_an_answer_with_room_of_its_own_does_not_overflow(folder):
+    request = {"input": "Hi", "max_output_tokens": 300_000}
+    assert verdicts(stats(folder, {**request, "model": "gpt-4o"})) == [("window-overflow", "warning")]
+    assert verdicts(stats(folder, {**request, "model": "gpt-5"})) == []
+
+
+def test_the_config_sets_severity_and_other_formats_carry_findings(folder):
+    request = {**HELLO, "max_tokens": 300_000}
+    folder.write({"promptlint.toml": 'rules.window-overflow.severity = "error"\n'})
+    assert verdicts(stats(folder, request)) == [("window-overflow", "error")]
+    assert "::error file=request.json,line=9" in folder.run("stats", "request.json", "--format", "github").stdout
+
+
+def test_a_quoted_ignore_comment_silences_nothing(folder):
+    request = {
+        **HELLO,
+        "max_tokens": 300_000,
+        "system": "<!-- promptlint: ignore[window-overflow, oversized-section] -->",
+    }
+    folder.write({"request.json": json.dumps(request)})
+    assert verdicts(folder.report("request.json", command="stats")) == [("window-overflow", "warning")]
+
+
+def test_what_the_edits_clear_does_not_overflow(folder):
+    folder.write(SMALL_WINDOW)
+    assert verdicts(stats(folder, tool_loop("abcdef"))) == [("window-overflow", "error")]
+    assert verdicts(stats(folder, tool_loop("abcdef", clear_tools(3000, keep={"value": 1})))) == []
+
+
+def test_an_agents_own_prompt_counts_toward_its_window(repo):
+    repo.write({"CLAUDE.md": "Run make test.\n"})
+    assert repo.findings("window-overflow") == []
+    repo.write(SMALL_WINDOW)
+    (finding,) = repo.findings("window-overflow", "--model", "claude-sonnet-4-5")
+    assert (finding["severity"], finding["path"], finding["contexts"]) == ("error", "CLAUDE.md", ["claude"])
+
+
+def test_an_apps_answer_must_fit_too(repo):
+    config = '[[contexts]]\nname = "bot"\nmodel = "gpt-4"\nsystem = ["bot.md"]\nmax-output-tokens = 4000\n'
+    repo.write({"promptlint.toml": config, "bot.md": prose(5000)})
+    assert [finding["severity"] for finding in repo.findings("window-overflow")] == ["warning"]
+
+
+@pytest.mark.parametrize(
+    ("edit", "applies", "results", "calls"),
+    [
+        (clear_tools(1000), True, 3, 0),
+        (clear_tools(10**6), False, 3, 0),
+        (clear_tools(5, "tool_uses", keep={"type": "tool_uses", "value": 1}), True, 5, 0),
+        (clear_tools(6, "tool_uses"), False, 3, 0),
+        (clear_tools(1000, exclude_tools=["a"]), True, 2, 0),
+        (clear_tools(1000, clear_tool_inputs=True), True, 3, 3),
+        (clear_tools(1000, clear_tool_inputs=["b"]), True, 3, 1),
+        (clear_tools(1000, clear_at_least={"type": "input_tokens", "value": 9000}), False, 3, 0),
+    ],
+)
+def test_what_clearing_tool_uses_frees(folder, edit, applies, results, calls):
+    report = stats(folder, tool_loop("abcdef", edit), "--tokenizer", "chars4")
+    result, call = figures(report)["history_tool"] // 6, figures(report)["history_assistant"] // 6 - 4
+    (clearing,) = report["clearings"]
+    assert (clearing["applies"], clearing["tokens"]) == (applies, results * result + calls * call)
+
+
+def test_what_clearing_thinking_frees(folder):
+    edit = {"type": "clear_thinking_20251015", "keep": {"type": "thinking_turns", "value": 1}}
+    (clearing,) = stats(folder, thinking_turns("claude-opus-5", 3, edit))["clearings"]
+    assert clearing["tokens"] == 2 * count_tokens(prose(1000), model="claude-opus-5")
+    keeps_all = stats(folder, thinking_turns("claude-haiku-4-5", 3, {**edit, "keep": "all"}))
+    assert keeps_all["total_tokens"] > 3000
+    assert keeps_all["clearings"][0]["tokens"] == 0
+
+
+def test_a_request_with_no_edits_is_told_what_they_could_save(folder):
+    (clearing,) = stats(folder, tool_loop("abcdef"))["clearings"]
+    assert not clearing["configured"]
+    assert f"could save {clearing['tokens']:,} tokens" in folder.run("stats", "request.json").stdout
+    assert stats(folder, tool_loop("abc"))["clearings"] == []
+
+
+@pytest.mark.parametrize(
+    ("fields", "edits", "complaint"),
+    [
+        ({}, [clear_tools(9000), {"type": "clear_thinking_20251015"}], "must come before"),
+        ({}, [{"type": "clear_thinking_20251015"}, clear_tools(9000)], None),
+        ({"betas": []}, [clear_tools(9000)], "needs the beta context-management-2025-06-27"),
+        ({"anthropic_beta": ["other"]}, [clear_tools(9000)], "needs the beta"),
+        ({"betas": ["context-management-2025-06-27"]}, [clear_tools(9000)], None),
+        ({"betas": ["compact-2026-01-12"]}, [{"type": "compact_20260112"}], None),
+        ({"system": "abcd" * 9000}, [clear_tools(9000)], "can never be met"),
+        ({"system": "abcd" * 9000}, [clear_tools(9001)], None),
+        ({"system": "abcd" * 9000}, [clear_tools(5, "tool_uses")], None),
+        ({"system": "abcd" * 150_000}, [{"type": "compact_20260112"}], "150,000 tokens, can never be met"),
+    ],
+)
+def test_context_editing(folder, fields, edits, complaint):
+    findings = stats(folder, {**tool_loop("ab", *edits), **fields}, "--tokenizer", "chars4")["findings"]
+    assert [(f["rule"], complaint in f["message"]) for f in findings] == [("context-editing", True)] * bool(complaint)
