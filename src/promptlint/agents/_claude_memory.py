@@ -171,9 +171,6 @@ class _Memory(Importer):
             return f"{outside}; start at the root, or have each user approve external imports"
         return ""
 
-    def wrapper(self, mention: Mention, path: str) -> tuple[str, str]:
-        return "", ""
-
     def trigger_of(self, source: Source, inherited: Trigger) -> Trigger:
         if self._rules_of is None:
             return inherited

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from promptlint.agents._claude_memory import scope_of
 from promptlint.agents._claude_settings import DIALECT, variable, version
 from promptlint.agents._listing import net_of, overflow
-from promptlint.agents._loader import ALWAYS, Loader, Trigger
+from promptlint.agents._loader import ALWAYS, Loader, Trigger, relative
 from promptlint.agents._settings import Settings, entries, last, strings
 from promptlint.agents._skill_search import FILE, SkillRules, find_skills
 from promptlint.agents._skills import Skill, check_header, first_of_each, locale_order
@@ -61,15 +61,15 @@ class _Entry(NamedTuple):
 def load(loader: Loader, settings: list[Settings]) -> None:
     folders = loader.chain[::-1]
     found = [
-        *((skill, trigger) for folder in folders for skill, trigger in _skills(loader, folder, ALWAYS)),
+        *((skill, trigger) for folder in folders for skill, trigger in _skills(loader, folder)),
         *((skill, ALWAYS) for folder in folders for skill in _commands(loader, folder)),
         *((skill, ALWAYS) for folder in folders for skill in _workflows(loader, folder)),
     ]
     names = {skill.name for skill, _ in found}
     for folder, nested in loader.nested(r"\.claude/skills(?:/[^\0]*)?"):
-        for skill, trigger in _skills(loader, folder, nested):
+        for skill, _ in _skills(loader, folder):
             if not loader.tree.is_ignored(skill.source.real):
-                found.append((skill._replace(name=f"{folder}:" * (skill.name in names) + skill.name), trigger))
+                found.append((_with_scope_note(skill, relative(folder, loader.start), names), nested))
     triggers = {skill.source.path: trigger for skill, trigger in found}
     skills = first_of_each(first_of_each((skill for skill, _ in found), lambda skill: skill.source.real))
     overrides = entries(settings, "skillOverrides")
@@ -85,17 +85,26 @@ def load(loader: Loader, settings: list[Settings]) -> None:
     loader.pieces += [skill.body_piece() for skill in skills if skill.source.path.endswith(".md")]
 
 
-def _skills(loader: Loader, folder: str, trigger: Trigger) -> Iterator[tuple[Skill, Trigger]]:
+def _with_scope_note(skill: Skill, folder: str, taken: set[str]) -> Skill:
+    name, note = skill.name, f"from {folder}/.claude/skills — applies when working on files under {folder}/"
+    if name in taken:
+        instead = f'use this instead of the unscoped "{name}" skill when the files being changed are under {folder}/'
+        name, note = f"{folder}:{name}", f"scoped to {folder}/ — {instead}"
+    return skill._replace(name=name, description=f"{skill.description.strip() or _first_line(skill)} ({note})")
+
+
+def _skills(loader: Loader, folder: str) -> Iterator[tuple[Skill, Trigger]]:
     skills = (skill._replace(name=skill.folder_name) for skill in find_skills(loader, _SKILLS, [folder]))
     for skill in sorted(skills, key=lambda skill: locale_order(skill.name)):
-        yield skill, scope_of(loader, skill.front, folder, trigger)
+        yield skill, scope_of(loader, skill.front, folder, ALWAYS)
 
 
 def _commands(loader: Loader, folder: str) -> list[Skill]:
     home, commands = join(folder, ".claude/commands"), []
     for path in loader.files_in(home, ".md"):
         parent, name = posixpath.split(path)
-        if name == FILE or not loader.tree.is_file(join(parent, FILE)):
+        is_hidden = name != FILE and loader.tree.is_file(join(parent, FILE))
+        if not is_hidden and "/node_modules/" not in path[len(home) :]:
             source = loader.read(path)
             front = read_frontmatter(source.text, DIALECT)
             name = (parent if name == FILE and parent != home else path[:-3])[len(home) + 1 :].replace("/", ":")
@@ -142,7 +151,7 @@ def _line(skill: Skill, cap: int) -> str:
     if len(units) > 2 * cap:
         text = units[: 2 * max(cap - 1, 0)].decode("utf-16-le", "replace") + "…"
     alias = skill.front.text("name") if skill.kind == "skill" else ""
-    shows_alias = alias != skill.name and re.fullmatch(r"[\w.:-]+", alias)
+    shows_alias = alias != skill.folder_name and re.fullmatch(r"[\w.:-]+", alias)
     return f"- {skill.name} ({alias}): {text}" if shows_alias else f"- {skill.name}: {text}"
 
 

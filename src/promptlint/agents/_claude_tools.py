@@ -8,8 +8,7 @@ from promptlint.agents._listing import net_of
 from promptlint.agents._loader import Loader, wrapped
 from promptlint.agents._mcp import DEFERRED, as_tool, identifier, servers
 from promptlint.agents._settings import Settings, get, last, read_settings, strings
-from promptlint.agents._skills import Fault, Skill, check_header, first_of_each, locale_order, report
-from promptlint.text.frontmatter import read_frontmatter
+from promptlint.agents._skills import Fault, Skill, find_subagents, first_of_each, locale_order, report
 from promptlint.tree import join
 
 _BUILT_IN_TOKENS = {"claude": 48, "Explore": 195, "general-purpose": 87, "Plan": 136, "statusline-setup": 41}
@@ -21,8 +20,10 @@ _INSTRUCTIONS = (
 
 
 def load_subagents(loader: Loader, settings: list[Settings]) -> None:
-    paths = (path for folder in loader.chain[::-1] for path in loader.files_in(join(folder, ".claude/agents"), ".md"))
-    agents = first_of_each(agent for path in paths if (agent := _subagent(loader, path)))
+    found = find_subagents(loader, [join(folder, ".claude/agents") for folder in loader.chain[::-1]], DIALECT)
+    agents = first_of_each(
+        agent._replace(description=agent.description.replace("\\n", "\n")) for agent in found if _loads(loader, agent)
+    )
     agents.sort(key=lambda agent: locale_order(agent.name))
     hidden = {*denied(settings, "Agent"), *denied(settings, "Task")}
     listed = [] if "Agent" in strings(settings, "permissions.deny") else [a for a in agents if a.name not in hidden]
@@ -36,17 +37,11 @@ def load_subagents(loader: Loader, settings: list[Settings]) -> None:
         loader.pieces.append(body)
 
 
-def _subagent(loader: Loader, path: str) -> Skill | None:
-    source = loader.read(path)
-    front = read_frontmatter(source.text, DIALECT)
-    description = front.text("description").replace("\\n", "\n")
-    agent = Skill(source, front, front.text("name"), description, kind="subagent")
-    if not check_header(loader, agent, DIALECT, "drops") or not agent.name or not description:
-        return None
-    if ":" in agent.name:
+def _loads(loader: Loader, agent: Skill) -> bool:
+    if ":" in agent.front.text("name"):
         report(loader, agent, "drops", Fault("its name has a colon", "write the name with hyphens", "name"))
-        return None
-    return agent
+        return False
+    return bool(agent.front.text("name") and agent.description)
 
 
 def _tools(agent: Skill) -> str:

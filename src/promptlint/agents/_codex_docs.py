@@ -7,6 +7,7 @@ from typing import NamedTuple
 from promptlint.agents._loader import Loader, Source, Trigger, absolute, wrapped
 from promptlint.agents._settings import Settings, last, read_settings
 from promptlint.agents._skills import name_list
+from promptlint.model import Piece
 from promptlint.text.imports import outside_code
 from promptlint.tree import chain, join
 
@@ -27,7 +28,7 @@ def config_for(loader: Loader, folder: str) -> list[Settings]:
 
 def load(loader: Loader) -> None:
     config = config_for(loader, loader.start)
-    pieces = []
+    pieces: list[Piece] = []
     for share in _shares(loader, loader.start, config):
         source = loader.read(share.path)
         body = source.text if share.size <= share.room else _split(loader, share)[0]

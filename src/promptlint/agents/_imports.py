@@ -23,6 +23,7 @@ class Importer:
     hops: ClassVar[int]
     repeats: ClassVar[Literal["never", "in another file", "in another branch"]]
     placement: ClassVar[Literal["below", "after the mention", "instead of the mention"]]
+    diagnoses: ClassVar[bool] = True  # whether we know its rules well enough to call an import broken
 
     def __init__(self, loader: Loader) -> None:
         self.loader, self.tree = loader, loader.tree
@@ -35,7 +36,7 @@ class Importer:
 
     def wrapper(self, mention: Mention, path: str) -> tuple[str, str]:
         """What goes before and after an imported file."""
-        raise NotImplementedError
+        return "", "\n"
 
     def excerpt(self, piece: Piece, source: Source) -> tuple[Piece, int]:
         """Cut a piece that holds a whole file down to what is sent, and say how much went from the start."""
@@ -67,7 +68,7 @@ class Importer:
     def expand(self, piece: Piece, source: Source, inherited: Trigger, *, reports: bool = True) -> list[Piece]:
         """A piece that holds a whole file, and its imports. Unless it `reports`, broken ones pass in silence."""
         self._mentions = self._characters = 0
-        self._reports = reports
+        self._reports = reports and self.diagnoses
         if self.repeats != "never":
             self.seen = set()
         if self.repeats != "in another branch":
@@ -115,7 +116,7 @@ class Importer:
             path = posixpath.normpath(target if target.startswith(("/", "~/")) else join(base, target))
             outcome = self._outcome(mention, target, path, len(via))
             if outcome in ("loads", "missing", "outside") and is_secret(self.tree.real(path) or path):
-                self._report_secret(source, mention, target, path)
+                report_secret(self.loader, source, mention.line, source.text[mention.start : mention.end], path)
             elif self._reports and outcome not in ("loads", "repeat", "excluded"):
                 from promptlint.agents._broken_imports import Failure
 
@@ -143,12 +144,6 @@ class Importer:
             return "folder"
         return "repeat" if real in self.seen else "loads"
 
-    def _report_secret(self, source: Source, mention: Mention, target: str, path: str) -> None:
-        where = "" if self.tree.is_file(path) else " wherever that file exists"
-        cause = f"@{target} sends a file of secrets to the model{where}"
-        remedy = f"write `{target}` in backticks to name it without loading it, and rotate what was sent"
-        self.loader.trap("secret-import", source.real, mention.line, cause, remedy, subject=target)
-
     def _spend(self, top: str, mentions: int = 0, characters: int = 0) -> None:
         self._mentions += mentions
         self._characters += characters
@@ -157,3 +152,10 @@ class Importer:
             raise PromptlintError(
                 f"{top} is too large to count: for {self.loader.agent.title} it expands past {limits}"
             )
+
+
+def report_secret(loader: Loader, source: Source, line: int, written: str, path: str) -> None:
+    where = "" if loader.tree.is_file(path) else " wherever that file exists"
+    cause = f"{written} sends a file of secrets to the model{where}"
+    remedy = "remove the import or put it in backticks, and replace any secret that was sent"
+    loader.trap("secret-import", source.real, line, cause, remedy, subject=written)

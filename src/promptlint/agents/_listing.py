@@ -7,6 +7,7 @@ from promptlint.agents._skills import Skill, name_list
 from promptlint.model import Piece
 
 _NAMES_SHOWN = 20
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&apos;"})
 
 
 def xml_entry(name: str, description: str, location: str, indent: str = "") -> str:
@@ -45,3 +46,13 @@ def net_of(pieces: list[Piece], tokens: int) -> list[Piece]:
         credited.append(replace(piece, hidden_tokens=-share) if share else piece)
         tokens, left = tokens - share, left - floor
     return credited
+
+
+def xml_escape(text: str) -> str:
+    return text.translate(_ENTITIES)
+
+
+def names_piece(skills: list[Skill], form: str) -> list[Piece]:
+    """The names once more, as the schema of the tool that starts them has them."""
+    names = "".join(form.format(skill.name) for skill in skills)
+    return [replace(first.listing(names), name=f"{first.kind} names") for first in skills[:1]]

@@ -50,7 +50,12 @@ class Source(NamedTuple):
 
     def piece(self, kind: Kind, body: str, trigger: Trigger = ALWAYS, **fields: Any) -> Piece:
         """A piece of this file; unless the fields say otherwise, all of it, as instructions."""
-        whole = {"name": self.path, "line": 1, "end_line": count_lines(self.text), "component": "instructions"}
+        whole: dict[str, Any] = {
+            "name": self.path,
+            "line": 1,
+            "end_line": count_lines(self.text),
+            "component": "instructions",
+        }
         return Piece(kind=kind, path=self.real, body=body, **trigger._asdict(), **(whole | fields))
 
 
@@ -66,10 +71,10 @@ def relative(path: str, folder: str) -> str:
     return posixpath.relpath(f"/{path}", f"/{folder}")
 
 
-def wrapped(pieces: Sequence[Piece], prefix: str, suffix: str = "") -> list[Piece]:
-    """Put a once-only wrapper around the pieces that always load."""
+def wrapped(pieces: Sequence[Piece], prefix: str, suffix: str = "", load: Load = "always") -> list[Piece]:
+    """Put a once-only wrapper around those of the pieces that have the given load."""
     result = list(pieces)
-    outer = [at for at, piece in enumerate(result) if piece.load == "always" and piece.inline_at is None]
+    outer = [at for at, piece in enumerate(result) if piece.load == load and piece.inline_at is None]
     if outer:
         result[outer[0]] = replace(result[outer[0]], prefix=prefix + result[outer[0]].prefix)
         result[outer[-1]] = replace(result[outer[-1]], suffix=result[outer[-1]].suffix + suffix)
@@ -170,6 +175,12 @@ class Loader:
         """The paths of those of the named files that a folder holds."""
         return filter(self.is_file, (join(folder, name) for name in names))
 
+    def in_any_case(self, path: str) -> list[str]:
+        """The file, or else one whose name differs only in letter case; none if there is neither."""
+        folder, name = posixpath.split(path)
+        variants = (other for other in self.tree.children(folder) if other.lower() == name.lower())
+        return list(self.existing(folder, [name, *variants]))[:1]
+
     def nested(self, *patterns: str) -> Iterator[tuple[str, Trigger]]:
         """The folders below the start folder that the agent looks into once it reads a file there.
 
@@ -184,10 +195,6 @@ class Loader:
         for folder, touched in folders.items():
             if folder != self.start and inside(folder, self.start):
                 yield folder, Trigger("conditional", f"when a file in {folder}/ is read", touched)
-
-    def folders(self, *patterns: str) -> list[tuple[str, Trigger]]:
-        """The folders from the root down to the start folder, and then the nested ones."""
-        return [*((folder, ALWAYS) for folder in self.chain), *self.nested(*patterns)]
 
     def on_match(self, patterns: list[str], folder: str, matches: Callable[[list[str], str], bool]) -> Trigger:
         """The trigger of something that is scoped by patterns, which are relative to a folder."""

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from promptlint.agents._loader import ALWAYS, Loader, Source, Trigger, read_source
@@ -28,8 +28,10 @@ class Server(NamedTuple):
     def tool_piece(self, tool: Tool, trigger: Trigger = ALWAYS) -> Piece:
         return self.snapshot.piece("tool", "", trigger, name=tool.name, component="tools", tool=tool)
 
-    def tool_pieces(self, rename: Callable[[str], str], trigger: Trigger = ALWAYS) -> list[Piece]:
-        return [self.tool_piece(as_tool(entry, rename(entry["name"])), trigger) for entry in self.tools]
+    def tool_pieces(self, prefix: str, trigger: Trigger = ALWAYS, filler: str = "_") -> list[Piece]:
+        """Its tools, each named with the prefix, and with the filler for characters that a name cannot hold."""
+        tools = (as_tool(entry, identifier(prefix + entry["name"], filler)) for entry in self.tools)
+        return [self.tool_piece(tool, trigger) for tool in tools]
 
     def only(self, included: Any, excluded: Any = None) -> "Server":
         """With the tools that the settings let through; a filter that is no list lets all through."""

@@ -14,7 +14,7 @@ def check_unscoped(loader: Loader, source: Source, front: Frontmatter, key: str,
     """Look for a scope that was meant in a rule that always loads. `key` is the one that the agent reads."""
     stray = "" if front.end else _misplaced_header(source.text)
     written = read_by_line(find_frontmatter(stray or source.text))
-    meant = next((name for name in (key, *written.data) if name.lower() in _SCOPE_KEYS and _narrows(written, name)), "")
+    meant = next((name for name in (key, *written.data) if name.lower() in _SCOPE_KEYS and narrows(written, name)), "")
     if not meant or (meant != key and written.is_true("alwaysApply")):
         return
     edits: list[Edit] = []
@@ -57,7 +57,8 @@ def _misplaced_header(text: str) -> str:
     return text[above.end() :] if above else ""
 
 
-def _narrows(written: Frontmatter, key: str) -> bool:
+def narrows(written: Frontmatter, key: str) -> bool:
+    """Whether a key holds patterns that leave some files out."""
     patterns = [pattern.strip("[]\"' ") for pattern in written.items(key)]
     return any(patterns) and not any(pattern in EVERYTHING for pattern in patterns)
 

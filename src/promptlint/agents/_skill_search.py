@@ -82,9 +82,11 @@ class _Search:
             if not self.tree.is_folder(path):
                 if not is_skill and name != FILE:
                     self._check_stray(path, name, depth)
-            elif rules.dot_folders or not name.startswith("."):
-                if depth < MAX_FOLDER_DEPTH and self.tree.real(path) not in self._entered:
-                    yield from self._files(path, depth + 1)
+            elif (rules.dot_folders or name[0] != ".") and self._may_enter(path, depth):
+                yield from self._files(path, depth + 1)
+
+    def _may_enter(self, folder: str, depth: int) -> bool:
+        return depth < MAX_FOLDER_DEPTH and self.tree.real(folder) not in self._entered
 
     def _check_stray(self, path: str, name: str, depth: int) -> None:
         """Look at a file that is no SKILL.md, outside any skill."""
@@ -93,7 +95,8 @@ class _Search:
         elif name.lower() == FILE.lower() and depth <= self.rules.depth:
             self._miss(path, f"the file must be named {FILE}, in that letter case", f"rename it to {FILE}")
         elif not depth and name.lower() != "readme.md" and self.loader.is_file(path):
-            if re.search(r"(?m)^description:", find_frontmatter(self.tree.text(path)).header):
+            header = find_frontmatter(self.tree.text(path)).header
+            if re.search(r"(?m)^description:", header):
                 self._miss(path, "a skill needs a folder of its own", f"move NAME.md to {self.home}/NAME/{FILE}")
 
     def _miss(self, path: str, reason: str, remedy: str) -> None:

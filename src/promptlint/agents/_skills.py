@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from promptlint.agents._loader import ALWAYS, Loader, Source, Trigger
 from promptlint.model import Edit, Kind, Piece
-from promptlint.text.frontmatter import Dialect, Frontmatter, find_frontmatter
+from promptlint.text.frontmatter import STANDARD, Dialect, Frontmatter, find_frontmatter, read_frontmatter
 from promptlint.text.markdown import count_lines
 
 MAX_NAME, MAX_DESCRIPTION = 64, 1024  # the limits of the Agent Skills specification
@@ -57,6 +57,19 @@ def body_piece(kind: Kind, name: str, source: Source, front: Frontmatter) -> Pie
     return source.piece(kind, body, trigger, name=name, line=line, component=component)
 
 
+def find_subagents(loader: Loader, homes: list[str], dialect: Dialect = STANDARD, own: str = "") -> list[Skill]:
+    """The Markdown files in some folders whose frontmatter parses. In those that end in `own`, others are reported."""
+    agents = []
+    for home in homes:
+        for source in map(loader.read, loader.files_in(home, ".md")):
+            front = read_frontmatter(source.text, dialect)
+            name = front.text("name") or source.path[len(home) + 1 : -3]
+            agent = Skill(source, front, name, front.text("description"), home, "subagent")
+            if check_header(loader, agent, dialect, "drops") if home.endswith(own) else not front.error:
+                agents.append(agent)
+    return agents
+
+
 def first_of_each(skills: Iterable[Skill], key: Callable[[Skill], str] = lambda skill: skill.name) -> list[Skill]:
     first: dict[str, Skill] = {}
     for skill in skills:
@@ -103,8 +116,8 @@ def check_header(loader: Loader, skill: Skill, dialect: Dialect, effect: str) ->
         fault = Fault(f"its frontmatter is not valid YAML ({front.error})", remedy)
         report(loader, skill, effect, fault, edits[0].line if edits else front.error_line, edits)
     elif cut := re.search(r"(?m)^description:[ \t]+[^\s\"'|>][^\n]*? (#[^\s#]\S*)", front.header):
+        fault = Fault(f"YAML takes {cut[1]} for a comment", "put the description in quotes", "description", True)
         if cut[1] not in skill.description:
-            fault = Fault(f"YAML takes {cut[1]} for a comment", "put the description in quotes", "description", True)
             report(loader, skill, "cuts the description of", fault)
     return not front.error
 

@@ -36,7 +36,7 @@ def load(loader: Loader) -> None:
         server = server.only(server.settings.get("enabled_tools"), server.settings.get("disabled_tools"))
         namespace = "mcp__" + re.sub(r"\W", "_", server.name)
         defers = loader.model.startswith(_CATALOG)
-        loader.pieces += server.tool_pieces(f"{namespace}__".__add__, DEFERRED if defers else ALWAYS)
+        loader.pieces += server.tool_pieces(f"{namespace}__", DEFERRED if defers else ALWAYS)
         summary = server.instructions.strip().partition("\n")[0] or f"Tools in the {namespace} namespace."
         loader.pieces.append(server.text_piece("instructions", f"- {namespace}: {summary}\n"))
 

@@ -1,0 +1,90 @@
+"""Copilot CLI's skills, with the commands that it lists among them, and its subagents."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from promptlint.agents._listing import names_piece, net_of, overflow, xml_entry, xml_escape
+from promptlint.agents._loader import Loader, wrapped
+from promptlint.agents._skill_search import SkillRules, find_skills
+from promptlint.agents._skills import MAX_DESCRIPTION, MAX_NAME, Fault, Skill, find_subagents, first_of_each, too_long
+from promptlint.text.frontmatter import read_frontmatter
+from promptlint.tree import join
+
+BUDGET = 15_000  # characters
+_BUILT_IN = {"customize-cloud-agent": (444, 98), "github-pr-media": (325, 76)}  # the characters and tokens of each
+_FALLBACK_LINES = 3
+
+
+def _fault(skill: Skill) -> Fault | None:
+    data = skill.front.data
+    for key in ("name", "description", "argument-hint"):
+        if not isinstance(data.get(key, ""), str | None):
+            return Fault(f"YAML does not read its {key} as text", f"put the {key} in quotes", key, quote=True)
+    if data.get("description") == "":
+        return Fault("its description is empty", "say what it does and when to use it", "description")
+    if not isinstance(data.get("user-invocable", True), bool) and data["user-invocable"] not in ("true", "false"):
+        return Fault("user-invocable is neither true nor false", "write true or false", "user-invocable")
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9 ._:-]*", skill.name):
+        return Fault("its name has a character that is not allowed", "use letters, digits and hyphens", "name")
+    return too_long("name", skill.name, MAX_NAME) or too_long("description", skill.description, MAX_DESCRIPTION)
+
+
+_SKILLS = SkillRules(own=(".github/skills",), others=(".agents/skills", ".claude/skills"), required=(), fault=_fault)
+
+
+def load_skills(loader: Loader) -> None:
+    folders = loader.chain[::-1]
+    skills = sorted(first_of_each(map(_completed, find_skills(loader, _SKILLS, folders))), key=lambda s: s.name)
+    commands = sorted(map(_completed, _commands(loader, folders)), key=lambda command: command.name)
+    found = first_of_each([*skills, *commands])
+    listed = [skill for skill in found if not skill.front.is_true("disable-model-invocation")]
+    entries = {skill.name: xml_entry(skill.name, xml_escape(skill.description), "project") for skill in listed}
+    # The built-in skills stand between the project's skills and its commands.
+    order = [*(skill.name for skill in listed if skill.kind == "skill"), *_BUILT_IN, *entries]
+    room, whole = BUDGET, set()
+    for name in dict.fromkeys(order):
+        room -= len(entries[name]) if name in entries else _BUILT_IN[name][0]
+        if room >= 0:
+            whole.add(name)
+    bare = [skill for skill in listed if skill.name not in whole]
+    names = wrapped([s.listing(f" {s.name},") for s in bare], "Additional skills available (invoke by name):", "\n")
+    displaced = sum(tokens - 5 for name, (_, tokens) in _BUILT_IN.items() if name not in whole)
+    pieces = [skill.listing(entries[skill.name]) for skill in listed if skill.name in whole]
+    loader.pieces += [*net_of(pieces, displaced), *names, *(skill.body_piece() for skill in found)]
+    remedy = "shorten descriptions, or set disable-model-invocation: true on those that only people start"
+    overflow(loader, bare, f"{BUDGET:,} characters", "the model sees no description for", remedy)
+
+
+def _commands(loader: Loader, folders: list[str]) -> Iterator[Skill]:
+    for folder in folders:
+        for source in map(loader.read, loader.files_in(join(folder, ".claude/commands"), ".md", depth=1)):
+            front = read_frontmatter(source.text)
+            name = front.text("name") or posixpath.basename(source.path)[:-3]
+            command = Skill(source, front, name, front.text("description"), kind="command")
+            if not front.error and not _fault(command):
+                yield command
+
+
+def _completed(skill: Skill) -> Skill:
+    """With a name that has no spaces, and a description from the body if it has none."""
+    lines = (line.strip() for line in skill.body.split("\n") if line.strip()[:1] not in ("", "#"))
+    description = skill.description or " ".join(islice(lines, _FALLBACK_LINES))[:MAX_DESCRIPTION]
+    return skill._replace(name=skill.name.replace(" ", "-"), description=description)
+
+
+def load_subagents(loader: Loader) -> None:
+    homes = [join(folder, name) for folder in loader.chain[::-1] for name in (".github/agents", ".claude/agents")]
+    agents = first_of_each(find_subagents(loader, homes, own=".github/agents"), _file_name)
+    agents = [agent._replace(name=agent.front.text("name") or _file_name(agent)) for agent in agents]
+    agents = [a for a in agents if a.description and isinstance(a.front.data.get("tools"), str | list | None)]
+    listed = [a for a in agents if not a.front.is_true("disable-model-invocation") and a.front.text("infer") != "false"]
+    listed.sort(key=lambda agent: agent.name)
+    pieces = [agent.listing(f"- **{agent.name}**: {agent.description}\n\n") for agent in listed]
+    loader.pieces += [*wrapped(pieces, "\nUser-provided custom agents:\n"), *names_piece(listed, "{0}\n")]
+    loader.pieces += [agent.body_piece() for agent in agents]
+
+
+def _file_name(agent: Skill) -> str:
+    return agent.source.path[len(agent.home) + 1 : -3].removesuffix(".agent").replace("/", "--")

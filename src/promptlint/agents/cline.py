@@ -1,0 +1,28 @@
+"""Cline, from https://docs.cline.bot/customization/cline-rules and https://docs.cline.bot/customization/skills."""
+
+from promptlint.agents._editors import load_files, load_rule, load_skills, scoped
+from promptlint.agents._loader import ALWAYS, Agent, Loader
+from promptlint.agents._scoping import check_unscoped
+from promptlint.agents._skill_search import SkillRules
+from promptlint.text.frontmatter import Frontmatter, read_frontmatter
+from promptlint.tree import join
+
+AGENT = Agent(title="Cline", own_files=(), own_paths=(".clinerules", ".cline"))
+_SKILLS = SkillRules(own=(".cline/skills", ".clinerules/skills"), others=(".claude/skills",))
+_NOT_RULES = ("/skills/", "/workflows/", "/hooks/")
+
+
+def load(loader: Loader) -> None:
+    load_files(loader, (".clinerules", ".cursorrules", ".windsurfrules", "AGENTS.md"))
+    for folder in loader.chain:
+        home = join(folder, ".clinerules")
+        paths = (path for path in loader.files_in(home, ".md", ".txt") if not path.startswith(_NOT_RULES, len(home)))
+        for source in map(loader.read, paths):
+            front = read_frontmatter(source.text)
+            if front.data.get("paths") == []:
+                continue
+            trigger = scoped(loader, front, "paths", folder) if front.items("paths") else ALWAYS
+            load_rule(loader, source, Frontmatter() if front.error else front, trigger)
+            if trigger == ALWAYS:
+                check_unscoped(loader, source, front, "paths")
+    load_skills(loader, _SKILLS)

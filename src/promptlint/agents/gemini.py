@@ -1,0 +1,152 @@
+"""Gemini CLI."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from promptlint.agents._imports import Importer, Outcome
+from promptlint.agents._listing import names_piece, xml_entry
+from promptlint.agents._loader import ALWAYS, Agent, Loader, Source, Trigger, absolute, wrapped
+from promptlint.agents._mcp import Server, as_tool, servers
+from promptlint.agents._settings import Settings, get, last, read_settings, strings
+from promptlint.agents._skill_search import SkillRules, find_skills
+from promptlint.agents._skills import find_subagents, first_of_each
+from promptlint.model import Piece
+from promptlint.text.frontmatter import Dialect, Frontmatter, read_by_line, read_frontmatter
+from promptlint.text.imports import Mention, outside
+from promptlint.tree import join
+
+AGENT = Agent(
+    title="Gemini CLI",
+    version="0.72.0",
+    model="gemini-3.1-pro-preview",
+    fixed_tokens=8960,
+    own_files=("GEMINI.md",),
+    own_paths=(".gemini/settings.json", ".gemini/skills", ".gemini/agents", ".gemini/commands"),
+)
+_WAIT = {
+    "type": "boolean",
+    "description": "Set to true to wait for all previously requested tools in this turn to complete before starting. "
+    "Set to false (or omit) to run in parallel. Use true when this tool depends on the output of previous tools.",
+}
+
+
+def _read_header(text: str, dialect: Dialect) -> Frontmatter:
+    front = read_frontmatter(text, dialect)
+    if get(front.data, "name", "") and get(front.data, "description", ""):
+        return front
+    by_line = read_by_line(front).data.items()
+    as_text = {key: value if isinstance(value, str) else "- " + " - ".join(value) for key, value in by_line}
+    return front._replace(data=as_text, error="")
+
+
+_SKILLS = SkillRules(own=(".gemini/skills",), others=(".agents/skills",), depth=1, read=_read_header)
+
+
+class _Importer(Importer):
+    def mentions(self, source: Source) -> list[Mention]:
+        return outside(r"(?s)(`{1,16}).*?\1", r"(?:(?<![^ \t\r\n])|(?<=^\ufeff))@([./A-Za-z][^ \t\r\n]*)", source.text)
+
+    def base(self, source: Source, *, imported: bool) -> str:
+        return source.folder
+
+
+class _TreeImporter(_Importer):
+    hops = 5
+    repeats = "in another branch"
+    placement = "instead of the mention"
+
+    def excerpt(self, piece: Piece, source: Source) -> tuple[Piece, int]:
+        return (piece, 0) if piece.via else _trimmed(piece)
+
+    def wrapper(self, mention: Mention, path: str) -> tuple[str, str]:
+        return f"<!-- Imported from: {mention.target} -->\n", f"\n<!-- End of import from: {mention.target} -->"
+
+    def notice(self, mention: Mention, path: str, outcome: Outcome) -> str:
+        if outcome == "repeat":
+            return f"<!-- File already processed: {mention.target} -->"
+        reason = {
+            "missing": f"ENOENT: no such file or directory, access '{absolute(path)}'",
+            "folder": "EISDIR: illegal operation on a directory, read",
+            "outside": "Path traversal attempt",
+        }.get(outcome)
+        return f"<!-- Import failed: {mention.target} - {reason} -->" if reason else ""
+
+
+class _FlatImporter(_Importer):
+    hops = 100  # Gemini sets no limit
+    repeats = "in another file"
+    placement = "below"
+
+    def excerpt(self, piece: Piece, source: Source) -> tuple[Piece, int]:
+        name = absolute(source.path if piece.via else source.folder)
+        prefix, suffix = "\n\n" * bool(piece.via) + f"--- File: {name} ---\n", f"\n--- End of File: {name} ---"
+        return _trimmed(replace(piece, prefix=prefix, suffix=suffix))
+
+
+def _trimmed(piece: Piece) -> tuple[Piece, int]:
+    body = piece.body.lstrip("\ufeff").lstrip()
+    cut = len(piece.body) - len(body)
+    return replace(piece, body=body.rstrip(), line=1 + piece.body.count("\n", 0, cut)), cut
+
+
+def load(loader: Loader) -> None:
+    path = join(loader.start, ".gemini/settings.json")
+    settings = read_settings(loader, [path], "JSON with comments", "refuses to start")
+    context = list(_context_files(loader, settings))
+    for server in servers(loader, settings, "mcpServers", strings(settings, "mcp.excluded")):
+        context += _load_server(loader, server)
+    context.sort(key=lambda piece: piece.load != "always")
+    loader.pieces += wrapped(context, "<loaded_context>\n<project_context>", "</project_context>\n</loaded_context>\n")
+
+    found = find_skills(loader, _SKILLS, [loader.start]) if last(settings, "skills.enabled", True) else []
+    found = [skill for skill in found if skill.folder_name != "node_modules"]
+    found = [skill._replace(name=re.sub(r'[:\\/<>*?"|]', "-", skill.name)) for skill in found]
+    disabled = {name.lower() for name in strings(settings, "skills.disabled")}
+    skills = [skill for skill in first_of_each(found[::-1])[::-1] if skill.name.lower() not in disabled]
+    for skill in skills:
+        entry = xml_entry(skill.name, skill.description, absolute(skill.source.path), "  ")
+        loader.pieces += [skill.listing(entry), skill.body_piece()]
+    loader.pieces += names_piece(skills, ", '{0}'\n{0}")
+    approved = Trigger("conditional", "once the user has accepted the subagent")
+    for agent in find_subagents(loader, [join(loader.start, ".gemini/agents")]):
+        loader.pieces += [agent.listing(f"{agent.name}: {agent.description}\n", approved), agent.body_piece()]
+
+
+def _context_files(loader: Loader, settings: list[Settings]) -> Iterator[Piece]:
+    configured = [*strings(settings, "context.fileName"), last(settings, "context.fileName", "")]
+    names = list(dict.fromkeys(filter(None, [*configured, "GEMINI.md"])))
+    for file in settings:
+        if "contextFileName" in file.data and not any(configured):
+            cause, remedy = "Gemini CLI no longer reads contextFileName", 'write "context": {"fileName": ...}'
+            loader.trap("invalid-settings", file.source.real, file.line_of("contextFileName"), cause, remedy)
+    importer = (_FlatImporter if last(settings, "context.importFormat", "") == "flat" else _TreeImporter)(loader)
+    markers = last(settings, "context.memoryBoundaryMarkers", [".git"])
+    marked = [f for f in loader.chain if any(loader.tree.real(join(f, str(name))) for name in markers)]
+    top = marked[-1] if marked else "" if ".git" in markers else loader.start
+    folders = [(folder, ALWAYS) for folder in loader.chain[loader.chain.index(top) :]]
+    loaded = set()
+    for folder, trigger in [*folders, *loader.nested(*map(re.escape, names))]:
+        for source in map(loader.read, sorted(map(posixpath.normpath, loader.existing(folder, names)))):
+            if source.real not in loaded and source.text.strip("\ufeff \t\r\n"):
+                loaded.add(source.real)
+                pieces = importer.expand(source.piece("instructions", source.text, trigger), source, trigger)
+                name = absolute(source.path)
+                opening, closing = f"\n--- Context from: {name} ---\n", f"\n--- End of Context from: {name} ---\n"
+                yield from wrapped(pieces, opening, closing, trigger.load)
+
+
+def _load_server(loader: Loader, server: Server) -> list[Piece]:
+    """Load a server's tools, and return its instructions."""
+    server = server.only(server.settings.get("includeTools"), server.settings.get("excludeTools"))
+    for entry in server.tools:
+        tool = as_tool(entry, f"mcp_{server.name}_{entry['name']}")
+        properties = get(tool.parameters, "properties", dict[str, object]()) | {"wait_for_previous": _WAIT}
+        loader.pieces.append(server.tool_piece(tool._replace(parameters={**tool.parameters, "properties": properties})))
+    opening = (
+        f"\nThe following are instructions provided by the tool server '{server.name}':\n"
+        "---[start of server instructions]---\n"
+    )
+    piece = server.text_piece("instructions", server.instructions, opening, "\n---[end of server instructions]---\n")
+    return [piece] if server.instructions else []

@@ -1,0 +1,47 @@
+"""Kiro, from https://kiro.dev/docs/steering/ and https://kiro.dev/docs/cli/skills/."""
+
+from promptlint.agents._editors import CHOSEN, MANUAL, load_files, load_rule, load_servers, load_skills, scoped
+from promptlint.agents._imports import Importer
+from promptlint.agents._loader import ALWAYS, Agent, Loader, Source
+from promptlint.agents._scoping import check_unscoped, narrows, unscoped
+from promptlint.agents._skill_search import SkillRules
+from promptlint.text.frontmatter import read_by_line, read_frontmatter
+from promptlint.text.imports import Mention, outside_code
+from promptlint.tree import join
+
+AGENT = Agent(title="Kiro", own_files=(), own_paths=(".kiro/steering", ".kiro/skills", ".kiro/settings"))
+_SKILLS = SkillRules(own=(".kiro/skills",))
+_INCLUSIONS = {"manual": MANUAL, "auto": CHOSEN}
+
+
+class _Importer(Importer):
+    hops = 1
+    repeats = "in another file"
+    placement = "below"
+    diagnoses = False
+
+    def mentions(self, source: Source) -> list[Mention]:
+        return outside_code(r"#\[\[file:([^\]\[\n]+)\]\]", source.text)
+
+    def base(self, source: Source, *, imported: bool) -> str:
+        return source.path.partition(".kiro/")[0].rstrip("/")
+
+
+def load(loader: Loader) -> None:
+    load_files(loader, ("AGENTS.md",), nested=("AGENTS.md",))
+    for folder in loader.chain:
+        for source in map(loader.read, loader.files_in(join(folder, ".kiro/steering"), ".md")):
+            front = read_frontmatter(source.text)
+            front = read_by_line(front) if front.error else front
+            inclusion = front.text("inclusion")
+            trigger = _INCLUSIONS.get(inclusion, ALWAYS)
+            if inclusion == "fileMatch":
+                trigger = scoped(loader, front, "fileMatchPattern", folder)
+            load_rule(loader, source, front, trigger, _Importer(loader))
+            if not front.end:
+                check_unscoped(loader, source, front, "fileMatchPattern")
+            elif trigger == ALWAYS and narrows(front, "fileMatchPattern"):
+                reason, remedy = "fileMatchPattern: counts only with inclusion: fileMatch", "set inclusion: fileMatch"
+                unscoped(loader, source, front.line_of("fileMatchPattern"), reason, remedy)
+    load_skills(loader, _SKILLS)
+    load_servers(loader, ".kiro/settings/mcp.json")

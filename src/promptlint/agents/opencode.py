@@ -1,0 +1,123 @@
+"""OpenCode."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+
+from promptlint.agents._imports import report_secret
+from promptlint.agents._listing import xml_entry
+from promptlint.agents._loader import ALWAYS, Agent, Loader, Trigger, absolute, wrapped
+from promptlint.agents._mcp import servers
+from promptlint.agents._secrets import is_secret
+from promptlint.agents._settings import Settings, entries, get, last, read_settings, strings
+from promptlint.agents._skill_search import SkillRules, find_skills
+from promptlint.agents._skills import Fault, Skill, find_subagents, first_of_each, locale_order
+from promptlint.model import Kind
+from promptlint.text.frontmatter import Dialect
+from promptlint.text.wildcards import matches_whole
+from promptlint.tree import join
+
+_CONFIGS = ("opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc")
+AGENT = Agent(title="OpenCode", version="1.19.5", fixed_tokens=6043, own_files=(), own_paths=(*_CONFIGS, ".opencode"))
+
+_NAMES = ("AGENTS.md", "CLAUDE.md", "CONTEXT.md")
+_NO_DESCRIPTION = "This subagent should only be called manually by the user."
+_DIALECT = Dialect(closing=r"(?m)^---[ \t]*(?:\r?\n|\Z)|\Z", quotes=r"^[^\"'].*:", takes_tabs=True)
+
+
+def _fault(skill: Skill) -> Fault | None:
+    if isinstance(skill.front.data["name"], str):
+        return None
+    return Fault("YAML does not read its name as text", "put the name in quotes", "name", quote=True)
+
+
+_SKILLS = SkillRules(
+    own=(".opencode/skills", ".opencode/skill"),
+    others=(".agents/skills", ".claude/skills"),
+    inside_skills=True,
+    dot_folders=True,
+    dialect=_DIALECT,
+    fault=_fault,
+)
+
+
+def load(loader: Loader) -> None:
+    paths = (join(folder, name) for folder in loader.chain for name in _CONFIGS)
+    config = read_settings(loader, paths, "JSON with comments", "refuses to start")
+    _load_instructions(loader, config)
+    _load_skills(loader, config)
+    _load_subagents(loader, config)
+    instructions = []
+    for server in servers(loader, config, "mcp"):
+        loader.pieces += server.tool_pieces(f"{server.name}_", filler="_")
+        if server.instructions:
+            text = "".join(f"    {line}\n" for line in server.instructions.split("\n"))
+            instructions.append(
+                server.text_piece("instructions", text, f'  <server name="{server.name}">\n', "  </server>\n")
+            )
+    loader.pieces += wrapped(instructions, "<mcp_instructions>\n", "</mcp_instructions>\n")
+
+
+def _load_instructions(loader: Loader, config: list[Settings]) -> None:
+    by_name = (list(loader.existing("", (join(folder, name) for folder in loader.chain[::-1]))) for name in _NAMES)
+    paths: dict[str, Trigger] = dict.fromkeys(next(filter(None, by_name), []), ALWAYS)
+    for file in config:
+        for entry in strings([file], "instructions"):
+            if re.match(r"https?://|~/|/", entry):
+                loader.uncounted.append(f"instructions from {entry} ({file.source.real})")
+                continue
+            matches = [path for folder in loader.chain[::-1] for path in _matching(loader, join(folder, entry))]
+            paths |= dict.fromkeys(matches, ALWAYS)
+            for path in filter(is_secret, matches or [entry]):
+                report_secret(loader, file.source, file.line_of(entry), entry, path)
+    for folder, trigger in loader.nested(r"(?:AGENTS|CLAUDE|CONTEXT)\.md"):
+        for path in list(loader.existing(folder, _NAMES))[:1]:
+            paths.setdefault(path, trigger)
+    for source in map(loader.read, paths):
+        if body := source.text.removeprefix("\ufeff"):
+            prefix = f"Instructions from: {absolute(source.path)}\n"
+            kind: Kind = "instructions" if posixpath.basename(source.path) in _NAMES else "import"
+            loader.pieces.append(source.piece(kind, body, paths[source.path], prefix=prefix, suffix="\n"))
+
+
+def _matching(loader: Loader, pattern: str) -> Iterator[str]:
+    pattern = posixpath.normpath(pattern)
+    if not (wildcard := re.search(r"[*?\[{]", pattern)):
+        return filter(loader.is_file, [pattern])
+    folder = pattern[: wildcard.start()].rpartition("/")[0]
+    if "**" in pattern and not folder:  # ignored folders are never searched
+        candidates = filter(loader.tree.is_file, sorted(loader.tree.files))
+    else:
+        depth = 32 if "**" in pattern else pattern[wildcard.start() :].count("/") + 1
+        candidates = filter(None, loader.tree.walk(folder, depth))
+    return (path for path in candidates if matches_whole(pattern, path))
+
+
+def _load_skills(loader: Loader, config: list[Settings]) -> None:
+    added = tuple(posixpath.normpath(path) for path in strings(config, "skills.paths"))
+    found = find_skills(loader, _SKILLS, loader.chain[::-1])
+    found += find_skills(loader, _SKILLS._replace(own=(), others=added), [loader.start])
+    for skill in sorted(first_of_each(found), key=lambda skill: locale_order(skill.name)):
+        if not _is_denied(config, "skill", skill.name):
+            entry = xml_entry(skill.name, skill.description, absolute(skill.source.path), "  ")
+            loader.pieces += [skill.listing(entry), skill.body_piece()]
+
+
+def _is_denied(config: list[Settings], tool: str, name: str) -> bool:
+    """The last rule that matches decides."""
+    rules = {"*": (None, last(config, f"permission.{tool}", "")), **entries(config, f"permission.{tool}")}
+    return [action == "deny" for pattern, (_, action) in rules.items() if fnmatchcase(name, pattern)].pop() is True
+
+
+def _load_subagents(loader: Loader, config: list[Settings]) -> None:
+    homes = [join(folder, ".opencode", name) for folder in loader.chain[::-1] for name in ("agents", "agent")]
+    agents = first_of_each(find_subagents(loader, homes, _DIALECT))
+    sources = {name: (file.source, data) for name, (file, data) in entries(config, "agent").items()}
+    sources |= {agent.name: (agent.source, agent.front.data) for agent in agents}
+    for name, (source, data) in sorted(sources.items(), key=lambda item: locale_order(item[0])):
+        mode = get(data, "mode", "primary" if name in ("build", "plan") else "all")
+        if mode != "primary" and not get(data, "disable", False) and not _is_denied(config, "task", name):
+            entry = f"- {name}: {get(data, 'description', _NO_DESCRIPTION)}\n"
+            loader.pieces.append(source.piece("listing", entry, name=name, component="tools"))
+    loader.pieces += [agent.body_piece() for agent in agents]

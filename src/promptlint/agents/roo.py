@@ -1,0 +1,41 @@
+"""Roo Code, from https://docs.roocode.com/features/custom-instructions and https://docs.roocode.com/features/skills."""
+
+from promptlint.agents._editors import load_servers, load_skills, whole
+from promptlint.agents._loader import ALWAYS, Agent, Loader, Trigger
+from promptlint.agents._skill_search import SkillRules
+from promptlint.agents._skills import Fault, Skill
+from promptlint.tree import join
+
+AGENT = Agent(title="Roo Code", own_files=(), own_paths=(".roo", ".roorules"))
+_LITTER = (".DS_Store", ".bak", ".cache", ".log", ".tmp", "Thumbs.db")
+
+
+def _fault(skill: Skill) -> Fault | None:
+    if skill.name == skill.folder_name:
+        return None
+    return Fault("its name differs from its folder's", f"write name: {skill.folder_name}", "name")
+
+
+_SKILLS = SkillRules(own=(".roo/skills",), others=(".agents/skills",), fault=_fault)
+
+
+def load(loader: Loader) -> None:
+    for folder in loader.chain:
+        _load_rules(loader, folder, "rules", (".roorules", ".clinerules"), ALWAYS)
+        for path in list(loader.existing(folder, ("AGENTS.md", "AGENT.md")))[:1]:
+            loader.pieces.append(whole(loader.read(path), "instructions", ALWAYS))
+        for name in loader.children(join(folder, ".roo")):
+            kind, _, mode = name.partition("-")
+            in_mode = Trigger("conditional", f"in the {mode} mode")
+            if mode and kind == "rules":
+                _load_rules(loader, folder, name, (), in_mode)
+            elif mode and kind == "skills":
+                load_skills(loader, _SKILLS._replace(own=(f".roo/{name}",), others=()), [(folder, in_mode)])
+    load_skills(loader, _SKILLS)
+    load_servers(loader, ".roo/mcp.json")
+
+
+def _load_rules(loader: Loader, folder: str, home: str, fallbacks: tuple[str, ...], trigger: Trigger) -> None:
+    paths = [path for path in loader.files_in(join(folder, ".roo", home), "") if not path.endswith(_LITTER)]
+    for source in map(loader.read, paths or list(loader.existing(folder, fallbacks))[:1]):
+        loader.pieces.append(whole(source, "rule", trigger))

@@ -1,0 +1,43 @@
+"""Windsurf, now Devin Desktop, from https://docs.devin.ai/desktop/cascade/memories and the pages beside it."""
+
+from promptlint.agents._editors import CHOSEN, MANUAL, load_files, load_rule, load_servers, load_skills, scoped, whole
+from promptlint.agents._loader import ALWAYS, Agent, Loader, Source
+from promptlint.agents._scoping import narrows, unscoped
+from promptlint.agents._skill_search import SkillRules
+from promptlint.text.frontmatter import find_frontmatter, read_by_line
+from promptlint.tree import join
+
+AGENT = Agent(
+    title="Windsurf", own_files=(), own_paths=(".windsurf", ".windsurfrules", ".devin/rules", ".devin/skills")
+)
+MAX_RULE_CHARACTERS = 12_000
+_SKILLS = SkillRules(own=(".devin/skills", ".windsurf/skills"), others=(".agents/skills",))
+_TRIGGERS = {"model_decision": CHOSEN, "manual": MANUAL}
+
+
+def load(loader: Loader) -> None:
+    for folder, trigger in [*((folder, ALWAYS) for folder in loader.chain), *loader.nested(r"(?i:AGENTS\.md)")]:
+        for source in map(loader.read, loader.in_any_case(join(folder, "AGENTS.md"))):
+            loader.pieces.append(whole(source, "instructions", trigger))
+    load_files(loader, (".windsurfrules", "AGENTS.local.md", "AGENT.md", "CLAUDE.md"))
+    for folder in loader.chain:
+        homes = (list(loader.files_in(join(folder, home), ".md")) for home in (".devin/rules", ".windsurf/rules"))
+        for source in map(loader.read, next(filter(None, homes), [])):
+            _load_rule(loader, source, folder)
+    load_skills(loader, _SKILLS)
+    load_servers(loader, ".devin/mcp_config.json")
+
+
+def _load_rule(loader: Loader, source: Source, folder: str) -> None:
+    front = read_by_line(find_frontmatter(source.text))
+    mode = front.text("trigger")
+    trigger = scoped(loader, front, "globs", folder) if mode == "glob" else _TRIGGERS.get(mode, ALWAYS)
+    load_rule(loader, source, front, trigger)
+    if mode == "always_on" and narrows(front, "globs"):
+        reason, remedy = "trigger: always_on overrides globs:", "set trigger: glob, or remove globs:"
+        unscoped(loader, source, front.line_of("trigger"), reason, remedy)
+    text = source.text.removeprefix("\ufeff").replace("\r\n", "\n")
+    if len(text) > MAX_RULE_CHARACTERS:
+        cause = f"this rule has {len(text):,} characters, and Windsurf documents a limit of {MAX_RULE_CHARACTERS:,}"
+        line, remedy = text.count("\n", 0, MAX_RULE_CHARACTERS) + 1, "split it, or move sections into skills"
+        loader.trap("documented-limit", source.real, line, cause, remedy, text=text[MAX_RULE_CHARACTERS:])
