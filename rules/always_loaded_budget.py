@@ -6,6 +6,7 @@ from promptlint.scan import Scan
 from promptlint.shares import shares
 
 SEVERITY = "error"
+ABOUT_TOTALS = True
 
 
 def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
@@ -13,7 +14,7 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
     for context in scan.contexts:
         if _excess(context) > 0 and not _left_to_too_many_tools(context, scan):
             subject = context.name if context.kind == "app" else ""
-            causes.setdefault((_anchor(context, scan).path, subject), []).append(context)
+            causes.setdefault((_anchor(context).path, subject), []).append(context)
     for (path, subject), contexts in causes.items():
         worst, *others = sorted(contexts, key=lambda context: -_excess(context))
         total = f"{'at least ' * worst.partial}{worst.total_tokens:,}"
@@ -23,7 +24,7 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
         for context in contexts:
             yield Finding(
                 path,
-                _anchor(worst, scan).line if subject else 1,
+                _anchor(worst).line if subject else 1,
                 message,
                 f"largest: {largest}\n{_next_step(worst)}",
                 tokens=context.total_tokens,
@@ -37,10 +38,9 @@ def _excess(context: Context) -> int:
     return 0 if context.budget is None else context.total_tokens - context.budget
 
 
-def _anchor(context: Context, scan: Scan) -> Piece:
-    """The first file sent, which unlike the largest stays the same as files grow. An exclude must not hide a total."""
-    included = [piece for piece in context.always if not scan.scope.config.exclude.matches(piece.path)]
-    return min(included or context.always, key=lambda piece: (piece.local, piece.kind in ("listing", "tool")))
+def _anchor(context: Context) -> Piece:
+    """The first file sent, which unlike the largest stays the same as files grow."""
+    return min(context.always, key=lambda piece: (piece.local, piece.kind in ("listing", "tool")))
 
 
 def _next_step(context: Context) -> str:

@@ -23,7 +23,8 @@ _EVERY_TASK = (
 _ALWAYS_FIRST = r"\balways (?:first read|(?:start|begin) by reading|read\b.* first\W*$)"
 _HEDGE = (
     r"\b(?:if|when|whenever|unless|only|not|never|no need|don't|may|can|optional\w*|relevant|applicable|needed"
-    r"|appropriate|sections?|that|which|involving|touching|related|before|for|on|in(?! (?:full|this repo|order))|under)\b"
+    r"|appropriate|sections?|that|which|involving|touching|related"
+    r"|before|for|on|in(?! (?:full|this repo|order))|under)\b"
 )
 _PATH = r"[\w.@/-]*\w\.(?:md|mdx|mdc|txt|rst|json|ya?ml|toml)\b"
 
@@ -94,9 +95,7 @@ def _orders_to_read(text: str) -> list[list[Any]]:
 
 def _order(sentence: str) -> bool | None:
     """None unless the sentence orders a read with no condition; else whether it says that this is for every task."""
-    if len(sentence) > _MAX_SENTENCE or not any(
-        verb in sentence.lower() for verb in ("read", "load", "consult", "rev")
-    ):
+    if len(sentence) > _MAX_SENTENCE or not re.search("read|load|consult|review", sentence.lower()):
         return None
     words = re.sub(_PATH, "FILE", sentence).lower()
     rest, times = re.subn(_EVERY_TASK, "", words)

@@ -15,7 +15,8 @@ def judge(scan: Scan) -> tuple[Finding, ...]:
     """The findings that are neither excluded nor suppressed, worst first."""
     rules = enabled_rules(scan.scope.config, scan.scope.tree.root)
     raw = [finding for rule in rules if not rule.after_others for finding in _run(rule, scan)]
-    suppressions = suppressions_in(scan, {finding.path for finding in raw})
+    # A saved request may quote instruction files, comments and all.
+    suppressions = {} if scan.request else suppressions_in(scan, {finding.path for finding in raw})
     used: set[Suppression] = set()
 
     def is_silenced(finding: Finding) -> bool:
@@ -27,8 +28,8 @@ def judge(scan: Scan) -> tuple[Finding, ...]:
     kept = [finding for finding in raw if not is_silenced(finding)]
     scan = scan._replace(unused=tuple(s for here in suppressions.values() for s in here if s not in used))
     kept += [found for rule in rules if rule.after_others for found in _run(rule, scan) if not is_silenced(found)]
-    excludes = {rule.name: (scan.scope.config.exclude, rule.exclude) for rule in rules}
-    return worst_first(found for found in kept if not any(globs.matches(found.path) for globs in excludes[found.rule]))
+    by_name = {rule.name: rule for rule in rules}
+    return worst_first(finding for finding in kept if not _is_excluded(finding, by_name[finding.rule], scan))
 
 
 def fingerprint(rule: str, path: str, subject: str) -> str:
@@ -37,6 +38,12 @@ def fingerprint(rule: str, path: str, subject: str) -> str:
 
 def worst_first(findings: Iterable[Finding]) -> tuple[Finding, ...]:
     return tuple(sorted(findings, key=lambda f: (f.severity != "error", -(f.tokens or 0), f.path, f.line, f.rule)))
+
+
+def _is_excluded(finding: Finding, rule: Rule, scan: Scan) -> bool:
+    return rule.exclude.matches(finding.path) or (
+        not rule.about_totals and scan.scope.config.exclude.matches(finding.path)
+    )
 
 
 def _run(rule: Rule, scan: Scan) -> Iterator[Finding]:

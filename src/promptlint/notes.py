@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
+from promptlint.agents import NAMES
+from promptlint.errors import unknown
 from promptlint.model import Context
 from promptlint.scan import Scope
 from promptlint.tokens.models import find_model
@@ -20,5 +22,9 @@ def notes_on(contexts: Sequence[Context], scope: Scope, tokenizer: str, *, compl
     if complete and scope.start == scope.config.folder:
         for pattern in scope.config.budgets:
             if not any(pattern == context.name or fnmatchcase(context.name, pattern) for context in contexts):
+                from difflib import get_close_matches
+
+                if pattern not in NAMES and get_close_matches(pattern, NAMES, cutoff=0.8):
+                    raise unknown("agent", pattern, NAMES, f"{scope.config.path}: budgets")
                 notes.append(f"{scope.config.path}: the budget for {pattern!r} matches no context")
     return list(dict.fromkeys(notes))

@@ -24,7 +24,8 @@ class Rule(NamedTuple):
     severity: Severity
     options: Mapping[str, Any]
     check: Callable[[Scan, Mapping[str, Any]], Iterable[Finding]]
-    after_others: bool
+    after_others: bool  # it runs once the suppressions that the others used are known
+    about_totals: bool  # its findings are about a whole context, so excluding a file does not hide them
     exclude: Globs = Globs()
     severity_is_set: bool = False  # by the config, which then overrules each finding's own
 
@@ -102,7 +103,8 @@ def _rule(name: str, module: ModuleType) -> Rule:
     if getattr(module, "SEVERITY", None) not in ("error", "warning") or not callable(getattr(module, "check", None)):
         raise PromptlintError(f"rule {name!r} must be a module with SEVERITY and check(scan, options)")
     options = getattr(module, "OPTIONS", {})
-    return Rule(name, module, module.SEVERITY, options, module.check, getattr(module, "AFTER_OTHERS", False))
+    flags = (getattr(module, "AFTER_OTHERS", False), getattr(module, "ABOUT_TOTALS", False))
+    return Rule(name, module, module.SEVERITY, options, module.check, *flags)
 
 
 def _import_plugin(name: str, config_path: str, root: str) -> Any:

@@ -1,0 +1,9 @@
+- id: promptlint
+  name: promptlint
+  description: Keep the tokens that every request pays within budget
+  language: python
+  entry: promptlint check --skip-ignored
+  # A total depends on every file, deleted ones too, and warnings should show when the hook passes.
+  pass_filenames: false
+  always_run: true
+  verbose: true

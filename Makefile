@@ -1,0 +1,36 @@
+PYTHON ?= python3
+VENV ?= .venv
+DIR ?= examples/shop
+BIN := $(VENV)/bin
+
+.PHONY: run test lint conformance benchmark schema
+
+run: $(VENV)/.runs
+	@$(BIN)/promptlint check "$(DIR)"
+
+test: $(VENV)/.tests
+	$(BIN)/pytest -q -n auto
+
+lint: $(VENV)/.tests
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+conformance: $(VENV)/.tests
+	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python tools/conformance.py $(ARGS)
+
+benchmark: $(VENV)/.runs
+	$(BIN)/python benchmarks/peers.py $(ARGS)
+
+schema: $(VENV)/.runs
+	$(BIN)/python tools/config_schema.py > promptlint.schema.json
+
+$(VENV)/.runs: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install -q -e .
+	@touch $@
+
+$(VENV)/.tests: $(VENV)/.runs
+	$(BIN)/pip install -q -e ".[dev]"
+	@touch $@

@@ -1,0 +1,136 @@
+"""Time `promptlint check .` against agnix and skillsaw, in turn, and print ratios of wall time and peak memory.
+
+    peers.py [REPOSITORY...]    one CLAUDE.md, then each repository
+    peers.py --scale            generated inputs at two sizes: what ten times the input costs
+    peers.py --commands REPO    every command and format, as a multiple of a plain check
+
+The peers are installed from PyPI into a temporary environment, unless --peers names a folder that holds them.
+"""
+
+import argparse
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import generate
+
+PEERS = ("agnix==0.59.3", "skillsaw==0.22.0")
+PROMPTLINT = os.environ.get("PROMPTLINT") or str(Path(sys.executable).with_name("promptlint"))
+CHECK = [PROMPTLINT, "check", "."]
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def run_once(command: Sequence[str], folder: Path) -> Cost:
+    with tempfile.TemporaryFile() as complaints:
+        started = time.perf_counter()
+        process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=complaints)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - started
+        if os.waitstatus_to_exitcode(status) not in (0, 1):
+            complaints.seek(0)
+            sys.exit(f"{' '.join(command)} failed in {folder}: {complaints.read().decode()}")
+    return Cost(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+
+
+def measure(commands: Mapping[str, Sequence[str]], folder: Path, runs: int) -> dict[str, Cost]:
+    """Medians. The commands take turns, so that a busy moment slows them alike; the first round only warms up."""
+    rounds = [{name: run_once(command, folder) for name, command in commands.items()} for _ in range(runs + 1)][1:]
+    return {
+        name: Cost(*map(statistics.median, zip(*(costs[name] for costs in rounds), strict=True))) for name in commands
+    }
+
+
+def against_peers(repositories: Sequence[Path], peers: Path, runs: int) -> None:
+    commands = {
+        "warm": CHECK,
+        "cold": [*CHECK, "--no-cache"],
+        "agnix": [str(peers / "agnix"), "."],
+        "skillsaw": [str(peers / "skillsaw"), "lint", "."],
+    }
+    print("| repository | files | time ÷ agnix | no cache | time ÷ skillsaw | no cache | memory ÷ agnix | warm time |")
+    print("|---|---|---|---|---|---|---|---|")
+    for repository in repositories:
+        cost = measure(commands, repository, runs)
+        files = subprocess.run(["git", "ls-files"], cwd=repository, capture_output=True, check=True).stdout.count(b"\n")
+        ratios = [
+            cost[ours].seconds / cost[peer].seconds for peer in ("agnix", "skillsaw") for ours in ("warm", "cold")
+        ]
+        ratios.append(cost["warm"].megabytes / cost["agnix"].megabytes)
+        cells = " | ".join(f"{ratio:.2f}" for ratio in ratios)
+        print(f"| {repository.name} | {files:,} | {cells} | {cost['warm'].seconds * 1000:.0f} ms |", flush=True)
+
+
+def scaling(scratch: Path, runs: int) -> None:
+    print("| input | against a tenth: time | no cache | memory | no cache | cold time |\n|---|---|---|---|---|---|")
+    commands = {"warm": CHECK, "cold": [*CHECK, "--no-cache"]}
+    inputs = (
+        ("100,000 files", generate.many_files, 100_000),
+        ("1,000 skills", generate.many_skills, 1_000),
+        ("a 3 MB instruction file", generate.long_file, 3_000_000),
+    )
+    for name, make, size in inputs:
+        small, large = (measure(commands, make(scratch / f"{make.__name__}{n}", n), runs) for n in (size // 10, size))
+        cells = " | ".join(f"{large[run][kind] / small[run][kind]:.1f}" for kind in (0, 1) for run in commands)
+        print(f"| {name} | {cells} | {large['cold'].seconds:.1f} s |", flush=True)
+
+
+def interfaces(repository: Path, runs: int) -> None:
+    arguments = [
+        "check",
+        "check --skip-ignored",
+        "check --base HEAD",
+        "check --tokenizer exact",
+        "show",
+        "extract --diff",
+    ]
+    arguments += [f"check --format {name}" for name in ("json", "markdown", "sarif", "github", "gitlab", "html")]
+    commands = {line: [PROMPTLINT, *line.split()] for line in arguments}
+    cold = measure({line: [*command, "--no-cache"] for line, command in commands.items()}, repository, runs)
+    warm = measure(commands, repository, runs)
+    api = "import promptlint; promptlint.check('.', cache={})"
+    for costs, cache in ((warm, True), (cold, False)):
+        costs |= measure({"promptlint.check()": [sys.executable, "-P", "-c", api.format(cache)]}, repository, runs)
+    print(f"| {repository.name} | time ÷ check | no cache |\n|---|---|---|")
+    for name in warm:
+        print(f"| `{name}` | {' | '.join(f'{c[name].seconds / c[arguments[0]].seconds:.1f}' for c in (warm, cold))} |")
+
+
+def install_peers(folder: Path) -> Path:
+    subprocess.run([sys.executable, "-m", "venv", folder], check=True)
+    subprocess.run([folder / "bin/pip", "install", "-q", *PEERS], check=True)
+    return folder / "bin"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("repositories", nargs="*", type=lambda text: Path(text).resolve())
+    parser.add_argument("--peers", type=lambda text: Path(text).resolve())
+    parser.add_argument("--runs", type=int, default=9)
+    parser.add_argument("--scale", action="store_true")
+    parser.add_argument("--commands", action="store_true")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        os.environ["XDG_CACHE_HOME"] = str(scratch / "cache")
+        if args.scale:
+            scaling(scratch, args.runs)
+        elif args.commands:
+            for repository in args.repositories:
+                interfaces(repository, args.runs)
+        else:
+            repositories = [generate.long_file(scratch / "one CLAUDE.md", 7_000), *args.repositories]
+            against_peers(repositories, args.peers or install_peers(scratch / "peers"), args.runs)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,79 @@
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from helpers import COMMAND, prose
+from promptlint import cache
+
+FILES = {"CLAUDE.md": f"## Reference\n\n{prose(1500)}", "bot.py": f'SYSTEM_PROMPT = """You are a bot. {prose(99)}"""'}
+
+
+def cache_files():
+    return list(Path(os.environ["XDG_CACHE_HOME"]).glob("promptlint/*"))
+
+
+def test_the_cache_is_outside_the_repository_and_optional(repo):
+    repo.commit(FILES)
+    uncached = repo.report("--no-cache")
+    assert cache_files() == []
+    assert repo.report() == repo.report() == uncached
+    assert len(cache_files()) == 1
+    assert repo.git("status", "--porcelain", "--ignored") == ""
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda data: data[: len(data) // 2], lambda data: b"", lambda data: data.replace(b"1", b"7")]
+)
+def test_a_damaged_cache_changes_nothing(repo, damage):
+    repo.commit(FILES)
+    expected = repo.report()
+    (file,) = cache_files()
+    header, body = file.read_bytes().split(b"\n", 1)
+    file.write_bytes(header + b"\n" + damage(body))
+    assert repo.report() == expected
+
+
+def test_a_cache_that_cannot_be_written_changes_nothing(repo, tmp_path, monkeypatch):
+    expected = repo.write(FILES).report()
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "file"))
+    assert repo.report() == expected
+
+
+def test_an_edit_of_the_same_size_and_time_is_seen(repo):
+    repo.commit(FILES)
+    before = repo.report()
+    for name, text in FILES.items():
+        times = (repo.path / name).stat()
+        repo.write({name: text.replace("server", "z q j#")})
+        os.utime(repo.path / name, ns=(times.st_atime_ns, times.st_mtime_ns))
+    assert before != repo.report() == repo.report("--no-cache")
+
+
+def test_runs_at_the_same_time_agree(repo):
+    repo.commit(FILES)
+    runs = [subprocess.Popen([*COMMAND, "check"], cwd=repo.path, stdout=subprocess.PIPE) for _ in range(4)]
+    assert {run.communicate()[0].decode() for run in runs} == {repo.run("check").stdout}
+    assert len(cache_files()) == 1
+
+
+def test_the_oldest_files_go_when_the_folder_is_full(repo, monkeypatch):
+    monkeypatch.setattr(cache, "MAX_FOLDER_BYTES", 2**20)
+    folder = Path(os.environ["XDG_CACHE_HOME"], "promptlint")
+    folder.mkdir()
+    (folder / "old.json").write_bytes(b"x" * 2**20)
+    os.utime(folder / "old.json", (1, 1))
+    repo.write(FILES).report()
+    assert len(cache_files()) == 1
+    assert not (folder / "old.json").exists()
+
+
+def test_a_warm_run_imports_no_parser(repo):
+    repo.commit({**FILES, ".claude/skills/a/SKILL.md": "---\nname: a\ndescription: Use for a.\n---\nBody\n"})
+    command = [COMMAND[0], "-X", "importtime", *COMMAND[1:], "check"]
+    cold, warm = (subprocess.run(command, cwd=repo.path, capture_output=True, text=True).stderr for _ in range(2))
+    for parser in (" yaml\n", " pyromark\n", " tree_sitter\n"):
+        assert parser in cold
+        assert parser not in warm
