@@ -42,7 +42,8 @@ def contents(repo: Path) -> dict[Path, bytes]:
 def lines_of(files: list[bytes]) -> Counter[bytes]:
     """Without link destinations, which a move adjusts, and without the import that a pointer replaces."""
     lines = (line.strip() for content in files for line in content.split(b"\n"))
-    return Counter(re.sub(rb"\]\([^)]*\)|(?<=\]:) *\S+", b"", line) for line in lines if line and line[:1] != b"@")
+    kept = (line for line in lines if not re.fullmatch(rb"(?:[-*] )?@\S+|", line))
+    return Counter(re.sub(rb"\]\([^)]*\)|(?<=\]:) *\S+", b"", line) for line in kept)
 
 
 def measure(repo: Path, min_tokens: str) -> tuple[int, list[str]]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from promptlint.advice import advise
 from promptlint.advice.files import is_divisible, is_main, is_prose, title_of
 from promptlint.advice.generated import Generated, end_before_generated, generated_blocks, overlapping
-from promptlint.advice.reasons import BY_ITS_NAME, BY_ITS_PARTS, IS_A_STEP
+from promptlint.advice.reasons import HAS_MOVED, INDIRECT, IS_A_STEP
 from promptlint.model import Advice, Context, Piece, Section
 from promptlint.scan import Scan
 from promptlint.text.outline import Span
@@ -102,13 +102,19 @@ class _File:
         if not self.is_prompt and not is_divisible(self.piece.path):
             return self._whole_if_over()
         found = self._below(None)
-        if not self.is_main and not generated:
-            says_so = self._whole.advice == "move" and self._whole.reason not in (BY_ITS_NAME, BY_ITS_PARTS)
-            is_flood = self.piece.kind == "rule" and _is_flood(found)
-            is_single = len(self.piece.sections) == 1
-            if not found or is_flood or is_single or (says_so and self.title is not None and not self.is_prompt):
-                found = self._whole_if_over() if found or not self.is_prompt else []
+        if not self.is_main and not generated and self._is_best_whole(found):
+            return self._whole_if_over()
         return sorted(found + generated, key=lambda chosen: chosen.section.line)
+
+    def _is_best_whole(self, parts: list[Oversized]) -> bool:
+        """For an import, a rule or a prompt. A prompt made of small sections is the budget's business."""
+        if self.is_prompt or (self._has_lost_a_part(0, len(self.piece.body)) and self._whole.advice != "move"):
+            return False
+        if not parts or len(self.piece.sections) == 1:
+            return True
+        if self._whole.advice == "move":
+            return self._whole.reason not in INDIRECT or not _can_move(parts)
+        return self.piece.kind == "rule" and _is_flood(parts)
 
     def _below(self, parent: int | None) -> list[Oversized]:
         indexes = self.children.get(parent, [])
@@ -118,7 +124,7 @@ class _File:
             first, last = steps[0], steps[-1]
             tokens = self.readings[0].tokens(first.line, last.end_line)
             guide = first._replace(end_line=last.end_line, end=last.end, tokens=tokens)
-            if self.is_main and self._is_over(guide) and not self._overlapping(guide):
+            if (self.is_main or self.is_prompt) and self._is_over(guide) and not self._overlapping(guide):
                 outside = [chosen for chosen in found if not first.line <= chosen.section.line <= last.end_line]
                 return [*outside, Oversized(guide, self.readings, is_complete=False)]
         return found
@@ -131,12 +137,12 @@ class _File:
         if self._overlapping(section):
             return self._below(index)
         itself = [Oversized(section, self.readings)] if self._is_over(section) else []
-        if index == self.title and index in self.children:
+        if index in self.children and (index == self.title or self._is_named_after_file(section)):
             return self._below(index) or self._introduction(index)
-        if section.advice == "move" and section.reason != BY_ITS_PARTS:
+        if section.advice == "move" and section.reason not in INDIRECT:
             return itself
         parts = self._below(index)
-        if any(part.section.advice == "move" for part in parts):
+        if _can_move(parts) or (section.advice != "move" and self._has_lost_a_part(section.start + 1, section.end)):
             return parts
         is_small_share = 2 * sum(part.section.tokens for part in parts) < section.tokens
         return (itself or parts) if section.advice == "move" or is_small_share or _is_flood(parts) else parts
@@ -147,8 +153,19 @@ class _File:
         own = section.tokens - sum(self.piece.sections[child].tokens for child in self.children[title])
         first = self.piece.sections[self.children[title][0]]
         introduction = section._replace(tokens=own, end_line=first.line - 1, end=first.start)
-        is_over = self.is_main and self._is_over(introduction)
+        is_over = (self.is_main or self.is_prompt) and self._is_over(introduction)
         return [Oversized(introduction, self.readings, is_complete=False)] if is_over else []
+
+    def _has_lost_a_part(self, start: int, end: int) -> bool:
+        """Then its parts were the level to act on, and acting on them must not bring up a finding one level higher."""
+        return any(start <= at < end for at in self._pointers)
+
+    @cached_property
+    def _pointers(self) -> list[int]:
+        return [section.start for section in self.piece.sections if section.reason == HAS_MOVED]
+
+    def _is_named_after_file(self, section: Section) -> bool:
+        return section.level == 1 and is_main(section.heading)
 
     def _is_over(self, section: Section) -> bool:
         return section.tokens > self.limit * (2 if section.advice == "keep" else 1)
@@ -188,8 +205,12 @@ class _File:
         return section._replace(end_line=end_line, tokens=self.readings[0].tokens(section.line, end_line))
 
 
+def _can_move(parts: list[Oversized]) -> bool:
+    return any(part.section.advice == "move" for part in parts)
+
+
 def _is_flood(parts: list[Oversized]) -> bool:
-    return len(parts) > MOST_PARTS and all(part.section.advice != "move" for part in parts)
+    return len(parts) > MOST_PARTS and not _can_move(parts)
 
 
 def _or(index: int | None, default: int) -> int:

@@ -12,23 +12,27 @@ from typing import Literal, NamedTuple
 from promptlint.advice.files import is_main, title_of
 from promptlint.advice.guides import steps_among
 from promptlint.advice.pointer import opens_with_pointer
-from promptlint.advice.reasons import BY_ITS_NAME, BY_ITS_PARTS, IS_A_STEP, SERVES_ONE_TASK
+from promptlint.advice.reasons import BY_ITS_NAME, BY_ITS_PARTS, BY_ITS_TONE, HAS_MOVED, IS_A_STEP
 from promptlint.advice.signals import Signals, signals_of
 from promptlint.advice.words import Words
 from promptlint.model import Advice
 from promptlint.text.outline import Span
 
 Verdict = tuple[Advice, str]
-Topic = Literal["binding", "everyday", "task", "reference", "subject", "mixed", "none"]
+Topic = Literal["binding", "everyday", "task", "reference", "examples", "subject", "mixed", "none"]
 
 # Directives per 1,000 characters: a section with few describes, and one with many lays down rules.
 FEW_DIRECTIVES = 1.5
 MANY_DIRECTIVES = 4
 LONGEST_LABEL = 7  # words; a longer heading is a sentence, in which a noun says little
-_TASK: Verdict = ("move", SERVES_ONE_TASK)
+LONG_DOCUMENT = 6000  # characters
+_DATE = r"\b20\d\d-\d\d-\d\d\b"  # marks an entry of a log
+_TASK: Verdict = ("move", "it serves one task")
 _REFERENCE: Verdict = ("move", "it is reference material")
 _MIXED: Verdict = ("review", "it mixes standing rules with other material")
 _RULES: Verdict = ("review", "it reads as rules, and names no occasion for them")
+_EVERYTHING: Verdict = ("review", "it is all of the agent's instructions")
+_MOVABLE = ("task", "reference", "examples")
 _UNCLEAR: Verdict = ("review", "nothing in it says when it is needed")
 
 
@@ -73,23 +77,22 @@ def verdicts(text: str, spans: Sequence[Span], path: str) -> list[Verdict]:
 
 def _as_a_file(whole: _Part, path: str, *, has_parts: bool) -> Verdict:
     """The verdict on the section that stands for a whole file."""
-    advice, density = whole.verdict[0], whole.signals.density
+    signals = whole.signals
     if is_main(path):
-        is_everything = has_parts or density >= FEW_DIRECTIVES or whole.topic not in ("task", "reference")
-        return (
-            ("review", "it is all of the agent's instructions") if advice == "move" and is_everything else whole.verdict
-        )
+        is_one_topic = not has_parts and signals.density < FEW_DIRECTIVES and whole.topic in _MOVABLE
+        return _EVERYTHING if whole.verdict[0] == "move" and not is_one_topic else whole.verdict
     if whole.topic not in ("none", "subject"):
         return whole.verdict
     name = posixpath.basename(path).partition(".")[0]
     named = "reference" if name == "README" else _topic(name)
     if named in ("binding", "everyday"):
         return "keep", "its file is named after standing rules"
-    if whole.verdict in (_UNCLEAR, _RULES) and (
-        named == "task" or (named == "reference" and density < MANY_DIRECTIVES)
-    ):
+    if (named == "task" and whole.verdict == _RULES) or (named in _MOVABLE and whole.verdict == _UNCLEAR):
         return "move", BY_ITS_NAME
-    return whole.verdict
+    # With no directive at all, it may just be in a language that has no word list.
+    describes = 0 < signals.density < FEW_DIRECTIVES and signals.size > LONG_DOCUMENT and not signals.commands
+    is_document = "rules" not in posixpath.dirname(path) and path.endswith(".md")
+    return ("move", BY_ITS_TONE) if whole.verdict == _UNCLEAR and describes and is_document else whole.verdict
 
 
 def _own_texts(text: str, spans: Sequence[Span]) -> list[str]:
@@ -114,15 +117,19 @@ def _surroundings(spans: Sequence[Span], topics: list[Topic]) -> list[Topic]:
 
 def _topic(heading: str) -> Topic:
     words = Words(heading)
-    if words.without("reference").has("binding"):
+    rest = words.without("reference")
+    if rest.has("binding"):
         return "binding"
-    is_label = len(re.split(r"[(:—]| - ", heading)[0].split()) <= LONGEST_LABEL
-    everyday, rules = words.has("everyday"), words.has("rules")
+    lead = re.split(r"[(:：—]| - ", heading)[0]
+    is_label = len(lead.split()) <= LONGEST_LABEL
+    everyday, rules = rest.has("everyday"), rest.has("rules")
     if words.has("recipe") and (is_label or words.opens_with("recipe")):
         return "task"
     if is_label and words.has("task"):
         return "mixed" if everyday else "task"
-    if is_label and words.has("reference"):
+    if is_label and Words(lead).has("examples"):
+        return "mixed" if rules or Words(lead).has("everyday") else "examples"
+    if (is_label and words.has("reference")) or re.search(_DATE, heading):
         return "mixed" if everyday or rules else "reference"
     if everyday or rules:
         return "everyday"
@@ -132,8 +139,9 @@ def _topic(heading: str) -> Topic:
 def _by_itself(topic: Topic, around: Topic, signals: Signals, body: str, all_commands: int) -> Verdict:
     size, density = signals.size, signals.density
     describes = density < FEW_DIRECTIVES
+    around = "reference" if around == "examples" else around
     if opens_with_pointer(body):
-        return "keep", "it points to text that has moved already"
+        return "keep", HAS_MOVED
     if topic == "binding" or (topic == "none" and around == "binding"):
         return "keep", "it holds standing rules"
     if signals.constant and (topic == "none" or (topic == "subject" and not describes)):
@@ -142,6 +150,8 @@ def _by_itself(topic: Topic, around: Topic, signals: Signals, body: str, all_com
         return "keep", "most tasks need it"
     if signals.pointers > 0.5 * size and topic != "task":
         return "keep", "it is an index of material that loads on demand"
+    if topic == "examples" and density < MANY_DIRECTIVES and not signals.commands:
+        return "move", "it holds examples"
     if around == "binding" or topic == "mixed":
         return _MIXED
     if signals.commands > max(1, all_commands / 2):
@@ -149,8 +159,8 @@ def _by_itself(topic: Topic, around: Topic, signals: Signals, body: str, all_com
     if topic == "task" or around == "task" or Words(body.lstrip()[:80]).opens_with("occasion"):
         return _TASK
     if density >= MANY_DIRECTIVES:
-        return _MIXED if topic == "reference" else _RULES
-    if topic == "reference":
+        return _MIXED if topic in ("reference", "examples") else _RULES
+    if topic in ("reference", "examples"):
         return _REFERENCE
     if around == "everyday" or not describes:
         return _UNCLEAR

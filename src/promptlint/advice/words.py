@@ -7,7 +7,7 @@ from functools import cache
 from typing import Literal
 
 WordKind = Literal[
-    "binding", "everyday", "rules", "recipe", "task", "reference", "subject",
+    "binding", "everyday", "rules", "recipe", "task", "reference", "examples", "subject",
     "forbids", "demands", "shouts", "constant", "occasion", "orders",
 ]  # fmt: skip
 
