@@ -46,7 +46,7 @@ def _cause(tool: Tool, context: Context) -> str:
         return said(
             "the description", description, "keep when to use the tool, and move examples and manuals to a skill"
         )
-    name, largest = max((parameters | shared).items(), key=lambda item: size(item[1]), default=("", {}))
+    name, largest = max({**parameters, **shared}.items(), key=lambda item: size(item[1]), default=("", {}))
     values = max(_enums(largest), key=size, default=[])
     if size(values) * 3 > schema:
         remedy = "accept a string and answer a wrong one with the nearest values"

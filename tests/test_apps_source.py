@@ -278,7 +278,8 @@ def test_names_stay_when_lines_move(repo):
 
 def test_sections_are_at_their_source_lines(repo):
     rules = f'RULES = "Intro.\\n\\n" \\\n  "# Rules\\n" \\\n  {prose(30)!r}\n'
-    app = f'from rules import RULES\nSYSTEM_PROMPT = f"""\n\n{PROMPT} \\\n{PROMPT}\n\n<tone>\nCalm.\n</tone>\n{{RULES}}""".strip()\n'
+    app = f'from rules import RULES\nSYSTEM_PROMPT = f"""\n\n{PROMPT} \\\n{PROMPT}\n\n'
+    app += '<tone>\nCalm.\n</tone>\n{RULES}""".strip()\n'
     repo.write({"rules.py": rules, "app.py": app})
     pieces = only(repo, {}).pieces
     found = [(piece.path, section.heading, section.line) for piece in pieces for section in piece.sections]

@@ -40,7 +40,7 @@ class Part(NamedTuple):
 class Group(NamedTuple):
     """Parts that are sent together. Groups with the same key are one, such as an agent and the tools added to it."""
 
-    # A "prompt" or "tools" stands alone unless a request uses it; "served" tools belong to a server that was not traced.
+    # A "prompt" or "tools" stands alone unless a request uses it; "served" tools belong to an untraced server.
     kind: Literal["request", "server", "prompt", "tools", "served"]
     key: str
     path: str

@@ -79,7 +79,7 @@ def member(owner: Value, name: str) -> Value:
         return _parent(owner) if name == "parent" else owner if name in ("value", "pathname") else found
     if isinstance(owner, Record) and name in owner.fields:
         return owner.get(name)
-    if isinstance(owner, Record) and owner.callee == "object" and name == "shape":
+    if isinstance(owner, Record) and owner.callee and name == "shape":
         return owner
     if isinstance(definition := owner.target() if isinstance(owner, Record) else owner, Class | Module):
         found = definition.attribute(name)

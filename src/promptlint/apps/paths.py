@@ -1,7 +1,7 @@
 """What a path says about a file."""
 
-import os
 import re
+from itertools import takewhile
 
 from promptlint.tree import is_foreign
 
@@ -10,8 +10,8 @@ SOURCE_SUFFIXES = (".py", *SCRIPT_SUFFIXES)
 JSON_SUFFIXES = (".json", ".jsonc", ".snap")
 DATA_SUFFIXES = (*JSON_SUFFIXES, ".yaml", ".yml", ".toml")
 PROMPT_SUFFIXES = (".prompty", ".prompt")
-TEXT_SUFFIXES = (".md", ".txt", ".xml", ".j2", ".jinja", ".jinja2", ".hbs", ".handlebars", ".mustache", ".liquid")
-TEXT_SUFFIXES += (".tmpl", ".tpl", ".njk", ".st", *PROMPT_SUFFIXES)
+TEMPLATE_SUFFIXES = (".j2", ".jinja", ".jinja2", ".hbs", ".handlebars", ".mustache", ".liquid", ".tmpl", ".tpl", ".njk")
+TEXT_SUFFIXES = (".md", ".txt", ".xml", *TEMPLATE_SUFFIXES, *PROMPT_SUFFIXES)
 
 _AGENT_FOLDER = (
     r"(?:^|/)(?:\.(?:claude|agents?|codex|gemini|cursor|windsurf|clinerules|cline|roo|kiro|opencode|claude-plugin)"
@@ -47,4 +47,5 @@ def is_skipped_name(name: str) -> bool:
 
 
 def shared_folders(path: str, other: str) -> int:
-    return os.path.commonprefix([path, other]).count("/")
+    pairs = zip(path.split("/")[:-1], other.split("/")[:-1], strict=False)
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))

@@ -72,9 +72,10 @@ class Resolver:
             else:
                 is_open = True
         callee, name = source.form(call.callee) if call.callee else None, last_name(source, call.callee)
+        is_named = name[:1].isupper() or name.lower().endswith(("tool", "agent", "server"))  # after its variable
         return Record(
             fields,
-            source.span(node, source.name(holder) if call.callee and (holder := source.holder(node)) else ""),
+            source.span(node, source.name(holder) if is_named and (holder := source.holder(node)) else ""),
             callee="" if name == "dict" and not call.arguments else name,
             arguments=[self.lazy(source, argument, frame) for argument in call.arguments],
             receiver=self.lazy(source, callee.owner, frame) if isinstance(callee, forms.Member) else Unknown,

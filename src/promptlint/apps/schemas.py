@@ -117,7 +117,7 @@ class Schemas(Plain):
         return self._refined(call)
 
     def _literal(self, record: Record) -> Schema:
-        schema = {}
+        schema: Schema = {}
         for name, field in record.fields.items():
             value = settled(field())
             if name == "properties" and isinstance(value, Record):
@@ -164,7 +164,7 @@ class Schemas(Plain):
             schema[_LIMITS[schema["type"]].format(name)] = first
         elif name in ("extend", "merge") and isinstance(schema.get("properties"), dict):
             more = self._shape(first)
-            schema["properties"] |= more["properties"]
+            schema["properties"] |= more["properties"] if isinstance(more["properties"], dict) else {}
             schema["required"] = [*more.get("required", ()), *elements_of(schema.get("required"))]
         elif name in ("pick", "omit") and isinstance(schema.get("properties"), dict):
             kept = [key for key in schema["properties"] if (key in call.fields) == (name == "pick")]
@@ -175,6 +175,8 @@ class Schemas(Plain):
     def _shape(self, value: Value) -> Schema:
         """An object from the schemas of its properties."""
         shape = settled(value)
+        if isinstance(shape, Record) and shape.callee:
+            return {"properties": {}} | self._schema(shape)
         self.partial |= not isinstance(shape, Record) or shape.open
         fields = shape.fields if isinstance(shape, Record) else {}
         return _object({name: self._schema(field()) for name, field in fields.items()})

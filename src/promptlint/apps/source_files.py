@@ -29,7 +29,7 @@ class SourceFile:
     def groups(self, *, holds_prompts: bool) -> Iterator[Group]:
         """In a file that is said to hold prompts, any constant in prose is one."""
         source, is_broken = self._source, False
-        for offset in sorted(set(hints.offsets(self._lowered))):
+        for offset in hints.offsets(self._lowered):
             node = source.root.named_descendant_for_byte_range(offset, offset + 1) or source.root
             if node.type == "comment":
                 continue
@@ -74,7 +74,7 @@ class SourceFile:
         form = self._source.form(node)
         if isinstance(form, forms.ClassForm) and "tool" in self._heading(node):
             yield from self._tool(self._value(node))
-        elif isinstance(form, forms.FunctionForm) and form.decorators:
+        elif isinstance(form, forms.FunctionForm) and any(map(_is_marker, form.decorators)):
             function = self._value(node)
             yield from self._tool(function)
             for decorator in function.decorators if isinstance(function, Function) else ():
@@ -122,6 +122,8 @@ class SourceFile:
         is_key = words.key(name) in (*words.SYSTEM_KEYS, *words.AMBIGUOUS_KEYS, "prompt")
         if not hinted or words.is_user_turn(name) or holder.type in source.syntax.CLASSES or (is_entry and is_key):
             return
+        if node is None or not hints.may_hold_text(self._code(node)):
+            return
         values = [] if holder.type.startswith("augmented") else [self._value(node)]
         if len(later := source.bound(source.scopes(holder)[0]).get(name, ())) > 1 and not is_entry:
             values.insert(0, self._resolver.names.fold(source, later, NO_ARGUMENTS))
@@ -167,12 +169,23 @@ class SourceFile:
             return False
         return [given for given in forms.parts(above[-1]) if given.type == "object"][-1] == node
 
+    def _code(self, node: Node) -> bytes:
+        """Of a function, only what it returns."""
+        form = self._source.form(node)
+        if not isinstance(form, forms.FunctionForm) or form.result:
+            return node.text or b""
+        return b"".join(found.statement.text or b"" for found in self._source.bound(node).get("return", ()))
+
     def _heading(self, definition: Node) -> str:
         body = definition.child_by_field_name("body") or definition
         return self._lowered[definition.start_byte : body.start_byte].decode(errors="replace")
 
     def _value(self, node: Node | None) -> Value:
         return self._resolver.value(self._source, node)
+
+
+def _is_marker(decorator: Node) -> bool:
+    return bool(re.match(r"[\w.]*(?:tool|function|llm|action|system_prompt|instructions)", forms.source(decorator)))
 
 
 def _may_be_text(value: Value) -> bool:

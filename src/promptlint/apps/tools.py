@@ -59,7 +59,8 @@ def listed_tools(value: Value, name: str = "", depth: int = 0) -> Iterator[Part 
     else:
         made = chosen.target() if isinstance(chosen, Record) else None
         methods = (defined_tool(method()) for method in made.methods) if isinstance(made, Class) else ()
-        yield from list(filter(None, methods)) or [None]
+        marked: list[Part | None] = list(filter(None, methods))
+        yield from marked or [None]
 
 
 def tool_decorator(function: Function) -> Record | None:

@@ -18,8 +18,10 @@ SYSTEM_KEYS = (
 AMBIGUOUS_KEYS = ("system", "instructions", "instruction", "preamble")
 MESSAGE_KEYS = ("messages", "input")
 TOOL_KEYS = ("tools", "functions", "functiondeclarations", "toolsorfunctions")
-MODEL_KEYS = ("model", "modelname", "modelid", "llm", "modelclient", "llmconfig", "chatclient", "deploymentname")
-MODEL_KEYS += ("aimodelid", "azuredeployment", "service", "client")
+MODEL_KEYS = (
+    *("model", "modelname", "modelid", "llm", "modelclient", "llmconfig", "chatclient", "deploymentname"),
+    *("aimodelid", "azuredeployment", "service", "client"),
+)
 OUTPUT_KEYS = ("maxtokens", "maxoutputtokens", "maxcompletiontokens")
 SETTINGS_KEYS = ("config", "options")
 
@@ -32,16 +34,17 @@ DESCRIPTION_FIELDS = ("description", "description_override", "tool_description",
 FUNCTION_FIELDS = ("func", "fn", "function", "coroutine", "async_fn")
 
 _MODEL = (
-    r"(?i)(?:^|[:/.])(?:gpt|chatgpt|o[1-9]\b|claude|gemini|gemma|(?:meta-)?llama|mi[sx]tral|qwen|deepseek|grok|command-"
-    r"|nova-|phi-?\d|kimi|glm|sonnet|opus|haiku|codex)"
+    r"(?i)(?:^|[:/.])(?:gpt|chatgpt|o[1-9]\b|claude|gemini|gemma|(?:meta-)?llama|mi[sx]tral|qwen|deepseek|grok"
+    r"|command-|nova-|phi-?\d|kimi|glm|sonnet|opus|haiku|codex)"
 )
 _PERSONA = (
     r"(?i)(?:^|[.>:!] )\W{0,8}(?:you(?: are|'re) (?:an?|the|now|(?-i:[A-Z*\"]))|act as |you will (?:be given|act|receive)"
     r"|your (?:role|job|task|goal) is|as an? [\w -]{3,60}, you)|你是|あなたは|당신은"
 )
 _LLM = (
-    rb"openai|anthropic|claude|gemini|genai|\bllms?\b|langchain|llama|crewai|autogen|pydantic_ai|smolagents|google\.adk"
-    rb"|semantic_kernel|mastra|ai-sdk|from agents\b|from [\"']ai[\"']|bedrock|mistral|cohere\b|modelcontextprotocol|fastmcp"
+    rb"openai|anthropic|claude|gemini|genai|\bllms?\b|langchain|llama|crewai|autogen|pydantic_ai|smolagents"
+    rb"|google\.adk|semantic_kernel|mastra|ai-sdk|from agents\b|from [\"']ai[\"']|bedrock|mistral|cohere\b"
+    rb"|modelcontextprotocol|fastmcp"
 )
 
 
