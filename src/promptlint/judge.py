@@ -41,9 +41,8 @@ def worst_first(findings: Iterable[Finding]) -> tuple[Finding, ...]:
 
 
 def _is_excluded(finding: Finding, rule: Rule, scan: Scan) -> bool:
-    return rule.exclude.matches(finding.path) or (
-        not rule.about_totals and scan.scope.config.exclude.matches(finding.path)
-    )
+    everywhere = not rule.about_totals and scan.scope.config.exclude.matches(finding.path)
+    return everywhere or rule.exclude.matches(finding.path)
 
 
 def _run(rule: Rule, scan: Scan) -> Iterator[Finding]:

@@ -33,11 +33,15 @@ class Meter:
         else:
             spans = outline(text, tags=piece.kind == "system_prompt")
         tokens_before, lines_before = self._running_totals(piece, spans)
+
+        def first_line(offset: int) -> int:
+            return piece.line_of(lines_before[offset] + _blank_lines_at(text, offset))
+
         sections: list[Section] = []
         for span, (advice, reason) in zip(spans, _advice(piece, spans), strict=True):
             above = () if span.parent is None else sections[span.parent].trail
-            line = piece.line_of(lines_before[span.start] + _blank_lines_at(text, span.start))
-            end_line = piece.end_line if span.end == len(text) else piece.line_of(lines_before[span.end] - 1)
+            line = first_line(span.start)
+            end_line = piece.end_line if span.end == len(text) else first_line(span.end) - 1
             tokens = tokens_before[span.end] - tokens_before[span.start]
             place = (span.heading, span.level, line, max(line, end_line))
             sections.append(
