@@ -32,15 +32,15 @@ def command(path: str, cache: bool) -> None:
 
     It is added to the pyproject.toml in PATH or, without one, becomes promptlint.toml.
     """
-    options = engine.Options((path,), skip_ignored=True, cache=cache)
+    options = engine.Options((path,), cache=cache)
     with engine.session(options), progress.shown():
         scope = engine.open_scope(options)
         if scope.config.path:
             raise PromptlintError(f"{scope.config.path} already holds a config; edit it, or remove it to start again")
-        budgets = _budgets(engine.scan(scope, options).contexts)
+        shared = options._replace(skip_ignored=True)
+        budgets = _budgets(engine.scan(engine.open_scope(shared), shared).contexts)
         written = _write(scope, budgets)
-        # With the files that git ignores, as a plain `check` here will see it.
-        report = engine.run(options._replace(skip_ignored=False))
+        report = engine.run(options)
         errors = [finding for finding in report.findings if finding.severity == "error"]
         blocking = [finding for finding in errors if finding.rule != "always-loaded-budget"]
         lines = [*_summary(written, budgets), *_obstacles(report, blocking), *_recipes(scope.start, bool(blocking))]
@@ -62,9 +62,7 @@ def _with_room(tokens: int) -> int:
 def _write(scope: Scope, budgets: dict[Context, int]) -> str:
     tree, pyproject = scope.tree, join(scope.start, "pyproject.toml")
     own = join(scope.start, "promptlint.toml")
-    if os.path.lexists(os.path.join(tree.root, own)):
-        raise PromptlintError(f"{own} already exists, though git ignores it; remove it to start again")
-    if tree.is_file(pyproject):
+    if not tree.is_ignored(pyproject) and tree.is_file(pyproject):
         old = tree.read(pyproject)
         gap = "" if not old else "\n" if old.endswith(b"\n") else "\n\n"
         added = f"{gap}[tool.promptlint]\n{_settings('tool.promptlint.', budgets)}"

@@ -27,12 +27,13 @@ def against_base(
     assert isinstance(scope.tree, WorkTree)
     with merge_base(scope.tree, revision) as found:
         changed, notes = found.changes, [*head.notes, *_submodule_notes(head, found)]
+        base_tree = Overlay(scope.tree, changed)
         try:
-            old_config = config_of_base(scope, Overlay(scope.tree, changed), changed)
+            old_config = config_of_base(scope, base_tree, changed)
         except PromptlintError as error:
             old_config = scope.config
             notes.append(f"the config was not compared: in the base, {error}")
-        base_scope = scope._replace(config=with_old_sources(scope, old_config))
+        base_scope = scope._replace(config=with_old_sources(scope, old_config, base_tree))
         base, broken = scan_base(base_scope, changed, rescan) if changed else (head, [])
 
         renames = renamed_files(base, head, changed)

@@ -1,6 +1,6 @@
 """Scans and judges the base, on the terms of the work tree."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from promptlint.config import Config, load_config
@@ -33,23 +33,25 @@ def _is_the_nearest(scope: Scope) -> bool:
         return False
 
 
-def with_old_sources(scope: Scope, old: Config) -> Config:
+def with_old_sources(scope: Scope, old: Config, base: Tree) -> Config:
     """The new config, but with the files that the base's apps were made of: those are facts, not settings."""
     new = scope.config
-    if old is new:
-        return new
 
-    def gone(patterns: Sequence[Globs]) -> tuple[Globs, ...]:
-        return tuple(globs for globs in patterns if not any(map(globs.matches, scope.tree.files)))
+    def in_base(patterns: Sequence[Globs]) -> tuple[Globs, ...]:
+        return tuple(globs for globs in patterns if any(map(globs.matches, base.files)))
+
+    def gone(patterns: Sequence[Globs]) -> Iterator[Globs]:
+        return (globs for globs in patterns if old is not new and not any(map(globs.matches, scope.tree.files)))
 
     old_names, new_names = ({app.name for app in config.contexts} for config in (old, new))
     # An app that is only now declared was there before, unless it is an old one under a new name.
-    declared = [app for app in new.contexts if app.name not in old_names and old_names <= new_names]
+    apps = [*old.contexts, *(app for app in new.contexts if app.name not in old_names and old_names <= new_names)]
+    snapshots = [*new.snapshots.items(), *old.snapshots.items()]
     return new._replace(
-        prompts=(*new.prompts, *gone(old.prompts)),
-        tools=(*new.tools, *gone(old.tools)),
-        contexts=(*old.contexts, *declared),
-        snapshots={**new.snapshots, **old.snapshots},
+        prompts=in_base([*new.prompts, *gone(old.prompts)]),
+        tools=in_base([*new.tools, *gone(old.tools)]),
+        contexts=tuple(app._replace(system=in_base(app.system), tools=in_base(app.tools)) for app in apps),
+        snapshots={server: path for server, path in snapshots if base.is_file(path)},
     )
 
 

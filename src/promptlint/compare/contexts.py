@@ -1,6 +1,7 @@
 """Pairs the contexts and pieces of two scans, and works out what changed in each."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from promptlint.compare.changes import ContextChange, PieceChange, SectionChange
 from promptlint.compare.likeness import Pairing
@@ -8,6 +9,7 @@ from promptlint.compare.moves import Places
 from promptlint.compare.sections import changed_parts
 from promptlint.model import Context, Piece
 
+Pair = tuple[Piece | None, Piece | None]  # before and after
 Renames = Mapping[str, str]  # old path -> new path
 Documents = Callable[[], Mapping[str, str]]
 
@@ -33,7 +35,7 @@ def paired_contexts(
 def context_change(old: Context | None, new: Context | None, renames: Renames, documents: Documents) -> ContextChange:
     either = new or old
     assert either is not None
-    differing = [pair for pair in _paired_pieces(old, new, renames) if not _same(*pair)]
+    differing = _keeping_wrappers([pair for pair in _paired_pieces(old, new, renames) if not _same(*pair)])
     sources = Places([was for was, _ in differing if was])
     destinations = Places([now for _, now in differing if now], documents)
     changes = [_piece_change(*pair, sources, destinations) for pair in differing if any(map(_always, pair))]
@@ -47,9 +49,32 @@ def context_change(old: Context | None, new: Context | None, renames: Renames, d
     )
 
 
-def _paired_pieces(
-    old: Context | None, new: Context | None, renames: Renames
-) -> Iterator[tuple[Piece | None, Piece | None]]:
+def _keeping_wrappers(pairs: list[Pair]) -> list[Pair]:
+    """A preamble is counted with the first piece, so it passes to or from a piece that came or went before it.
+
+    That is no change in a piece whose text is the same: book it to the one that came or went.
+    """
+    passed, kept = 0, []
+    for old, new in pairs:
+        if old and new and _same_text(old, new):
+            passed += new.tokens - old.tokens
+        else:
+            kept.append((old, new))
+    side = 1 if passed < 0 else 0  # a piece that came took it; one that went left it
+    lone = {
+        index: piece
+        for index, pair in enumerate(kept)
+        if (piece := _always(pair[side])) and not _always(pair[1 - side])
+    }
+    holder = max(lone, key=lambda index: lone[index].tokens - lone[index].body_tokens, default=None)
+    if not passed or holder is None or lone[holder].tokens <= abs(passed):
+        return pairs
+    lighter = replace(lone[holder], hidden_tokens=lone[holder].hidden_tokens - abs(passed))
+    kept[holder] = (kept[holder][0], lighter) if side else (lighter, kept[holder][1])
+    return kept
+
+
+def _paired_pieces(old: Context | None, new: Context | None, renames: Renames) -> Iterator[Pair]:
     def group(piece: Piece) -> str:
         return piece.kind if piece.kind in _NAMED_KINDS else "file"
 
@@ -69,9 +94,11 @@ def _paired_pieces(
 
 
 def _same(old: Piece | None, new: Piece | None) -> bool:
-    if not old or not new or (old.path, old.load, old.body) != (new.path, new.load, new.body):
-        return False
-    return new.load != "always" or old.tokens == new.tokens
+    return bool(old and new and _same_text(old, new) and (new.load != "always" or old.tokens == new.tokens))
+
+
+def _same_text(old: Piece, new: Piece) -> bool:
+    return (old.path, old.load, old.body) == (new.path, new.load, new.body)
 
 
 def _always(piece: Piece | None) -> Piece | None:

@@ -12,12 +12,13 @@ from promptlint.judge import worst_first
 from promptlint.model import Finding, Status
 from promptlint.scan import Scan
 
-_ABOUT_A_TOTAL = "always-loaded-budget"  # its path is only where the context happens to start
+_ABOUT_A_TOTAL = ("always-loaded-budget", "window-overflow")  # their path is only where the context starts
 
 
 class _Side(NamedTuple):
     finding: Finding
     path: str  # after renames
+    subject: str  # likewise, since it may be a path
     text: str  # of its lines, if it spans several in a file that changed
 
 
@@ -35,19 +36,20 @@ def with_status(
     groups: dict[tuple[str, str], tuple[list[_Side], list[_Side]]] = {}
     for number, sides in enumerate((_sides(base, before, renames, changed), _sides(head, after, {}, changed))):
         for side in sides:
-            anywhere = side.path in traded or side.finding.rule == _ABOUT_A_TOTAL
+            anywhere = side.path in traded or side.finding.rule in _ABOUT_A_TOTAL
             groups.setdefault((side.finding.rule, "" if anywhere else side.path), ([], []))[number].append(side)
     pieces = (piece for context in head.contexts for piece in context.always if piece.path in changed)
     sections = {(piece.path, section.line, section.end_line) for piece in pieces for section in piece.sections}
     current, fixed = [], []
     for olds, news in groups.values():
-        pairing = Pairing(olds, news).by(lambda side: (side.path, side.finding.subject))
+        pairing = Pairing(olds, news).by(lambda side: (side.path, side.subject))
         pairing.by_text(lambda side: side.text).by(_subject)
         for old, new in pairing.aligned():
             if new:
                 found = new.finding
                 # A file's count is shared out among its sections, so an edit to one can tip the figure of another.
-                same = old is not None and old.text == new.text and (found.path, found.line, found.end_line) in sections
+                is_section = (found.path, found.line, found.end_line) in sections and found.rule not in _ABOUT_A_TOTAL
+                same = bool(old and is_section and new.text and old.text == new.text)
                 current.append(replace(found, status=_status(old.finding, found, same) if old else "new"))
             elif old:
                 fixed.append(replace(old.finding, status="fixed"))
@@ -63,11 +65,12 @@ def _sides(
 
     for found in findings:
         spanned = lines(found.path)[found.line - 1 : found.end_line] if found.end_line > found.line else []
-        yield _Side(found, renames.get(found.path, found.path), "\n".join(spanned).strip())
+        path, subject = (renames.get(name, name) for name in (found.path, found.subject))
+        yield _Side(found, path, subject, "\n".join(spanned).strip())
 
 
 def _subject(side: _Side) -> object:
-    return side.finding.contexts if side.finding.rule == _ABOUT_A_TOTAL else side.finding.subject or None
+    return side.finding.contexts if side.finding.rule in _ABOUT_A_TOTAL else side.subject or None
 
 
 def _files_that_traded_text(comparison: Comparison, renames: Mapping[str, str]) -> set[str]:

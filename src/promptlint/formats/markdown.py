@@ -20,8 +20,10 @@ def render(report: Report) -> str:
     if comparison and comparison.loosened:
         blocks.append(_fitted(f"- ⚠️ This change {prose(clause)}." for clause in comparison.loosened))
     details = change_tables(comparison) if comparison else largest_tables(report)
-    blocks += [_table(table) for table in (*context_tables(report), *details) if table.rows]
+    tables = [table for table in (*context_tables(report), *details) if table.rows]
+    blocks += [_table(table) for table in tables if not table.fold]
     blocks += _findings(report.findings)
+    blocks += [_table(table) for table in tables if table.fold]
     if report.notes:
         blocks.append(
             _folded(plural(len(report.notes), "note"), _fitted(f"- ℹ️ {prose(note)}" for note in report.notes))
