@@ -142,7 +142,8 @@ def test_the_text_shows_shares_room_largest_items_and_price(folder):
     share = figures(report)["history_tool"] / report["total_tokens"]
     assert any(f" {share:.0%} " in line and "(tool)" in line for line in text.splitlines())
     assert any("result of read_log" in line and "messages[2]" in line for line in text.splitlines())
-    assert f"1,000 requests: ${report['total_tokens'] * 0.003:,.2f}" in text
+    assert report["price"]["uncached"] == pytest.approx(report["total_tokens"] * 0.003)
+    assert f"1,000 requests: ${report['price']['uncached']:,.2f}" in text
 
 
 def test_names_from_the_request_cannot_steer_the_terminal(folder):
@@ -176,6 +177,7 @@ def test_a_batch_entry_is_its_request(folder, key):
         ("[]", 'expected a JSON object with "messages"'),
         ('{"name": "app", "version": "1.0"}', 'or "contents" (Gemini)'),
         ('{"type": "message", "role": "assistant", "content": []}', "not an API request"),
+        ('{"contents": [{"title": "Preface"}]}', "contents[0] is not a message"),
         ('{"modelId": "m", "messages": []}', "not an API request"),
         ('{"messages": ["Hello"]}', "messages[0] must be an object, not a string"),
         ('{"messages": [{"text": "Hello"}]}', 'messages[0] is not a message: it needs a "role"'),
@@ -306,6 +308,11 @@ def test_an_answer_with_room_of_its_own_does_not_overflow(folder):
     request = {"input": "Hi", "max_output_tokens": 300_000}
     assert verdicts(stats(folder, {**request, "model": "gpt-4o"})) == [("window-overflow", "warning")]
     assert verdicts(stats(folder, {**request, "model": "gpt-5"})) == []
+
+
+def test_asking_for_more_than_the_models_output_limit_is_noted(folder):
+    assert stats(folder, {**HELLO, "max_tokens": 64_000})["notes"] == []
+    assert "limit of 64,000" in stats(folder, {**HELLO, "max_tokens": 64_001})["notes"][0]
 
 
 def test_the_config_sets_severity_and_other_formats_carry_findings(folder):

@@ -4,6 +4,7 @@ import base64
 import dataclasses
 import json
 import random
+import re
 import struct
 
 import nagents
@@ -11,7 +12,7 @@ import pytest
 from anthropic.types import TextBlock, ToolUseBlock, Usage
 from nagents import types as theirs
 
-from helpers import prose
+from helpers import PROJECT, prose
 from promptlint import PromptlintError, count_tokens, estimate_context_stats, estimate_tool_tokens
 from promptlint.model import COMPONENTS
 
@@ -166,6 +167,14 @@ def test_check_gives_an_app_the_same_components(repo, model):
     repo.write({"promptlint.toml": config, "bot.md": prose(200).strip(), "tools.json": json.dumps(tools)})
     stats = estimate_context_stats(system_prompt=prose(200).strip(), tools=tools, model=model)
     assert repo.context("bot")["components"] == stats.as_dict()["components"]
+
+
+def test_the_examples_in_the_docs_run(repo, monkeypatch, capsys):
+    monkeypatch.chdir(repo.write({"CLAUDE.md": "Run make test.\n"}).path)
+    examples = re.findall(r"(?s)```python\n(.*?)```", (PROJECT / "docs/python.md").read_text(encoding="utf-8"))
+    for example in examples:
+        exec(example, {})
+    assert len(capsys.readouterr().out.splitlines()) == len(examples) == 4
 
 
 def test_a_wrong_shape_is_named():

@@ -22,8 +22,10 @@ class Counter:
     def __init__(self, request: Request, model: Model, tokenizer: Tokenizer) -> None:
         self.model = model
         self.tokenizer = tokenizer
-        self.count = tokenizer.count
         self.framing = framing_of(model, request)
+
+    def count(self, text: str) -> int:
+        return self.tokenizer.measure(text) if text else 0  # past the cache, whose keys cost more than short texts do
 
     def frame(self, message: Message) -> int:
         frame = self.framing.result if message.role == "tool" else self.framing.message
@@ -53,6 +55,9 @@ class Chars4Counter(Counter):
     def __init__(self, request: Request, model: Model, tokenizer: Tokenizer) -> None:
         super().__init__(request, model, tokenizer)
         self.framing = Framing()
+
+    def count(self, text: str) -> int:
+        return self.tokenizer.count(text)
 
     def frame(self, message: Message) -> int:
         return 4 + len(message.name) // 4 + len(message.call_id) // 4

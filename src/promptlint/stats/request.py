@@ -48,7 +48,7 @@ def read_request(saved: Any) -> Request:
     body = _unwrap(saved)
     api = _api_of(body)
     key = {"responses": "input", "gemini": "contents"}.get(api, "messages")
-    messages = read_messages(_conversation(body.get(key), key), key)
+    messages = read_messages(_conversation(body, key), key)
     # Gemini's SDK puts in `config` what its REST API has at the top and in `generationConfig`.
     fields = {**body, **as_object(first(body, "generationConfig", "generation_config", "config"), "generationConfig")}
     fields |= as_object(body.get("extra_body"), "extra_body")
@@ -105,13 +105,19 @@ def _api_of(body: Json) -> Api:
     return "messages" if claude or any("input_schema" in tool for tool in tools) else "chat"
 
 
-def _conversation(value: Any, key: str) -> Sequence[Any]:
+def _conversation(body: Json, key: str) -> Sequence[Any]:
+    value = body.get(key)
     if key != "messages" and isinstance(value, str):
         return [{"role": "user", "content": value}]
     if key != "contents":
         return as_list(value, key)
     contents = [value] if isinstance(value, Mapping) else as_list(value, key)
-    return [item if isinstance(item, Mapping) and "parts" in item else {"parts": item} for item in contents]
+    if "model" not in body:
+        return contents
+    # These are the arguments of Gemini's SDK, which takes bare parts too.
+    return [
+        item if isinstance(item, Mapping) and {"parts", "role"} & set(item) else {"parts": item} for item in contents
+    ]
 
 
 def _prompts(fields: Json) -> list[Prompt]:

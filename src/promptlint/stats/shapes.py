@@ -24,7 +24,7 @@ def mismatch(where: str, expected: str, value: Any) -> PromptlintError:
 
 def as_object(value: Any, where: str) -> Json:
     """An object; null is an empty one. People put the SDKs' own response objects back into their messages."""
-    if isinstance(value, dict | Mapping):
+    if isinstance(value, (dict, Mapping)):  # the first is much the faster to test
         return value
     if hasattr(value, "model_dump"):
         return as_object(value.model_dump(exclude_none=True), where)
@@ -50,8 +50,10 @@ def as_text(value: Any, where: str) -> str:
 
 
 def as_count(value: Any, where: str) -> int | None:
-    if value is None or (type(value) is int and 0 <= value < 2**53):
-        return value
+    if value is None:
+        return None
+    if type(value) in (int, float) and 0 <= value < 2**53 and value == int(value):
+        return int(value)
     raise PromptlintError(f"{where} must be a whole number that is not negative")
 
 

@@ -80,6 +80,8 @@ def measure_request(
         items, notes = itemize(request, model, tokenizer)
     if model.stand_in and tokenizer_name in ("estimate", "exact"):
         notes.insert(0, model.stand_in)
+    if model.max_output_tokens and (request.max_output_tokens or 0) > model.max_output_tokens:
+        notes.append(f"the request asks for more output than {model.name}'s limit of {model.max_output_tokens:,}")
     tokens: Counter[str] = Counter()
     for item in items:
         tokens[item.component] += item.tokens
