@@ -37,7 +37,7 @@ def count_exactly(text: str, family: str) -> int:
 
         version, frame = _CTOK[family]
         return int(token_count(text, version)) - frame
-    return sum(len(_encoding(family).encode_ordinary(part)) for part in _cut_long_runs(text))
+    return sum(len(encoding(family).encode_ordinary(part)) for part in _cut_long_runs(text))
 
 
 def _cut_long_runs(text: str) -> Iterator[str]:
@@ -50,7 +50,7 @@ def _cut_long_runs(text: str) -> Iterator[str]:
 
 
 @cache
-def _encoding(family: str) -> "Encoding":
+def encoding(family: str) -> "Encoding":
     # tiktoken's own loader downloads the vocabulary.
     import gzip
     from binascii import a2b_base64

@@ -22,18 +22,31 @@ class Tokenizer:
             return 0
         return remember(digest("tokens", self.name, self.family, text), lambda: self.measure(text))
 
+    def count_part(self, text: str) -> int:
+        """The tokens of a text that more text follows in the same message."""
+        return self.count(text)
+
     def measure(self, text: str) -> int:
         """Count a text that is not empty and not in the cache."""
-        return max(1, round(self.weigh(text)))
+        return max(1, round(self._estimate(text)))
 
     def weigh(self, text: str) -> float:
         """A quick figure in proportion to `count`, for sharing a total among the parts of a text."""
+        return remember(digest("weight", self.family, text), lambda: self._estimate(text))
+
+    def _estimate(self, text: str) -> float:
         from promptlint.tokens.estimate import estimate
 
         return estimate(text, self.family)
 
 
 class _Exact(Tokenizer):
+    def count_part(self, text: str) -> int:
+        # Newlines that end a message to Claude merge into its frame and are free. Before other text they are not.
+        if self.family.startswith("claude") and text.endswith("\n"):
+            return self.count(text + "a") - 1
+        return self.count(text)
+
     def measure(self, text: str) -> int:
         from promptlint.tokens.exact import count_exactly
 
