@@ -113,7 +113,12 @@ def test_annotations_stop_where_github_does_and_count_the_rest(repo):
 
 
 def test_text_from_the_repository_stays_text(repo):
-    repo.write({AWKWARD_PATH: guide(AWKWARD_HEADING), ".claude/rules/a\n::error::b.md": guide(seed=1)})
+    repo.write(
+        {
+            AWKWARD_PATH: guide("Commands", 60, 2) + guide(AWKWARD_HEADING),
+            ".claude/rules/a\n::error::b.md": guide(seed=1),
+        }
+    )
     found = annotations(repo)
     assert [level for level, _, _ in found] == ["warning"] * 2
     (message,) = (message for _, properties, message in found if properties["file"] == AWKWARD_PATH)

@@ -58,7 +58,7 @@ def view(browser, tmp_path):
 
 
 def names(page, where="#always"):
-    return page.locator(f"{where} .part .name").all_text_contents()
+    return page.locator(f"{where} .part:not(.inner) .name").all_text_contents()
 
 
 def focused(page):
@@ -93,13 +93,19 @@ def test_the_verdict_and_findings_need_no_script(view, shop):
 
 def test_always_loaded_is_set_apart_and_area_is_tokens(view, shop):
     page = view(shop)
-    assert (names(page), names(page, "#later")) == (["CLAUDE.md", "Skill and command listing"], ["Skills"])
+    assert (names(page), names(page, "#later")) == (["CLAUDE.md", "Skill listing"], ["Skills"])
     page.click("#always .part")
     tiles = page.eval_on_selector_all(
         "#always .tiles > .tile", "all => all.map(t => (t.offsetWidth + 3) * (t.offsetHeight + 3) / t.node.tokens)"
     )
     assert len(tiles) > 2
     assert max(tiles) < 1.1 * min(tiles)
+
+
+def test_a_large_skill_is_marked_and_its_listing_is_not(view, repo):
+    page = view(repo.write({".claude/skills/big/SKILL.md": skill("big", 6000)}))
+    assert page.locator("#later .part:has(.flag) .name").all_text_contents() == ["Skills", "big"]
+    assert (names(page), page.locator("#always .flag").count()) == (["Skill listing"], 0)
 
 
 def test_zooming_by_mouse(view, shop):
@@ -124,7 +130,7 @@ def test_zooming_by_keyboard_down_to_a_finding(view, shop):
     press("Enter", "Tab", "Tab")
     assert focused(page) == "CLAUDE.md"
     press("Enter", "ArrowDown")
-    assert focused(page) == "Commands"
+    assert focused(page) == "Tagging"
     press("Home", "ArrowRight")
     assert names(page) == ["Tagging", "Publishing", "(opening text)"]
     press("Escape")
@@ -144,7 +150,7 @@ def test_the_change_is_in_the_headline_the_table_and_the_map(view, shop):
     assert "Release process" in page.text_content("#change .inner")
     assert "budget" in page.text_content("#change .loosened")
     page.click("#always .part")
-    assert page.locator("#always .part:has(.up) .name").all_text_contents() == ["Release process"]
+    assert page.locator("#always .part:not(.inner):has(.up) .name").all_text_contents() == ["Release process"]
 
 
 def test_a_saving_folds_the_fixed_findings_away(view, shop):
@@ -160,7 +166,7 @@ def test_text_from_the_repository_stays_text(view, repo):
     path = ".claude/rules/\"'><img src=x>.md"
     repo.commit()
     page = view(repo.write({path: f"{GUIDE}## `{heading}`\n\n{prose(2000)}"}), "--base", "HEAD")
-    assert names(page) == [path]
+    assert names(page) == [path.rpartition("/")[2]]
     page.click("#always .part")
     assert heading in names(page)[0]
     assert heading in page.text_content("#findings")
@@ -186,6 +192,8 @@ def test_many_contexts_and_skills_on_a_phone(view, folder):
     page.click("#later .part")
     assert len(names(page, "#later")) == 1000
     assert page.locator("#later .part[tabindex='0']").count() == 1
+    page.click("#later .tile.rest")
+    assert 900 < len(names(page, "#later")) < 1000
     page.fill("#filter", "BOT-299")
     assert page.locator("#contexts tbody tr:visible").count() == 1
 

@@ -15,6 +15,8 @@ from promptlint.formats.html_totals import change_table, contexts_table, excess
 from promptlint.formats.plain import plain, plural
 from promptlint.model import Context, Finding, Report
 
+_SHOWN_FINDINGS = 12
+
 
 def render(report: Report) -> str:
     contexts = _ranked(report)
@@ -55,10 +57,18 @@ def _headline(report: Report, contexts: Sequence[Context]) -> str:
         most = max(report.comparison.contexts, key=lambda change: (change.change > 0, abs(change.change)), default=None)
         if most is None or not most.change:
             return "This change leaves every total as it was"
+        if most.before is None:
+            return f"This change adds {most.name}, which starts every request with {plural(most.change, 'token')}"
+        if most.after is None:
+            return f"This change removes {most.name} and its {plural(most.before, 'token')}"
         verb, preposition = ("adds", "to") if most.change > 0 else ("saves", "on")
         return f"This change {verb} {plural(abs(most.change), 'token')} {preposition} every request from {most.name}"
     if not contexts:
-        return "No agent or app here loads anything on every request"
+        return (
+            f"{plural(len(report.other_skills), 'skill')}, and nothing always loaded"
+            if report.other_skills
+            else "No prompts found"
+        )
     first = contexts[0]
     over = f", {excess(first):,} over budget" if excess(first) else ""
     return f"{first.name} starts every request with {'at least ' * first.partial}{first.total_tokens:,} tokens{over}"
@@ -68,7 +78,8 @@ def _summary(report: Report, contexts: Sequence[Context]) -> Markup:
     over = sum(1 for context in contexts if excess(context))
     parts: list[str] = []
     if contexts:
-        parts.append(f"{over:,} of {plural(len(contexts), 'context')} over budget" if over else "Within budget")
+        breach = f"{over:,} of {len(contexts):,} contexts over budget" if len(contexts) > 1 else "Over budget"
+        parts.append(tag("span.over", breach) if over else tag("span.down", "Within budget"))
     tally = Counter(found.severity for found in report.findings if found.status in (None, "new", "worse"))
     if tally:
         figures = " and ".join(plural(tally[level], level) for level in ("error", "warning") if tally[level])
@@ -85,10 +96,11 @@ def _findings(findings: Sequence[Finding]) -> Markup:
     if not findings:
         return Markup()
     current = listed(None, "new", "worse")
-    blocks = [tag("ul.card.findings", *current) if current else tag("p.quiet", "None is new or worse.")]
-    for status in ("fixed", "unchanged"):
-        if items := listed(status):
-            blocks.append(tag("details", tag("summary", f"{len(items):,} {status}"), tag("ul.card.findings", *items)))
+    shown, more = current[:_SHOWN_FINDINGS], current[_SHOWN_FINDINGS:]
+    blocks = [tag("ul.card.findings", *shown) if shown else tag("p.quiet", "None is new or worse.")]
+    for title, items in (("more", more), ("fixed", listed("fixed")), ("unchanged", listed("unchanged"))):
+        if items:
+            blocks.append(tag("details", tag("summary", f"{len(items):,} {title}"), tag("ul.card.findings", *items)))
     return section("findings", "Findings", "", *blocks)
 
 

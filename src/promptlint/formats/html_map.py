@@ -1,14 +1,15 @@
 """The trees that the HTML report draws: context, file, section. A node's children sum to it exactly."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from promptlint.compare.changes import PieceChange
 from promptlint.formats.plain import plain
 from promptlint.model import Context, Piece, Report, Section
 
-_LISTINGS = {"skills": "Skill and command listing", "tools": "Tool and subagent listing"}
+_FILES = ("instructions", "import", "rule")
+_LISTINGS = {"skills": "Skill listing", "tools": "Subagent and tool listing"}
 _LATER = {"skill": "Skills", "command": "Commands", "subagent": "Subagents", "tool": "Deferred tools"}
 
 
@@ -47,22 +48,23 @@ class Maps:
 
     def always(self, context: Context) -> int:
         groups: dict[tuple[str, str], list[int]] = defaultdict(list)
-        for piece in context.always:
+        for piece, name in _named(context.always):
             title = _LISTINGS.get(piece.component, "Rule listing") if piece.kind == "listing" else ""
-            groups["Tools" if piece.kind == "tool" else title, piece.component].append(self._piece(piece, context.name))
+            groups["Tools" if piece.kind == "tool" else title, piece.component].append(
+                self._piece(piece, name, context.name)
+            )
         children: list[int] = []
         for (title, colour), members in groups.items():
             children += [self._group(title, colour, members)] if title else members
         return self._group(context.name, "", children, self._totals.get(context.name, 0))
 
-    def later(self, name: str, pieces: Iterable[Piece]) -> int:
+    def later(self, context: str, pieces: Iterable[Piece]) -> int:
         """What loads on a condition or on demand."""
         groups: dict[str, list[int]] = defaultdict(list)
-        for piece in pieces:
-            if piece.load != "always":
-                title = "With matching files" if piece.load == "conditional" else _LATER.get(piece.kind, "On request")
-                groups[title].append(self._piece(piece, name))
-        return self._group(name, "", [self._group(title, "later", members) for title, members in groups.items()])
+        for piece, name in _named([piece for piece in pieces if piece.load != "always"]):
+            title = "With matching files" if piece.load == "conditional" else _LATER.get(piece.kind, "On request")
+            groups[title].append(self._piece(piece, name, context))
+        return self._group(context, "", [self._group(title, "later", members) for title, members in groups.items()])
 
     def _add(self, node: Node) -> int:
         node = node._replace(name=plain(node.name), place=plain(node.place), note=plain(node.note))
@@ -78,7 +80,7 @@ class Maps:
         tokens = sum(self.nodes[number].tokens for number in members)
         return self._add(Node(name, tokens, colour, self._ranked(members), change=change))
 
-    def _piece(self, piece: Piece, context: str) -> int:
+    def _piece(self, piece: Piece, name: str, context: str) -> int:
         always = piece.load == "always"
         colour = piece.component if always else "later"
         change = self._changes.get((context, piece.kind, piece.name, piece.path, piece.line)) if always else None
@@ -107,7 +109,7 @@ class Maps:
         place = _place(piece.path, piece.line, piece.end_line)
         difference = change.change if change else 0
         return self._add(
-            Node(piece.name, piece.tokens, colour, children, place, _note(piece), difference, findings=tuple(marks))
+            Node(name, piece.tokens, colour, children, place, _note(piece), difference, findings=tuple(marks))
         )
 
     def _filled(self, children: list[int], tokens: int, rest: str, colour: str) -> tuple[int, ...]:
@@ -120,13 +122,29 @@ class Maps:
     def _place_findings(self, piece: Piece, sections: Sequence[Section], context: str) -> dict[int | None, list[int]]:
         """Findings by the innermost section that holds them; under None, those about the piece as a whole."""
         placed: dict[int | None, list[int]] = defaultdict(list)
+        # Line 1 stands for the whole file, though a body starts below its frontmatter and a listing is only that.
+        first = {"listing": max(piece.line, 2), "tool": piece.line, "system_prompt": piece.line}.get(piece.kind, 1)
         for number in self._open_findings.get(piece.path, ()):
             found = self._findings[number]
-            if piece.line <= found.line <= piece.end_line and (not found.contexts or context in found.contexts):
+            if first <= found.line <= piece.end_line and (not found.contexts or context in found.contexts):
                 last = max(found.line, found.end_line)
                 holders = [at for at, part in enumerate(sections) if part.line <= found.line and last <= part.end_line]
                 placed[holders[-1] if holders and last > piece.line else None].append(number)
         return placed
+
+
+def _named(pieces: Sequence[Piece]) -> Iterator[tuple[Piece, str]]:
+    """A tile is narrow, so a path is cut to the shortest ending that tells it from the others."""
+
+    def endings(piece: Piece) -> list[str]:
+        parts = piece.path.split("/") if piece.kind in _FILES else [piece.name]
+        return ["/".join(parts[start:]) for start in reversed(range(len(parts)))]
+
+    uses = Counter(ending for piece in pieces for ending in endings(piece))
+    for piece in pieces:
+        *short, full = endings(piece)
+        is_nested = piece.kind == "instructions" and piece.load != "always"  # then its folder says when it loads
+        yield piece, next((name for name in short[is_nested:] if uses[name] == 1), full)
 
 
 def _section_changes(sections: Sequence[Section], piece: PieceChange | None) -> Counter[int]:

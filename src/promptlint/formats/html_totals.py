@@ -43,8 +43,8 @@ def contexts_table(contexts: Sequence[Context], comparison: Comparison | None, o
         for position, context in enumerate(contexts)
     ]
     if other_skills:
-        remark = tag("td.quiet", "No agent here loads them", colspan=5 if comparison else 4)
-        rows.append(tag("tr", _name("Other skills", f"{other_skills:,}"), remark, data_map=len(contexts)))
+        remark = tag("td.quiet", f"{other_skills:,} that no agent here loads", colspan=5 if comparison else 4)
+        rows.append(tag("tr", _name("Other skills", ""), remark, data_map=len(contexts)))
     heads = [
         tag("th", "Context"),
         tag("th.wide", "Made of"),

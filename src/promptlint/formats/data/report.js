@@ -6,16 +6,28 @@ const nodes = data.nodes.map(([name, tokens, colour, children, place, note, chan
 for (const node of nodes) {
   node.children = node.children.map((number) => nodes[number]); // children come before their parents
   node.own = node.findings.map((number) => ({ id: `finding-${number}`, ...data.findings[number] }));
-  const severities = [...node.own.map((finding) => finding.severity), ...node.children.map((child) => child.worst)];
-  node.worst = ["error", "warning"].find((severity) => severities.includes(severity));
+  node.worst = worst([...node.own.map((finding) => finding.severity), ...node.children.map((child) => child.worst)]);
+}
+
+function worst(severities) {
+  return ["error", "warning"].find((severity) => severities.includes(severity));
+}
+
+function bundle(children) {
+  const tokens = children.reduce((sum, child) => sum + child.tokens, 0);
+  const [name, colour] = [`${figure(children.length)} more`, children[0].colour];
+  return { name, tokens, colour, children, rest: true, own: [], change: 0, worst: worst(children.map((child) => child.worst)) };
 }
 
 const GAP = 3; // pixels, as are the rest
 const HEADER = 23;
-const SMALLEST_AREA = 260;
+const ROW = 27.5;
+const LEGIBLE_AREA = 2400;
+const MOST_TILES = 48;
 
 const figure = (number) => number.toLocaleString("en-US");
 const share = (part, whole) => (part < whole / 100 ? "<1%" : `${Math.round((100 * part) / whole)}%`);
+const movable = (path) => path.some((node) => node.movable);
 const flag = (severity) => severity && make("i", `flag ${severity}`);
 const change = ({ change }) => change && make("span", `number ${change > 0 ? "up" : "down"}`, (change > 0 ? "+" : "−") + figure(Math.abs(change)));
 
@@ -39,7 +51,7 @@ class Explorer {
     this.hint = hint;
     [this.crumbs, this.tiles, this.parts, this.detail] = ["nav", ".tiles", ".parts", ".detail"].map((name) => this.box.querySelector(name));
     this.box.addEventListener("keydown", (event) => this.press(event));
-    this.box.addEventListener("mouseleave", () => this.describe(this.path));
+    this.tiles.onmouseleave = this.parts.onmouseleave = () => this.describe(this.path);
     new ResizeObserver(() => this.path && this.draw()).observe(this.tiles);
   }
 
@@ -48,6 +60,7 @@ class Explorer {
     return this.path.length > 1 && !this.path.at(-1).children.length ? this.path.slice(0, -1) : this.path;
   }
 
+  // `focus` is the node whose row takes the keyboard; failing that, the first row does.
   open(path, focus) {
     const [before, scrolled] = [this.shown, this.parts.scrollTop];
     this.path = path;
@@ -57,23 +70,36 @@ class Explorer {
     this.box.classList.toggle("deep", view.length > 1);
     fill(this.crumbs, view.map((node, depth) => {
       const crumb = make("button", "", depth ? node.name : `${figure(node.tokens)} tokens`);
-      crumb.onclick = () => this.open(view.slice(0, depth + 1), view[depth + 1] ?? true);
+      crumb.onclick = () => this.open(view.slice(0, depth + 1), view[depth + 1] ?? node);
       return crumb;
     }));
-    fill(this.parts, this.shown.children.map((node) => this.part([...view, node])));
+    fill(this.parts, this.listed().map((below) => this.part([...view, ...below])));
     this.parts.scrollTop = before === this.shown ? scrolled : 0;
     this.draw();
-    const position = this.shown.children.indexOf(focus === true ? path.at(-1) : focus);
-    const row = this.parts.children[Math.max(position, 0)];
-    if (row) row.tabIndex = 0;
-    if (focus) row?.focus();
     this.describe(path);
+    const row = [...this.parts.children].find(({ node }) => node === focus) ?? this.parts.firstChild;
+    if (!row) return;
+    row.tabIndex = 0;
+    if (!focus) return;
+    row.focus({ preventScroll: true });
+    const top = row.offsetTop - this.parts.scrollTop;
+    if (top < 0 || top + row.offsetHeight > this.parts.clientHeight) this.parts.scrollTop = row.offsetTop;
+  }
+
+  // The children, and as many grandchildren as there is room for beside the map: those that changed, then the largest.
+  listed() {
+    const { children } = this.shown;
+    const room = Math.max(Math.floor(this.tiles.clientHeight / ROW) - children.length, 0);
+    const inner = children.flatMap((child) => child.children.map((node) => [child, node]));
+    const chosen = inner.toSorted(([, a], [, b]) => Math.abs(b.change) - Math.abs(a.change) || b.tokens - a.tokens).slice(0, room);
+    const rows = inner.filter((pair) => chosen.includes(pair));
+    return children.flatMap((child) => [[child], ...rows.filter(([parent]) => parent === child)]);
   }
 
   part(path) {
     const node = path.at(-1);
-    const row = make("button", "part",
-      make("i", `swatch ${node.colour}${node.movable ? " movable" : ""}`),
+    const row = make("button", path.length > this.view.length + 1 ? "part inner" : "part",
+      make("i", `swatch ${node.colour}${movable(path) ? " movable" : ""}`),
       make("span", "name", node.name),
       flag(node.worst),
       change(node),
@@ -82,8 +108,9 @@ class Explorer {
     row.tabIndex = -1;
     row.node = node;
     if (node === this.path.at(-1)) row.setAttribute("aria-current", "true");
-    row.onclick = () => this.open(path, true);
-    row.onmousemove = row.onfocus = () => this.describe(path);
+    row.onclick = () => this.open(path, node);
+    row.onmousemove = () => this.describe(path);
+    row.onfocus = () => row.matches(":focus-visible") && this.describe(path);
     return row;
   }
 
@@ -110,47 +137,52 @@ class Explorer {
   draw() {
     const { clientWidth: width, clientHeight: height } = this.tiles;
     this.tiles.replaceChildren();
-    this.lay(this.tiles, this.view, { x: 0, y: 0, width: width + GAP, height: height + GAP });
+    const { children } = this.shown;
+    const shown = children.slice(0, MOST_TILES).filter((node) => node.tokens * 200 > children[0].tokens);
+    this.lay(this.tiles, this.view, shown, { x: 0, y: 0, width: width + GAP, height: height + GAP });
     this.light(this.path);
   }
 
-  lay(parent, path, box) {
-    const whole = path.at(-1);
-    const smallest = (SMALLEST_AREA * whole.tokens) / (box.width * box.height);
-    let shown = whole.children.filter((node) => node.tokens >= smallest);
-    const small = whole.children.slice(shown.length);
-    if (small.length > 1) {
-      const tokens = small.reduce((sum, node) => sum + node.tokens, 0);
-      shown.push({ ...small[0], name: `${figure(small.length)} more`, tokens, children: small, rest: true, place: "", note: "", change: 0, movable: false, own: [], worst: small.find((node) => node.worst)?.worst });
-    } else {
-      shown = whole.children;
+  // The children beyond those `shown` share one tile, which can be opened like any other.
+  lay(parent, path, shown, box) {
+    const small = path.at(-1).children.slice(shown.length);
+    const all = [...shown, ...(small.length > 1 ? [bundle(small)] : small)].sort((a, b) => b.tokens - a.tokens);
+    if (all[0]?.rest) { // the largest, but the least to read first: it gets the right-hand side
+      const width = (box.width * all[0].tokens) / path.at(-1).tokens;
+      box = { ...box, width: box.width - width };
+      parent.append(this.tile([...path, all.shift()], { ...box, x: box.x + box.width, width }));
     }
-    squarify(shown.map((node) => node.tokens), box).forEach((place, at) => parent.append(this.tile([...path, shown[at]], place)));
+    squarify(all.map((node) => node.tokens), box).forEach((place, at) => parent.append(this.tile([...path, all[at]], place)));
   }
 
-  tile(path, { x, y, width, height }) {
+  tile(path, place) {
     const node = path.at(-1);
-    const [innerWidth, innerHeight] = [Math.max(width - GAP, 1), Math.max(height - GAP, 1)];
-    const depth = path.length - this.view.length;
-    const open = node.children.length > 0 && !node.rest && depth < 3 && width > 110 && height > 72;
-    const tile = make("div", `tile ${node.colour}`, width > 22 && height > 22 && flag(open ? node.own[0]?.severity : node.worst));
-    for (const [name, on] of Object.entries({ open, rest: node.rest, movable: node.movable && !open })) tile.classList.toggle(name, Boolean(on));
-    Object.assign(tile.style, { left: `${x}px`, top: `${y}px`, width: `${innerWidth}px`, height: `${innerHeight}px` });
-    if (width > 52 && height > 24) {
-      const line = open || height < 58;
-      const roomy = !line || width > 120;
-      tile.append(make("div", line ? "label line" : "label", make("b", "", node.name), roomy && make("span", "", figure(node.tokens)), roomy && change(node)));
+    const [width, height] = [Math.max(place.width - GAP, 1), Math.max(place.height - GAP, 1)];
+    const inside = { x: GAP + 1, y: HEADER, width: width - GAP - 2, height: height - HEADER - 1 };
+    const legible = node.children.filter((child) => inside.width * inside.height * child.tokens > LEGIBLE_AREA * node.tokens);
+    const open = legible.length > 0 && !node.rest && path.length - this.view.length < 3 && width > 130 && height > 90;
+    const tile = make("div", `tile ${node.colour}`, width > 20 && height > 20 && flag(open ? node.own[0]?.severity : node.worst));
+    for (const [name, on] of Object.entries({ open, rest: node.rest, movable: movable(path) && !open })) tile.classList.toggle(name, Boolean(on));
+    Object.assign(tile.style, { left: `${place.x}px`, top: `${place.y}px`, width: `${width}px`, height: `${height}px` });
+    const upright = width < 56;
+    const [along, across] = upright ? [height, width] : [width, height];
+    if (along >= (upright ? 110 : 56) && across > 20) {
+      const line = open || upright || across < 42;
+      const roomy = !line || along > (node.change ? 190 : 130);
+      const shape = `${line ? "line" : across < 58 ? "short" : ""} ${upright ? "upright" : ""}`;
+      const parts = !line && along > 190 && !node.rest && node.children.length > 1 ? ` in ${figure(node.children.length)} parts` : "";
+      tile.append(make("div", `label ${shape}`, make("b", "", node.name), roomy && make("span", "", figure(node.tokens) + parts), roomy && change(node)));
     }
-    if (open) this.lay(tile, path, { x: GAP + 1, y: HEADER, width: innerWidth - GAP - 2, height: innerHeight - HEADER - 1 });
+    if (open) this.lay(tile, path, legible, inside);
     tile.node = node;
-    tile.onclick = (event) => { event.stopPropagation(); this.open(path, true); };
+    tile.onclick = (event) => { event.stopPropagation(); this.open(path, node); };
     tile.onmousemove = (event) => { event.stopPropagation(); this.describe(path); };
     return tile;
   }
 
   light(path) {
     for (const tile of this.tiles.querySelectorAll(".tile")) tile.classList.toggle("lit", tile.node === path.at(-1));
-    for (const row of this.parts.children) row.classList.toggle("lit", path.includes(row.node));
+    for (const row of this.parts.children) row.classList.toggle("lit", row.node === path.at(-1));
   }
 
   describe(path) {
@@ -182,6 +214,7 @@ function choose(row) {
   map.hidden = false;
   document.getElementById("map-title").textContent = chosen.title;
   document.getElementById("map-facts").textContent = chosen.facts;
+  later.box.style.setProperty("--ratio", nodes[chosen.later].tokens / (nodes[chosen.always].tokens || 1));
   always.open([nodes[chosen.always]]);
   later.open([nodes[chosen.later]]);
 }
