@@ -1,8 +1,6 @@
 """Small repositories whose loading was recorded from the real agents, one JSON object a line.
 
-`files` and `symlinks` make the repository, and the agent starts in `cwd`. The marker words in `loaded` reached its
-first request, once each unless `counts` says otherwise; those in `not_loaded` did not. `after_read` says which markers
-the request holds, and lacks, once the agent has read `path`.
+docs/conformance.md describes the keys.
 """
 
 import json
@@ -35,6 +33,7 @@ class Case(NamedTuple):
     not_loaded: list[str]
     counts: dict[str, int] | None = None
     after_read: AfterRead | None = None
+    in_order: bool = False
 
     @property
     def id(self) -> str:
@@ -60,9 +59,11 @@ class Case(NamedTuple):
     def mismatches(self, text: str) -> list[str]:
         """How the text of a first request differs from the recording."""
         wanted = dict.fromkeys(self.loaded, 1) | dict.fromkeys(self.not_loaded, 0) | (self.counts or {})
-        return [
-            f"{marker} {text.count(marker)} times, not {n}" for marker, n in wanted.items() if text.count(marker) != n
-        ]
+        wrong = [f"{mark} {text.count(mark)} times, not {n}" for mark, n in wanted.items() if text.count(mark) != n]
+        order = sorted(self.loaded, key=text.find)
+        if self.in_order and not wrong and order != self.loaded:
+            wrong.append(f"the order is {', '.join(order)}")
+        return wrong
 
 
 def read_cases() -> list[Case]:
