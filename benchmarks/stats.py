@@ -4,6 +4,7 @@ Both run in this process, with the tokenizer loaded. Exits 1 when `stats` takes 
 """
 
 import argparse
+import gc
 import json
 import sys
 import tempfile
@@ -63,7 +64,7 @@ def compare(model: str, tokenizer: str, size: int) -> float:
             sys.exit(result.stderr)
 
     pairs = [(seconds(lambda: count_tokens(text, model=model, tokenizer=tokenizer)), seconds(stats)) for _ in range(5)]
-    alone, whole = map(min, zip(*pairs, strict=True))
+    alone, whole = min(pair[0] for pair in pairs), min(pair[1] for pair in pairs)
     messages = request.count('"role"')
     print(f"{tokenizer}, {model}, {messages:,} messages: text {alone:.2f} s, stats {whole:.2f} s, {whole / alone:.2f}x")
     return whole / alone
@@ -73,6 +74,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--result-size", type=int, default=2000, help="characters in each tool result")
     size = parser.parse_args().result_size
+    gc.disable()  # as the command does
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         ratios = [compare(model, tokenizer, size) for tokenizer, model in RUNS.items()]
     return int(max(ratios) > MOST)

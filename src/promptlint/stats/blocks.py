@@ -5,7 +5,7 @@ from base64 import b64encode
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal, NamedTuple
 
-from promptlint.stats.shapes import Json, as_object, as_text, first, mismatch
+from promptlint.stats.shapes import Json, as_object, as_text, first, mismatch, text_of
 
 _MEDIA_TYPES = {
     **dict.fromkeys(("image", "image_url", "input_image", "computer_screenshot"), "image"),
@@ -44,7 +44,7 @@ def read_content(content: Any, where: str) -> list[Block]:
     """The blocks of a string, a part or a list of parts."""
     if isinstance(content, str) or content is None:
         return [Block("text", content)] if content else []
-    if isinstance(content, list | tuple):
+    if isinstance(content, (list, tuple)):
         return [block for at, part in enumerate(content) for block in read_part(part, f"{where}[{at}]")]
     if isinstance(content, Mapping):
         return read_part(content, where)
@@ -55,26 +55,26 @@ def read_part(value: Any, where: str) -> list[Block]:
     if isinstance(value, str):
         return [Block("text", value)]
     part = as_object(value, where)
-    match kind := as_text(part.get("type"), f"{where}.type"):
+    match kind := text_of(part, where, "type"):
         case "text" | "input_text" | "output_text" | "refusal":
-            return [Block("text", as_text(first(part, "text", "refusal"), f"{where}.text"))]
+            return [Block("text", text_of(part, where, "text", "refusal"))]
         case "tool_use" | "server_tool_use" | "mcp_tool_use" | "function_call" | "custom_tool_call":
             return [read_call(part, where)]
         case "tool_result":
             blocks = read_content(part.get("content"), f"{where}.content")
-            return [Block("result", call_id=as_text(part.get("tool_use_id"), f"{where}.tool_use_id"), value=blocks)]
+            return [Block("result", call_id=text_of(part, where, "tool_use_id"), value=blocks)]
         case "thinking" | "redacted_thinking" | "reasoning":
-            sealed = as_text(first(part, "signature", "data", "encrypted_content"), where)
-            return [Block("thinking", as_text(part.get("thinking"), f"{where}.thinking"), data=sealed)]
+            sealed = text_of(part, where, "signature", "data", "encrypted_content")
+            return [Block("thinking", text_of(part, where, "thinking"), data=sealed)]
         case "compaction":
-            text, sealed = as_text(part.get("content"), where), as_text(part.get("encrypted_content"), where)
+            text, sealed = text_of(part, where, "content"), text_of(part, where, "encrypted_content")
             return [Block("summary", text, data=sealed)] if text or sealed else []
         case "tool_reference":
-            return [Block("reference", name=as_text(first(part, "tool_name", "name"), where))]
+            return [Block("reference", name=text_of(part, where, "tool_name", "name"))]
         case "additional_tools" | "tool_search_output" | "mcp_list_tools":
             return [Block("definitions", value=part.get("tools"))]
         case "image_generation_call":
-            return [Block("media", name="image", data=as_text(part.get("result"), f"{where}.result"))]
+            return [Block("media", name="image", data=text_of(part, where, "result"))]
         case "":
             return _gemini_part(part, where)
     return _media(part, _MEDIA_TYPES[kind], where) if kind in _MEDIA_TYPES else list(_other(part, where))
@@ -82,14 +82,14 @@ def read_part(value: Any, where: str) -> list[Block]:
 
 def read_call(part: Json, where: str) -> Block:
     call = as_object(first(part, "function", "custom"), where) or part
-    name, call_id = as_text(call.get("name"), f"{where}.name"), as_text(first(part, "call_id", "id"), f"{where}.id")
+    name, call_id = text_of(call, where, "name"), text_of(part, where, "call_id", "id")
     return Block("call", name=name, call_id=call_id, value=first(call, "input", "arguments", "args"))
 
 
 def flatten(value: Any) -> str:
     """Arguments as Claude and Gemini see them: strings are not escaped, as they would be in JSON."""
-    if isinstance(value, Mapping):
-        return "\n".join(f"{key} {item if isinstance(item, str) else to_json(item)}" for key, item in value.items())
+    if isinstance(value, dict):
+        return "\n".join([f"{key} {to_json(item)}" for key, item in value.items()])
     return to_json(value) if value else ""
 
 
@@ -106,7 +106,7 @@ def _gemini_part(part: Json, where: str) -> list[Block]:
         return [*thinking, read_call(call, where)]
     if result := as_object(first(part, "functionResponse", "function_response"), where):
         blocks = [Block("text", flatten(result.get("response"))), *read_content(result.get("parts"), where)]
-        name, call_id = as_text(result.get("name"), f"{where}.name"), as_text(result.get("id"), f"{where}.id")
+        name, call_id = text_of(result, where, "name"), text_of(result, where, "id")
         return [Block("result", name=name, call_id=call_id, value=blocks)]
     if first(part, *_GEMINI_MEDIA) is not None:
         return _media(as_object(first(part, *_GEMINI_MEDIA), where), "", where)
@@ -118,9 +118,9 @@ def _media(part: Json, usual_type: str, where: str) -> list[Block]:
     source = inner if isinstance(inner, Mapping) else part
     if source.get("type") in ("text", "content"):
         return read_content(first(source, "data", "content"), f"{where}.source")
-    media_type = as_text(first(source, "media_type", "mimeType", "mime_type"), where) or usual_type
+    media_type = text_of(source, where, "media_type", "mimeType", "mime_type") or usual_type
     data = as_text(_base64(first(source, "data", "base64_data", "file_data")), where)
-    url = data or as_text(first(source, "url", "image_url"), where)
+    url = data or text_of(source, where, "url", "image_url")
     if url.startswith("data:"):
         head, _, data = url.partition(",")
         media_type = head.removeprefix("data:").partition(";")[0]

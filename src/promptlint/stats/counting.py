@@ -1,7 +1,6 @@
 """The two ways to count the parts of a request: as its provider bills them, and by `chars4`."""
 
 import json
-from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -42,7 +41,7 @@ class Counter:
         if self.model.provider == "openai":
             return self.framing.call + self.count(f"{block.name} {to_json(block.value or '')}")
         arguments = _parsed(block.value)
-        each = self.framing.argument * (len(arguments) if isinstance(arguments, Mapping) else 1)
+        each = self.framing.argument * (len(arguments) if isinstance(arguments, dict) else 1)
         return self.framing.call + each + self.count(f"{block.name} {flatten(arguments)}")
 
     def media(self, block: Block) -> int:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from promptlint.stats.items import Item
-from promptlint.stats.shapes import as_count, as_list, as_object, as_text
+from promptlint.stats.shapes import as_count, as_list, as_object, as_text, text_of
 
 CLEAR_THINKING = "clear_thinking_20251015"
 CLEAR_TOOL_USES = "clear_tool_uses_20250919"
@@ -68,7 +68,7 @@ def clearings(edits: Sequence[Edit], items: Sequence[Item]) -> list[Clearing]:
 
 def _read_edit(value: Any, where: str) -> Edit:
     edit = as_object(value, where)
-    kind = as_text(edit.get("type"), f"{where}.type")
+    kind = text_of(edit, where, "type")
 
     def number(key: str) -> int | None:
         return as_count(as_object(edit.get(key), f"{where}.{key}").get("value"), f"{where}.{key}.value")

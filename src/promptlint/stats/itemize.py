@@ -9,7 +9,7 @@ from promptlint.stats.framing import built_in_tokens, thinking_kept_since
 from promptlint.stats.items import Item
 from promptlint.stats.messages import Message
 from promptlint.stats.request import Request
-from promptlint.stats.shapes import as_object, as_text
+from promptlint.stats.shapes import as_object, text_of
 from promptlint.tokens.models import Model
 from promptlint.tokens.tokenizers import Tokenizer
 from promptlint.tokens.tools import preamble_tokens, read_tools, render_tool
@@ -47,7 +47,7 @@ class _Bill:
         for at, value in enumerate(self.request.tools):
             where = f"tools[{at}]"
             definition = as_object(value, where)
-            kind = as_text(definition.get("type"), f"{where}.type")
+            kind = text_of(definition, where, "type")
             tools = read_tools(definition, certain=True)
             if not tools or kind[-8:].isdigit():  # the provider's own; Anthropic's have a name, and a dated type
                 tokens = None if method == "chars4" else built_in_tokens(kind, model)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from promptlint.errors import PromptlintError
 from promptlint.stats.blocks import Block, read_call, read_content, read_part
-from promptlint.stats.shapes import as_list, as_object, as_text, first
+from promptlint.stats.shapes import as_list, as_object, text_of
 
 _ROLES = {"model": "assistant", "function": "tool", "developer": "system", "": "user"}
 
@@ -25,8 +25,8 @@ def read_messages(values: Iterable[Any], key: str = "messages") -> list[Message]
 
 def _read(value: Any, where: str) -> Iterator[Message]:
     item = as_object(value, where)
-    kind, role = as_text(item.get("type"), f"{where}.type"), as_text(item.get("role"), f"{where}.role")
-    call_id = as_text(first(item, "tool_call_id", "call_id"), f"{where}.tool_call_id")
+    kind, role = text_of(item, where, "type"), text_of(item, where, "role")
+    call_id = text_of(item, where, "tool_call_id", "call_id")
     if kind in ("function_call_output", "custom_tool_call_output", "computer_call_output"):
         yield Message("tool", read_content(item.get("output"), f"{where}.output"), where, "", call_id)
         return
@@ -47,4 +47,4 @@ def _read(value: Any, where: str) -> Iterator[Message]:
         if block.kind == "result":
             yield Message("tool", block.value, where, block.name, block.call_id)
     if own or not blocks:
-        yield Message(_ROLES.get(role, role), own, where, as_text(item.get("name"), f"{where}.name"), call_id)
+        yield Message(_ROLES.get(role, role), own, where, text_of(item, where, "name"), call_id)

@@ -63,3 +63,11 @@ def first(value: Json, *keys: str) -> Any:
         if value.get(key) is not None:
             return value[key]
     return None
+
+
+def text_of(value: Json, where: str, *keys: str) -> str:
+    """The string under whichever key is set, or an empty one."""
+    for key in keys:
+        if (found := value.get(key)) is not None:
+            return found if type(found) is str else as_text(found, f"{where}.{key}")
+    return ""
