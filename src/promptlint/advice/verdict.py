@@ -43,9 +43,9 @@ class _Part(NamedTuple):
 
 
 def verdicts(text: str, spans: Sequence[Span], path: str) -> list[Verdict]:
-    headed = [_topic(span.heading) for span in spans]
     bodies = _own_texts(text, spans)
     own = [signals_of(body) for body in bodies]
+    headed = [_topic(span.heading, describes=not its.directives) for span, its in zip(spans, own, strict=True)]
     commands = sum(signals.commands for signals in own)
     children: dict[int | None, list[int]] = {}
     for index, span in enumerate(spans):
@@ -115,10 +115,10 @@ def _surroundings(spans: Sequence[Span], topics: list[Topic]) -> list[Topic]:
     return around
 
 
-def _topic(heading: str) -> Topic:
+def _topic(heading: str, *, describes: bool = False) -> Topic:
     words = Words(heading)
     rest = words.without("reference")
-    if rest.has("binding"):
+    if rest.has("binding") or (words.has("stress") and not (describes and words.has("reference"))):
         return "binding"
     lead = re.split(r"[(:：—]| - ", heading)[0]
     is_label = len(lead.split()) <= LONGEST_LABEL

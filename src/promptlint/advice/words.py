@@ -7,7 +7,7 @@ from functools import cache
 from typing import Literal
 
 WordKind = Literal[
-    "binding", "everyday", "rules", "recipe", "task", "reference", "examples", "subject",
+    "binding", "stress", "everyday", "rules", "recipe", "task", "reference", "examples", "subject",
     "forbids", "demands", "shouts", "constant", "occasion", "orders",
 ]  # fmt: skip
 

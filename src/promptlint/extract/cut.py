@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from promptlint.advice.words import Words
 from promptlint.text.markdown import events
 
 _FRONTMATTER = r"\ufeff?(?:---[ \t]*\r?\n(?s:.*?)(?<=\n)---[ \t]*(?:\r?\n|\Z))?(?:[ \t]*\r?\n)*"
@@ -38,6 +39,21 @@ def cut_lines(text: str, line: int, end_line: int, *, has_heading: bool) -> Cut:
     first = next(events(text[start:end]), None)
     if has_heading and first and first.tag == "Heading":
         body = text.find("\n", start + first.end - 1, end) + 1 or end
+    end = _before_separators(text, body, body + _before_footer(text[body:end]))
+    return Cut(text[:start], text[start:body], text[body:end], text[end:])
+
+
+def _before_footer(body: str) -> int:
+    """Reminders below a horizontal rule close the file, and only seem to belong to its last section."""
+    marks = [event for event in events(body) if event.type == "Rule" or event.tag == "Heading"]
+    if marks and marks[-1].type == "Rule":
+        opening = Words(body[marks[-1].end :].lstrip()[:40])
+        if opening.has("binding") or opening.has("stress"):
+            return marks[-1].start
+    return len(body)
+
+
+def _before_separators(text: str, body: int, end: int) -> int:
     while end > body:
         last = max(body, text.rfind("\n", body, end - 1) + 1)
         words = text[last:end].strip()
@@ -45,4 +61,4 @@ def cut_lines(text: str, line: int, end_line: int, *, has_heading: bool) -> Cut:
         if not (re.fullmatch(_BETWEEN_SECTIONS, words) or (closes and f"<{closes[1]}" not in text[body:last])):
             break
         end = last
-    return Cut(text[:start], text[start:body], text[body:end], text[end:])
+    return end

@@ -9,15 +9,18 @@ from itertools import count
 from typing import NamedTuple
 
 from promptlint.advice.signals import split_code
-from promptlint.advice.words import Words
+from promptlint.advice.words import WordKind, Words
 from promptlint.errors import PromptlintError
 from promptlint.text.outline import outline
 
 MAX_NAME = 64  # the Agent Skills specification's limits
 MAX_DESCRIPTION = 1024
 NAME_WORDS = 5
-TERM_CHARACTERS = 110
-_FILLER = r"a|all|an|and|are|at|by|for|from|how|in|is|of|on|or|our|the|this|to|vs|when|with|you|your"
+MOST_TERMS = 5
+TERM_CHARACTERS = 80
+_ACTIVITY = r"(?i)[a-z]{3,}ing (?:a|an|the|new|on|with|to) |(?:adding|creating|writing|reviewing) (?!guide|tips)"
+_PLAIN_NOUN = r"Core|Details|Key|New|Overview|Patterns|Process|Project|Repository|System|Workflow"
+_FILLER = r"a|all|an|and|are|at|by|for|from|how|in|is|of|not|or|our|the|this|to|vs|when|with|you|your"
 
 
 class Label(NamedTuple):
@@ -34,16 +37,16 @@ class Label(NamedTuple):
     @property
     def occasion(self) -> str:
         """Completes "When ..."."""
-        subject = self.subject
+        subject = _as_running_text(self.subject)
         if self.trigger:
             return self.trigger
         if re.match(r"(?i)when ", subject) and not re.match(r"(?i)when to ", subject):
             return subject[5:]
         if re.match(r"(?i)how to ", subject):
             return f"you need {subject[4:]}"
-        if self.is_task and re.match(r"[A-Z][a-z]{2,}ing (?:a|an|the|new|on|with|to) ", subject):
+        if self.is_task and re.match(_ACTIVITY, subject):
             return subject[0].lower() + subject[1:]
-        if len(subject.split()) == 1 and self.context and subject.isascii():
+        if self.context and (" " not in subject or Words(subject).has("examples")):
             subject = f"{subject} ({self.context})"
         return f"a task involves {subject}" if self.is_task else f"you need details of {subject}"
 
@@ -76,8 +79,8 @@ def names(label: Label) -> Iterator[str]:
         yield label.own_name
         return
     words = _english(label.subject)
-    if not label.subject.isascii() and len(words) < 2:
-        words += [word for term in label.terms for word in _english(term)][: 3 - len(words)]
+    if not words:
+        words += [word for term in label.terms for word in _english(term)][:3]
     words = words or _english(label.context) or ["project"]
     kind = "guide" if label.is_task else "reference"
     if len(set(words)) == 1:
@@ -104,6 +107,17 @@ def _plain(text: str) -> str:
     return " ".join("".join(kept).split())[:80].strip(" ./:,_-")
 
 
+def _as_running_text(heading: str) -> str:
+    """Title case ends for the words that are known to be common nouns. Any other may be a name."""
+    kinds: tuple[WordKind, ...] = ("task", "reference", "examples", "subject", "rules", "everyday")
+
+    def lowered(match: re.Match[str]) -> str:
+        is_common = any(map(Words(match[0]).has, kinds)) or re.fullmatch(_PLAIN_NOUN, match[0])
+        return match[0].lower() if is_common else match[0]
+
+    return re.sub(r"\b[A-Z][a-z]+\b", lowered, heading)
+
+
 def _terms(body: str, prose: str) -> tuple[str, ...]:
     """Its subheadings or, where it has too few, what it most often sets in bold or as code."""
     terms = [span.heading for span in outline(body) if span.level and span.parent is None]
@@ -112,7 +126,11 @@ def _terms(body: str, prose: str) -> tuple[str, ...]:
         terms += [term for term, _ in marked.most_common() if 3 < len(term) < 30 and _plain(term) == term.strip("/:")]
     chosen: list[str] = []
     for term in filter(None, dict.fromkeys(map(_plain, terms))):
-        if len(chosen) < 6 and sum(map(len, chosen)) + len(term) <= TERM_CHARACTERS and not Words(term).has("binding"):
+        if (
+            len(chosen) < MOST_TERMS
+            and sum(map(len, chosen)) + len(term) <= TERM_CHARACTERS
+            and not Words(term).has("binding")
+        ):
             chosen.append(term)
     return tuple(chosen)
 
@@ -130,8 +148,13 @@ def _english(text: str) -> list[str]:
     for match in re.finditer(r"[0-9a-z\u00c0-\u024f\u1e00-\u1eff]+", folded.replace("c#", "csharp")):
         letters = match[0].translate(str.maketrans("đıłø", "dilo"))
         found.append((match.start(), unicodedata.normalize("NFKD", letters).encode("ascii", "ignore").decode()))
-    return [word for _, word in sorted(found) if word and not re.fullmatch(_FILLER, word)]
+    return [word for _, word in sorted(found) if len(word) > 1 and not re.fullmatch(_FILLER, word)]
 
 
 def _joined(words: list[str]) -> str:
-    return "-".join(list(dict.fromkeys(words))[:NAME_WORDS])[: MAX_NAME - 8].strip("-")
+    return (
+        "-".join(list(dict.fromkeys(words))[:NAME_WORDS])
+        .removesuffix("-on")
+        .removeprefix("on-")[: MAX_NAME - 8]
+        .strip("-")
+    )

@@ -4,8 +4,8 @@ import posixpath
 from collections.abc import Callable, Sequence, Set
 from typing import NamedTuple
 
+from promptlint import agents
 from promptlint.advice.files import is_main
-from promptlint.agents import _claude_skills, _codex_skills
 from promptlint.extract import skill
 from promptlint.extract.cut import Cut
 from promptlint.extract.homes import Home, homes, link_for_claude, would_be_ignored
@@ -95,6 +95,5 @@ def _skill_names(tree: Tree, contexts: Sequence[Context]) -> set[str]:
     return {
         *loaded,
         *(posixpath.basename(posixpath.dirname(path)) for path in tree.named("SKILL.md")),
-        *_claude_skills._BUILT_IN,
-        *_codex_skills._BUILT_IN,
+        *agents.built_in_skills(),
     }
