@@ -95,11 +95,19 @@ def test_the_skill_goes_where_its_readers_look(repo, file, folders):
 
 
 def test_every_recorded_agent_lists_a_shared_skill_once(repo):
-    extract(repo.write({"AGENTS.md": instructions()}).link("CLAUDE.md", "AGENTS.md"))
+    extract(
+        repo.write({"AGENTS.md": f"{instructions()}\n## API reference\n\n{prose(900, 1)}"}).link(
+            "CLAUDE.md", "AGENTS.md"
+        ),
+        "--agent",
+        "gemini",
+        "--agent",
+        "codex",
+    )
     assert os.readlink(repo.path / "CLAUDE.md") == "AGENTS.md"
     assert os.readlink(repo.path / ".claude/skills/release-process") == "../../.agents/skills/release-process"
     for agent in ("claude", "codex", "gemini", "copilot", "opencode"):
-        assert listed(repo, agent) == ["release-process"]
+        assert listed(repo, agent) == ["api-reference", "release-process"]
 
 
 @pytest.mark.parametrize(("link", "folder"), [(".claude", ".agents"), (".agents", ".claude")])

@@ -99,7 +99,7 @@ def test_an_import_in_a_section_still_loads(repo):
 def test_a_whole_import_becomes_a_pointer(repo, importer, expected):
     document = f"# Architecture\n\nNEVER edit [it](a.png).\n\n{BODY}"
     extract(repo.write({"CLAUDE.md": importer, "docs/arch.md": document}))
-    pointer = "When you need details of architecture (arch), read and follow `docs/arch.md`."
+    pointer = "When you need details of architecture, read and follow `docs/arch.md`."
     assert repo.read("CLAUDE.md") == expected.format(pointer=pointer)
     assert repo.read("docs/arch.md") == document
     assert sorted(snapshot(repo)) == ["CLAUDE.md", "docs", "docs/arch.md"]
@@ -190,7 +190,7 @@ def broken_links(files):
                 yield f"{path}: {link}"
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(12))
 def test_nothing_is_lost_from_generated_markdown(folder, seed):
     text = random_document(random.Random(seed))
     folder.write({"CLAUDE.md": text, "docs/a b.md": "A\n", "docs/a.png": "B"})

@@ -6,12 +6,12 @@ from promptlint.model import Context
 
 
 def is_disturbed(before: Iterable[Context], after: Iterable[Context]) -> bool:
-    """Whether an entry has lost text, or an agent has a new complaint, such as that its listing is full."""
+    """Whether an entry has lost text, or the new one would not be listed whole."""
     for old, new in zip(before, after, strict=True):
         sizes = _entry_sizes(new)
         if any(sizes.get(entry, 0) < size for entry, size in _entry_sizes(old).items()):
             return True
-        if len(new.traps) > len(old.traps):
+        if _harm(new) > _harm(old):
             return True
     return False
 
@@ -25,4 +25,11 @@ def _tokens(context: Context) -> int:
 
 
 def _entry_sizes(context: Context) -> dict[tuple[str, str], int]:
-    return {(piece.path, piece.name): len(piece.body) for piece in context.always if piece.kind == "listing"}
+    """A listing has other pieces too, which pass from one skill's file to another's as the order changes."""
+    skills = {(piece.path, piece.name) for piece in context.pieces if piece.kind in ("skill", "command")}
+    entries = (piece for piece in context.always if piece.kind == "listing" and (piece.path, piece.name) in skills)
+    return {(piece.path, piece.name): len(piece.body) for piece in entries}
+
+
+def _harm(context: Context) -> int:
+    return sum(1 + len(trap.text) for trap in context.traps)

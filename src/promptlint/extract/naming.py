@@ -46,7 +46,7 @@ class Label(NamedTuple):
             return f"you need {subject[4:]}"
         if self.is_task and re.match(_ACTIVITY, subject):
             return subject[0].lower() + subject[1:]
-        if self.context and (" " not in subject or Words(subject).has("examples")):
+        if self.context.lower() not in subject.lower() and (" " not in subject or Words(subject).has("examples")):
             subject = f"{subject} ({self.context})"
         return f"a task involves {subject}" if self.is_task else f"you need details of {subject}"
 
