@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from promptlint.apps.found import Group, Part
 from promptlint.apps.paths import shared_folders
@@ -13,8 +13,11 @@ _MANIFESTS = ("package.json", "pyproject.toml", "setup.py")
 
 
 def contexts(tree: Tree, configured: Sequence[Group], found: Sequence[Group]) -> list[Context]:
-    servers = [group for group in found if group.kind == "server"]
-    placed = [_with_server(tree, group, servers) for group in found]
+    servers: dict[object, list[Group]] = {}  # by file, and by package
+    for server in _merged(group for group in found if group.kind == "server"):
+        servers.setdefault(server.path, []).append(server)
+        servers.setdefault(_package(tree, server.path), []).append(server)
+    placed = [_placed(tree, group, servers) for group in found]
     owned = _merged(group for group in placed if group.kind in ("request", "server"))
     loose = [group for group in placed if group.kind not in ("request", "server")]
     claimed = {part.key for group in configured for part in group.parts}
@@ -26,20 +29,22 @@ def contexts(tree: Tree, configured: Sequence[Group], found: Sequence[Group]) ->
     return list(_named([*configured, *sorted(groups, key=lambda group: group.path)]))
 
 
-def _with_server(tree: Tree, group: Group, servers: Sequence[Group]) -> Group:
-    """Tools that are registered on a parameter belong to the nearest server of their package."""
+def _placed(tree: Tree, group: Group, servers: Mapping[object, Sequence[Group]]) -> Group:
+    """Tools whose request or server was not traced go with the nearest server, or with the tools beside them."""
+    folder, beside = posixpath.dirname(group.path), servers.get(group.path, ())
     if group.kind == "served":
         package = _package(tree, group.path)
-        near = [server for server in servers if _package(tree, server.path) == package]
-        nearest = max(
-            near, key=lambda one: (one.path == group.path, shared_folders(one.path, group.path)), default=None
-        )
-        folder = f"{package[0] or posixpath.dirname(group.path) or '.'}/"
-        return nearest._replace(parts=group.parts) if nearest else group._replace(key=folder, path=folder, label="")
-    if group.kind == "tools":
-        beside = [server for server in servers if server.path == group.path]
-        return beside[0]._replace(parts=group.parts) if len(beside) == 1 else group
-    return group
+        near = beside or servers.get(package, ())
+        if nearest := max(near, key=lambda server: shared_folders(server.path, group.path), default=None):
+            return nearest._replace(parts=group.parts)
+        folder = package[0] or folder
+    elif group.kind != "tools" or not group.label:
+        return group
+    elif len(beside) == 1:
+        return beside[0]._replace(parts=group.parts)
+    elif "tool" not in posixpath.basename(folder).lower():
+        return group
+    return group._replace(key=f"{folder or '.'}/", path=f"{folder or '.'}/", label="")
 
 
 def _package(tree: Tree, path: str) -> tuple[str, bool]:

@@ -4,11 +4,10 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from promptlint.apps import prompts, requests, tools, words
+from promptlint.apps import documents, prompts, requests, tools, words
 from promptlint.apps.files import Files
 from promptlint.apps.found import Group, Part
-from promptlint.apps.limits import MAX_NESTING, MAX_PROMPTS_IN_DATA, Skip
-from promptlint.apps.resolver import Resolver
+from promptlint.apps.limits import MAX_NESTING, MAX_PROMPTS_IN_DATA, Skip, Steps
 from promptlint.apps.values import Items, Plain, Record, Value, elements
 from promptlint.tokens.tools import read_tools
 
@@ -18,7 +17,7 @@ _SCHEMA_KEYS = ("input_schema", "inputSchema", "parameters", "parametersJsonSche
 def groups(files: Files, path: str, *, certain: bool = False) -> list[Group]:
     """In a file that is `certain` to hold tools, they need no schema."""
     reader = _Reader(path, certain)
-    found = list(reader.walk(Resolver(files).names.document(path), ()))
+    found = list(reader.walk(documents.parse(path, files.text(path), Steps()), ()))
     if len(found) > MAX_PROMPTS_IN_DATA:
         raise Skip(f"holds more than {MAX_PROMPTS_IN_DATA} prompts, so it is taken for a data set")
     # Files of one tool each make a set with the others in their folder.
@@ -60,6 +59,8 @@ class _Reader:
             return False
         data = Plain().data(record)
         found = read_tools(data, certain=self._certain)
+        if isinstance(data.get("function"), dict) and "arguments" in data["function"]:
+            return False  # a call of a tool, in a recorded conversation
         if "parameters" in data and "description" not in data and not self._certain:
             return False  # as in pipelines and API descriptions
         self.tools += (tools.tool_part(record.place, *tool, partial=False, deferred=later) for tool, later in found)

@@ -1,32 +1,23 @@
 """Reads JSON, YAML and TOML as values that know their lines."""
 
+import json
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from promptlint.apps.forms import parts
+from promptlint.apps import paths
 from promptlint.apps.limits import MAX_NESTING, Skip, Steps
-from promptlint.apps.text import Place, reflowed, rows
+from promptlint.apps.text import Place, Run, Text, reflowed, rows
 from promptlint.apps.values import UNKNOWN, Items, Lazy, Record, Value, as_string, elements
 from promptlint.text.markdown import count_lines
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
-
-    from promptlint.apps.source import Source
 
 _TOO_DEEP = f"nests more than {MAX_NESTING} levels deep"
 _TOML_STRING = r"""(?s:"{3}(?:[^\\]|\\.)*?"{3,5}|'{3}.*?'{3,5})|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
 
 
-def json_root(source: "Source") -> "Node":
-    if source.root.has_error:
-        raise Skip("is not valid JSON")
-    return parts(parts(source.root)[0])[0]
-
-
 def parse(path: str, content: str, steps: Steps) -> Value:
-    return (_Toml if path.endswith(".toml") else _Yaml)(path, content, steps).read()
+    reader = _Json if path.endswith(paths.JSON_SUFFIXES) else _Toml if path.endswith(".toml") else _Yaml
+    return reader(path, content, steps).read()
 
 
 class _Reader:
@@ -44,6 +35,44 @@ class _Reader:
 
         self.steps.take()
         return get
+
+
+class _Json(_Reader):
+    """json gives no lines, so its values are matched with the file's strings and braces, in order."""
+
+    def read(self) -> Value:
+        try:
+            data = json.loads(self.content, object_pairs_hook=tuple)
+        except ValueError as error:
+            raise Skip("is not valid JSON") from error
+        except RecursionError as error:
+            raise Skip(_TOO_DEEP) from error
+        self._marks = re.finditer(r'"(?:[^"\\]++|\\.)*+"|[{}]', self.content)
+        self._line, self._offset = 1, 0
+        return self._value(data, "", 0)
+
+    def _value(self, data: Any, key: str, depth: int) -> Value:
+        if depth > MAX_NESTING:
+            raise Skip(_TOO_DEEP)
+        if isinstance(data, list):
+            return Items([self.lazy(self._value(item, "", depth + 1)) for item in data])
+        if not isinstance(data, str | tuple):
+            return data if isinstance(data, int | float) else None
+        line, offset = self._advance(), self._offset
+        if isinstance(data, str):
+            place = Place(self.path, line, line, "system" if key == "content" else key, offset)
+            return Text([Run(data.encode(errors="replace").decode(), line, place)])
+        fields = {}
+        for name, item in data:
+            self._advance()
+            fields[name] = self.lazy(self._value(item, name, depth + 1))
+        return Record(fields, Place(self.path, line, self._advance(), "", offset))
+
+    def _advance(self) -> int:
+        """Go to the next string or brace, and return its line."""
+        start = next(self._marks).start()
+        self._line, self._offset = self._line + self.content.count("\n", self._offset, start), start
+        return self._line
 
 
 class _Yaml(_Reader):

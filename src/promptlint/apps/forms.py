@@ -121,6 +121,7 @@ class Syntax(Protocol):
     CLASSES: frozenset[str]
     BLOCKS: frozenset[str]  # those whose statements bind names in the scope around them
     OTHERWISE: frozenset[str]  # blocks that run instead of an earlier one
+    CONTAINERS: frozenset[str]  # calls, mappings and lists
     HOLDERS: frozenset[str]  # those that give a value a name
 
     def grammar(self, path: str) -> object: ...
@@ -147,7 +148,7 @@ def unescaped(raw: str, *, keeps_unknown: bool) -> str:
 
 
 def source(node: Node | None) -> str:
-    return node.text.decode(errors="replace") if node and node.text else ""
+    return (node.text or b"").decode(errors="replace") if node else ""
 
 
 def line_of(node: Node) -> int:

@@ -65,7 +65,7 @@ _NEARBY = ((b"function", rb"[\"'],"), (b"super(", b""), (b"agent(", b""), (b"mod
 _VALUE = rb"[\s(\[{*.]*+(?:await |new )?((?:self\.|this\.)?(\w*+)[^\n]{0,160}(?:(?<=[(\[{])\s*+[^\n]{0,160})?)"
 _SUBSTANCE = (
     _PROSE + rb"|\b[A-Z_]{2}[A-Z\d_]+\b(?<!NOT_GIVEN)(?<!OMIT)(?<!UNSET)|\.read|readFile"
-    rb"""|\.(?:md|txt|json|ya?ml|j2)["'`]|["']text["'],"""
+    rb"""|["'] \* \d|\.(?:md|txt|json|ya?ml|j2)["'`]|["']text["'],"""
 )
 _DATA_KEYS = rb"system%b?|backstory|instructions?" % _SUFFIX
 _JSON = (
@@ -138,8 +138,8 @@ def _without_docstrings(data: bytes) -> Iterator[bytes]:
 def _leads_to_text(data: bytes, keys: Iterable[re.Match[bytes]], is_python: bool) -> bool:
     """Whether a value after one of the keys may lead to text, unlike those that libraries only pass on."""
     keys = (key for key in keys if not (is_python and key[0].endswith(b":") and key[0][-2:-1].isalnum()))
-    # A variable that is only assigned is followed from where it is passed.
-    starts = [(key.end(), not key[0].endswith(b" =")) for key in keys]
+    # In Python, a variable is followed from where it is passed. JavaScript may pass it in shorthand.
+    starts = [(key.end(), not (is_python and key[0].endswith(b" ="))) for key in keys]
     names: set[bytes] = set()
     for start, is_passed in starts:
         value = re.compile(_VALUE).match(data, start)

@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import posixpath
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 
 from tree_sitter import Node
 
-from promptlint.apps import forms, imports, operations, paths
+from promptlint.apps import documents, forms, imports, operations, paths
 from promptlint.apps.files import Files
 from promptlint.apps.limits import MAX_DEPTH, Steps
+from promptlint.apps.prompt_files import whole_file
 from promptlint.apps.source import Bound, Source, encloses
-from promptlint.apps.text import GAP, Place, Text, unplaced, written
-from promptlint.apps.values import UNKNOWN, Class, Items, Lazy, Module, Unknown, Value, either, settled
+from promptlint.apps.text import GAP, Text, unplaced
+from promptlint.apps.values import UNKNOWN, Class, Items, Lazy, Module, Unknown, Value, either
 from promptlint.errors import PromptlintError
-from promptlint.text.markdown import count_lines
 
 _SELF = ("self", "cls", "this")
 _OWN_FILE = ("__file__", "__filename", "import.meta.url", "import.meta.filename")
@@ -43,31 +44,20 @@ class Names:
     def source(self, path: str) -> Source:
         self._files.use(path)
         if path not in self._files.parsed:
-            data = self._files.read(path)
-            # In brackets, JSON is a JavaScript expression.
-            self._files.parsed[path] = Source(path, data if path.endswith(paths.SOURCE_SUFFIXES) else b"(%b\n)" % data)
+            self._files.parsed[path] = Source(path, self._files.read(path))
         source: Source = self._files.parsed[path]
         return source
-
-    def whole_file(self, path: str) -> Text:
-        content = self._files.text(path)
-        return written(content, 1, Place(path, 1, count_lines(content), posixpath.basename(path)))
 
     def read(self, reader: str, path: Text) -> Value:
         """The text of the file that code in `reader` opens."""
         with suppress(PromptlintError):
             if found := imports.data_file(self._files, reader, path.value, partial=path.partial):
-                return self.whole_file(found)
+                return whole_file(self._files, found)
         return UNKNOWN
 
     def document(self, path: str) -> Value:
         """What a JSON, YAML or TOML file holds."""
-        from promptlint.apps import documents
-
-        if path.endswith((".yaml", ".yml", ".toml")):
-            return documents.parse(path, self._files.text(path), self._steps)
-        source = self.source(path)
-        return self._value(source, documents.json_root(source), NO_ARGUMENTS)
+        return documents.parse(path, self._files.text(path), self._steps)
 
     def look_up(self, source: Source, use: Node, name: str, frame: Frame) -> Value:
         if name in _OWN_FILE or name in _OWN_FOLDER:
@@ -80,8 +70,8 @@ class Names:
                 if depth:
                     continue  # methods do not see the names of their class
             bound = source.bound(scope).get(name, [])
-            self._steps.take(len(bound) // 8)
-            before = bound if depth else [found for found in bound if found.statement.end_byte <= use.start_byte]
+            done = bisect_right(bound, use.start_byte, key=lambda found: found.statement.end_byte)
+            before = bound if depth else bound[:done]
             if (argument := self._argument(source, scope, name, frame)) or before:
                 return self.fold(source, before, frame, use, argument)
             if bound and scope.type not in source.syntax.CLASSES:
@@ -125,19 +115,20 @@ class Names:
             return found.block == outermost or (use is not None and encloses(found.block, use))
 
         outermost = bound and (source.scopes(bound[0].statement)[0].child_by_field_name("body") or source.root)
-        resets = [at for at, found in enumerate(bound) if found.binding.how == "=" and is_certain(found)]
-        value = start() if start and not resets else None
-        for found in bound[resets[-1] if resets else 0 :]:
-            if found.binding.how == "=":
-                new = self._bound_value(source, found, frame)
-                value = new if value is None else either([value, new])
-                continue
+        resets = (at for at in reversed(range(len(bound))) if bound[at].binding.how == "=" and is_certain(bound[at]))
+        reset = next(resets, None)
+        operands = [start()] if start and reset is None else []
+        for found in bound[reset:]:
+            self._steps.take()
             lazy = partial(self._bound_value, source, found, frame)
-            added = UNKNOWN if found.otherwise else Items([lazy]) if found.binding.how == "append" else lazy()
-            unsure = [GAP] if isinstance(settled(value), Text) and not is_certain(found) else []
-            value = operations.added([value, added, *unsure])
-            self._steps.take(1 + (len(value.runs) // 64 if isinstance(value, Text) else len(bound) // 64))
-        return value
+            if found.binding.how == "=":
+                operands = [either([*_summed(operands), lazy()])]
+            else:
+                operands.append(
+                    UNKNOWN if found.otherwise else Items([lazy]) if found.binding.how == "append" else lazy()
+                )
+                operands += [GAP] if isinstance(operands[-1], Text) and not is_certain(found) else []
+        return either(_summed(operands))
 
     def _bound_value(self, source: Source, found: Bound, frame: Frame) -> Value:
         match value := found.binding.value:
@@ -158,7 +149,7 @@ class Names:
     def _exported(self, path: str, name: str) -> Value:
         try:
             if not path.endswith(paths.SOURCE_SUFFIXES):
-                whole = self.document(path) if path.endswith(paths.DATA_SUFFIXES) else self.whole_file(path)
+                whole = self.document(path) if path.endswith(paths.DATA_SUFFIXES) else whole_file(self._files, path)
                 return whole if name == "default" else operations.member(whole, name)
             source = self.source(path)
         except PromptlintError:
@@ -185,3 +176,7 @@ class Names:
             return next((value for value in values if not isinstance(value, Unknown)), Unknown(name))
         finally:
             self._asking.remove((owner, name))
+
+
+def _summed(operands: list[Value]) -> list[Value]:
+    return [operations.added(operands)] if operands[1:] else operands

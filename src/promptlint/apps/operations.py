@@ -9,6 +9,7 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from promptlint.apps import paths, templates, words
+from promptlint.apps.limits import MAX_TEXT_CHARACTERS
 from promptlint.apps.text import GAP, Place, Text, joined, unplaced
 from promptlint.apps.values import (
     UNKNOWN,
@@ -55,6 +56,11 @@ def binary(operator: str, operands: Sequence[Value], place: Place) -> Value:
     first = settled(operands[0])
     if operator == "+":
         return added(operands)
+    if operator == "*" and isinstance(first, Text) and isinstance(times := settled(operands[1]), int):
+        run = first.runs[0] if first.runs else None
+        return Text(
+            [run._replace(value=first.value * min(times, MAX_TEXT_CHARACTERS // first.size + 1))] if run else []
+        )
     if operator == "/":
         return _path(operands)
     if operator == "|":

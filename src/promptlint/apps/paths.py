@@ -7,7 +7,7 @@ from promptlint.tree import is_foreign
 
 SCRIPT_SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts")
 SOURCE_SUFFIXES = (".py", *SCRIPT_SUFFIXES)
-JSON_SUFFIXES = (".json", ".jsonc", ".snap")
+JSON_SUFFIXES = (".json", ".snap")
 DATA_SUFFIXES = (*JSON_SUFFIXES, ".yaml", ".yml", ".toml")
 PROMPT_SUFFIXES = (".prompty", ".prompt")
 TEMPLATE_SUFFIXES = (".j2", ".jinja", ".jinja2", ".hbs", ".handlebars", ".mustache", ".liquid", ".tmpl", ".tpl", ".njk")

@@ -21,16 +21,16 @@ _PROMPTY_ROLE = (
 _DOTPROMPT_ROLE = r"""\{\{ ?role ["'](\w+)["'] ?\}\}\n?"""
 
 
-def whole(files: Files, path: str) -> Text:
+def whole_file(files: Files, path: str) -> Text:
     content = files.text(path)
     return written(content, 1, Place(path, 1, count_lines(content), posixpath.basename(path)))
 
 
 def groups(files: Files, path: str, *, certain: bool = False) -> Iterator[Group]:
     if path.endswith(paths.PROMPT_SUFFIXES):
-        yield from _with_roles(whole(files, path), path, certain=certain)
+        yield from _with_roles(whole_file(files, path), path, certain=certain)
     elif certain or _is_prompt(files, path):
-        yield from prompts.alone(whole(files, path))
+        yield from prompts.alone(whole_file(files, path))
 
 
 def _is_prompt(files: Files, path: str) -> bool:

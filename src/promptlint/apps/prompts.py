@@ -59,7 +59,8 @@ def parts_of(text: Text) -> list[Part]:
         return []
     own = {place: "".join(run.value for run in runs) for place, runs in written.items()}
     owners = [place for place, value in own.items() if len(value) >= MIN_PART_CHARACTERS and words.is_prose(value, 3)]
-    owners = owners or [max(own, key=lambda place: len(own[place]))]
+    longest = max(map(len, own.values()))
+    owners = owners or [next(place for place, value in own.items() if len(value) * 2 >= longest)]
     runs: dict[Place, list[Run]] = {place: [] for place in owners}
     owner, line = owners[0], owners[0].line
     for run in text.runs:

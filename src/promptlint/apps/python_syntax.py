@@ -15,6 +15,7 @@ BLOCKS = OTHERWISE | {
     *("block", "if_statement", "for_statement", "while_statement", "try_statement", "finally_clause"),
     *("with_statement", "match_statement", "case_clause"),
 }
+CONTAINERS = frozenset({"call", "dictionary", "list", "tuple"})
 HOLDERS = frozenset(
     {"assignment", "augmented_assignment", "keyword_argument", "pair", "default_parameter", "typed_default_parameter"}
     | {"function_definition", "class_definition"}

@@ -18,16 +18,17 @@ def request(record: Record, label: str, *, expected: bool = False) -> Iterator[G
     is_agent, is_server = words.is_agent(record.callee), words.is_server(record.callee)
     if not (has_prompt or has_tools or is_agent or is_server):
         return
-    model = model_of(record)
-    is_llm = bool(model) or words.calls_model(record.callee)
-    is_llm |= has_tools or ("messages" in fields and "model" in fields)
+    is_llm = words.calls_model(record.callee) or is_server or has_tools or {"messages", "model"} <= fields.keys()
     parts: list[Part] = []
     for value, is_sure in _system_values(record, fields):
-        found = [text for text in prompts.texts(value) if _is_prompt(text, is_llm or is_server, is_sure or expected)]
+        found = prompts.texts(value)
+        is_llm = is_llm or bool(found and model_of(record))
+        found = [text for text in found if _is_prompt(text, is_llm, is_sure or expected)]
         parts += prompts.parts_of(found[0]) if found else []
         for other in found[1:]:
             yield from prompts.alone(other) if words.is_prose(other.value, 6) else ()
-    listed = list(_tools(record, fields)) if parts or model or words.calls_model(record.callee) or is_server else []
+    sends_tools = parts or words.calls_model(record.callee) or is_server or (has_tools and model_of(record))
+    listed = list(_tools(record, fields)) if sends_tools else []
     parts += filter(None, listed)
     if parts or (is_server and record.callee != "Server"):
         limit = settled(_first(fields, words.OUTPUT_KEYS))

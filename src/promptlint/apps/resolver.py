@@ -5,7 +5,7 @@ from functools import partial
 
 from tree_sitter import Node
 
-from promptlint.apps import forms, operations
+from promptlint.apps import forms, operations, words
 from promptlint.apps.files import Files
 from promptlint.apps.limits import MAX_CALLS, MAX_DEPTH, Steps
 from promptlint.apps.names import NO_ARGUMENTS, Frame, Names
@@ -72,10 +72,9 @@ class Resolver:
             else:
                 is_open = True
         callee, name = source.form(call.callee) if call.callee else None, last_name(source, call.callee)
-        is_named = name[:1].isupper() or name.lower().endswith(("tool", "agent", "server"))  # after its variable
         return Record(
             fields,
-            source.span(node, source.name(holder) if is_named and (holder := source.holder(node)) else ""),
+            source.span(node, _variable(source, node, name)),
             callee="" if name == "dict" and not call.arguments else name,
             arguments=[self.lazy(source, argument, frame) for argument in call.arguments],
             receiver=self.lazy(source, callee.owner, frame) if isinstance(callee, forms.Member) else Unknown,
@@ -183,6 +182,13 @@ def last_name(source: Source, node: Node | None) -> str:
     if isinstance(form, forms.Index):
         form = source.form(form.owner)
     return form.name if isinstance(form, forms.Name | forms.Member) else "call" if node else ""
+
+
+def _variable(source: Source, call: Node, callee: str) -> str:
+    """The name that an agent or a server is assigned to, or that a tool has from its variable or its factory."""
+    is_tool = callee.lower().endswith("tool")
+    holder = source.holder(call) if is_tool or words.is_agent(callee) or words.is_server(callee) else None
+    return source.name(holder) if holder and (is_tool or source.syntax.held(holder)[1] == call) else ""
 
 
 def _operands(source: Source, form: forms.Binary) -> list[Node]:

@@ -1,4 +1,4 @@
-"""Reads the syntax of TypeScript and JavaScript, and so of JSON, as the resolver's forms."""
+"""Reads the syntax of TypeScript and JavaScript as the resolver's forms."""
 
 from collections.abc import Iterator
 
@@ -18,6 +18,7 @@ BLOCKS = OTHERWISE | {
 _DEFINITIONS = (FUNCTIONS | CLASSES) - {"function_expression", "arrow_function", "class"}
 _ASSIGNMENTS = ("assignment_expression", "augmented_assignment_expression")
 _FIELDS = ("public_field_definition", "field_definition", "enum_assignment")
+CONTAINERS = frozenset({"call_expression", "new_expression", "object", "array"})
 HOLDERS = _DEFINITIONS | {*_ASSIGNMENTS, *_FIELDS, "variable_declarator", "pair", "export_statement"}
 
 

@@ -15,6 +15,7 @@ from promptlint.apps.resolver import Resolver
 from promptlint.apps.text import Text
 from promptlint.apps.values import Class, Function, Record, Unknown, Value, options, settled
 
+_NOTICE = 120  # characters, which a notice in a chat rarely reaches
 _LONG = 200  # characters, from which a text with a vague name may be a prompt
 
 
@@ -24,6 +25,8 @@ class SourceFile:
         self._source = self._resolver.names.source(path)
         self._lowered = self._source.data.lower()
         self._seen: set[int] = set()
+        self._opened: set[int] = set()
+        self._folded: set[int] = set()
         self._tools: list[Part] = []
 
     def groups(self, *, holds_prompts: bool) -> Iterator[Group]:
@@ -40,7 +43,7 @@ class SourceFile:
                     self._seen.add(up.id)
                     yield from self._examine(up, above[:depth])
             if self._lowered.startswith(b"you are", offset) and (holder := source.holder(node)):
-                yield from self._unnamed_prompt(holder, node)
+                yield from self._unnamed_prompt(holder)
         for bound in source.bound(source.root).values() if holds_prompts else ():
             if isinstance(bound[0].binding.value, Node):
                 text = self._resolver.names.fold(source, bound, NO_ARGUMENTS)
@@ -50,39 +53,41 @@ class SourceFile:
 
     def _examine(self, node: Node, above: list[Node]) -> Iterator[Group]:
         source, kind = self._source, node.type
-        if kind in ("decorated_definition", "export_statement"):
-            node = forms.parts(node)[-1]  # a hint in a decorator is about the function below it
-            if node.id in self._seen or node.type not in source.syntax.HOLDERS:
-                return
-            self._seen.add(node.id)
-        if node.type in source.syntax.HOLDERS:
-            yield from self._definition(node)
+        if kind == "decorated_definition":
+            if any(map(_is_marker, forms.parts(node)[:-1])):
+                yield from self._decorated(self._value(forms.parts(node)[-1]))
+        elif kind in source.syntax.CLASSES:
+            yield from self._tool(self._value(node)) if "tool" in self._heading(node) else ()
+        elif kind in source.syntax.HOLDERS:
             yield from self._named_prompt(node)
-        elif "string" not in kind and isinstance(form := source.form(node), forms.Call | forms.Listed):
-            is_call = isinstance(form, forms.Call)
+        elif kind in source.syntax.CONTAINERS and above[-1].type != "decorator":
+            form = source.form(node)
             value = self._resolver.record(source, node, form) if isinstance(form, forms.Call) else self._value(node)
-            if is_call and isinstance(value, Record):
-                yield from self._tool(value) if above[-1].type != "decorator" else ()
+            if isinstance(form, forms.Call) and isinstance(value, Record):
+                yield from self._tool(value)
                 if not self._is_argument(node, above):
-                    yield from requests.request(value, source.label(node))
-            if (content := prompts.system_content(value)) is not None:
-                found = (text for text in prompts.texts(content) if words.is_prose(text.value, 3))
-                yield from (group for text in found for group in prompts.alone(text))
+                    for group in requests.request(value, ""):
+                        yield (
+                            group if group.label or group.kind == "prompt" else group._replace(label=source.label(node))
+                        )
+            for text in prompts.texts(prompts.system_content(value)):
+                yield from prompts.alone(text) if self._is_for_a_model(text, above[-1]) else ()
 
-    def _definition(self, node: Node) -> Iterator[Group]:
-        """A class or a decorated function."""
-        form = self._source.form(node)
-        if isinstance(form, forms.ClassForm) and "tool" in self._heading(node):
-            yield from self._tool(self._value(node))
-        elif isinstance(form, forms.FunctionForm) and any(map(_is_marker, form.decorators)):
-            function = self._value(node)
-            yield from self._tool(function)
-            for decorator in function.decorators if isinstance(function, Function) else ():
-                if decorator.callee in ("system_prompt", "instructions") and (found := prompts.texts(function)):
-                    owner = settled(decorator.receiver())
-                    if isinstance(owner, Record):
-                        yield requests.owned_by(owner, "", prompts.parts_of(found[0]))
-                    yield from (group for text in found for group in prompts.alone(text))
+    def _is_for_a_model(self, message: Text, around: Node) -> bool:
+        """Chat interfaces call their own notices system messages too."""
+        if words.has_persona(message.value) or (message.size >= _NOTICE and words.is_prose(message.value, 10)):
+            return True
+        code = self._lowered[max(around.start_byte - 20, 0) : min(around.end_byte, around.start_byte + 5000)]
+        is_conversation = re.search(rb"[\"']user[\"']|human|user_?message|messages(?:\.append|\.insert| =)", code)
+        return is_conversation is not None and words.is_prose(message.value, 3)
+
+    def _decorated(self, function: Value) -> Iterator[Group]:
+        yield from self._tool(function)
+        for decorator in function.decorators if isinstance(function, Function) else ():
+            if decorator.callee in ("system_prompt", "instructions") and (found := prompts.texts(function)):
+                if isinstance(owner := settled(decorator.receiver()), Record):
+                    yield requests.owned_by(owner, "", prompts.parts_of(found[0]))
+                yield from (group for text in found for group in prompts.alone(text))
 
     def _tool(self, value: Value) -> Iterator[Group]:
         found = tools.defined_tool(value)
@@ -115,17 +120,23 @@ class SourceFile:
     def _named_prompt(self, holder: Node) -> Iterator[Group]:
         """A constant or a function whose name says that it is a prompt, whether or not its use can be traced."""
         source = self._source
-        name, node = source.name(holder), source.syntax.held(holder)[1]
-        parts = words.split(name)
-        hinted = any(word in ("system", "sys") or word.startswith(("prompt", "instruction")) for word in parts)
+        name, node = source.syntax.held(holder)
+        if not re.search(r"(?i)sys|prompt|instruction", name):
+            return
+        name = source.name(holder)
+        hinted = any(
+            word in ("system", "sys") or word.startswith(("prompt", "instruction")) for word in words.split(name)
+        )
         is_entry = holder.type in ("pair", "keyword_argument")
         is_key = words.key(name) in (*words.SYSTEM_KEYS, *words.AMBIGUOUS_KEYS, "prompt")
-        if not hinted or words.is_user_turn(name) or holder.type in source.syntax.CLASSES or (is_entry and is_key):
+        if not hinted or words.is_user_turn(name) or (is_entry and is_key):
             return
         if node is None or not hints.may_hold_text(self._code(node)):
             return
         values = [] if holder.type.startswith("augmented") else [self._value(node)]
-        if len(later := source.bound(source.scopes(holder)[0]).get(name, ())) > 1 and not is_entry:
+        later = source.bound(source.scopes(holder)[0]).get(name, ())
+        if len(later) > 1 and not is_entry and id(later) not in self._folded:
+            self._folded.add(id(later))
             values.insert(0, self._resolver.names.fold(source, later, NO_ARGUMENTS))
         for value in values:
             given = value.call((), {}) if isinstance(value, Function) else value
@@ -146,16 +157,16 @@ class SourceFile:
         says_so |= "agent" in parts and parts[-1].startswith(("instruction", "prompt")) and self._is_about_llms
         return says_so and text.size >= _LONG and words.is_prose(text.value, 25)
 
-    def _unnamed_prompt(self, holder: Node, literal: Node) -> Iterator[Group]:
+    def _unnamed_prompt(self, holder: Node) -> Iterator[Group]:
         """A long text that opens with "You are", whatever it is called."""
         name, node = self._source.name(holder), self._source.syntax.held(holder)[1]
-        if -holder.id in self._seen or holder.type in ("pair", "keyword_argument") or words.is_user_turn(name):
+        is_turn = holder.type in ("pair", "keyword_argument") and not re.search(r"(?i)role|persona|identity", name)
+        if holder.id in self._opened or is_turn or words.is_user_turn(name):
             return
-        self._seen.add(-holder.id)
+        self._opened.add(holder.id)
         value = self._value(node)
         for text in options(value.call((), {}) if isinstance(value, Function) else value):
-            is_long = isinstance(text, Text) and text.size >= _LONG
-            if is_long and isinstance(text, Text) and words.has_persona(text.value) and self._is_about_llms:
+            if isinstance(text, Text) and text.size >= _LONG and words.has_persona(text.value) and self._is_about_llms:
                 yield from prompts.alone(text)
 
     @cached_property
@@ -185,7 +196,7 @@ class SourceFile:
 
 
 def _is_marker(decorator: Node) -> bool:
-    return bool(re.match(r"[\w.]*(?:tool|function|llm|action|system_prompt|instructions)", forms.source(decorator)))
+    return bool(re.match(r"@[\w.]*(?:tool|function|llm|action|system_prompt|instructions)", forms.source(decorator)))
 
 
 def _may_be_text(value: Value) -> bool:

@@ -162,7 +162,7 @@ def _from_super_call(call: Record) -> Part | None:
 
 def _from_class(made: Class, *, certain: bool) -> Part | None:
     schemas = Schemas()
-    if not any("Tool" in name for name in (*made.base_names, made.place.name)):
+    if not any(re.search(r"Tools?(?:Base|Mixin)?$", name) for name in (*made.base_names, made.place.name)):
         if not certain:
             return None
         schema = schemas.parameters(made)

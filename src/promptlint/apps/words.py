@@ -38,13 +38,14 @@ _MODEL = (
     r"|command-|nova-|phi-?\d|kimi|glm|sonnet|opus|haiku|codex)"
 )
 _PERSONA = (
-    r"(?i)(?:^|[.>:!] )\W{0,8}(?:you(?: are|'re) (?:an?|the|now|(?-i:[A-Z*\"]))|act as |you will (?:be given|act|receive)"
-    r"|your (?:role|job|task|goal) is|as an? [\w -]{3,60}, you)|你是|あなたは|당신은"
+    r"(?i)(?:^|[.>:!] )\W{0,8}(?:you(?: are|'re) (?:an?\b|the\b|(?-i:[A-Z*\"])|tasked|responsible"
+    r"|(?:act|analy|assist)\w*ing)|act as |you will (?:be given|act|receive)|your (?:role|job|task|goal) is"
+    r"|as an? [\w -]{3,60}, you)|你是|あなたは|당신은"
 )
 _LLM = (
     rb"openai|anthropic|claude|gemini|genai|\bllms?\b|langchain|llama|crewai|autogen|pydantic_ai|smolagents"
-    rb"|google\.adk|semantic_kernel|mastra|ai-sdk|from agents\b|from [\"']ai[\"']|bedrock|mistral|cohere\b"
-    rb"|modelcontextprotocol|fastmcp"
+    rb"|google\.adk|semantic_kernel|mastra|ai-sdk|from agents\b|from [\"']ai[\"']"
+    rb"|bedrock|mistral|cohere\b|modelcontextprotocol|fastmcp"
 )
 
 
