@@ -33,11 +33,14 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
 
 def _sent_twice(context: Context, first: Piece, again: Piece) -> Finding:
     routes = [f"through {piece.via[-1]}" if piece.via else f"as {piece.name}" for piece in (first, again)]
+    remedy = "remove one of the two ways to it"
+    if again.via and not first.via:
+        remedy = f"drop the import or, if {again.via[-1]} holds nothing else, make it a symlink, which loads once"
     return Finding(
         again.path,
         again.line,
         f"is sent twice, {' and '.join(dict.fromkeys(routes))}: {again.body_tokens:,} tokens for nothing",
-        "load it one way only; a file that only imports another can be a symlink to it",
+        remedy,
         tokens=again.body_tokens,
         contexts=(context.name,),
     )

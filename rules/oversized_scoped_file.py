@@ -1,28 +1,46 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from promptlint.model import Finding
+from promptlint.model import Context, Finding, Piece
 from promptlint.scan import Scan
-from promptlint.shares import exceeds, largest_sections
+from promptlint.shares import exceeds, largest_sections, shares
 
 SEVERITY = "warning"
 OPTIONS = {"max-tokens": 5000}
 
 
 def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
-    limit = options["max-tokens"]
     # Where another agent always loads the file, oversized-section has more to say.
     always = {piece.path for context in scan.contexts for piece in context.always if piece.kind != "listing"}
     for context in scan.contexts:
-        for piece in context.pieces:
-            is_scoped = piece.load == "conditional" and piece.kind in ("instructions", "import", "rule")
-            if is_scoped and piece.path not in always and exceeds(piece, limit):
-                yield Finding(
-                    piece.path,
-                    1,
-                    f"adds {piece.body_tokens:,} tokens to every later request {piece.when}".rstrip(),
-                    f"keep what all work there needs, and move the rest into skills{largest_sections(piece)}",
-                    end_line=piece.end_line,
-                    tokens=piece.body_tokens,
-                    contexts=(context.name,),
-                )
+        for pieces in _with_their_imports(context):
+            if pieces[0].path not in always and exceeds(pieces, options["max-tokens"]):
+                yield _finding(context, pieces)
+
+
+def _with_their_imports(context: Context) -> list[list[Piece]]:
+    groups: dict[str, list[Piece]] = {}
+    for piece in context.pieces:
+        if piece.load == "conditional" and piece.kind in ("instructions", "import", "rule"):
+            group = groups.setdefault(piece.via[0] if piece.via else piece.path, [])
+            if piece.via or not group:  # a file that is linked into several folders counts once
+                group.append(piece)
+    return list(groups.values())
+
+
+def _finding(context: Context, pieces: list[Piece]) -> Finding:
+    first, *imports = pieces
+    tokens = sum(piece.body_tokens for piece in pieces)
+    remedy = f"keep what all work there needs, and move the rest into skills{largest_sections(first)}"
+    if tokens > 2 * first.body_tokens:
+        largest = ", ".join(f"{share.label} {share.tokens:,}" for share in shares(imports)[:3])
+        remedy = f"imports load with it: name the files without the @, to be read when needed; largest: {largest}"
+    return Finding(
+        first.path,
+        1,
+        f"adds {tokens:,} tokens to every later request {first.when}".rstrip(),
+        remedy,
+        end_line=first.end_line,
+        tokens=tokens,
+        contexts=(context.name,),
+    )

@@ -13,12 +13,12 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
     limit = options["max-tokens"]
     loaded = [(piece, context.name) for context in scan.contexts for piece in context.pieces if piece.kind == "skill"]
     for skill, context in loaded:
-        if exceeds(skill, limit):
+        if exceeds([skill], limit):
             yield _finding(skill, limit, (context,))
     # A skill that ships in several copies or languages is one cause: report the copy nearest the root.
     seen = {skill.name for skill, _ in loaded}
     for skill in sorted(scan.other_skills, key=lambda skill: (skill.path.count("/"), skill.path)):
-        if skill.name not in seen and exceeds(skill, limit):
+        if skill.name not in seen and exceeds([skill], limit):
             yield _finding(skill, limit, ())
         seen.add(skill.name)
 

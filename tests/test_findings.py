@@ -45,6 +45,13 @@ def test_a_shipped_skill_and_its_translations_are_one_finding(repo):
     assert [finding["path"] for finding in repo.findings("oversized-skill")] == ["skills/big/SKILL.md"]
 
 
+def test_a_nested_file_is_judged_with_its_imports(repo):
+    repo.write({"api/CLAUDE.md": "@a.md @b.md\n", "api/a.md": prose(3000), "api/b.md": prose(3000, 1)})
+    (finding,) = repo.findings("oversized-scoped-file")
+    assert finding["path"] == "api/CLAUDE.md"
+    assert "api/a.md" in finding["help"]
+
+
 def test_a_file_that_copilot_sends_twice(repo):
     repo.write({"AGENTS.md": prose(300), "CLAUDE.md": "@AGENTS.md\n", ".github/copilot-instructions.md": "Hi\n"})
     (finding,) = repo.findings("duplicate-content")

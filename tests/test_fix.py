@@ -16,8 +16,7 @@ def test_a_fix_keeps_every_other_byte_the_link_and_the_mode(repo, mark, newline)
     (repo.path / "shared/a.md").chmod(0o640)
     assert "Fixed shared/a.md" in repo.run("check", "--fix").stderr
     after = (repo.path / "shared/a.md").read_bytes()
-    assert [line for line in after.splitlines(True) if b"paths" not in line] == before.splitlines(True)
-    assert after.count(b"\n") == after.count(newline.encode())
+    assert after == before.replace(b"globs: src/**", f'paths:{newline}  - "src/**"{newline}globs: src/**'.encode())
     assert (repo.path / ".claude/rules/a.md").is_symlink()
     assert (repo.path / "shared/a.md").stat().st_mode & 0o777 == 0o640
     assert (repo.run("check", "--fix").stderr, repo.findings()) == ("", [])

@@ -63,13 +63,21 @@ def _merged(findings: list[Finding]) -> Finding:
     ranked = worst_first(findings)
     worst = ranked[0]
     contexts = sorted({name for finding in findings for name in finding.contexts})
-    named = all(name.lower() in worst.message.lower() for name in contexts)
-    shown = ", ".join(contexts if len(contexts) <= 5 else [*contexts[:4], f"{len(contexts) - 4} more"])
     return replace(
         worst,
-        message=worst.message if named else f"{worst.message} ({shown})",
+        message=worst.message + _naming(contexts, worst),
         end_line=max(worst.end_line, worst.line),
         contexts=tuple(contexts),
         tokens_by_context=tuple({n: f.tokens or 0 for f in reversed(ranked) for n in f.contexts}.items()),
         edits=next((finding.edits for finding in ranked if finding.edits), ()),
     )
+
+
+def _naming(contexts: list[str], finding: Finding) -> str:
+    """The contexts in brackets, unless the message or the path already says which."""
+    if all(name.lower() in finding.message.lower() for name in contexts):
+        return ""
+    if len(contexts) == 1 and contexts[0].startswith(finding.path):
+        return ""
+    names = [name.removeprefix(f"{finding.path}:") for name in contexts]
+    return f" ({', '.join(names if len(names) <= 5 else [*names[:4], f'{len(names) - 4} more'])})"

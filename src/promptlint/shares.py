@@ -1,6 +1,6 @@
 """Says what is large: among a context's pieces, grouped as people think of them, and within one piece."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from promptlint.model import Piece
@@ -31,9 +31,10 @@ def _label(piece: Piece) -> str:
     return f"{piece.path}:{piece.line}" if piece.kind == "system_prompt" and piece.line > 1 else piece.path
 
 
-def exceeds(piece: Piece, limit: int) -> bool:
-    """Whether the body is over a limit. A token is at least a byte, which spares counting small pieces."""
-    return len(piece.body.encode(errors="replace")) > limit and piece.body_tokens > limit
+def exceeds(pieces: Sequence[Piece], limit: int) -> bool:
+    """Whether their bodies are over a limit. A token is at least a byte, which spares counting small pieces."""
+    size = sum(len(piece.body.encode(errors="replace")) for piece in pieces)
+    return size > limit and sum(piece.body_tokens for piece in pieces) > limit
 
 
 def largest_sections(piece: Piece) -> str:

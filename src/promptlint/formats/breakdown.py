@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from click import style
 
-from promptlint.formats.plain import columns, plain, plural
+from promptlint.formats.plain import columns, plain, plural, shortened
 from promptlint.formats.text import NOTHING_FOUND, is_empty, note_lines, total_of
 from promptlint.model import Context, Piece, Report, Section
 from promptlint.shares import Share, shares
@@ -82,7 +82,9 @@ def _table(pieces: Sequence[Piece], everything: bool) -> list[str]:
             f"  {row.tokens:,}",
             f"{row.tokens / total:.0%}",
             style(("▒" if row.depth else "█") * round(BAR_WIDTH * row.tokens / total), fg="cyan"),
-            "  " * row.depth + _short(row.label) + (style(f"  {plain(row.remark)}", dim=True) if row.remark else ""),
+            "  " * row.depth
+            + shortened(row.label, MAX_LABEL)
+            + (style(f"  {plain(row.remark)}", dim=True) if row.remark else ""),
         )
         for row in rows
     ]
@@ -124,7 +126,11 @@ def _sections(sections: Sequence[Section], least: float) -> Iterator[_Row]:
 def _later(pieces: Sequence[Piece], everything: bool, most: int) -> list[str]:
     largest = sorted(pieces, key=lambda piece: -piece.tokens)[: None if everything else most]
     rows = [
-        (f"    {p.tokens:,}", _short(p.name if p.tool else p.path), style(_short(p.when), dim=True) if p.when else "")
+        (
+            f"    {p.tokens:,}",
+            shortened(p.name if p.tool else p.path, MAX_LABEL),
+            style(shortened(p.when, MAX_LABEL), dim=True) if p.when else "",
+        )
         for p in largest
     ]
     return columns(rows, "><<")
@@ -132,7 +138,3 @@ def _later(pieces: Sequence[Piece], everything: bool, most: int) -> list[str]:
 
 def _place(context: Context) -> str:
     return f"{context.pieces[0].path}:{context.pieces[0].line}" if context.pieces else ""
-
-
-def _short(label: str) -> str:
-    return plain(label if len(label) <= MAX_LABEL else f"{label[: MAX_LABEL // 3]}…{label[-MAX_LABEL * 2 // 3 :]}")

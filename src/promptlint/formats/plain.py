@@ -24,6 +24,11 @@ def _visible(character: str) -> str:
     return character if is_harmless else ascii(character)[1:-1]
 
 
+def shortened(label: str, most: int) -> str:
+    """Plain, and without its middle if it is too long: the end of a path says the most."""
+    return plain(label if len(label) <= most else f"{label[: most // 4]}…{label[-most * 3 // 4 + 1 :]}")
+
+
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from click import style
 
-from promptlint.formats.plain import columns, plain, plural
+from promptlint.formats.plain import columns, plain, plural, shortened
 from promptlint.model import Context, Finding, Report
 
 MAX_APPS = 5
 MAX_FINDINGS = 12
 MAX_NOTES = 4
+MAX_NAME = 60
 NOTHING_FOUND = (
     "No prompts found: looked for CLAUDE.md, AGENTS.md and other agents' instructions, rules and skills, "
     "and for system prompts and tools in Python, TypeScript, JavaScript and data files.\n"
@@ -60,11 +61,12 @@ def note_lines(notes: Sequence[str], everything: bool) -> list[str]:
 
 
 def uncounted(contexts: Sequence[Context]) -> list[str]:
-    agents: dict[tuple[str, ...], list[str]] = {}
-    for context in contexts:
-        if context.uncounted:
-            agents.setdefault(context.uncounted, []).append(context.name)
-    return [f"not counted for {', '.join(names)}: {', '.join(things)}" for things, names in agents.items()]
+    """An app says so itself, with "at least"."""
+    things = list(
+        dict.fromkeys(thing for context in contexts if context.kind == "agent" for thing in context.uncounted)
+    )
+    more = f", and {len(things) - 3} more that `promptlint show` lists" if len(things) > 3 else ""
+    return [f"not counted: {', '.join(things[:3])}{more}"] if things else []
 
 
 def _most_useful(findings: Sequence[Finding]) -> list[Finding]:
@@ -99,7 +101,7 @@ def _row(context: Context, against_base: bool) -> list[str]:
         remarks.append(f"{local:,} in files that git ignores")
     if context.basis and not context.basis.startswith("recorded"):
         remarks.append(style("from its documentation", dim=True))
-    return [f"  {plain(context.name)}", *figures, f"{context.budget:,}", ", ".join(remarks)]
+    return [f"  {shortened(context.name, MAX_NAME)}", *figures, f"{context.budget:,}", ", ".join(remarks)]
 
 
 def _over(context: Context) -> int:
