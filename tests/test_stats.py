@@ -341,8 +341,8 @@ def test_what_the_edits_clear_does_not_overflow(folder):
 def test_an_agents_own_prompt_counts_toward_its_window(repo):
     repo.write({"CLAUDE.md": "Run make test.\n"})
     assert repo.findings("window-overflow") == []
-    repo.write(SMALL_WINDOW)
-    (finding,) = repo.findings("window-overflow", "--model", "claude-sonnet-4-5")
+    repo.write({"promptlint.toml": "models.opus.context-window = 5000\n"})
+    (finding,) = repo.findings("window-overflow")
     assert (finding["severity"], finding["path"], finding["contexts"]) == ("error", "CLAUDE.md", ["claude"])
 
 
