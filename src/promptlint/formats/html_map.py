@@ -90,8 +90,8 @@ class Maps:
         below: dict[int | None, list[int]] = defaultdict(list)
         for index, section in reversed(list(enumerate(sections))):
             movable = always and section.advice == "move"
-            node = Node(
-                section.heading if section.level else "(text under no heading)",
+            node = Node(  # a row of = above a banner heading is part of it, and would fill the tile
+                section.heading.strip("= ") or "(no heading)",
                 section.tokens,
                 colour,
                 self._filled(below[index], section.tokens, "(opening text)", colour),

@@ -61,7 +61,9 @@ def contexts_table(contexts: Sequence[Context], comparison: Comparison | None, o
 
 
 def _name(name: str, aside: str) -> Markup:
-    return tag("th", tag("a", name, href="#map"), " ", tag("span.quiet", aside), scope="row")
+    cut = name.partition(":")[0].rfind("/") + 1
+    link = tag("a", tag("span.quiet", name[:cut], Markup("<wbr>")) if cut else "", name[cut:], href="#map")
+    return tag("th", link, " ", tag("span.quiet", aside), scope="row")
 
 
 def _gauge(context: Context, scale: int) -> Markup:
