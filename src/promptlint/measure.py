@@ -22,7 +22,7 @@ class Meter:
 
     def count(self, text: str) -> int:
         progress.tick()
-        return self.tokenizer.count(text) if text else 0
+        return self.tokenizer.count_part(text) if text else 0
 
     def sections(self, piece: Piece) -> tuple[Section, ...]:
         text = piece.body
@@ -82,13 +82,17 @@ def _advice(piece: Piece, spans: list[Span]) -> list[tuple[Advice, str]]:
 
 def _minding_generators(sections: list[Section], source: str) -> tuple[Section, ...]:
     """A generator's markers are often comments, which the body may have lost."""
-    from promptlint.advice.generated import generated_blocks
+    from promptlint.advice.generated import end_before_generated, generated_blocks
 
     for block in generated_blocks(source):
         for index, section in enumerate(sections):
             if block.line <= section.line <= block.end_line:
                 sections[index] = section._replace(advice="keep", reason=block.reason)
-            elif section.line < block.line < section.end_line and section.advice == "move":
+            elif (
+                section.advice == "move"
+                and section.line < block.line <= section.end_line
+                and block.line <= end_before_generated(source, section.line, section.end_line)
+            ):
                 sections[index] = section._replace(advice="review", reason="part of it is generated")
     return tuple(sections)
 

@@ -62,9 +62,8 @@ def note_lines(notes: Sequence[str], everything: bool) -> list[str]:
 
 def uncounted(contexts: Sequence[Context]) -> list[str]:
     """An app says so itself, with "at least"."""
-    things = list(
-        dict.fromkeys(thing for context in contexts if context.kind == "agent" for thing in context.uncounted)
-    )
+    agents = [context for context in contexts if context.kind == "agent"]
+    things = list(dict.fromkeys(thing for agent in agents for thing in agent.uncounted))
     more = f", and {len(things) - 3} more that `promptlint show` lists" if len(things) > 3 else ""
     return [f"not counted: {', '.join(things[:3])}{more}"] if things else []
 
