@@ -161,6 +161,18 @@ def test_a_saving_folds_the_fixed_findings_away(view, shop):
     assert page.locator("#findings li:visible, #always .flag").count() == 0
 
 
+def test_the_headline_when_a_context_comes_goes_or_stays(repo):
+    def headline():
+        return re.search("<h1>(.*)</h1>", repo.run("check", "--base", "HEAD", "--format", "html").stdout)[1]
+
+    repo.commit({"CLAUDE.md": GUIDE})
+    assert headline() == "This change leaves every total as it was"
+    (repo.path / "CLAUDE.md").unlink()
+    assert headline().startswith("This change removes claude")
+    repo.write({"AGENTS.md": prose(100, 9)})
+    assert headline().startswith("This change adds codex")
+
+
 def test_text_from_the_repository_stays_text(view, repo):
     heading = "Release </script><!--<script> <img src=x> &amp; $title"
     path = ".claude/rules/\"'><img src=x>.md"

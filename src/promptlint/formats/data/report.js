@@ -135,7 +135,7 @@ class Explorer {
   }
 
   draw() {
-    const { clientWidth: width, clientHeight: height } = this.tiles;
+    const { width, height } = this.tiles.getBoundingClientRect();
     this.tiles.replaceChildren();
     const { children } = this.shown;
     const shown = children.slice(0, MOST_TILES).filter((node) => node.tokens * 200 > children[0].tokens);
