@@ -83,6 +83,19 @@ def test_text_moved_to_on_demand_is_a_saving_and_no_deletion(repo, path, head, l
     assert statuses(repo) == [("oversized-section", "fixed")]
 
 
+def test_text_moved_to_the_file_of_another_agent_is_lost_not_deferred(repo):
+    repo.commit({"CLAUDE.md": RULES + RELEASE})
+    repo.write({"CLAUDE.md": RULES, "AGENTS.md": RELEASE})
+    assert against(repo)["comparison"]["contexts"][0]["deferred"] == 0
+    assert "moved to AGENTS.md, no longer loaded" in repo.run("check", "--base", "HEAD").stdout
+
+
+def test_text_pushed_past_the_limit_of_an_agent_is_not_called_deleted(repo):
+    repo.commit({"AGENTS.md": RULES + RELEASE})
+    repo.write({"AGENTS.md": RULES + "## Notes\n\n" + prose(7000, seed=2) + RELEASE})
+    assert "still there, but no longer loaded" in repo.run("check", "--base", "HEAD", "--agent", "codex").stdout
+
+
 def test_a_rule_that_gains_paths_is_deferred(repo):
     repo.commit({".claude/rules/api.md": prose(400)})
     repo.write({".claude/rules/api.md": "---\npaths: [api/**]\n---\n" + prose(400)})
@@ -125,6 +138,7 @@ def test_only_new_and_worse_findings_fail(repo, words, status, code):
     repo.write({"AGENTS.md": prose(words)})
     assert statuses(repo, "--agent", "codex") == [("always-loaded-budget", status)]
     assert exit_code(repo) == code
+    assert ("; up by " in repo.run("check", "--base", "HEAD").stdout) == (status == "worse")
 
 
 def test_a_file_of_one_line_that_grows_is_worse(repo):
@@ -310,7 +324,18 @@ def test_a_broken_base_does_not_block_its_repair(repo, path, broken):
     assert repo.run("check").exit_code == 2
     repo.write(sound)
     assert exit_code(repo) == 0
-    assert any(f"in the base, {path}" in note for note in against(repo)["notes"])
+    assert f"was not compared: in the base, {path}" in against(repo)["notes"][0]
+    assert "was not compared" in repo.run("check", "--base", "HEAD", "--format", "markdown").stdout.split("|")[0]
+
+
+def test_the_first_snapshot_of_a_server_is_no_growth_but_a_new_server_is(repo):
+    tools = json.dumps({"tools": [{"name": "find", "description": prose(300), "inputSchema": {"type": "object"}}]})
+    server = {".gemini/settings.json": '{"mcpServers": {"db": {"command": "db"}}}'}
+    snapshot = {"db.json": tools, "promptlint.toml": 'agents = ["gemini"]\nsnapshots.db = "db.json"'}
+    without = repo.commit({"GEMINI.md": RULES})
+    repo.commit(server)
+    assert only_context(repo.write(snapshot))["change"] == 0
+    assert repo.report("--base", without)["comparison"]["contexts"][0]["change"] > 300
 
 
 def test_a_base_with_bad_rule_settings_does_not_block_their_repair(repo):

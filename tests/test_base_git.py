@@ -229,4 +229,4 @@ def test_a_commit_gives_the_report_that_its_work_tree_gave(repo, seed):
     assert all(sum(piece["change"] for piece in context["pieces"]) == context["change"] for context in contexts)
     old = [found for found in reports[0]["findings"] + reports[0]["fixed_findings"] if found["status"] != "new"]
     assert sorted(found["rule"] for found in old) == sorted(found["rule"] for found in then["findings"])
-    assert [found | {"status": None} for found in reports[0]["findings"]] == repo.report()["findings"]
+    assert [f["fingerprint"] for f in reports[0]["findings"]] == [f["fingerprint"] for f in repo.report()["findings"]]

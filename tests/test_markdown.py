@@ -35,7 +35,8 @@ def test_the_verdict_then_the_totals_then_the_cause_then_the_findings(repo):
     repo.write({"CLAUDE.md": RULES + RELEASE})
     (context,) = repo.report("--base", "HEAD")["comparison"]["contexts"]
     change, report = f"+{context['change']:,}", markdown(repo, "--base", "HEAD")
-    verdict = f"### ❌ promptlint: {change} tokens on every request of `claude` · 1 new error, 1 new warning\n"
+    findings = "1 new error (`always-loaded-budget`), 1 new warning"
+    verdict = f"### ❌ promptlint: {change} tokens on every request of `claude` · {findings}\n"
     in_order = [
         verdict,
         f"| `claude` | {context['before']:,} | {context['after']:,} | **{change}**",

@@ -4,26 +4,31 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from promptlint.config import Config, load_config
-from promptlint.config.load import parse_config
+from promptlint.config.load import FILE_NAMES, parse_config
 from promptlint.errors import PromptlintError
 from promptlint.measure import Meter, measure
 from promptlint.model import Context
 from promptlint.scan import Scan, Scope
 from promptlint.text.globs import Globs
-from promptlint.tree import Tree
 from promptlint.tree.overlay import Change, Overlay
 
 
-def config_of_base(scope: Scope, base: Tree, changed: Mapping[str, object]) -> Config:
-    """Raises PromptlintError if it is broken."""
+def config_of_base(scope: Scope, changes: Mapping[str, Change | None]) -> tuple[Config, list[str]]:
+    """The config that the base had or, if it was the same or broken, the new one; and the gap that leaves."""
     path = scope.config.path
-    if path not in changed and not any(name.endswith(".toml") for name in changed):
-        return scope.config
-    if not path or _is_the_nearest(scope):
-        return load_config(base, scope.start)
-    if path not in changed:
-        return scope.config
-    return (parse_config(base.read(path), path) if base.is_file(path) else None) or Config()
+    if path not in changes and not any(name.endswith(FILE_NAMES) for name in changes):
+        return scope.config, []
+    base = Overlay(scope.tree, changes)
+    try:
+        if not path or _is_the_nearest(scope):
+            old = load_config(base, scope.start)
+        elif path in changes:
+            old = (parse_config(base.read(path), path) if base.is_file(path) else None) or Config()
+        else:
+            old = scope.config
+    except PromptlintError as error:
+        return scope.config, [f"the config was not compared: in the base, {error}"]
+    return old._replace(snapshots={server: file for server, file in old.snapshots.items() if base.is_file(file)}), []
 
 
 def _is_the_nearest(scope: Scope) -> bool:
@@ -33,45 +38,48 @@ def _is_the_nearest(scope: Scope) -> bool:
         return False
 
 
-def with_old_sources(scope: Scope, old: Config, base: Tree) -> Config:
+def _with_old_sources(scope: Scope, old: Config) -> Config:
     """The new config, but with the files that the base's apps were made of: those are facts, not settings."""
     new = scope.config
-
-    def in_base(patterns: Sequence[Globs]) -> tuple[Globs, ...]:
-        return tuple(globs for globs in patterns if any(map(globs.matches, base.files)))
+    if old is new:
+        return new
 
     def gone(patterns: Sequence[Globs]) -> Iterator[Globs]:
-        return (globs for globs in patterns if old is not new and not any(map(globs.matches, scope.tree.files)))
+        return (globs for globs in patterns if not any(map(globs.matches, scope.tree.files)))
 
     old_names, new_names = ({app.name for app in config.contexts} for config in (old, new))
     # An app that is only now declared was there before, unless it is an old one under a new name.
-    apps = [*old.contexts, *(app for app in new.contexts if app.name not in old_names and old_names <= new_names)]
-    snapshots = [*new.snapshots.items(), *old.snapshots.items()]
+    declared = (app for app in new.contexts if app.name not in old_names and old_names <= new_names)
     return new._replace(
-        prompts=in_base([*new.prompts, *gone(old.prompts)]),
-        tools=in_base([*new.tools, *gone(old.tools)]),
-        contexts=tuple(app._replace(system=in_base(app.system), tools=in_base(app.tools)) for app in apps),
-        snapshots={server: path for server, path in snapshots if base.is_file(path)},
+        prompts=(*new.prompts, *gone(old.prompts)),
+        tools=(*new.tools, *gone(old.tools)),
+        contexts=(*old.contexts, *declared),
+        snapshots={**new.snapshots, **old.snapshots},
     )
 
 
 def scan_base(
-    scope: Scope, changes: Mapping[str, Change | None], rescan: Callable[[Scope], Scan]
+    scope: Scope, old_config: Config, changes: Mapping[str, Change | None], rescan: Callable[[Scope], Scan]
 ) -> tuple[Scan, list[str]]:
-    """The scan, and notes. A broken file must not block its own repair, so the new version stands in for it."""
-    usable, notes = dict(changes), []
+    """The scan, and its gaps. A broken file must not block its own repair, so the new version stands in for it."""
+    scope = scope._replace(config=_with_old_sources(scope, old_config))
+    # A server's first snapshot shows tools that it had all along.
+    usable = {path: old for path, old in changes.items() if old or path not in scope.config.snapshots.values()}
+    gaps = []
     while True:
         try:
             scanned = rescan(scope._replace(tree=Overlay(scope.tree, usable)))
         except PromptlintError as error:
-            broken = max((path for path, old in usable.items() if old and path in str(error)), key=len, default=None)
-            if broken is None:
-                raise PromptlintError(f"in the base, {error}") from error
-            del usable[broken]
-            notes.append(f"in the base, {error}; it counts as it is now on both sides")
+            if not usable:
+                raise
+            named = [path for path, old in usable.items() if old and path in str(error)]
+            broken = [max(named, key=len)] if named else list(usable)
+            gaps.append(f"{broken[0] + ' was not' if named else 'nothing was'} compared: in the base, {error}")
+            for path in broken:
+                del usable[path]
         else:
             there = (context for context in scanned.contexts if context.pieces or context.kind == "agent")
-            return scanned._replace(contexts=tuple(there)), notes
+            return scanned._replace(contexts=tuple(there)), gaps
 
 
 def measured_like(old: Context, new: Context | None, scope: Scope) -> Context:

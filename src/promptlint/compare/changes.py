@@ -9,7 +9,7 @@ class Move(NamedTuple):
     """The other end of text that left or entered a section."""
 
     path: str
-    load: Load  # how the text loads there; a file that no context loads counts as on-demand
+    load: Load | None  # how it loads there; a plain document is on-demand. None: past a limit, or for another agent
     tokens: int
 
 
@@ -67,6 +67,7 @@ class Comparison(NamedTuple):
     commit: str  # the id of the merge base
     contexts: tuple[ContextChange, ...]  # all of them, changed or not; those that are gone come last
     loosened: tuple[str, ...] = ()  # what the change relaxes in the config: "raises the budget of claude from..."
+    gaps: tuple[str, ...] = ()  # what could not be compared, and why; these are among the report's notes too
 
     def as_dict(self) -> dict[str, Any]:
         plain: dict[str, Any] = _plain(self)

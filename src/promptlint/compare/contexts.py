@@ -1,17 +1,16 @@
 """Pairs the contexts and pieces of two scans, and works out what changed in each."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from promptlint.compare.changes import ContextChange, PieceChange, SectionChange
 from promptlint.compare.likeness import Pairing
-from promptlint.compare.moves import Places
+from promptlint.compare.moves import Documents, Places
 from promptlint.compare.sections import changed_parts
 from promptlint.model import Context, Piece
 
 Pair = tuple[Piece | None, Piece | None]  # before and after
 Renames = Mapping[str, str]  # old path -> new path
-Documents = Callable[[], Mapping[str, str]]
 
 _NAMED_KINDS = ("listing", "system_prompt", "tool")  # a piece of any other kind is a file, known by its path
 
@@ -120,7 +119,7 @@ def _piece_change(
         for was, now in changed_parts(paid, paying):
             if now.tokens < was.tokens:
                 moves = destinations.trace(was.text, now.text, was.tokens - now.tokens)
-                deferred += sum(move.tokens for move in moves if move.load != "always")
+                deferred += sum(move.tokens for move in moves if move.load in ("conditional", "on-demand"))
             else:
                 moves = sources.trace(now.text, was.text, now.tokens - was.tokens)
             if now.tokens != was.tokens:

@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from promptlint.compare.likeness import Pairing, phrases
+from promptlint.compare.moves import Place
 from promptlint.errors import PromptlintError
 from promptlint.scan import Scan
 from promptlint.tree import Tree
 
-_DOCUMENT_SUFFIXES = (".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc")
+_DOCUMENT_SUFFIXES = (".md", ".mdc", ".mdx", ".markdown", ".rst", ".txt", ".adoc")
 
 
 def text_or_nothing(tree: Tree, path: str) -> str:
@@ -29,14 +30,13 @@ def renamed_files(base: Scan, head: Scan, changed: Iterable[str]) -> dict[str, s
     return {old[0]: new[0] for old, new in pairing.aligned() if old and new}
 
 
-def unloaded_phrases(head: Scan, changed: Iterable[str]) -> dict[str, str]:
-    """The file of each phrase in the changed documents that no context loads."""
-    loaded = _paths_of(head)
-    paths = sorted(path for path in changed if path.lower().endswith(_DOCUMENT_SUFFIXES) and path not in loaded)
-    tree = head.scope.tree
-    return {
-        phrase: path for path in paths if tree.real(path) == path for phrase in phrases(text_or_nothing(tree, path))
-    }
+def phrases_in_documents(head: Scan, changed: Iterable[str]) -> dict[str, Place]:
+    """A plain document can be read on demand. In an agent's file, text that is in no piece is out of reach."""
+    tree, known = head.scope.tree, _paths_of(head)
+    paths = (path for path in changed if path.lower().endswith(_DOCUMENT_SUFFIXES) and tree.real(path) == path)
+    places: list[Place] = [(path, None if path in known else "on-demand") for path in sorted(paths)]
+    places.sort(key=lambda place: place[1] is not None)
+    return {phrase: place for place in places for phrase in phrases(text_or_nothing(tree, place[0]))}
 
 
 def _paths_of(scan: Scan) -> set[str]:

@@ -15,6 +15,8 @@ from promptlint.suppressions import suppressions_in
 def loosened(old: Config, head: Scan, contexts: Sequence[ContextChange]) -> Iterator[str]:
     """Clauses that follow "this change"."""
     new = head.scope.config
+    if old is new:
+        return
     yield from _budgets(old, new, contexts)
     if old.max_growth is not None and new.max_growth is None:
         yield f"removes max-growth, which was {old.max_growth}"

@@ -1,6 +1,6 @@
 """Says of each finding whether it is new, worse, unchanged or fixed."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from promptlint.compare.changes import Comparison
 from promptlint.compare.files import text_or_nothing
 from promptlint.compare.likeness import Pairing
 from promptlint.judge import worst_first
-from promptlint.model import Finding, Status
+from promptlint.model import Finding
 from promptlint.scan import Scan
 
 _ABOUT_A_TOTAL = ("always-loaded-budget", "window-overflow")  # their path is only where the context starts
@@ -28,11 +28,11 @@ def with_status(
     before: Sequence[Finding],
     after: Sequence[Finding],
     renames: Mapping[str, str],
-    comparison: Comparison,
-    changed: Mapping[str, object],
+    changed: Container[str],
 ) -> tuple[Finding, ...]:
     """Worst first, and the fixed ones last."""
-    traded = _files_that_traded_text(comparison, renames)
+    assert head.comparison is not None
+    traded = _files_that_traded_text(head.comparison, renames)
     groups: dict[tuple[str, str], tuple[list[_Side], list[_Side]]] = {}
     for number, sides in enumerate((_sides(base, before, renames, changed), _sides(head, after, {}, changed))):
         for side in sides:
@@ -50,14 +50,14 @@ def with_status(
                 # A file's count is shared out among its sections, so an edit to one can tip the figure of another.
                 is_section = (found.path, found.line, found.end_line) in sections and found.rule not in _ABOUT_A_TOTAL
                 same = bool(old and is_section and new.text and old.text == new.text)
-                current.append(replace(found, status=_status(old.finding, found, same) if old else "new"))
+                current.append(_since(old.finding, found, same) if old else replace(found, status="new"))
             elif old:
                 fixed.append(replace(old.finding, status="fixed"))
     return (*worst_first(current), *worst_first(fixed))
 
 
 def _sides(
-    scan: Scan, findings: Iterable[Finding], renames: Mapping[str, str], changed: Mapping[str, object]
+    scan: Scan, findings: Iterable[Finding], renames: Mapping[str, str], changed: Container[str]
 ) -> Iterator[_Side]:
     @cache
     def lines(path: str) -> list[str]:
@@ -84,9 +84,11 @@ def _files_that_traded_text(comparison: Comparison, renames: Mapping[str, str]) 
     }
 
 
-def _status(old: Finding, new: Finding, same_text: bool) -> Status:
+def _since(old: Finding, new: Finding, same_text: bool) -> Finding:
     if (old.severity, new.severity) == ("warning", "error") or not set(new.contexts) <= set(old.contexts):
-        return "worse"
+        return replace(new, status="worse")
     was = dict(old.tokens_by_context)
-    figures = [(was[name], tokens) for name, tokens in new.tokens_by_context] or [(old.tokens or 0, new.tokens or 0)]
-    return "worse" if not same_text and any(now > then for then, now in figures) else "unchanged"
+    rises = [tokens - was[name] for name, tokens in new.tokens_by_context] or [(new.tokens or 0) - (old.tokens or 0)]
+    if same_text or max(rises) <= 0:
+        return replace(new, status="unchanged")
+    return replace(new, status="worse", message=f"{new.message}; up by {max(rises):,}")

@@ -30,7 +30,7 @@ def causes(comparison: Comparison) -> list[Cause]:
         found.setdefault(key, Cause(piece, [])).contexts.append(name)
     alone = len(comparison.contexts) == 1
     return [
-        Cause(piece, [] if alone or (len(names) == 1 and names[0].startswith(piece.path)) else names)
+        Cause(piece, [] if alone or all(name.startswith(piece.path) for name in names) else names)
         for piece, names in found.values()
     ]
 
@@ -40,7 +40,8 @@ def signed(change: int) -> str:
 
 
 def label(kind: Kind, name: str, path: str) -> str:
-    what = {"listing": f"listing of {name}", "tool": f"tool {name}", "system_prompt": f"prompt {name}"}.get(kind)
+    listing = "listing" if name in path else f"listing of {name}"
+    what = {"listing": listing, "tool": f"tool {name}", "system_prompt": f"prompt {name}"}.get(kind)
     return f"{path}: {what}" if what and name != path else path
 
 
@@ -64,6 +65,8 @@ def section_note(section: SectionChange, path: str) -> str:
         return "deleted" if not section.line else "" if section.before else "new"
     # What stays behind a move is a pointer or a heading, so a tenth does not make it partial.
     verb = "moved" if move.tokens >= 0.9 * abs(section.change) else f"{move.tokens:,} moved"
+    if move.load is None:
+        return "still there, but no longer loaded" if move.path == path else f"{verb} to {move.path}, no longer loaded"
     if move.path == path and move.load == "always":
         return f"{verb} within the file"
     if section.change > 0:

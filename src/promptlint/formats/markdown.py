@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from promptlint.formats.changes import signed
+from promptlint.formats.changes import signed, some
 from promptlint.formats.inert import code, prose
 from promptlint.formats.markdown_tables import Table, change_tables, context_tables, largest_tables
 from promptlint.formats.plain import plural
@@ -17,17 +17,15 @@ LIST_BYTES = 6_200
 def render(report: Report) -> str:
     comparison = report.comparison
     blocks = [f"### {_verdict(report)}"]
-    if comparison and comparison.loosened:
-        blocks.append(_fitted(f"- ⚠️ This change {prose(clause)}." for clause in comparison.loosened))
+    if cautions := _cautions(report):
+        blocks.append(_fitted(f"- ⚠️ {prose(caution)}" for caution in cautions))
     details = change_tables(comparison) if comparison else largest_tables(report)
     tables = [table for table in (*context_tables(report), *details) if table.rows]
     blocks += [_table(table) for table in tables if not table.fold]
     blocks += _findings(report.findings)
     blocks += [_table(table) for table in tables if table.fold]
-    if report.notes:
-        blocks.append(
-            _folded(plural(len(report.notes), "note"), _fitted(f"- ℹ️ {prose(note)}" for note in report.notes))
-        )
+    if notes := [note for note in report.notes if note not in cautions]:
+        blocks.append(_folded(plural(len(notes), "note"), _fitted(f"- ℹ️ {prose(note)}" for note in notes)))
     base = f" Base: {code(comparison.revision)} at {code(comparison.commit[:7] or 'no commit')}." if comparison else ""
     blocks.append(f"<sub>Tokens loaded on every request. Tokenizer: {code(report.tokenizer)}.{base}</sub>")
     if _nothing_changed(report):
@@ -35,12 +33,21 @@ def render(report: Report) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
+def _cautions(report: Report) -> list[str]:
+    """What a reviewer must know although no finding says it."""
+    comparison = report.comparison
+    return [*(f"This change {clause}." for clause in comparison.loosened), *comparison.gaps] if comparison else []
+
+
 def _verdict(report: Report) -> str:
     counted = [found for found in report.findings if _counts(found)]
     errors = sum(found.severity == "error" for found in counted)
-    age = "" if not report.comparison else "new " if all(f.status == "new" for f in counted) else "new or worse "
+    statuses = [status for status in ("new", "worse") if any(found.status == status for found in counted)]
+    age = f"{' or '.join(statuses) or 'new'} " if report.comparison else ""
     counts = [plural(n, age + what) for n, what in ((errors, "error"), (len(counted) - errors, "warning")) if n]
-    mark = "❌" if errors else "⚠️" if counted or (report.comparison and report.comparison.loosened) else "✅"
+    if errors:  # the change in tokens need not be the cause
+        counts[0] += f" ({code(some(list(dict.fromkeys(f.rule for f in counted if f.severity == 'error')), 2))})"
+    mark = "❌" if errors else "⚠️" if counted or _cautions(report) else "✅"
     return f"{mark} promptlint: {_headline(report)} · {', '.join(counts) or f'no {age}findings'}"
 
 
@@ -57,7 +64,7 @@ def _headline(report: Report) -> str:
     # Growth is the news, even beside a larger saving.
     most = max(changed, key=lambda context: (context.change > 0, abs(context.change)))
     others = f", and {plural(len(changed) - 1, 'other context')} changed" * (len(changed) > 1)
-    return f"{signed(most.change)} tokens on every request of {code(most.name)}{others}"
+    return f"{signed(most.change)} token{'s' * (abs(most.change) > 1)} on every request of {code(most.name)}{others}"
 
 
 def _findings(findings: Sequence[Finding]) -> Iterator[str]:
@@ -89,7 +96,7 @@ def _counts(found: Finding) -> bool:
 
 def _nothing_changed(report: Report) -> bool:
     comparison = report.comparison
-    if comparison is None or comparison.loosened or any(context.change for context in comparison.contexts):
+    if comparison is None or _cautions(report) or any(context.change for context in comparison.contexts):
         return False
     return all(found.status == "unchanged" for found in report.findings)
 

@@ -42,7 +42,7 @@ def merge_base(work: WorkTree, revision: str) -> Iterator[Revision]:
             yield Revision("", dict.fromkeys([*work.files, *work.listing.submodules]), [])
             return
         with ExitStack() as cleanup:
-            yield _Reader(work, cleanup).revision(commit)
+            yield _Reader(work, commit, cleanup).revision()
     except GitError as error:
         raise PromptlintError(f"cannot read the base {revision!r}: {error}") from error
 
@@ -72,14 +72,15 @@ def _is_commit(git: Git, revision: str) -> bool:
 
 
 class _Reader:
-    def __init__(self, work: WorkTree, cleanup: ExitStack) -> None:
+    def __init__(self, work: WorkTree, commit: str, cleanup: ExitStack) -> None:
         self._work = work
+        self._commit = commit
         self._cleanup = cleanup
         self._blobs: dict[str, tuple[int, bytes]] = {}
         self._added: dict[str, str] = {}  # extension -> a file that the commit lacks
 
-    def revision(self, commit: str) -> Revision:
-        work, unstaged = self._work, set(self._work.listing.unstaged)
+    def revision(self) -> Revision:
+        work, commit, unstaged = self._work, self._commit, set(self._work.listing.unstaged)
         against = () if unstaged else ("--cached",)  # spares a second look at every file on the disk
         command = ("diff-index", "-z", "--ignore-submodules=dirty", *against, commit, "--")
         fields = work.git.run(*command, compares_files=True).split("\0")
@@ -108,7 +109,9 @@ class _Reader:
         if blob not in self._blobs:
             found = self._object(blob)
             if found is None:
-                raise GitError(f"this partial clone lacks its {path}; get it with `git cat-file -e {blob}`")
+                raise GitError(
+                    f"this clone lacks its {path}, as a partial one does; get it with `git diff --stat {self._commit}`"
+                )
             self._blobs[blob] = found
         content = self._blobs[blob][1]
         # A file that is gone may have been renamed, so a new one of its type shows what git would have checked out.
