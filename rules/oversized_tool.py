@@ -11,20 +11,22 @@ OPTIONS = {"max-tokens": 1000}
 
 def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
     limit = options["max-tokens"]
-    for context in scan.contexts:
-        for piece in context.always:
-            if piece.tool and piece.body_tokens > limit:
-                cost = f"{'at least ' * piece.partial}{piece.body_tokens:,}"
-                yield Finding(
-                    piece.path,
-                    piece.line,
-                    f'tool "{piece.name}" costs {cost} tokens on every request, over the limit of {limit:,}',
-                    _cause(piece.tool, context),
-                    end_line=piece.end_line,
-                    tokens=piece.body_tokens,
-                    contexts=(context.name,),
-                    subject=piece.name,
-                )
+    # A snapshot repeats the tools of the source that it was made from: report the source.
+    tools = [(piece, context) for context in scan.contexts for piece in context.always if piece.tool]
+    homes: dict[tuple[str, str], str] = {}
+    for piece, context in sorted(tools, key=lambda pair: pair[0].path.endswith((".json", ".snap"))):
+        if piece.tool and piece.body_tokens > limit and homes.setdefault(piece.tool[:2], piece.path) == piece.path:
+            cost = f"{'at least ' * piece.partial}{piece.body_tokens:,}"
+            yield Finding(
+                piece.path,
+                piece.line,
+                f'tool "{piece.name}" costs {cost} tokens on every request, over the limit of {limit:,}',
+                _cause(piece.tool, context),
+                end_line=piece.end_line,
+                tokens=piece.body_tokens,
+                contexts=(context.name,),
+                subject=piece.name,
+            )
 
 
 def _cause(tool: Tool, context: Context) -> str:

@@ -7,6 +7,10 @@ from promptlint.scan import Scan
 SEVERITY = "warning"
 OPTIONS = {"max-tokens": 10_000, "max-tools": 50}
 
+_FOR_APPS = "set defer_loading on those that few requests need, so that the model finds them by tool search"
+# Without a model it is most often an MCP server, which cannot defer its own tools.
+_FOR_ANY = "merge or shorten tools, offer them in sets that users turn on, or have the client set defer_loading"
+
 
 def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
     for context in scan.contexts:
@@ -26,8 +30,7 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
             first.line,
             f"{context.name} sends {len(tools):,} {'tools' if tools[1:] else 'tool'} with every request,"
             f" at {cost} tokens, over the limit of {limit}",
-            "set defer_loading on those that few requests need, so that the model finds them by tool search;"
-            f" largest: {', '.join(f'{tool.name} {tool.body_tokens:,}' for tool in largest)}",
+            f"{_FOR_APPS if context.model else _FOR_ANY}; largest: {', '.join(f'{tool.name} {tool.body_tokens:,}' for tool in largest)}",
             tokens=tokens,
             contexts=(context.name,),
             subject=context.name,

@@ -1,6 +1,7 @@
 """Puts what the files hold together into contexts, each with a name that stays the same when lines move."""
 
 import posixpath
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
@@ -42,7 +43,7 @@ def _placed(tree: Tree, group: Group, servers: Mapping[object, Sequence[Group]])
         return group
     elif len(beside) == 1:
         return beside[0]._replace(parts=group.parts)
-    elif "tool" not in posixpath.basename(folder).lower():
+    elif not re.search(r"(?i)tools?$|/tools/[^/]*$", folder):
         return group
     return group._replace(key=f"{folder or '.'}/", path=f"{folder or '.'}/", label="")
 
@@ -84,12 +85,12 @@ def _distinct(groups: Sequence[Group]) -> list[Group]:
 def _unused_prompts(groups: Sequence[Group], used: set[str]) -> list[Group]:
     """The prompts that no request and no larger prompt includes, in their order."""
     prompts = [group for group in groups if group.kind == "prompt"]
-    kept = []
+    kept: dict[tuple[str, str], int] = {}  # of the variants that are built around one text under one name, the largest
     for at in sorted(range(len(prompts)), key=lambda at: -sum(len(part.body) for part in prompts[at].parts)):
         if not used.issuperset(keys := [part.key for part in prompts[at].parts]):
             used.update(keys)
-            kept.append(at)
-    return [prompts[at] for at in sorted(kept)]
+            kept.setdefault((prompts[at].label, max(prompts[at].parts, key=lambda part: len(part.body)).key), at)
+    return [prompts[at] for at in sorted(kept.values())]
 
 
 def _named(groups: Sequence[Group]) -> Iterator[Context]:

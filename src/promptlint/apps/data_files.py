@@ -11,8 +11,6 @@ from promptlint.apps.limits import MAX_NESTING, MAX_PROMPTS_IN_DATA, Skip, Steps
 from promptlint.apps.values import Items, Plain, Record, Value, elements
 from promptlint.tokens.tools import read_tools
 
-_SCHEMA_KEYS = ("input_schema", "inputSchema", "parameters", "parametersJsonSchema", "parameters_json_schema")
-
 
 def groups(files: Files, path: str, *, certain: bool = False) -> list[Group]:
     """In a file that is `certain` to hold tools, they need no schema."""
@@ -43,7 +41,7 @@ class _Reader:
                 yield from self.walk(item, (*trail, ""))
         elif not self._add_tool(value) and not {"$schema", "properties"} <= value.fields.keys():
             label = ".".join([name for name in trail if name][-2:])
-            is_expected = self._is_for_prompts and any(key in value.fields for key in ("system", "user", "model"))
+            is_expected = self._is_for_prompts and value.has("system", "user", "model")
             yield from requests.request(value, label, expected=is_expected)
             for text in prompts.texts(prompts.system_content(value)):
                 yield from prompts.alone(text, label) if words.is_prose(text.value, 3) else ()
@@ -51,11 +49,8 @@ class _Reader:
                 yield from self.walk(field(), (*trail, name))
 
     def _add_tool(self, record: Record) -> bool:
-        fields = record.fields
-        is_shaped = "name" in fields and (
-            self._certain or "type" in fields or any(key in fields for key in _SCHEMA_KEYS)
-        )
-        if "tools" in fields or not (is_shaped or "function" in fields or "toolSpec" in fields):
+        is_shaped = record.has("name") and (self._certain or record.has("type", *words.SCHEMA_FIELDS))
+        if record.has("tools") or not (is_shaped or record.has("function", "toolSpec")):
             return False
         data = Plain().data(record)
         found = read_tools(data, certain=self._certain)

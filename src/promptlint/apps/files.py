@@ -36,9 +36,8 @@ class Files:
             key = digest(key, answers)
 
     def read(self, path: str) -> bytes:
-        """A file without its BOM, and with line feeds, as Python and JavaScript read their own source."""
         self.use(path)
-        return self.tree.read(path).removeprefix(BOM_UTF8).replace(b"\r\n", b"\n")
+        return normalised(self.tree.read(path))
 
     def text(self, path: str) -> str:
         return self.read(path).decode(errors="replace")
@@ -79,3 +78,8 @@ class Files:
         for path in self.tree.files:
             by_name.setdefault(path[path.rfind("/") + 1 :], []).append(path)
         return by_name
+
+
+def normalised(content: bytes) -> bytes:
+    """A file without its BOM, and with line feeds, as Python and JavaScript read their own source."""
+    return content.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")

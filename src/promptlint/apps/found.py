@@ -52,8 +52,8 @@ class Group(NamedTuple):
 
 
 def as_rows(groups: Iterable[Group]) -> list[Any]:
-    return [list(group._replace(parts=[list(part) for part in group.parts])) for group in groups]  # type: ignore[misc]
+    return [group._asdict() | {"parts": [list(part) for part in group.parts]} for group in groups]
 
 
 def from_rows(rows: Iterable[Any]) -> list[Group]:
-    return [group._replace(parts=list(map(Part._make, group.parts))) for group in map(Group._make, rows)]
+    return [Group(**row | {"parts": [Part(*part) for part in row["parts"]]}) for row in rows]

@@ -5,11 +5,11 @@ cost neither a search nor the compiling of the pattern.
 """
 
 import re
-from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from functools import cache
 
 from promptlint.apps import paths
+from promptlint.apps.files import normalised
 
 Hint = tuple[bytes, bytes]
 
@@ -81,15 +81,18 @@ _YAML = (
     rb"|parameters:\s*+\{? ?(?:type: [\"']?object|properties:))"
 )
 _GENERATED = rb"@generated|do not edit|auto-?generated (?:file|code|by)|file (?:is|was) (?:auto\S* ?)?generated"
+_BUNDLED = rb"var __(?:defprop|commonjs|toesm|esm|require|getownpropnames) =|__webpack_(?:require|modules)__"
 _MAX_NAMES_FOLLOWED = 50
 
 
 def is_promising(path: str, content: bytes) -> bool:
     """Whether a source or data file is worth parsing."""
-    data = b"\n" + content.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n")
+    data = b"\n" + normalised(content)
     is_python = path.endswith(".py")
     data = b"".join(_without_docstrings(data)) if is_python else data
     lowered = data.lower()
+    if path.endswith(paths.DATA_SUFFIXES) and re.search(rb'\n\{?\s*+"?(?:openapi|swagger)"?:', lowered[:200]):
+        return False  # its examples are not what an app sends
     if path.endswith(paths.JSON_SUFFIXES):
         return re.search(_JSON, lowered) is not None
     if path.endswith(paths.DATA_SUFFIXES):
@@ -173,4 +176,5 @@ def _ends(data: bytes, needle: bytes) -> Iterator[int]:
 def _is_generated(lowered: bytes) -> bool:
     is_minified = lowered.count(b"}") > 20 * (lowered.count(b"\n") + 10) and lowered.count(b"return") > 20
     comments = re.findall(rb"(?m)^ ?(?:#|//|/?\*).*", lowered[:1000])
-    return is_minified or re.search(_GENERATED, b"".join(comments)) is not None
+    is_bundle = re.search(_BUNDLED, lowered[:5000]) is not None
+    return is_minified or is_bundle or re.search(_GENERATED, b"".join(comments)) is not None

@@ -14,6 +14,7 @@ _FOR_PEOPLE = (
     r"(?i)(?:^|/)(?:docs?|documentation|website|blog|wiki|_posts|content|changes?(?:et|ets|logs?)|\.changeset|\.github"
     r"|commands|references?)/|(?:^|/)(?:readme|change(?:log|s)|license|contributing|index|requirements)[^/]*$"
 )
+_SYSTEM_ROLES = ("system", "developer")
 _FRONTMATTER = r"(?s)---[ \t]*\n(.*?)(?<=\n)---[ \t]*(?:\n|\Z)"
 _PROMPTY_ROLE = (
     r"(?mi)^[ \t]*+#?[ \t]*+(system|developer|user|assistant|function)[ \t]*+(?:\[[^\n]{0,200}\])?:[ \t]*+$\n?"
@@ -44,9 +45,10 @@ def _is_prompt(files: Files, path: str) -> bool:
         return False
     if own[-2:] in (["system", "prompt"], ["system", "message"], ["system", "instructions"], ["systemprompt"]):
         return True
-    if (is_placed and "system" in own) or around[:1] + around[-1:] in (["system", "prompts"], ["prompts", "system"]):
-        return True
-    if is_placed and around == ["system"]:
+    if (is_placed and ("system" in own or around == ["system"])) or around[:1] + around[-1:] in (
+        ["system", "prompts"],
+        ["prompts", "system"],
+    ):
         return True
     content = files.text(path)
     if name.endswith(".md") and re.match(r"(?s)---\n(?:.{0,500}\n)?(?:description|argument-hint|title):", content):
@@ -63,8 +65,7 @@ def _with_roles(text: Text, path: str, *, certain: bool) -> Iterator[Group]:
     start = header.end() if header else 0
     marks = [mark for mark in marks if mark.start() >= start]
     ends = [*(mark.start() for mark in marks), text.size]
-    turns = [(mark.start(), mark.end(), end) for mark, end in zip(marks, ends[1:], strict=True)]
-    turns = [turn for turn, mark in zip(turns, marks, strict=True) if mark[1].lower() in ("system", "developer")]
+    turns = [(*mark.span(), end) for mark, end in zip(marks, ends[1:], strict=True) if mark[1].lower() in _SYSTEM_ROLES]
     lead = text.value[start : ends[0]]
     if lead.strip() and (
         is_prompty or (not marks and (certain or words.has_persona(lead) or "system" in path.lower()))

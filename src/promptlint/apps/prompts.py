@@ -84,7 +84,7 @@ def _is_written(text: Text) -> bool:
 
 def _wrapped(record: Record, depth: int) -> Iterator[Text]:
     """The text in a content block or a message, or that a function which we cannot follow is given."""
-    if any(name in record.fields for name in _CONTENT_FIELDS):
+    if record.has(*_CONTENT_FIELDS):
         yield from texts(record.get(*_CONTENT_FIELDS), depth)
     elif words.is_system_message(record.callee) or record.callee.startswith("from_"):
         yield from texts(record.argument(0), depth)

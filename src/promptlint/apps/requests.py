@@ -18,11 +18,13 @@ def request(record: Record, label: str, *, expected: bool = False) -> Iterator[G
     is_agent, is_server = words.is_agent(record.callee), words.is_server(record.callee)
     if not (has_prompt or has_tools or is_agent or is_server):
         return
-    is_llm = words.calls_model(record.callee) or is_server or has_tools or {"messages", "model"} <= fields.keys()
+    is_llm = (
+        words.calls_model(record.callee) or is_server or ("model" in fields and (has_tools or "messages" in fields))
+    )
     parts: list[Part] = []
     for value, is_sure in _system_values(record, fields):
         found = prompts.texts(value)
-        is_llm = is_llm or bool(found and model_of(record))
+        is_llm = is_llm or bool(found and (model_of(record) or any(_tools(record, fields))))
         found = [text for text in found if _is_prompt(text, is_llm, is_sure or expected)]
         parts += prompts.parts_of(found[0]) if found else []
         for other in found[1:]:

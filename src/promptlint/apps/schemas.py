@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from promptlint.apps.limits import MAX_DEPTH
 from promptlint.apps.text import Text
 from promptlint.apps.values import Class, Field, Items, Plain, Record, Unknown, Value, as_string, elements, settled
 
 Schema = dict[str, Any]
 
-MAX_SCHEMA_DEPTH = 50
 _TYPES = {
     **dict.fromkeys(("str", "string", "anyurl", "httpurl", "path", "date", "datetime", "uuid"), "string"),
     **dict.fromkeys(("int", "integer"), "integer"),
@@ -21,9 +21,8 @@ _TYPES = {
 _BOUNDS = {"ge": "minimum", "le": "maximum", "gt": "exclusiveMinimum", "lt": "exclusiveMaximum"}
 _BOUNDS |= {"min_length": "minLength", "max_length": "maxLength", "pattern": "pattern", "examples": "examples"}
 _LIMITS = {"string": "{}Length", "array": "{}Items", "number": "{}imum", "integer": "{}imum"}
-_INJECTED = (
-    r"Context|Injected|Runtime|Session\b|ChatModel|FileSystem\b|RunnableConfig|Depends"  # never shown to the model
-)
+# Types of the parameters that a framework fills in, and never shows to the model.
+_INJECTED = r"Context\b|ContextWrapper|Injected|Runtime\b|Session\b|ChatModel|FileSystem\b|RunnableConfig|Depends"
 _OPTIONAL = "\0optional"  # a mark that the object around a schema takes off again
 
 
@@ -36,18 +35,21 @@ class Schemas(Plain):
         """The schema of a tool's input, however it is written."""
         chosen = settled(value)
         is_shape = isinstance(chosen, Record) and not chosen.callee and not _is_json_schema(chosen)
-        schema = self._shape(chosen) if is_shape else self._schema(chosen)
-        schema.pop(_OPTIONAL, None)
+        schema = self._shape(chosen) if is_shape else self._unmarked(chosen)
         return schema if is_shape or "type" in schema or "properties" in schema else {"type": "object", **schema}
 
     def signature(self, fields: Iterable[Field]) -> Schema:
-        shown = (field for field in fields if not re.search(_INJECTED, field.annotation_source[:60].partition("'")[0]))
+        shown = (field for field in fields if not re.search(_INJECTED, re.split("['\"(]", field.annotation_source)[0]))
         return _object({field.name: self._field(field) for field in shown if field.name not in ("ctx", "tool_context")})
 
     def _field(self, field: Field) -> Schema:
-        schema = self._schema(field.annotation()) if field.annotation else {}
-        schema.pop(_OPTIONAL, None)
+        schema = self._unmarked(field.annotation()) if field.annotation else {}
         return self._with_default(schema, settled(field.default())) if field.default else schema
+
+    def _unmarked(self, value: Value) -> Schema:
+        schema = self._schema(value)
+        schema.pop(_OPTIONAL, None)
+        return schema
 
     def _with_default(self, schema: Schema, default: Value) -> Schema:
         if not isinstance(default, Record) or default.callee != "Field":
@@ -65,11 +67,11 @@ class Schemas(Plain):
         if chosen is None:
             return {"type": "null"}
         if isinstance(chosen, Unknown) and chosen.name.lower() in (*_TYPES, "any"):
-            return {} if chosen.name == "Any" else {"type": _TYPES.get(chosen.name.lower(), "object")}
+            return {"type": _TYPES[chosen.name.lower()]} if chosen.name.lower() in _TYPES else {}
         if isinstance(chosen, Text):  # a forward reference, most often to the model itself
             self.partial = True
             return {"$ref": f"#/$defs/{chosen.value}"}
-        if not isinstance(chosen, Record | Class) or len(self._open) > MAX_SCHEMA_DEPTH:
+        if not isinstance(chosen, Record | Class) or len(self._open) > MAX_DEPTH:
             self.partial = True
             return {}
         if isinstance(chosen, Class) and chosen.place.key in self._open:
@@ -107,7 +109,7 @@ class Schemas(Plain):
         if name in ("union", "discriminatedunion") or call.callee == "Optional":
             given = [lazy() for lazy in call.arguments] or [Unknown()]
             options = [*(elements(given[-1]) or given), *([None] if name == "optional" else [])]
-            return {"anyOf": [self._field(Field("", lambda option=option: option, None)) for option in options]}  # type: ignore[misc]
+            return {"anyOf": [self._unmarked(option) for option in options]}
         if name == "annotated":
             return self._annotated(call)
         if name in _TYPES:
@@ -121,7 +123,7 @@ class Schemas(Plain):
         for name, field in record.fields.items():
             value = settled(field())
             if name == "properties" and isinstance(value, Record):
-                schema[name] = {key: self._field(Field(key, lazy, None)) for key, lazy in value.fields.items()}
+                schema[name] = {key: self._unmarked(lazy()) for key, lazy in value.fields.items()}
                 self.partial |= value.open
             elif name == "type" and isinstance(value, Unknown) and value.name:  # Type.OBJECT
                 schema[name] = value.name.lower()
@@ -144,7 +146,7 @@ class Schemas(Plain):
             return self._shape(call.argument(0))
         schema: Schema = {"type": kind}
         if kind == "array":
-            schema["items"] = self._field(Field("", call.arguments[0] if call.arguments else call.receiver, None))
+            schema["items"] = self._unmarked(call.argument(0) if call.arguments else call.receiver())
         if "description" in call.fields:
             schema["description"] = self.string(call.get("description"))
         is_method = call.callee == "int" and isinstance(settled(call.receiver()), Record)
@@ -165,11 +167,11 @@ class Schemas(Plain):
         elif name in ("extend", "merge") and isinstance(schema.get("properties"), dict):
             more = self._shape(first)
             schema["properties"] |= more["properties"] if isinstance(more["properties"], dict) else {}
-            schema["required"] = [*more.get("required", ()), *elements_of(schema.get("required"))]
+            schema["required"] = [*_required(schema), *_required(more)]
         elif name in ("pick", "omit") and isinstance(schema.get("properties"), dict):
             kept = [key for key in schema["properties"] if (key in call.fields) == (name == "pick")]
             schema["properties"] = {key: schema["properties"][key] for key in kept}
-            schema["required"] = [key for key in elements_of(schema.get("required")) if key in kept]
+            schema["required"] = [key for key in _required(schema) if key in kept]
         return schema
 
     def _shape(self, value: Value) -> Schema:
@@ -182,7 +184,8 @@ class Schemas(Plain):
         return _object({name: self._schema(field()) for name, field in fields.items()})
 
 
-def elements_of(required: Any) -> list[Any]:
+def _required(schema: Schema) -> list[Any]:
+    required = schema.get("required")
     return required if isinstance(required, list) else []
 
 
@@ -197,8 +200,9 @@ def _is_json_schema(record: Record) -> bool:
     )
 
 
-def _inherited(model: Class, depth: int = 0) -> Iterator[Field]:
+def _inherited(model: Class, below: tuple[str, ...] = ()) -> Iterator[Field]:
     for name, base in zip(model.base_names, model.bases, strict=True):
-        if name not in ("BaseModel", "TypedDict") and depth < 8 and isinstance(parent := base(), Class):
-            yield from _inherited(parent, depth + 1)
+        parent = None if name in ("BaseModel", "TypedDict") else base()
+        if isinstance(parent, Class) and parent.place.key not in below:
+            yield from _inherited(parent, (*below, model.place.key))
     yield from model.fields

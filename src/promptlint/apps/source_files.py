@@ -93,6 +93,8 @@ class SourceFile:
         found = tools.defined_tool(value)
         if found is None or self._is_inside_last_tool(found, value):
             return
+        if isinstance(value, Record) and not self._is_models_tool(value, found):
+            return
         self._tools.append(found)
         call = tools.tool_decorator(value) if isinstance(value, Function) else value
         adds = isinstance(call, Record) and words.key(call.callee) in ("tool", "toolplain", "registertool", "addtool")
@@ -104,6 +106,13 @@ class SourceFile:
             yield Group("served", "", path, "tools", [found])
         else:
             yield Group("tools", path, path, "tools", [found])
+
+    def _is_models_tool(self, call: Record, found: Part) -> bool:
+        """The tools of editors and plots have descriptions too, but take no input and run no function."""
+        if found.schema and found.schema.get("properties"):
+            return True
+        is_typical = call.has(*words.SCHEMA_FIELDS, *words.FUNCTION_FIELDS) or words.makes_tool(call.callee)
+        return bool(found.body) and (is_typical or self._is_about_llms)
 
     def _is_inside_last_tool(self, found: Part, value: Value) -> bool:
         """The settings of a call, and the inner half of OpenAI's format, look like tools too."""
@@ -153,6 +162,7 @@ class SourceFile:
         if words.names_system_prompt(name):
             return parts[-1].startswith(("prompt", "instruction", "template")) or text.size >= _LONG
         says_so = name.isupper() and parts[-1].startswith("instruction") and self._is_about_llms
+        says_so &= not re.search(r"INSTALL|SETUP|USAGE|HELP|MANUAL|AUTH|LOGIN|UPGRADE", name)  # for people
         says_so |= "system" in parts and ("prompt" in self._source.path.lower() or parts[-1] in ("message", "msg"))
         says_so |= "agent" in parts and parts[-1].startswith(("instruction", "prompt")) and self._is_about_llms
         return says_so and text.size >= _LONG and words.is_prose(text.value, 25)

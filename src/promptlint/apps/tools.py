@@ -9,11 +9,10 @@ from promptlint.apps.found import Part
 from promptlint.apps.operations import member
 from promptlint.apps.schemas import Schemas
 from promptlint.apps.text import Place, Text
-from promptlint.apps.values import UNKNOWN, Class, Function, Items, Record, Unknown, Value, as_string, elements, settled
-from promptlint.tokens.tools import read_tools
+from promptlint.apps.values import Class, Function, Items, Record, Unknown, Value, as_string, elements, settled
 
 _WRAPPER_FIELDS = ("function", "custom", "toolSpec", "metadata")
-_RUN_METHODS = ("_run", "_arun", "forward", "run", "execute", "__call__")
+_RUN_METHODS = ("_run", "_arun", "forward", "run", "execute", "__call__", "_call", "call", "invoke")
 _MAX_LIST_DEPTH = 4
 
 
@@ -21,23 +20,24 @@ def defined_tool(value: Value, name: str = "", *, certain: bool = False) -> Part
     """The tool that a value defines. Where it is `certain` to be one, a plain function or model will do."""
     if isinstance(value, Function):
         decorator = tool_decorator(value)
-        return _from_call(decorator, value.place, value) if decorator or certain else None
+        return _from_call(decorator or Record({}, value.place), value.place, value) if decorator or certain else None
     if isinstance(value, Class):
         return _from_class(value, certain=certain)
     if not isinstance(value, Record):
         return None
     if value.callee == "super":
         return _from_super_call(value)
-    has_schema = any(field in value.fields for field in words.SCHEMA_FIELDS[:6])
-    if value.callee and has_schema and not _makes_tool(value):
-        return _from_mapping(value._replace(callee=""), name, certain=certain)
-    if not value.callee or _makes_tool(value):
-        found = _from_mapping(value, name, certain=certain) or (
-            value.callee and _from_call(value, value.place, name=name)
+    if _makes_tool(value):
+        found = (
+            _from_mapping(value, name, certain=certain)
+            if _wrapped(value)
+            else _from_call(value, value.place, name=name)
         )
-        if found or not value.callee:
-            return found or None
-    return _from_class(made, certain=False) if certain and isinstance(made := value.target(), Class) else None
+    else:
+        found = _from_mapping(value, name, certain=certain and not value.callee)
+    if found or not certain:
+        return found
+    return _from_class(made, certain=False) if isinstance(made := value.target(), Class) else None
 
 
 def listed_tools(value: Value, name: str = "", depth: int = 0) -> Iterator[Part | None]:
@@ -79,73 +79,76 @@ def _makes_tool(call: Record) -> bool:
     return words.makes_tool(call.callee) or words.is_tool_type(call.callee)
 
 
-def _from_mapping(record: Record, name: str, *, certain: bool) -> Part | None:
-    """A definition in one of the providers' own formats."""
+def _wrapped(record: Record) -> Record | None:
     inner = settled(record.get(*_WRAPPER_FIELDS))
-    is_wrapped = isinstance(inner, Record) and "name" in inner.fields
-    source = inner if is_wrapped and isinstance(inner, Record) else record
-    schema_field = next((field for field in words.SCHEMA_FIELDS if field in source.fields), "")
-    if (record.callee and not is_wrapped) or not (name or "name" in source.fields):
+    return inner if isinstance(inner, Record) and "name" in inner.fields else None
+
+
+def _from_mapping(record: Record, name: str, *, certain: bool) -> Part | None:
+    """A definition in one of the providers' own formats, or a call with the same keys."""
+    source = _wrapped(record) or record
+    key = next((field for field in words.SCHEMA_FIELDS if field in source.fields), "")
+    is_described = "description" in source.fields
+    if not (name or "name" in source.fields) or not (is_described or (certain and key)):
         return None
-    certain |= as_string(record.get("type")) == "function" and "description" in source.fields
-    certain |= words.key(schema_field) == "inputschema" and "description" in source.fields
-    if not certain and (not schema_field.startswith("param") or "description" not in source.fields):
-        return None
-    given = settled(source.get(schema_field))
+    certain = certain or words.key(key) == "inputschema" or as_string(record.get("type")) == "function"
+    # Commands, API routes and pipelines have a name, a description and parameters too.
+    given = settled(source.get(key)) if certain or key.startswith("param") else None
     if not certain and not (isinstance(given, Record) and (given.callee or {"type", "properties"} & set(given.fields))):
         return None
     schemas = Schemas()
-    definition = {
-        "name": schemas.string(source.get("name")) if "name" in source.fields else name,
-        "description": schemas.string(source.get("description")) if "description" in source.fields else "",
-        "parameters": schemas.parameters(given) if schema_field else {},
-        "defer_loading": True in (record.get("defer_loading"), source.get("defer_loading")),
-    }
-    if not definition["name"] or not (definition["description"] or schema_field):
+    name = schemas.string(source.get("name")) if "name" in source.fields else name
+    text = schemas.string(source.get("description")) if is_described else ""
+    schema = schemas.parameters(given) if key else {}
+    if (
+        not name
+        or not (text or schema.get("properties"))
+        or (not certain and schemas.partial and not schema.get("properties"))
+    ):
         return None
-    if not certain and not definition["parameters"].get("properties") and schemas.partial:  # type: ignore[attr-defined]
+    deferred = _is_deferred(record) or _is_deferred(source)
+    return tool_part(record.place, name, text, schema, partial=schemas.partial, deferred=deferred)
+
+
+def _is_deferred(record: Record) -> bool:
+    return record.get("defer_loading", "deferLoading") is True
+
+
+def _from_call(call: Record, place: Place, function: Function | None = None, name: str = "") -> Part | None:
+    """A tool from the arguments of a call and, for what they leave out, from its function."""
+    is_python = place.path.endswith(".py")
+    call, place = _by_name(call, place, is_python=is_python)
+    given = settled(call.get(*words.FUNCTION_FIELDS))
+    # In JavaScript a function is only a handler: neither its types nor its comments exist at run time.
+    function = function or (given if is_python and isinstance(given, Function) else None)
+    name = as_string(call.get(*words.NAME_FIELDS)) or name
+    description, shape = call.get(*words.DESCRIPTION_FIELDS), call.get(*words.SCHEMA_FIELDS)
+    has_shape = call.has(*words.SCHEMA_FIELDS)
+    if not (function or as_string(description) or (name and isinstance(shape, Record) and shape.callee)):
         return None
-    (tool, deferred), *_ = read_tools(definition, certain=True)
-    return tool_part(record.place, *tool, partial=schemas.partial, deferred=deferred)
-
-
-def _from_call(call: Record | None, place: Place, function: Function | None = None, name: str = "") -> Part | None:
-    """A tool from named or positional arguments and, for what they leave out, from its function."""
-    call = call or Record({}, place)
-    texts: list[Value] = []
-    shape: Value = UNKNOWN
-    for argument in (settled(lazy()) for lazy in call.arguments[:4]):
-        if isinstance(argument, Text):
-            texts.append(argument)
-        elif isinstance(argument, Function):
-            function = function or argument
-        elif isinstance(argument, Record) and _is_settings(argument):
-            call, place = call._replace(fields={**argument.fields, **call.fields}), _spanning(place, argument.place)
-        elif isinstance(argument, Record | Class) and isinstance(shape, Unknown) and (texts or not call.fields):
-            shape = argument
-            call = call if place.path.endswith(".py") else call._replace(fields={})
-    if function is None and isinstance(given := settled(call.get(*words.FUNCTION_FIELDS)), Function):
-        function = given
-    if not place.path.endswith(".py"):
-        function = None  # a handler: JavaScript keeps neither its types nor its comments
-    if call.callee == "action":
-        texts.insert(0, UNKNOWN)
-
     schemas = Schemas()
-    description = call.get(*words.DESCRIPTION_FIELDS)
-    is_described = any(field in call.fields for field in words.DESCRIPTION_FIELDS)
-    description = description if is_described else texts[1] if texts[1:] else function.doc() if function else UNKNOWN
-    name = as_string(call.get(*words.NAME_FIELDS)) or as_string(texts[0] if texts else None) or name
-    shape = call.get(*words.SCHEMA_FIELDS) if any(field in call.fields for field in words.SCHEMA_FIELDS) else shape
-    if function and shape is UNKNOWN:
-        schema = schemas.signature(function.parameters)
-    elif as_string(description) or function or (name and isinstance(shape, Record) and shape.callee):
-        schema = {"type": "object", "properties": {}} if shape is UNKNOWN else schemas.parameters(shape)
-    else:
-        return None
+    text = schemas.string(function.doc() if function and not call.has(*words.DESCRIPTION_FIELDS) else description)
+    schema = schemas.parameters(shape) if has_shape else schemas.signature(function.parameters if function else ())
     name = name or (function and function.place.name) or place.name or "tool"
-    text, deferred = schemas.string(description), True in (call.get("defer_loading"), call.get("deferLoading"))
-    return tool_part(place, name, text, schema, partial=schemas.partial or call.open, deferred=deferred)
+    return tool_part(place, name, text, schema, partial=schemas.partial or call.open, deferred=_is_deferred(call))
+
+
+def _by_name(call: Record, place: Place, *, is_python: bool) -> tuple[Record, Place]:
+    """Name the positional arguments by their types. The tool is where its settings are written."""
+    fields = dict(call.fields) if is_python else {}
+    texts = ["description"] if call.callee == "action" else ["name", "description"]
+    for lazy in call.arguments[:4]:
+        argument = settled(lazy())
+        if isinstance(argument, Text) and texts:
+            fields.setdefault(texts.pop(0), lazy)
+        elif isinstance(argument, Function):
+            fields.setdefault("func", lazy)
+        elif isinstance(argument, Record) and _is_settings(argument):
+            fields |= argument.fields
+            place = place if place.holds(argument.place) else argument.place._replace(name=place.name)
+        elif isinstance(argument, Record | Class) and not (call.fields and is_python):
+            fields.setdefault("schema", lazy)
+    return call._replace(fields=fields), place
 
 
 def _from_super_call(call: Record) -> Part | None:
@@ -154,7 +157,7 @@ def _from_super_call(call: Record) -> Part | None:
     texts = [value for value in given if isinstance(value, Text)]
     shapes = [value for value in given if isinstance(value, Record) and {"type", "properties"} <= value.fields.keys()]
     if not (texts[1:] and shapes):
-        return _from_mapping(call._replace(callee=""), "", certain=False)
+        return _from_mapping(call, "", certain=False)
     schemas = Schemas()
     text, schema = schemas.string(max(texts, key=lambda text: text.size)), schemas.parameters(shapes[0])
     return tool_part(call.place, texts[0].value, text, schema, partial=schemas.partial)
@@ -173,6 +176,8 @@ def _from_class(made: Class, *, certain: bool) -> Part | None:
     shape = next((found for field in words.SCHEMA_FIELDS if (found := _setting(made, field)) != Unknown(field)), None)
     methods = (method for method in map(made.attribute, _RUN_METHODS) if isinstance(method, Function))
     run = None if shape else next(methods, None)
+    if not (shape or run):
+        return None  # the tools of editors and plots have descriptions too
     schema = schemas.parameters(shape) if shape else schemas.signature(run.parameters if run else ())
     name, text = as_string(_setting(made, "name")) or made.place.name, schemas.string(description)
     return tool_part(made.place, name, text, schema, partial=schemas.partial)
@@ -187,17 +192,10 @@ def _setting(made: Class, name: str) -> Value:
 
 def _is_settings(argument: Record) -> bool:
     """Tells `{description: "..."}` from the shape of a tool that has a parameter called description."""
-    is_text = isinstance(settled(argument.get(*words.DESCRIPTION_FIELDS, "name", "title")), Text | Unknown)
-    return (
-        not argument.callee
-        and is_text
-        and any(key in argument.fields for key in ("description", "inputSchema", "name"))
+    is_text = isinstance(settled(argument.get("description", "name")), Text | Unknown)
+    return not argument.callee and (
+        argument.has("inputSchema", "execute") or (is_text and argument.has("description", "name"))
     )
-
-
-def _spanning(call: Place, settings: Place) -> Place:
-    """A tool is where its description is written."""
-    return call if call.holds(settings) else settings._replace(name=call.name)
 
 
 def tool_part(

@@ -40,6 +40,9 @@ class Record(NamedTuple):
         """The first of the fields that it has."""
         return next((self.fields[name]() for name in names if name in self.fields), UNKNOWN)
 
+    def has(self, *names: str) -> bool:
+        return any(name in self.fields for name in names)
+
     def argument(self, index: int) -> Value:
         return self.arguments[index]() if index < len(self.arguments) else UNKNOWN
 

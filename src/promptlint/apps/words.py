@@ -78,7 +78,7 @@ def is_agent(callee: str) -> bool:
 
 
 def is_server(callee: str) -> bool:
-    return key(callee) in ("fastmcp", "mcpserver", "server")
+    return callee == "Server" or key(callee).endswith(("fastmcp", "mcpserver"))
 
 
 def calls_model(callee: str) -> bool:
