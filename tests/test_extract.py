@@ -176,7 +176,7 @@ def test_text_that_comes_within_codexs_limit_moves_in_the_same_run(repo):
 def test_a_move_brings_up_no_finding_on_the_section_above(repo):
     parts = "".join(f"### Area {letter}\n\n{prose(400, seed)}" for seed, letter in enumerate("ABCDE"))
     extract(repo.write({"CLAUDE.md": instructions(f"{parts}### Troubleshooting\n\n{BODY}", "Billing")}))
-    assert listed(repo, "claude") == ["troubleshooting-guide"]
+    assert listed(repo, "claude") == ["billing-troubleshooting"]
     assert repo.findings() == []
 
 

@@ -46,21 +46,20 @@ def lines_of(files: list[bytes]) -> Counter[bytes]:
     return Counter(re.sub(rb"\]\([^)]*\)|(?<=\]:) *\S+", b"", line) for line in kept)
 
 
-def measure(repo: Path, min_tokens: str) -> tuple[int, list[str]]:
+def measure(original: Path, repo: Path, min_tokens: str) -> tuple[int, list[str]]:
     """Claude's total afterwards, and the harm done."""
-    old, findings = contents(repo), report(repo)
+    old = contents(repo)
     promptlint(repo, "extract", "--min-tokens", min_tokens)
     new = contents(repo)
     changed = [path for path in {*old, *new} if old.get(path) != new.get(path)]
     lost = lines_of([old.get(path, b"") for path in changed]) - lines_of([new.get(path, b"") for path in changed])
     harm = [f"lost: {line.decode()}" for line in lost]
-    # A new skills folder can bring another agent into the report; its findings were there all along.
-    agents = {context["name"] for context in findings["contexts"]}
-    known = {finding["fingerprint"] for finding in findings["findings"]}
-    for finding in report(repo)["findings"]:
-        if finding["fingerprint"] not in known:
-            kind = "new" if agents.intersection(finding["contexts"]) or not finding["contexts"] else "newly shown"
-            harm.append(f"{kind}: {finding['rule']} {finding['path']}:{finding['line']} {finding['message']}")
+    # A new skills folder can bring another agent into the report, whose findings were there all along.
+    after = report(repo)
+    agents = [f"--agent={context['name']}" for context in after["contexts"] if context["kind"] == "agent"]
+    known = {finding["fingerprint"] for options in ([], agents) for finding in report(original, *options)["findings"]}
+    new_findings = (finding for finding in after["findings"] if finding["fingerprint"] not in known)
+    harm += [f"new: {finding['path']}:{finding['line']} {finding['message']}" for finding in new_findings]
     promptlint(repo, "extract", "--min-tokens", min_tokens)
     return claudes_total(repo), harm + ["a second run changed files"] * (contents(repo) != new)
 
@@ -78,7 +77,7 @@ def main() -> int:
             if (before := claudes_total(original)) <= args.above:
                 continue
             copy = shutil.copytree(original, (args.keep or Path(scratch)) / original.name, symlinks=True)
-            after, harm = measure(copy, args.min_tokens)
+            after, harm = measure(original, copy, args.min_tokens)
             cuts.append(1 - after / before)
             harmed += bool(harm)
             print(f"{original.name:45}{before:>8,}{after:>8,}{cuts[-1]:>6.0%}", *harm, sep="\n    ", flush=True)

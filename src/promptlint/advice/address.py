@@ -1,6 +1,7 @@
 """Names a section on the command line: `FILE#Heading`, `FILE#Parent > Heading`, or `FILE#Heading#2` for the second."""
 
 from collections import Counter
+from functools import lru_cache
 from typing import NamedTuple
 
 from promptlint.text.outline import Span, outline
@@ -16,6 +17,7 @@ class Place(NamedTuple):
     address: str  # the shortest text after `FILE#` that names it alone
 
 
+@lru_cache(maxsize=4)
 def places(text: str) -> list[Place]:
     spans = outline(text)
     trails: list[tuple[str, ...]] = []

@@ -43,7 +43,7 @@ def _for_an_agent(found: Oversized, scope: Scope) -> str:
     means = f"{'a pointer in place of the import' if is_import else 'as a skill it'} saves about {saving:,}"
     if 4 * saving < section.tokens:
         return "most of it is prohibitions, which must stay; shorten it"
-    address = _address(found, scope)
+    address = _address(found)
     if section.advice == "move":
         advice = f"{scoped or section.reason}; {means}"
     else:
@@ -58,14 +58,14 @@ def _saving(found: Oversized, overhead: int) -> int:
     return max(0, round(found.section.tokens - kept - overhead, -1))
 
 
-def _address(found: Oversized, scope: Scope) -> str | None:
+def _address(found: Oversized) -> str | None:
     """How `extract` is told to move it, if it can."""
     path = found.piece.path
     if found.is_whole and (found.piece.kind == "import" or is_divisible(path)):
         return path
     if not is_divisible(path) or not found.is_complete:
         return None
-    place = place_at(scope.tree.text(path), found.section.line)
+    place = place_at(found.source, found.section.line)
     return place and f"{path}#{place.address}"
 
 

@@ -38,6 +38,7 @@ class Oversized(NamedTuple):
     is_whole: bool = False  # it stands for the whole file or prompt
     generated: Generated | None = None
     is_complete: bool = True  # False for a stretch that no heading names: an introduction, or a run of steps
+    source: str = ""  # the file's text, unless it holds an app's prompt
 
     @property
     def piece(self) -> Piece:
@@ -80,7 +81,8 @@ def oversized(scan: Scan, limit: int) -> Iterator[Oversized]:
     for group in groups.values():
         readings = tuple(sorted(group.values(), key=lambda reading: -reading.piece.body_tokens))
         if readings[0].piece.body_tokens > limit:
-            yield from _File(readings, limit, scan.scope.tree).choose()
+            file = _File(readings, limit, scan.scope.tree)
+            yield from (found._replace(source=file.source) for found in file.choose())
 
 
 class _File:
@@ -142,7 +144,8 @@ class _File:
         if section.advice == "move" and section.reason not in INDIRECT:
             return itself
         parts = self._below(index)
-        if _can_move(parts) or (section.advice != "move" and self._has_lost_a_part(section.start + 1, section.end)):
+        is_dealt_with = section.advice != "move" and self._has_lost_a_part(section.start + 1, section.end)
+        if _can_move(parts) or (is_dealt_with and not _is_flood(parts)):
             return parts
         is_small_share = 2 * sum(part.section.tokens for part in parts) < section.tokens
         return (itself or parts) if section.advice == "move" or is_small_share or _is_flood(parts) else parts

@@ -129,11 +129,13 @@ def _topic(heading: str, *, describes: bool = False) -> Topic:
         return "mixed" if everyday else "task"
     if is_label and Words(lead).has("examples"):
         return "mixed" if rules or Words(lead).has("everyday") else "examples"
-    if (is_label and words.has("reference")) or re.search(_DATE, heading):
+    if re.search(_DATE, heading):
+        return "mixed" if rules else "reference"
+    if is_label and words.has("reference"):
         return "mixed" if everyday or rules else "reference"
     if everyday or rules:
         return "everyday"
-    return "subject" if is_label and words.has("subject") else "none"
+    return "subject" if is_label and words.has("subject") and " not " not in words.spaced else "none"
 
 
 def _by_itself(topic: Topic, around: Topic, signals: Signals, body: str, all_commands: int) -> Verdict:

@@ -9,7 +9,7 @@ from itertools import count
 from typing import NamedTuple
 
 from promptlint.advice.signals import split_code
-from promptlint.advice.words import WordKind, Words
+from promptlint.advice.words import Words
 from promptlint.errors import PromptlintError
 from promptlint.text.outline import outline
 
@@ -19,8 +19,7 @@ NAME_WORDS = 5
 MOST_TERMS = 5
 TERM_CHARACTERS = 80
 _ACTIVITY = r"(?i)[a-z]{3,}ing (?:a|an|the|new|on|with|to) |(?:adding|creating|writing|reviewing) (?!guide|tips)"
-_PLAIN_NOUN = r"Core|Details|Key|New|Overview|Patterns|Process|Project|Repository|System|Workflow"
-_FILLER = r"a|all|an|and|are|at|by|for|from|how|in|is|of|not|or|our|the|this|to|vs|when|with|you|your"
+_FILLER = r"a|all|an|and|are|at|by|for|from|how|in|is|of|or|our|the|this|to|vs|when|with|you|your"
 
 
 class Label(NamedTuple):
@@ -37,7 +36,7 @@ class Label(NamedTuple):
     @property
     def occasion(self) -> str:
         """Completes "When ..."."""
-        subject = _as_running_text(self.subject)
+        subject = self.subject
         if self.trigger:
             return self.trigger
         if re.match(r"(?i)when ", subject) and not re.match(r"(?i)when to ", subject):
@@ -45,7 +44,7 @@ class Label(NamedTuple):
         if re.match(r"(?i)how to ", subject):
             return f"you need {subject[4:]}"
         if self.is_task and re.match(_ACTIVITY, subject):
-            return subject[0].lower() + subject[1:]
+            return subject
         if self.context.lower() not in subject.lower() and (" " not in subject or Words(subject).has("examples")):
             subject = f"{subject} ({self.context})"
         return f"a task involves {subject}" if self.is_task else f"you need details of {subject}"
@@ -53,7 +52,11 @@ class Label(NamedTuple):
     @property
     def description(self) -> str:
         covers = f"Covers {', '.join(self.terms)}. " if self.terms else ""
-        named = "" if self.subject.casefold() in self.occasion.casefold() else f"{self.subject}. "
+        named = (
+            ""
+            if self.subject.casefold() in self.occasion.casefold()
+            else f"{self.subject[0].upper()}{self.subject[1:]}. "
+        )
         return self.own_description or f"Use when {self.occasion}. {named}{covers}".strip()
 
 
@@ -61,7 +64,7 @@ def label_of(heading: str, context: str, body: str) -> Label:
     prose = split_code(body)[0]
     opening = re.match(r"\s*When ([^,.:\n]{8,90}),", prose)
     trigger = _plain(opening[1]) if opening and Words(opening[0]).opens_with("occasion") else ""
-    subject = _plain(heading) or _plain(context) or "these instructions"
+    subject = _as_running_text(_plain(heading) or _plain(context), prose) or "these instructions"
     is_task = Words(subject).has("recipe") or Words(subject).has("task")
     return Label(subject, _plain(context) if _plain(heading) else "", _terms(body, prose), is_task, trigger)
 
@@ -83,6 +86,8 @@ def names(label: Label) -> Iterator[str]:
         words += [word for term in label.terms for word in _english(term)][:3]
     words = words or _english(label.context) or ["project"]
     kind = "guide" if label.is_task else "reference"
+    if len(set(words)) == 1:
+        words = [*_english(label.context)[:2], words[0]]
     if len(set(words)) == 1:
         words = ["project", kind] if words[0] == kind else [words[0], kind]
     yield _joined(words)
@@ -107,15 +112,11 @@ def _plain(text: str) -> str:
     return " ".join("".join(kept).split())[:80].strip(" ./:,_-")
 
 
-def _as_running_text(heading: str) -> str:
-    """Title case ends for the words that are known to be common nouns. Any other may be a name."""
-    kinds: tuple[WordKind, ...] = ("task", "reference", "examples", "subject", "rules", "everyday")
-
-    def lowered(match: re.Match[str]) -> str:
-        is_common = any(map(Words(match[0]).has, kinds)) or re.fullmatch(_PLAIN_NOUN, match[0])
-        return match[0].lower() if is_common else match[0]
-
-    return re.sub(r"\b[A-Z][a-z]+\b", lowered, heading)
+def _as_running_text(heading: str, prose: str) -> str:
+    """Title case ends, except for names: words that the prose has capitalised in mid-sentence, and never otherwise."""
+    lower, capitalised = set(re.findall(r"\b[a-z]+\b", prose)), set(re.findall(r"\b[a-z]+,? ([A-Z][a-z]+)\b", prose))
+    proper = {word for word in capitalised if word.lower() not in lower}
+    return re.sub(r"\b[A-Z][a-z]+\b(?![.#+])", lambda word: word[0] if word[0] in proper else word[0].lower(), heading)
 
 
 def _terms(body: str, prose: str) -> tuple[str, ...]:
@@ -152,9 +153,5 @@ def _english(text: str) -> list[str]:
 
 
 def _joined(words: list[str]) -> str:
-    return (
-        "-".join(list(dict.fromkeys(words))[:NAME_WORDS])
-        .removesuffix("-on")
-        .removeprefix("on-")[: MAX_NAME - 8]
-        .strip("-")
-    )
+    name = "-".join(list(dict.fromkeys(words))[:NAME_WORDS])[: MAX_NAME - 8]  # leaves room for a number
+    return re.sub(r"-(?:on|not|)$", "", name)

@@ -49,7 +49,7 @@ def flagged(scan: Scan, min_tokens: int | None) -> Iterator[Target]:
         for found in oversized(scan, rule.options["max-tokens"]):
             path, is_movable = found.piece.path, found.section.advice == "move" and found.is_complete
             if is_movable and fingerprint(RULE, path, found.subject) in reported:
-                text = scope.tree.text(path)
+                text = found.source
                 yield _target(path, text, None if found.is_whole else place_at(text, found.section.line))
 
 
