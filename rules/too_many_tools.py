@@ -30,7 +30,8 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
             first.line,
             f"{context.name} sends {len(tools):,} {'tools' if tools[1:] else 'tool'} with every request,"
             f" at {cost} tokens, over the limit of {limit}",
-            f"{_FOR_APPS if context.model else _FOR_ANY}; largest: {', '.join(f'{tool.name} {tool.body_tokens:,}' for tool in largest)}",
+            f"{_FOR_APPS if context.model else _FOR_ANY};"
+            f" largest: {', '.join(f'{tool.name} {tool.body_tokens:,}' for tool in largest)}",
             tokens=tokens,
             contexts=(context.name,),
             subject=context.name,
