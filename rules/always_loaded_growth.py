@@ -8,16 +8,18 @@ if TYPE_CHECKING:
     from promptlint.compare.changes import ContextChange
 
 SEVERITY = "error"
+ABOUT_TOTALS = True
 
 
 def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
-    limit = scan.scope.config.max_growth
+    config = scan.scope.config
+    limit = config.max_growth
     if scan.comparison is None or limit is None:
         return
     for context in scan.comparison.contexts:
         allowed = _allowed(limit, context.before)
         if allowed is not None and context.change > allowed:
-            yield _finding(context, f"{limit:,}" if isinstance(limit, int) else f"{limit} ({allowed:,})", scan)
+            yield _finding(context, f"{limit:,}" if isinstance(limit, int) else f"{limit} ({allowed:,})", config.path)
 
 
 def _allowed(limit: int | str, before: int | None) -> int | None:
@@ -29,19 +31,17 @@ def _allowed(limit: int | str, before: int | None) -> int | None:
     return before * int(whole + decimals) // scale if before else None
 
 
-def _finding(context: "ContextChange", limit: str, scan: Scan) -> Finding:
+def _finding(context: "ContextChange", limit: str, config: str) -> Finding:
     grown = [piece for piece in context.pieces if piece.change > 0]
-    # An exclude must not hide a total.
-    config = scan.scope.config
-    piece = next((piece for piece in grown if not config.exclude.matches(piece.path)), None)
-    section = next((section for section in piece.sections if section.change > 0), None) if piece else None
+    piece = grown[0]
+    section = next((section for section in piece.sections if section.change > 0), None)
     share = f" ({context.change / context.before:+,.0%})" if context.before else ""
     largest = ", ".join(f"{piece.name} {piece.change:+,}" for piece in grown[:3])
     return Finding(
-        piece.path if piece else config.path,
-        section.line if section else piece.line if piece else 1,
+        piece.path,
+        section.line if section else piece.line,
         f"{context.name} grew by {context.change:,} tokens{share}, and max-growth is {limit}",
-        f"largest: {largest}; cut text, move what serves one task into a skill, or raise max-growth in {config.path}",
+        f"largest: {largest}; cut text, move what serves one task into a skill, or raise max-growth in {config}",
         tokens=context.change,
         contexts=(context.name,),
         subject=context.name if context.kind == "app" else "",

@@ -141,6 +141,20 @@ def test_only_new_and_worse_findings_fail(repo, words, status, code):
     assert ("; up by " in repo.run("check", "--base", "HEAD").stdout) == (status == "worse")
 
 
+def test_a_budget_finding_follows_its_context_to_another_file(repo):
+    repo.commit({"CLAUDE.md": prose(600), "promptlint.toml": "budget = 100"})
+    repo.git("rm", "CLAUDE.md")
+    repo.write({".claude/rules/short.md": prose(120, seed=7)})
+    assert statuses(repo) == [("always-loaded-budget", "unchanged")]
+
+
+def test_a_budget_finding_that_splits_in_two_is_not_new(repo):
+    repo.link("CLAUDE.md", "AGENTS.md").commit({"AGENTS.md": prose(600), "promptlint.toml": "budget = 100"})
+    repo.git("rm", "CLAUDE.md")
+    repo.write({"CLAUDE.md": prose(120)})
+    assert [status for rule, status in statuses(repo) if rule == "always-loaded-budget"] == ["unchanged"] * 2
+
+
 def test_a_file_of_one_line_that_grows_is_worse(repo):
     repo.commit({"CLAUDE.md": "word " * 600, "promptlint.toml": "budget = 100"})
     assert exit_code(repo.write({"CLAUDE.md": "word " * 700})) == 1

@@ -10,9 +10,8 @@ from promptlint.compare.files import text_or_nothing
 from promptlint.compare.likeness import Pairing
 from promptlint.judge import worst_first
 from promptlint.model import Finding
+from promptlint.registry import enabled_rules
 from promptlint.scan import Scan
-
-_ABOUT_A_TOTAL = ("always-loaded-budget", "window-overflow")  # their path is only where the context starts
 
 
 class _Side(NamedTuple):
@@ -33,27 +32,42 @@ def with_status(
     """Worst first, and the fixed ones last."""
     assert head.comparison is not None
     traded = _files_that_traded_text(head.comparison, renames)
+    totals = {rule.name for rule in enabled_rules(head.scope.config, head.scope.tree.root) if rule.about_totals}
     groups: dict[tuple[str, str], tuple[list[_Side], list[_Side]]] = {}
     for number, sides in enumerate((_sides(base, before, renames, changed), _sides(head, after, {}, changed))):
         for side in sides:
-            anywhere = side.path in traded or side.finding.rule in _ABOUT_A_TOTAL
+            anywhere = side.path in traded or side.finding.rule in totals
             groups.setdefault((side.finding.rule, "" if anywhere else side.path), ([], []))[number].append(side)
     pieces = (piece for context in head.contexts for piece in context.always if piece.path in changed)
     sections = {(piece.path, section.line, section.end_line) for piece in pieces for section in piece.sections}
-    current, fixed = [], []
-    for olds, news in groups.values():
-        pairing = Pairing(olds, news).by(lambda side: (side.path, side.subject))
-        pairing.by_text(lambda side: side.text).by(_subject)
-        for old, new in pairing.aligned():
-            if new:
-                found = new.finding
-                # A file's count is shared out among its sections, so an edit to one can tip the figure of another.
-                is_section = (found.path, found.line, found.end_line) in sections and found.rule not in _ABOUT_A_TOTAL
-                same = bool(old and is_section and new.text and old.text == new.text)
-                current.append(_since(old.finding, found, same) if old else replace(found, status="new"))
-            elif old:
-                fixed.append(replace(old.finding, status="fixed"))
-    return (*worst_first(current), *worst_first(fixed))
+    judged: list[Finding] = []
+    for (rule, _), (olds, news) in groups.items():
+        if rule in totals:
+            judged += _by_context([side.finding for side in olds], [side.finding for side in news])
+        else:
+            judged += _by_place(olds, news, sections)
+    return tuple(sorted(worst_first(judged), key=lambda found: found.status == "fixed"))
+
+
+def _by_context(olds: Sequence[Finding], news: Sequence[Finding]) -> Iterator[Finding]:
+    """The path of a finding about a total is only where its contexts happen to start."""
+    earlier = {name: old for old in olds for name in old.contexts}
+    for new in news:
+        same = [earlier[name] for name in new.contexts if name in earlier]
+        yield _since(same, new) if same else replace(new, status="new")
+    remaining = {name for new in news for name in new.contexts}
+    yield from (replace(old, status="fixed") for old in olds if remaining.isdisjoint(old.contexts))
+
+
+def _by_place(olds: Sequence[_Side], news: Sequence[_Side], sections: Container[object]) -> Iterator[Finding]:
+    pairing = Pairing(olds, news).by(lambda side: (side.path, side.subject))
+    for old, new in pairing.by_text(lambda side: side.text).by(lambda side: side.subject or None).aligned():
+        if old and new:
+            # A file's count is shared out among its sections, so an edit to one can tip the figure of another.
+            is_section = (new.path, new.finding.line, new.finding.end_line) in sections
+            yield _since([old.finding], new.finding, is_section and old.text == new.text != "")
+        elif lone := old or new:
+            yield replace(lone.finding, status="fixed" if old else "new")
 
 
 def _sides(
@@ -69,10 +83,6 @@ def _sides(
         yield _Side(found, path, subject, "\n".join(spanned).strip())
 
 
-def _subject(side: _Side) -> object:
-    return side.finding.contexts if side.finding.rule in _ABOUT_A_TOTAL else side.subject or None
-
-
 def _files_that_traded_text(comparison: Comparison, renames: Mapping[str, str]) -> set[str]:
     return {
         renames.get(path, path)
@@ -84,11 +94,12 @@ def _files_that_traded_text(comparison: Comparison, renames: Mapping[str, str]) 
     }
 
 
-def _since(old: Finding, new: Finding, same_text: bool) -> Finding:
-    if (old.severity, new.severity) == ("warning", "error") or not set(new.contexts) <= set(old.contexts):
+def _since(olds: Sequence[Finding], new: Finding, same_text: bool = False) -> Finding:
+    was = {name: tokens for old in olds for name, tokens in old.tokens_by_context}
+    if not set(new.contexts) <= set(was) or any((old.severity, new.severity) == ("warning", "error") for old in olds):
         return replace(new, status="worse")
-    was = dict(old.tokens_by_context)
-    rises = [tokens - was[name] for name, tokens in new.tokens_by_context] or [(new.tokens or 0) - (old.tokens or 0)]
-    if same_text or max(rises) <= 0:
+    rises = [tokens - was[name] for name, tokens in new.tokens_by_context]
+    rise = max(rises, default=(new.tokens or 0) - (olds[0].tokens or 0))
+    if same_text or rise <= 0:
         return replace(new, status="unchanged")
-    return replace(new, status="worse", message=f"{new.message}; up by {max(rises):,}")
+    return replace(new, status="worse", message=f"{new.message}; up by {rise:,}")
