@@ -15,7 +15,7 @@ from promptlint.model import Context, Finding, Piece, Severity
 from promptlint.scan import Scan, Scope
 from promptlint.tree import chain, inside, is_foreign, join
 
-__all__ = ["NAMES", "assemble", "detect", "is_secret", "load", "other_skills", "trap_findings"]
+__all__ = ["NAMES", "assemble", "built_in_skills", "detect", "is_secret", "load", "other_skills", "trap_findings"]
 
 NAMES = tuple(sorted(name[:-3] for name in os.listdir(__path__[0]) if name.endswith(".py") and name[0] != "_"))
 
@@ -35,6 +35,11 @@ def _has_files(agent: Agent, scope: Scope) -> bool:
 
 def _is_linted(path: str, scope: Scope) -> bool:
     return inside(path, scope.start) and not is_foreign(path) and not scope.config.exclude.matches(path)
+
+
+def built_in_skills() -> set[str]:
+    """The names that some agent has taken for skills of its own."""
+    return {skill for name in NAMES for skill in import_module(f"{__name__}.{name}").AGENT.built_in_skills}
 
 
 def load(name: str, scope: Scope) -> Context:

@@ -7,9 +7,10 @@ from promptlint.agents._imports import Importer, Outcome
 from promptlint.agents._loader import Source, relative
 from promptlint.agents._secrets import is_secret
 from promptlint.model import Edit
+from promptlint.text.frontmatter import find_frontmatter
 from promptlint.text.globs import IgnoreFile
 from promptlint.text.imports import IN_HTML, Mention
-from promptlint.tree import chain, join
+from promptlint.tree import MAX_FILE_BYTES, chain, join
 
 _PUNCTUATION = ".,:;!?)]}>\"'。，、：；！？）"
 _DOCUMENTS = (".md", ".mdx", ".mdc", ".markdown")
@@ -34,6 +35,8 @@ class Failure:
         if self.tree.is_file(self.path):
             if (self.is_document or self.is_alone) and not is_secret(self.path):
                 self._report_existing(outcome)
+        elif outcome == "refused" and self.bare != self.target:
+            self._report_near_miss()
         elif outcome in ("missing", "outside", "folder") and not self._report_absent(outcome):
             self._report_mangled(outcome)
 
@@ -51,13 +54,14 @@ class Failure:
     def _report_absent(self, outcome: Outcome) -> bool:
         """Report a path that leads to no file, if it is clearly meant as an import."""
         if outcome == "folder":
-            if self.is_alone and "/" in self.target:
+            is_meant = self.is_alone and (self.target.endswith("/") or self.target.startswith("."))
+            if is_meant:
                 self._trap("it is a folder", "import the files that every task needs, one by one")
-            return self.is_alone
-        is_path = self.is_document or self.is_alone or bool(posixpath.splitext(self.bare)[1])
-        if is_path and self._report_near_miss():
+            return is_meant
+        is_alias = self.target.startswith("/") and not self.is_document  # as in `import x from "@/lib/x.ts"`
+        if not is_alias and self._report_near_miss():
             return True
-        if outcome == "outside" and self.importer.placement == "below":
+        if outcome == "outside" and self.importer.leaves_root:
             if self.is_document and self.importer.admits(self.path) and not is_secret(self.source.real):
                 self.loader.uncounted.append(f"@{self.target} in {self.source.real} (outside the repository)")
             return True
@@ -66,8 +70,15 @@ class Failure:
             return False
         if not self._is_personal():
             reason = "it is outside the repository" if outcome == "outside" else f"there is no {self.path}"
-            self._trap(reason, "correct the path, or remove the import")
+            namesake = self._namesake()
+            remedy = f"did you mean @{relative(namesake, self.base)}?" if namesake else "correct the path or remove it"
+            self._trap(reason, remedy)
         return True
+
+    def _namesake(self) -> str:
+        """The nearest file of the same name."""
+        found = filter(self._is_importable, self.tree.named(posixpath.basename(self.bare)))
+        return min(found, key=lambda path: relative(path, self.base).count("/"), default="")
 
     def _report_near_miss(self) -> bool:
         spaced = self.target + self.after.rstrip()
@@ -79,7 +90,7 @@ class Failure:
         ):
             escaped = spaced.replace(" ", "\\ ")
             self._trap("the path ends at the space", f"write @{escaped}", meant, self._edits(spaced, escaped))
-        elif meant := self._meant():
+        elif ("." in self.bare or (self.is_alone and "/" in self.bare)) and (meant := self._meant()):
             corrected = relative(meant, self.base)
             corrected = corrected if re.match(r"[A-Za-z.]", corrected) else f"./{corrected}"
             reason = f"there is no {posixpath.normpath(join(self.base, self.bare))}"
@@ -128,6 +139,8 @@ class Failure:
     def _edits(self, old: str, new: str) -> list[Edit]:
         if self.base != posixpath.dirname(self.source.real) or " " in new.replace("\\ ", ""):
             return []  # other agents read the linked file from its own folder, or cannot take the path
+        if re.search(r"(?m)^paths:", find_frontmatter(self.source.text).header):
+            return []  # what a scoped rule imports would load on every request
         if not self.source.text.startswith(f"@{old}", self.mention.start):
             return []
         lead = self.before.lstrip("\ufeff") if f"@{old}" in self.before else ""
@@ -141,6 +154,7 @@ class Failure:
             f"@{self.target} is not loaded: {reason}",
             remedy,
             subject=self.bare,
-            text=self.tree.text(meant) if meant else "",
+            text=self.tree.text(meant) if meant and self.tree.size(meant) <= MAX_FILE_BYTES else "",
             edits=edits or (),
+            missed=self.tree.real(meant) or "",
         )

@@ -67,6 +67,7 @@ class _Memory(Importer):
     hops = 4
     repeats = "never"
     placement = "below"
+    leaves_root = True
 
     def __init__(self, loader: Loader, settings: list[Settings]) -> None:
         super().__init__(loader)
@@ -103,7 +104,7 @@ class _Memory(Importer):
             return
         front = read_frontmatter(source.text, DIALECT)
         trigger = scope_of(self.loader, front, folder, inherited)
-        rule, *imports = self.expand(source.piece("rule", source.text, trigger), source, inherited)
+        rule, *imports = self.expand(source.piece("rule", source.text, trigger, name=real), source, inherited)
         self._add([rule, *imports])
         if trigger == ALWAYS:
             check_unscoped(self.loader, source, front, "paths", DIALECT)

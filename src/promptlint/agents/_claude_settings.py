@@ -1,7 +1,6 @@
 """Claude Code's settings, the output style that they select, and its way with frontmatter."""
 
 import posixpath
-import re
 from typing import Any
 
 from promptlint.agents._loader import Loader
@@ -29,7 +28,6 @@ _TYPES = {
     **dict.fromkeys(("env", "permissions", "enabledPlugins", "statusLine", "skillOverrides"), _OBJECT),
 }
 _OVERRIDES = ("on", "off", "name-only", "user-invocable-only")
-_FIXED_TOKENS_BEFORE_5 = 27_035
 _VOID = "ignores the whole file, permissions included"
 
 
@@ -40,8 +38,6 @@ def read(loader: Loader) -> list[Settings]:
     files = [file for file in read_settings(loader, paths, "JSON", _VOID) if _is_well_typed(loader, file)]
     if not loader.chosen_model and (model := last(files, "model", "")).startswith("claude-"):
         loader.model = model
-    if version(loader.model) < (4, 7):
-        loader.fixed_tokens = _FIXED_TOKENS_BEFORE_5
     for event, (file, hooks) in entries(files, "hooks").items():
         if event in ("SessionStart", "UserPromptSubmit") and hooks:
             loader.uncounted.append(f"output of the {event} hook ({file.source.real})")
@@ -49,12 +45,6 @@ def read(loader: Loader) -> list[Settings]:
         if enabled:
             loader.uncounted.append(f"plugin {name} ({file.source.real})")
     return files
-
-
-def version(model: str) -> tuple[int, int]:
-    """A Claude model's version; any other name counts as a current one."""
-    found = re.search(r"(?:claude|opus|sonnet|haiku)-(\d{1,2})(?:[-.](\d{1,2}))?(?!\d)", model)
-    return (int(found[1]), int(found[2] or 0)) if found else (5, 0)
 
 
 def denied(settings: list[Settings], tool: str) -> list[str]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from promptlint.agents._claude_memory import scope_of
-from promptlint.agents._claude_settings import DIALECT, variable, version
+from promptlint.agents._claude_settings import DIALECT, variable
 from promptlint.agents._listing import net_of, overflow
 from promptlint.agents._loader import ALWAYS, Loader, Trigger, relative
 from promptlint.agents._settings import Settings, entries, last, strings
@@ -25,22 +25,6 @@ _SKILLS = SkillRules(
     dialect=DIALECT,
     needs_frontmatter=False,
 )
-# The characters and tokens of each built-in entry. They share the budget.
-_BUILT_IN = {
-    "dataviz": (1447, 496),
-    "update-config": (707, 239),
-    "keybindings-help": (248, 98),
-    "code-review": (1075, 353),
-    "simplify": (188, 66),
-    "fewer-permission-prompts": (191, 68),
-    "loop": (344, 131),
-    "claude-api": (1186, 490),
-    "workflow-authoring": (252, 77),
-    "run": (368, 112),
-    "plugin-authoring": (275, 96),
-    "init": (67, 25),
-    "security-review": (90, 22),
-}
 _LAST_IN_LINE = ("init", "security-review")  # the other built-in entries never lose their descriptions
 _NOT_BUNDLED = ("plugin-authoring",)
 _MAX_ENTRY = 1536
@@ -81,7 +65,7 @@ def load(loader: Loader, settings: list[Settings]) -> None:
             line = _line(skill, cap) if override == "on" else f"- {skill.name}"
             listed.append(_Entry(skill, line, triggers[skill.source.path]))
     if "Skill" not in strings(settings, "permissions.deny"):
-        _list(loader, settings, listed, names)
+        _list(loader, settings, listed, names, cap)
     loader.pieces += [skill.body_piece() for skill in skills if skill.source.path.endswith(".md")]
 
 
@@ -162,10 +146,14 @@ def _first_line(skill: Skill) -> str:
     return line or ("Skill" if skill.kind == "skill" else "Custom command")
 
 
-def _list(loader: Loader, settings: list[Settings], listed: list[_Entry], names: set[str]) -> None:
+def _list(loader: Loader, settings: list[Settings], listed: list[_Entry], names: set[str], cap: int) -> None:
     bundled = not last(settings, "disableBundledSkills", False)
-    present = {name: size for name, size in _BUILT_IN.items() if bundled or name in _NOT_BUNDLED}
+    present = {name: size for name, size in loader.agent.built_in_skills.items() if bundled or name in _NOT_BUNDLED}
     displaced = sum(present.pop(name)[1] for name in names & present.keys())
+    for name, (size, tokens) in present.items():
+        capped = min(size, len(f"- {name}: ") + max(cap, 0))
+        present[name] = capped, tokens * capped // size
+        displaced += tokens - present[name][1]
     budget = _budget(loader, settings)
     at_start = [entry for entry in listed if entry.trigger == ALWAYS]
     room = budget + 1 - sum(_width(entry.name_only) + 1 for entry in at_start)
@@ -176,7 +164,7 @@ def _list(loader: Loader, settings: list[Settings], listed: list[_Entry], names:
         fits = extra <= max(room, 0)
         room -= extra * fits
         bare += [entry.skill] * (not fits)
-        pieces.append(entry.skill.listing(f"{entry.line if fits else entry.name_only}\n", entry.trigger))
+        pieces.append(entry.skill.listing(f"\n{entry.line if fits else entry.name_only}", entry.trigger))
     for name in filter(present.__contains__, _LAST_IN_LINE):
         size, tokens = present[name]
         extra = size - len(name) - 2
@@ -191,10 +179,16 @@ def _budget(loader: Loader, settings: list[Settings]) -> int:
     """A share of the model's window, in characters."""
     if re.fullmatch(r"[1-9]\d{0,9}", fixed := variable(settings, "SLASH_COMMAND_TOOL_CHAR_BUDGET")):
         return int(fixed)
-    is_current = version(loader.model) >= (4, 7)
+    is_current = _version(loader.model) >= (4, 7)
     window = 1_000_000 if is_current or "[1m]" in loader.model else 200_000
     share = last(settings, "skillListingBudgetFraction", 0.0) or last(settings, "skillListingBudgetFraction", 0)
     return round(window * (3 if is_current else 4) * (share if 0 < share <= 1 else 0.01))
+
+
+def _version(model: str) -> tuple[int, int]:
+    """A Claude model's version; any other name counts as a current one."""
+    found = re.search(r"(?:claude|opus|sonnet|haiku)-(\d{1,2})(?:[-.](\d{1,2}))?(?!\d)", model)
+    return (int(found[1]), int(found[2] or 0)) if found else (5, 0)
 
 
 def _width(text: str) -> int:

@@ -8,13 +8,13 @@ from promptlint.agents._listing import net_of
 from promptlint.agents._loader import Loader, wrapped
 from promptlint.agents._mcp import DEFERRED, as_tool, identifier, servers
 from promptlint.agents._settings import Settings, get, last, read_settings, strings
-from promptlint.agents._skills import Fault, Skill, find_subagents, first_of_each, locale_order, report
+from promptlint.agents._skills import Fault, Skill, find_subagents, first_of_each, locale_order, not_text, report
 from promptlint.tree import join
 
 _BUILT_IN_TOKENS = {"claude": 48, "Explore": 195, "general-purpose": 87, "Plan": 136, "statusline-setup": 41}
 _MAX_TEXT, _MAX_DEFERRED_TEXT = 4096, 16_384
 _INSTRUCTIONS = (
-    "# MCP Server Instructions\n\n"
+    "\n\n# MCP Server Instructions\n\n"
     "The following MCP servers have provided instructions for how to use their tools and resources:\n\n"
 )
 
@@ -27,21 +27,26 @@ def load_subagents(loader: Loader, settings: list[Settings]) -> None:
     agents.sort(key=lambda agent: locale_order(agent.name))
     hidden = {*denied(settings, "Agent"), *denied(settings, "Task")}
     listed = [] if "Agent" in strings(settings, "permissions.deny") else [a for a in agents if a.name not in hidden]
-    pieces = [agent.listing(f"- {agent.name}: {agent.description} (Tools: {_tools(agent)})\n") for agent in listed]
+    pieces = [agent.listing(f"\n- {agent.name}: {agent.description} (Tools: {_tools(agent)})") for agent in listed]
     loader.pieces += net_of(pieces, sum(_BUILT_IN_TOKENS.get(agent.name, 0) for agent in listed))
     for agent in agents:
         body = agent.body_piece()
         if agent.name == last(settings, "agent", ""):
-            body = replace(body, body=body.body.strip(), suffix="\n", load="always", when="", component="system_prompt")
+            body = replace(body, body=body.body.strip(), prefix="\n", load="always", when="", component="system_prompt")
             loader.fixed_tokens = None  # the body replaces most of Claude Code's own prompt
         loader.pieces.append(body)
 
 
 def _loads(loader: Loader, agent: Skill) -> bool:
-    if ":" in agent.front.text("name"):
-        report(loader, agent, "drops", Fault("its name has a colon", "write the name with hyphens", "name"))
+    if not agent.front.text("name") or not agent.description:
         return False
-    return bool(agent.front.text("name") and agent.description)
+    if not isinstance(agent.front.data["name"], str):
+        report(loader, agent, "drops", not_text("name"))
+    elif ":" in agent.name or agent.name.startswith("-"):
+        report(loader, agent, "drops", Fault("its name has a colon or a leading hyphen", "rename it", "name"))
+    else:
+        return True
+    return False
 
 
 def _tools(agent: Skill) -> str:
@@ -50,6 +55,8 @@ def _tools(agent: Skill) -> str:
         for key in ("tools", "disallowedTools")
     )
     if allowed and "*" not in allowed:
+        if agent.front.text("memory"):
+            allowed += [name for name in ("Write", "Edit", "Read") if name not in allowed]
         return ", ".join(name for name in allowed if name not in refused) or "None"
     return f"All tools except {', '.join(refused)}" if refused else "All tools"
 
@@ -65,7 +72,7 @@ def load_servers(loader: Loader, settings: list[Settings]) -> None:
             tool = as_tool(entry, f"mcp__{identifier(server.name)}__{identifier(entry['name'])}")
             is_pinned = get(server.settings, "alwaysLoad", False) or get(entry, "_meta.anthropic/alwaysLoad", False)
             if defers and not is_pinned:
-                names.append(f"{tool.name}\n")
+                names.append(f"\n{tool.name}")
                 piece = server.tool_piece(
                     tool._replace(description=_cut(tool.description, _MAX_DEFERRED_TEXT)), DEFERRED
                 )

@@ -4,15 +4,15 @@ import posixpath
 import re
 from typing import NamedTuple
 
-from promptlint.agents._loader import Loader, Source, Trigger, absolute, wrapped
+from promptlint.agents._loader import Loader, Source, Trigger, absolute, name_list, wrapped
 from promptlint.agents._settings import Settings, last, read_settings
-from promptlint.agents._skills import name_list
 from promptlint.model import Piece
 from promptlint.text.imports import outside_code
 from promptlint.tree import chain, join
 
 MAX_BYTES = 32_768
 _NAMES = ("AGENTS.override.md", "AGENTS.md")
+_COPIES = r"(?:^|/)(?:(?:translations|i18n|locales)/[a-z]{2,3}(?:[-_]\w+)?$|templates?/)"  # nobody starts Codex there
 
 
 class _Share(NamedTuple):
@@ -43,12 +43,12 @@ def load(loader: Loader) -> None:
         for source in map(loader.read, _file_of(loader, folder, config)):
             trigger = Trigger("conditional", f"when Codex starts in {folder}/")
             loader.pieces.append(source.piece("instructions", source.text, trigger))
-    _check_budget(loader, [loader.start, *sorted(below)])
+    _check_budget(loader, [loader.start, *sorted(folder for folder in below if not re.search(_COPIES, folder))])
 
 
 def _names(config: list[Settings]) -> list[str]:
     fallbacks = last(config, "project_doc_fallback_filenames", list[str]())
-    return [*_NAMES, *(name for name in fallbacks if isinstance(name, str) and name)]
+    return [*_NAMES, *(name for name in fallbacks if isinstance(name, str) and name and "/" not in name)]
 
 
 def _file_of(loader: Loader, folder: str, config: list[Settings]) -> list[str]:
@@ -87,7 +87,7 @@ def _check_budget(loader: Loader, starts: list[str]) -> None:
         cause += (
             f" reads only {budget:,} bytes of instructions and drops the last {share.size - share.room:,} of this file"
         )
-        if sections := _lost_sections(kept, lost):
+        if sections := _lost_sections(loader.tree.text(share.path), len(kept)):
             cause += f": {name_list(sections, 8)}"
         if dropped:
             cause += f"; below it, {name_list(list(dropped), 3)} never load{'s' * (len(dropped) == 1)}"
@@ -97,11 +97,11 @@ def _check_budget(loader: Loader, starts: list[str]) -> None:
         loader.trap("truncated-instructions", real, kept.count("\n") + 1, cause, remedy, subject="cut", text=lost)
 
 
-def _lost_sections(kept: str, lost: str) -> list[str]:
+def _lost_sections(text: str, cut: int) -> list[str]:
     """The section that the cut falls in, and the outermost ones after it."""
     from promptlint.text.outline import outline
 
-    spans, cut = outline(kept + lost), len(kept)
+    spans = outline(text)
     broken = [f'the end of "{span.heading}"' for span in spans if span.heading and span.start < cut < span.end]
     whole = (span for span in spans if span.start >= cut and (span.parent is None or spans[span.parent].start < cut))
     return broken[-1:] + [f'"{span.heading}"' for span in whole if span.heading]
@@ -110,7 +110,7 @@ def _lost_sections(kept: str, lost: str) -> list[str]:
 def _check_imports(loader: Loader, source: Source) -> None:
     """Note lines that hold only an import, as other agents would expand it."""
     folder = posixpath.dirname(source.real)
-    lines = outside_code(r"(?m)^\ufeff?@(\S+\.md)[ \t]*\r?$", source.text)
+    lines = outside_code(r"(?m)@(?<![^\n\ufeff]@)(\S+\.md)[ \t]*\r?$", source.text)
     found = [line for line in lines if loader.tree.is_file(join(folder, line.target))]
     if found:
         cause = f"Codex expands no imports, so it never gets {name_list([f'@{line.target}' for line in found], 3)}"

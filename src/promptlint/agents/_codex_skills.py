@@ -1,6 +1,7 @@
 """Codex's listing of skills, within its budget."""
 
 from bisect import bisect_right
+from dataclasses import replace
 from typing import NamedTuple
 
 from promptlint.agents._listing import overflow
@@ -12,8 +13,8 @@ from promptlint.text.frontmatter import Dialect
 from promptlint.text.yaml_values import parse_yaml
 from promptlint.tree import chain, join
 
-_WINDOW = 272_000
-_BUILT_IN = {"imagegen": 570, "openai-docs": 630, "skill-creator": 106, "skill-installer": 225}  # description lengths
+_WINDOW = 272_000  # as Codex has it, whatever the API takes
+_WIDER_WINDOWS = dict.fromkeys(("gpt-6.1-sol", "gpt-6.1-terra", "gpt-6.2-sol"), 500_000)
 _MANIFESTS = (".codex-plugin/plugin.json", ".claude-plugin/plugin.json")
 
 
@@ -52,20 +53,22 @@ def load(loader: Loader, config: list[Settings]) -> None:
     found = [skill._replace(name=_namespace(loader, skill) + " ".join(skill.name.split())) for skill in found]
     skills = sorted((skill for skill in found if _is_implicit(loader, skill)), key=lambda skill: skill.name)
     homes = {home: f"r{number}" for number, home in enumerate(dict.fromkeys(skill.home for skill in skills), 1)}
-    entries = [_Entry(name, "x" * length, f"r0/{name}/SKILL.md") for name, length in _BUILT_IN.items()]
+    built_in = loader.agent.built_in_skills  # the figures are those of the descriptions alone
+    entries = [_Entry(name, "x" * length, f"r0/{name}/SKILL.md") for name, (length, _) in built_in.items()]
     for skill in skills:
         description = " ".join(skill.description.split())
         if len(description) > MAX_DESCRIPTION:
             description = description[: MAX_DESCRIPTION - 3] + "..."
         entries.append(_Entry(skill.name, description, homes[skill.home] + skill.source.path[len(skill.home) :]))
 
-    budget = last(config, "skills.max_context_tokens", last(config, "model_context_window", _WINDOW) // 50)
+    window = last(config, "model_context_window", _WIDER_WINDOWS.get(loader.model, _WINDOW))
+    budget = last(config, "skills.max_context_tokens", window // 50)
     describes = not last(config, "features.omit_skill_descriptions", True)
     caps = range(1, MAX_DESCRIPTION * describes + 1)
     cap = bisect_right(caps, budget, key=lambda cap: sum(entry.cost(cap) for entry in entries))
-    room = budget - sum(entry.cost(cap) for entry in entries[: len(_BUILT_IN)])
+    room = budget - sum(entry.cost(cap) for entry in entries[: len(built_in)])
     pieces, dropped, shortened = [], [], []
-    for skill, entry in zip(skills, entries[len(_BUILT_IN) :], strict=True):
+    for skill, entry in zip(skills, entries[len(built_in) :], strict=True):
         if entry.cost(cap) > room:
             dropped.append(skill)
             continue
@@ -77,6 +80,10 @@ def load(loader: Loader, config: list[Settings]) -> None:
 
     roots = "".join(f"- `{alias}` = `{absolute(home)}`\n" for home, alias in homes.items())
     loader.pieces += [*wrapped(pieces, roots), *(skill.body_piece() for skill in found)]
+    for file in [file for file in config if "omit_skill_descriptions" in file.source.text][-1:] if cap else ():
+        tokens = sum(tokens * min(length, cap) // length for length, tokens in built_in.values())
+        piece = file.piece("listing", "omit_skill_descriptions", "", component="skills", hidden_tokens=tokens)
+        loader.pieces.append(replace(piece, name="descriptions of the built-in skills"))
     remedy = "remove skills or shorten their descriptions, or raise skills.max_context_tokens in .codex/config.toml"
     overflow(loader, dropped, f"{budget:,} tokens", "the model never hears of", remedy)
     overflow(loader, shortened, f"{budget:,} tokens", f"descriptions stop after {cap} characters for", remedy)

@@ -8,22 +8,29 @@ from itertools import islice
 from promptlint.agents._listing import names_piece, net_of, overflow, xml_entry, xml_escape
 from promptlint.agents._loader import Loader, wrapped
 from promptlint.agents._skill_search import SkillRules, find_skills
-from promptlint.agents._skills import MAX_DESCRIPTION, MAX_NAME, Fault, Skill, find_subagents, first_of_each, too_long
-from promptlint.text.frontmatter import read_frontmatter
+from promptlint.agents._skills import (
+    MAX_DESCRIPTION,
+    MAX_NAME,
+    Fault,
+    Skill,
+    find_subagents,
+    first_of_each,
+    not_text,
+    too_long,
+)
+from promptlint.text.frontmatter import Dialect, read_frontmatter
 from promptlint.tree import join
 
 BUDGET = 15_000  # characters
-_BUILT_IN = {"customize-cloud-agent": (444, 98), "github-pr-media": (325, 76)}  # the characters and tokens of each
 _FALLBACK_LINES = 3
+_DIALECT = Dialect(closing=r"\r?\n---[ \t]*(?:\r?\n|\Z)")  # so a block scalar at the end has no last newline
 
 
 def _fault(skill: Skill) -> Fault | None:
     data = skill.front.data
     for key in ("name", "description", "argument-hint"):
         if not isinstance(data.get(key, ""), str | None):
-            return Fault(f"YAML does not read its {key} as text", f"put the {key} in quotes", key, quote=True)
-    if data.get("description") == "":
-        return Fault("its description is empty", "say what it does and when to use it", "description")
+            return not_text(key)
     if not isinstance(data.get("user-invocable", True), bool) and data["user-invocable"] not in ("true", "false"):
         return Fault("user-invocable is neither true nor false", "write true or false", "user-invocable")
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9 ._:-]*", skill.name):
@@ -31,7 +38,9 @@ def _fault(skill: Skill) -> Fault | None:
     return too_long("name", skill.name, MAX_NAME) or too_long("description", skill.description, MAX_DESCRIPTION)
 
 
-_SKILLS = SkillRules(own=(".github/skills",), others=(".agents/skills", ".claude/skills"), required=(), fault=_fault)
+_SKILLS = SkillRules(
+    own=(".github/skills",), others=(".agents/skills", ".claude/skills"), dialect=_DIALECT, required=(), fault=_fault
+)
 
 
 def load_skills(loader: Loader) -> None:
@@ -41,16 +50,17 @@ def load_skills(loader: Loader) -> None:
     found = first_of_each([*skills, *commands])
     listed = [skill for skill in found if not skill.front.is_true("disable-model-invocation")]
     entries = {skill.name: xml_entry(skill.name, xml_escape(skill.description), "project") for skill in listed}
+    built_in = loader.agent.built_in_skills
     # The built-in skills stand between the project's skills and its commands.
-    order = [*(skill.name for skill in listed if skill.kind == "skill"), *_BUILT_IN, *entries]
+    order = [*(skill.name for skill in listed if skill.kind == "skill"), *built_in, *entries]
     room, whole = BUDGET, set()
     for name in dict.fromkeys(order):
-        room -= len(entries[name]) if name in entries else _BUILT_IN[name][0]
+        room -= len(entries[name]) if name in entries else built_in[name][0]
         if room >= 0:
             whole.add(name)
     bare = [skill for skill in listed if skill.name not in whole]
     names = wrapped([s.listing(f" {s.name},") for s in bare], "Additional skills available (invoke by name):", "\n")
-    displaced = sum(tokens - 5 for name, (_, tokens) in _BUILT_IN.items() if name not in whole)
+    displaced = sum(tokens - 5 for name, (_, tokens) in built_in.items() if name not in whole)
     pieces = [skill.listing(entries[skill.name]) for skill in listed if skill.name in whole]
     loader.pieces += [*net_of(pieces, displaced), *names, *(skill.body_piece() for skill in found)]
     remedy = "shorten descriptions, or set disable-model-invocation: true on those that only people start"
@@ -60,7 +70,7 @@ def load_skills(loader: Loader) -> None:
 def _commands(loader: Loader, folders: list[str]) -> Iterator[Skill]:
     for folder in folders:
         for source in map(loader.read, loader.files_in(join(folder, ".claude/commands"), ".md", depth=1)):
-            front = read_frontmatter(source.text)
+            front = read_frontmatter(source.text, _DIALECT)
             name = front.text("name") or posixpath.basename(source.path)[:-3]
             command = Skill(source, front, name, front.text("description"), kind="command")
             if not front.error and not _fault(command):
@@ -70,13 +80,15 @@ def _commands(loader: Loader, folders: list[str]) -> Iterator[Skill]:
 def _completed(skill: Skill) -> Skill:
     """With a name that has no spaces, and a description from the body if it has none."""
     lines = (line.strip() for line in skill.body.split("\n") if line.strip()[:1] not in ("", "#"))
-    description = skill.description or " ".join(islice(lines, _FALLBACK_LINES))[:MAX_DESCRIPTION]
+    fallback = " ".join(islice(lines, _FALLBACK_LINES))[:MAX_DESCRIPTION]
+    description = fallback if skill.front.data.get("description") is None else skill.description
     return skill._replace(name=skill.name.replace(" ", "-"), description=description)
 
 
 def load_subagents(loader: Loader) -> None:
     homes = [join(folder, name) for folder in loader.chain[::-1] for name in (".github/agents", ".claude/agents")]
-    agents = first_of_each(find_subagents(loader, homes, own=".github/agents"), _file_name)
+    found = find_subagents(loader, homes, _DIALECT, own=".github/agents")
+    agents = first_of_each(first_of_each(found, _file_name), lambda agent: agent.source.real)
     agents = [agent._replace(name=agent.front.text("name") or _file_name(agent)) for agent in agents]
     agents = [a for a in agents if a.description and isinstance(a.front.data.get("tools"), str | list | None)]
     listed = [a for a in agents if not a.front.is_true("disable-model-invocation") and a.front.text("infer") != "false"]

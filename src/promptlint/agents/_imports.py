@@ -23,6 +23,7 @@ class Importer:
     hops: ClassVar[int]
     repeats: ClassVar[Literal["never", "in another file", "in another branch"]]
     placement: ClassVar[Literal["below", "after the mention", "instead of the mention"]]
+    leaves_root: ClassVar[bool] = False  # whether it can import a file from outside the repository
     diagnoses: ClassVar[bool] = True  # whether we know its rules well enough to call an import broken
 
     def __init__(self, loader: Loader) -> None:
@@ -115,7 +116,8 @@ class Importer:
             target = self.target(mention)
             path = posixpath.normpath(target if target.startswith(("/", "~/")) else join(base, target))
             outcome = self._outcome(mention, target, path, len(via))
-            if outcome in ("loads", "missing", "outside") and is_secret(self.tree.real(path) or path):
+            is_sent = outcome in ("loads", "missing") or (outcome == "outside" and self.leaves_root)
+            if is_sent and is_secret(self.tree.real(path) or path):
                 report_secret(self.loader, source, mention.line, source.text[mention.start : mention.end], path)
             elif self._reports and outcome not in ("loads", "repeat", "excluded"):
                 from promptlint.agents._broken_imports import Failure

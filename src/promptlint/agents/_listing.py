@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from promptlint.agents._loader import Loader
-from promptlint.agents._skills import Skill, name_list
+from promptlint.agents._loader import Loader, name_list
+from promptlint.agents._skills import Skill
 from promptlint.model import Piece
 
 _NAMES_SHOWN = 20

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -12,7 +12,7 @@ from promptlint.scan import Scope
 from promptlint.text.markdown import count_lines
 from promptlint.tree import Tree, chain, inside, is_foreign, join
 
-NOMINAL_ROOT = "/src/r"  # wrappers hold absolute paths, and a total must not depend on where the clone is
+NOMINAL_ROOT = "/pkg/r"  # wrappers hold absolute paths, and a total must not depend on where the clone is
 MAX_FOLDER_DEPTH = 32
 _LONGEST_LINK = 255
 
@@ -23,7 +23,8 @@ class Agent(NamedTuple):
     own_paths: tuple[str, ...]  # files and folders that show it at or above the start folder
     version: str = ""  # of the client that was recorded; empty when we follow its documentation
     model: str = ""
-    fixed_tokens: int | None = None
+    fixed_tokens: int | None = None  # its own prompt and tools, with that model
+    built_in_skills: Mapping[str, tuple[int, int]] = {}  # the characters and tokens that each takes in the listing
 
 
 class Trigger(NamedTuple):
@@ -68,7 +69,11 @@ def absolute(path: str) -> str:
 
 
 def relative(path: str, folder: str) -> str:
-    return posixpath.relpath(f"/{path}", f"/{folder}")
+    return posixpath.relpath(f"/{path}", f"/{folder}") if folder else path
+
+
+def name_list(names: list[str], shown: int = 5) -> str:
+    return ", ".join(names[:shown]) + f" and {len(names) - shown} more" * (len(names) > shown)
 
 
 def wrapped(pieces: Sequence[Piece], prefix: str, suffix: str = "", load: Load = "always") -> list[Piece]:
@@ -89,7 +94,7 @@ def assemble(pieces: Iterable[Piece]) -> str:
     def finish(depth: int) -> None:
         while len(unfinished) > depth:
             piece, written = unfinished.pop()
-            parts.extend((piece.body[written:], piece.suffix))
+            parts.extend((piece.body[written:], piece.suffix, "\n" * (piece.kind == "tool")))
 
     for piece in pieces:
         finish(0 if piece.inline_at is None else len(piece.via))
@@ -112,13 +117,18 @@ class Loader:
         self.fixed_tokens = agent.fixed_tokens
         self.pieces: list[Piece] = []
         self.uncounted: list[str] = []
-        self._traps: dict[tuple[str, str, str], Trap] = {}
+        self._traps: dict[tuple[str, str, str], tuple[Trap, str]] = {}
+        self._plain_links: dict[str, str] = {}
 
     def context(self, name: str) -> Context:
         title, version = self.agent.title, self.agent.version
         basis = f"recorded from {title} {version}" if version else f"from the documentation of {title}, not recorded"
-        traps, uncounted = tuple(self._traps.values()), tuple(dict.fromkeys(self.uncounted))
-        return Context(name, "agent", self.model, tuple(self.pieces), traps, uncounted, self.fixed_tokens, basis)
+        self._report_plain_links()
+        loaded = {piece.path for piece in self.pieces if piece.load == "always" or piece.kind == "rule"}
+        traps = tuple(trap for trap, missed in self._traps.values() if missed not in loaded)
+        uncounted = tuple(dict.fromkeys(self.uncounted))
+        fixed_tokens = self.fixed_tokens if self.model == self.agent.model else None
+        return Context(name, "agent", self.model, tuple(self.pieces), traps, uncounted, fixed_tokens, basis)
 
     def trap(
         self,
@@ -131,11 +141,12 @@ class Loader:
         subject: str = "",
         text: str = "",
         edits: Iterable[Edit] = (),
+        missed: str = "",
     ) -> None:
-        """Note a trap, once. One in a secret file is dropped, since its words would quote the file."""
+        """Note a trap, once. It is dropped if the `missed` file loads in another way, or it would quote a secret."""
         if not is_secret(path) and not is_foreign(relative(path, self.start)):
             trap = Trap(kind, path, line, cause, remedy, subject, text, tuple(edits))
-            self._traps.setdefault((kind, path, subject), trap)
+            self._traps.setdefault((kind, path, subject), (trap, missed))
 
     def is_file(self, path: str) -> bool:
         """Whether the agent finds a file there. A broken link on the way is noted."""
@@ -190,11 +201,16 @@ class Loader:
         folders = dict.fromkeys(above, True)
         for pattern in patterns:
             for path in self.tree.find(f"/{pattern}"):
-                if not is_foreign(relative(path, self.start)):
-                    folders.setdefault(re.sub(f"/{pattern}$", "", f"/{path}")[1:], False)
+                folders.setdefault(re.sub(f"/{pattern}$", "", f"/{path}")[1:], False)
         for folder, touched in folders.items():
-            if folder != self.start and inside(folder, self.start):
+            if folder != self.start and inside(folder, self.start) and (touched or self._is_worked_in(folder)):
                 yield folder, Trigger("conditional", f"when a file in {folder}/ is read", touched)
+
+    def _is_worked_in(self, folder: str) -> bool:
+        """Not so for vendored code, fixtures and skills, which may ship an AGENTS.md as reference material."""
+        if is_foreign(relative(folder, self.start) + "/"):
+            return False
+        return not any("SKILL.md" in self.tree.children(above) for above in chain(folder)[len(self.chain) :])
 
     def on_match(self, patterns: list[str], folder: str, matches: Callable[[list[str], str], bool]) -> Trigger:
         """The trigger of something that is scoped by patterns, which are relative to a folder."""
@@ -205,6 +221,8 @@ class Loader:
         if not self.tree.link_problem(path):
             return
         reached = next(part for part in chain(path) if self.tree.link_problem(part))
+        if not self.tree.is_link(reached):
+            return
         folder, name = posixpath.split(reached)
         link, problem = join(self.tree.real(folder) or "", name), self.tree.link_problem(reached)
         if problem == "leads outside the repository":
@@ -222,8 +240,13 @@ class Loader:
         real, target = self.tree.real(path) or path, self.tree.text(path).strip()
         found = self.tree.real(join(posixpath.dirname(real), target))
         if found and found != real and ("." in target or "/" in target):
-            cause = (
-                f"this is a plain file that holds only the path {target}, so that path loads and its target does not"
-            )
-            remedy = "make it a link again; on Windows, clone with `git -c core.symlinks=true` in Developer Mode"
-            self.trap("broken-link", real, 1, cause, remedy)
+            self._plain_links[real] = target
+
+    def _report_plain_links(self) -> None:
+        """They have one cause, so they make one trap."""
+        for path, target in list(self._plain_links.items())[:1]:
+            cause = f"this is a plain file that holds only the path {target}, so its target does not load"
+            if others := list(self._plain_links)[1:]:
+                cause += f"; so {'is' if len(others) == 1 else 'are'} {name_list(others, 2)}"
+            remedy = "restore the link with `ln -sf`; on Windows, clone with core.symlinks=true in Developer Mode"
+            self.trap("broken-link", path, 1, cause, remedy)

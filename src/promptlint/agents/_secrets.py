@@ -14,7 +14,7 @@ def is_secret(path: str) -> bool:
     """Whether a file is, by its name, an environment file, a private key or a store of credentials."""
     path = "/" + path.lower()
     name = path.rpartition("/")[2]
-    if not _HARMLESS.isdisjoint(name.replace("-", ".").replace("_", ".").split(".")):
+    if not name[-1:].isalnum() or not _HARMLESS.isdisjoint(name.replace("-", ".").replace("_", ".").split(".")):
         return False
     stem, _, extension = name.lstrip(".").rpartition(".")
     return (

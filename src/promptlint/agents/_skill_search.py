@@ -5,12 +5,13 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from promptlint.agents._loader import MAX_FOLDER_DEPTH, Loader
-from promptlint.agents._skills import Fault, Skill, check_header, name_list, report
+from promptlint.agents._loader import MAX_FOLDER_DEPTH, Loader, name_list
+from promptlint.agents._skills import Fault, Skill, check_header, missing, not_text, report
 from promptlint.text.frontmatter import STANDARD, Dialect, Frontmatter, find_frontmatter, read_frontmatter
 from promptlint.tree import MAX_FILE_BYTES, inside, join
 
 FILE = "SKILL.md"
+_SPARE_LEVELS = 3
 _SET_ASIDE = r"(?i)/(?:[._]|(?:archived?|disabled|deprecated|drafts?|templates?|examples?|references?|node_modules)/)"
 
 
@@ -26,6 +27,7 @@ class SkillRules(NamedTuple):
     dialect: Dialect = STANDARD
     read: Callable[[str, Dialect], Frontmatter] = read_frontmatter
     required: tuple[str, ...] = ("name", "description")
+    may_be_empty: bool = False  # whether "" will do for a required key
     needs_frontmatter: bool = True
     fault: Callable[[Skill], Fault | None] = lambda skill: None  # any further reason to drop one
 
@@ -86,7 +88,11 @@ class _Search:
                 yield from self._files(path, depth + 1)
 
     def _may_enter(self, folder: str, depth: int) -> bool:
-        return depth < MAX_FOLDER_DEPTH and self.tree.real(folder) not in self._entered
+        """A little past the agent's own depth, so as to find the skills that it misses."""
+        return (
+            depth < min(self.rules.depth + _SPARE_LEVELS, MAX_FOLDER_DEPTH)
+            and self.tree.real(folder) not in self._entered
+        )
 
     def _check_stray(self, path: str, name: str, depth: int) -> None:
         """Look at a file that is no SKILL.md, outside any skill."""
@@ -120,8 +126,10 @@ class _Search:
         effect = "drops" if rules.needs_frontmatter else "loses the frontmatter of"
         is_whole = check_header(self.loader, skill, rules.dialect, effect) if reports else not front.error
         if not rules.needs_frontmatter:
+            if reports and isinstance(front.data.get("description"), list | dict):
+                report(self.loader, skill, "loses the description of", not_text("description"))
             return skill
-        fault = _missing_part(front, rules.required) or rules.fault(skill)
+        fault = _missing_part(front, rules) or rules.fault(skill)
         if fault and is_whole and reports:
             report(self.loader, skill, effect, fault)
         return skill if is_whole and not fault else None
@@ -135,12 +143,12 @@ class _Search:
         return False
 
 
-def _missing_part(front: Frontmatter, required: tuple[str, ...]) -> Fault | None:
+def _missing_part(front: Frontmatter, rules: SkillRules) -> Fault | None:
     if not front.end:
         return Fault("it has no frontmatter", "start it with a name: and a description: between lines of ---")
-    for key in required:
+    for key in rules.required:
         if isinstance(front.data.get(key), list | dict):
-            return Fault(f"YAML does not read its {key} as text", f"put the {key} in quotes", key, quote=True)
-        if not front.text(key).strip():
-            return Fault(f"it has no {key}", f"add {key}: to the frontmatter", key)
+            return not_text(key)
+        if front.data.get(key) is None or not (front.text(key).strip() or rules.may_be_empty):
+            return missing(key)
     return None

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from promptlint.text.frontmatter import STANDARD, Dialect, Frontmatter, find_fro
 from promptlint.text.markdown import count_lines
 
 MAX_NAME, MAX_DESCRIPTION = 64, 1024  # the limits of the Agent Skills specification
-_NAMES_SHOWN = 5
+_COMMENT_IN_DESCRIPTION = r"(?m)^description:[ \t]+[^\s\"'|>][^\n]*? (#[^\s#]\S*)"
 
 
 class Skill(NamedTuple):
@@ -78,12 +79,18 @@ def first_of_each(skills: Iterable[Skill], key: Callable[[Skill], str] = lambda 
 
 
 def locale_order(name: str) -> tuple[str, str]:
-    """Sorts as JavaScript's localeCompare does on names: punctuation first, and case only to break a tie."""
-    return name.lower().translate(str.maketrans("_-:.", "\1\2\3\4")), name.swapcase()
+    """Sorts as JavaScript's localeCompare does on names: punctuation first; accents and case only break ties."""
+    plain = unicodedata.normalize("NFD", name.lower())
+    letters = "".join(char for char in plain if not unicodedata.combining(char))
+    return letters.translate(str.maketrans("_-:.", "\1\2\3\4")), name.swapcase()
 
 
-def name_list(names: list[str], shown: int = _NAMES_SHOWN) -> str:
-    return ", ".join(names[:shown]) + f" and {len(names) - shown} more" * (len(names) > shown)
+def missing(key: str) -> Fault:
+    return Fault(f"it has no {key}", f"add {key}: to the frontmatter", key)
+
+
+def not_text(key: str) -> Fault:
+    return Fault(f"YAML does not read its {key} as text", f"put the {key} in quotes", key, quote=True)
 
 
 def too_long(key: str, value: str, limit: int) -> Fault | None:
@@ -105,7 +112,7 @@ def check_header(loader: Loader, skill: Skill, dialect: Dialect, effect: str) ->
             fault = Fault("its frontmatter is not at the very start", "make --- the first line of the file")
         report(loader, skill, effect, fault)
         return False
-    if "---" in written.header and len(front.header) < len(written.header):
+    if "---" in written.header and front.end < written.end:
         fault = Fault("the frontmatter ends early, at a --- within it", "remove that ---")
         report(loader, skill, "loses part of the frontmatter of", fault)
     elif front.error:
@@ -115,7 +122,7 @@ def check_header(loader: Loader, skill: Skill, dialect: Dialect, effect: str) ->
         remedy = "put the value in quotes" if edits else "correct the YAML; indent a long value below `description: |`"
         fault = Fault(f"its frontmatter is not valid YAML ({front.error})", remedy)
         report(loader, skill, effect, fault, edits[0].line if edits else front.error_line, edits)
-    elif cut := re.search(r"(?m)^description:[ \t]+[^\s\"'|>][^\n]*? (#[^\s#]\S*)", front.header):
+    elif " #" in front.header and (cut := re.search(_COMMENT_IN_DESCRIPTION, front.header)):
         fault = Fault(f"YAML takes {cut[1]} for a comment", "put the description in quotes", "description", True)
         if cut[1] not in skill.description:
             report(loader, skill, "cuts the description of", fault)

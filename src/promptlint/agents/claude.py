@@ -8,7 +8,22 @@ AGENT = Agent(
     model="claude-opus-5-6",
     fixed_tokens=15_188,
     own_files=("CLAUDE.md",),
-    own_paths=("CLAUDE.local.md", ".claude"),
+    own_paths=("CLAUDE.local.md", ".claude", ".mcp.json"),
+    built_in_skills={
+        "dataviz": (1447, 496),
+        "update-config": (707, 239),
+        "keybindings-help": (248, 98),
+        "code-review": (1075, 353),
+        "simplify": (188, 66),
+        "fewer-permission-prompts": (191, 68),
+        "loop": (344, 131),
+        "claude-api": (1186, 490),
+        "workflow-authoring": (252, 77),
+        "run": (368, 112),
+        "plugin-authoring": (275, 96),
+        "init": (67, 25),
+        "security-review": (90, 22),
+    },
 )
 
 

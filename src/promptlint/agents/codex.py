@@ -15,11 +15,17 @@ AGENT = Agent(
     version="0.177.4",
     model="gpt-6.3-astra",
     fixed_tokens=9254,
+    built_in_skills={
+        "imagegen": (570, 110),
+        "openai-docs": (624, 126),
+        "skill-creator": (106, 17),
+        "skill-installer": (225, 50),
+    },
     own_files=("AGENTS.md", "AGENTS.override.md"),
     own_paths=(".agents", ".codex"),
 )
 _BUILT_IN_ROLES_TOKENS = 432  # sent only once the project has a role of its own
-_CATALOG = ("gpt-5", "gpt-6")  # for other models, MCP tools are not deferred
+_CATALOG = ("gpt-5.5", "gpt-5.6-", "gpt-6")  # for other models, MCP tools are not deferred
 
 
 def load(loader: Loader) -> None:

@@ -1,6 +1,7 @@
 """GitHub Copilot CLI. Its skills and subagents are in _copilot_skills.py."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -21,6 +22,7 @@ AGENT = Agent(
     version="1.0.102",
     model="gpt-5.4",
     fixed_tokens=10_227,
+    built_in_skills={"customize-cloud-agent": (444, 98), "github-pr-media": (325, 76)},
     own_files=(),
     own_paths=tuple(
         f".github/{name}" for name in ("copilot-instructions.md", "instructions", "skills", "agents", "mcp.json")
@@ -32,7 +34,7 @@ _NESTED = (
     r"(?i:(?:AGENTS|CLAUDE|GEMINI)\.md)",
     r"\.(?:github/(?:copilot-instructions\.md|instructions/[^\0]*)|claude/rules/[^\0]*)",
 )
-_RULES = {".github/instructions": ".instructions.md", ".claude/rules": ".md"}
+_RULES = {".github/instructions": r"(?i)(?:/[^./][^/]*)+\.instructions\.md", ".claude/rules": r".*\.md"}
 _TABLE = """\
 Here is a list of instruction files that contain rules for modifying or creating new code.
 These files are important for ensuring that the code is modified or created correctly.
@@ -50,7 +52,7 @@ class _Importer(Importer):
     placement = "after the mention"
 
     def mentions(self, source: Source) -> list[Mention]:
-        return outside_code(r"(?<![\w\[])@([^\s'\"`,;()<>@]*[^\s'\"`,;()<>@.:!?\]])", source.text)
+        return outside_code(r"@(?<![\w\[]@)([^\s'\"`,;()<>@]*[^\s'\"`,;()<>@.:!?\]])", source.text)
 
     def base(self, source: Source, *, imported: bool) -> str:
         return posixpath.dirname(source.real) if imported else source.folder
@@ -120,8 +122,10 @@ def _attach(loader: Loader, pieces: list[Piece]) -> None:
 def _load_rules(loader: Loader, folder: str, inherited: Trigger) -> list[Piece]:
     """Load a folder's rules, and return the table's rows for the scoped ones."""
     rows = []
-    for home, ending in _RULES.items():
-        for source in map(loader.read, loader.files_in(join(folder, home), ending)):
+    for home, pattern in _RULES.items():
+        below = len(join(folder, home))
+        paths = (path for path in loader.files_in(join(folder, home), "") if re.fullmatch(pattern, path[below:]))
+        for source in map(loader.read, paths):
             front = read_frontmatter(source.text)
             if "coding-agent" in front.items("excludeAgent"):
                 continue
@@ -136,7 +140,7 @@ def _load_rules(loader: Loader, folder: str, inherited: Trigger) -> list[Piece]:
                     check_unscoped(loader, source, front, "applyTo")
             if patterns:
                 description = " ".join(front.text("description").split()).replace("|", "\\|")
-                row = f"| {', '.join(patterns)} | '{relative(source.path, folder)}' | {description} |\n"
+                row = f"| {', '.join(patterns)} | '{relative(source.real, folder)}' | {description} |\n"
                 rows.append(source.piece("listing", row, end_line=source.text.count("\n", 0, front.end) or 1))
     return rows
 

@@ -21,7 +21,7 @@ class _Importer(Importer):
     diagnoses = False  # the documentation does not say where paths start from
 
     def mentions(self, source: Source) -> list[Mention]:
-        return outside_code(r"(?<!\S)@([\w./-]*\w)", source.text)
+        return outside_code(r"@(?<!\S@)([\w./-]*\w)", source.text)
 
     def base(self, source: Source, *, imported: bool) -> str:
         return source.path.partition(".cursor/")[0].rstrip("/")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from promptlint.agents._imports import Importer, Outcome
-from promptlint.agents._listing import names_piece, xml_entry
+from promptlint.agents._listing import names_piece, net_of, xml_entry
 from promptlint.agents._loader import ALWAYS, Agent, Loader, Source, Trigger, absolute, wrapped
 from promptlint.agents._mcp import Server, as_tool, servers
 from promptlint.agents._settings import Settings, get, last, read_settings, strings
@@ -22,6 +22,7 @@ AGENT = Agent(
     version="0.72.0",
     model="gemini-3.1-pro-preview",
     fixed_tokens=8960,
+    built_in_skills={"skill-creator": (423, 97), "antigravity-support": (478, 109)},
     own_files=("GEMINI.md",),
     own_paths=(".gemini/settings.json", ".gemini/skills", ".gemini/agents", ".gemini/commands"),
 )
@@ -34,19 +35,19 @@ _WAIT = {
 
 def _read_header(text: str, dialect: Dialect) -> Frontmatter:
     front = read_frontmatter(text, dialect)
-    if get(front.data, "name", "") and get(front.data, "description", ""):
+    if all(isinstance(front.data.get(key), str) for key in ("name", "description")):
         return front
     by_line = read_by_line(front).data.items()
     as_text = {key: value if isinstance(value, str) else "- " + " - ".join(value) for key, value in by_line}
     return front._replace(data=as_text, error="")
 
 
-_SKILLS = SkillRules(own=(".gemini/skills",), others=(".agents/skills",), depth=1, read=_read_header)
+_SKILLS = SkillRules(own=(".gemini/skills",), others=(".agents/skills",), depth=1, read=_read_header, may_be_empty=True)
 
 
 class _Importer(Importer):
     def mentions(self, source: Source) -> list[Mention]:
-        return outside(r"(?s)(`{1,16}).*?\1", r"(?:(?<![^ \t\r\n])|(?<=^\ufeff))@([./A-Za-z][^ \t\r\n]*)", source.text)
+        return outside(r"(?s)(`{1,16}).*?\1", r"@(?<![^ \t\r\n\ufeff]@)([./A-Za-z][^ \t\r\n]*)", source.text)
 
     def base(self, source: Source, *, imported: bool) -> str:
         return source.folder
@@ -105,10 +106,11 @@ def load(loader: Loader) -> None:
     found = [skill._replace(name=re.sub(r'[:\\/<>*?"|]', "-", skill.name)) for skill in found]
     disabled = {name.lower() for name in strings(settings, "skills.disabled")}
     skills = [skill for skill in first_of_each(found[::-1])[::-1] if skill.name.lower() not in disabled]
-    for skill in skills:
-        entry = xml_entry(skill.name, skill.description, absolute(skill.source.path), "  ")
-        loader.pieces += [skill.listing(entry), skill.body_piece()]
-    loader.pieces += names_piece(skills, ", '{0}'\n{0}")
+    built_in = AGENT.built_in_skills
+    entries = [s.listing(xml_entry(s.name, s.description, absolute(s.source.path), "  ")) for s in skills]
+    loader.pieces += net_of(entries, sum(built_in[skill.name][1] for skill in skills if skill.name in built_in))
+    loader.pieces += names_piece([skill for skill in skills if skill.name not in built_in], ", '{0}'\n{0}")
+    loader.pieces += [skill.body_piece() for skill in skills]
     approved = Trigger("conditional", "once the user has accepted the subagent")
     for agent in find_subagents(loader, [join(loader.start, ".gemini/agents")]):
         loader.pieces += [agent.listing(f"{agent.name}: {agent.description}\n", approved), agent.body_piece()]

@@ -12,7 +12,7 @@ from promptlint.agents._mcp import servers
 from promptlint.agents._secrets import is_secret
 from promptlint.agents._settings import Settings, entries, get, last, read_settings, strings
 from promptlint.agents._skill_search import SkillRules, find_skills
-from promptlint.agents._skills import Fault, Skill, find_subagents, first_of_each, locale_order
+from promptlint.agents._skills import Fault, Skill, find_subagents, first_of_each, locale_order, not_text
 from promptlint.model import Kind
 from promptlint.text.frontmatter import Dialect
 from promptlint.text.wildcards import matches_whole
@@ -27,9 +27,7 @@ _DIALECT = Dialect(closing=r"(?m)^---[ \t]*(?:\r?\n|\Z)|\Z", quotes=r"^[^\"'].*:
 
 
 def _fault(skill: Skill) -> Fault | None:
-    if isinstance(skill.front.data["name"], str):
-        return None
-    return Fault("YAML does not read its name as text", "put the name in quotes", "name", quote=True)
+    return next((not_text(key) for key in ("name", "description") if not isinstance(skill.front.data[key], str)), None)
 
 
 _SKILLS = SkillRules(
@@ -38,6 +36,7 @@ _SKILLS = SkillRules(
     inside_skills=True,
     dot_folders=True,
     dialect=_DIALECT,
+    may_be_empty=True,
     fault=_fault,
 )
 

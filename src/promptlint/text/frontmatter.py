@@ -12,7 +12,7 @@ _ENTRY = r"(?m)^([A-Za-z_-]+):[ \t]+(\S(?:[^\r\n]*\S)?)"
 
 class Dialect(NamedTuple):
     opening: str = r"\ufeff?---[ \t]*\r?\n"
-    closing: str = r"(?m)^---[ \t]*(?:\r?\n|\Z)"
+    closing: str = r"---(?<=\n---)[ \t]*(?:\r?\n|\Z)"
     quotes: str = ""  # after a failure, one-line values that match this are quoted for a second try
     takes_tabs: bool = False  # as indentation
     refuses: tuple[str, ...] = (DUPLICATE_KEY,)
@@ -38,9 +38,7 @@ class Frontmatter(NamedTuple):
 
     def items(self, key: str) -> list[str]:
         """A list, a comma-separated string, or a list of those. Commas in braces and brackets do not separate."""
-        value = self.data.get(key)
-        texts = [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str)]
-        return [item for text in texts for item in split_commas(text)]
+        return _items(self.data.get(key))
 
     def line_of(self, key: str) -> int:
         at = ("\n" + self.header).find(f"\n{key}:")
@@ -48,6 +46,12 @@ class Frontmatter(NamedTuple):
 
 
 STANDARD = Dialect()
+
+
+def _items(value: Any) -> list[str]:
+    if isinstance(value, list):
+        return [item for inner in value for item in _items(inner)]
+    return split_commas(value) if isinstance(value, str) else []
 
 
 def split_commas(text: str) -> list[str]:

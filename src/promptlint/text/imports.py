@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from promptlint.cache import cached
 from promptlint.text.markdown import Event, events
 
-_WORD = r"(?<!\S)@((?:[^\s\\]|\\ )++)"
+_WORD = r"@(?<!\S@)((?:[^\s\\]|\\ )++)"
 _COMMENT = r"<!--(?s:.*?)(?:-->|\Z)"
 
 
@@ -40,12 +40,13 @@ def mentions_at(text: str, matches: Iterable[re.Match[str]], obstacle: str = "")
 
 def outside(code: str, mention: str, text: str) -> list[Mention]:
     """The matches of `mention` that do not start within a match of `code`."""
-    if "@" not in text:
+    matches = list(re.finditer(mention, text))
+    if not matches:
         return []
     in_code = bytearray(len(text))
     for match in re.finditer(code, text):
         in_code[match.start() : match.end()] = b"\1" * len(match[0])
-    return mentions_at(text, (match for match in re.finditer(mention, text) if not in_code[match.start()]))
+    return mentions_at(text, (match for match in matches if not in_code[match.start()]))
 
 
 def outside_code(mention: str, text: str) -> list[Mention]:

@@ -1,0 +1,89 @@
+"""The agents that follow their vendors' documentation."""
+
+import re
+
+import pytest
+
+
+def rule(header, marker):
+    return f"---\n{header}\n---\n{marker}\n"
+
+
+def skill(name, marker, more=""):
+    return rule(f"name: {name}\ndescription: {marker}{more}", "NEVER_BODY")
+
+
+# A marker says when it is sent: from the start, after src/a.ts is read, or not even then.
+REPOSITORIES = {
+    "cursor": {
+        "AGENTS.md": "START_AGENTS",
+        "CLAUDE.md": "START_CLAUDE",
+        ".cursorrules": "START_LEGACY",
+        "src/AGENTS.md": "READ_NESTED",
+        ".cursor/rules/a.mdc": rule("alwaysApply: true", "START_ALWAYS @docs/a.md"),
+        "docs/a.md": "START_INCLUDED",
+        ".cursor/rules/x/b.mdc": rule("globs: **/*.py, **/*.ts\nalwaysApply: false", "READ_GLOBS"),
+        ".cursor/rules/c.mdc": rule('globs: ["lib/**", "src/*.{ts,js}"]', "READ_LIST"),
+        ".cursor/rules/d.mdc": rule("description: START_CHOICE\nglobs:", "NEVER_CHOSEN"),
+        ".cursor/rules/e.mdc": "NEVER_MANUAL",
+        ".cursor/rules/f.md": rule("alwaysApply: true", "NEVER_PLAIN"),
+        ".codex/skills/x/a/SKILL.md": skill("a", "START_SKILL"),
+        ".cursor/skills/b/SKILL.md": skill("b", "READ_SCOPED", "\npaths: src/**"),
+        ".cursor/skills/c/SKILL.md": skill("c", "NEVER_HIDDEN", "\ndisable-model-invocation: true"),
+        "src/.cursor/skills/d/SKILL.md": skill("d", "READ_SUBPROJECT"),
+        ".claude/agents/g.md": skill("g", "START_SUBAGENT"),
+    },
+    "windsurf": {
+        "agents.md": "START_AGENTS",
+        "src/AGENTS.md": "READ_NESTED",
+        ".windsurfrules": "START_LEGACY",
+        ".devin/rules/a.md": rule("trigger: always_on", "START_ALWAYS"),
+        ".devin/rules/b.md": rule("trigger: glob\nglobs: *.ts", "READ_GLOB"),
+        ".devin/rules/c.md": rule("trigger: model_decision\ndescription: START_CHOICE", "NEVER_CHOSEN"),
+        ".devin/rules/d.md": rule("trigger: manual", "NEVER_MANUAL"),
+        ".windsurf/rules/a.md": rule("trigger: always_on", "NEVER_FALLBACK"),
+        ".agents/skills/a/SKILL.md": skill("a", "START_SKILL"),
+    },
+    "cline": {
+        "AGENTS.md": "START_AGENTS",
+        ".cursorrules": "START_CURSOR",
+        ".clinerules/a.txt": "START_TEXT",
+        ".clinerules/b.md": rule("paths:\n  - src/**", "READ_SCOPED"),
+        ".clinerules/c.md": rule("paths: []", "NEVER_EMPTY"),
+        ".clinerules/d.md": rule("paths: [START_RAW", "START_BROKEN"),
+        ".clinerules/skills/a/SKILL.md": skill("a", "START_SKILL"),
+    },
+    "roo": {
+        "AGENTS.md": "START_AGENTS",
+        "AGENT.md": "NEVER_SINGULAR",
+        ".roorules": "NEVER_FALLBACK",
+        ".roo/rules/x/a.txt": "START_RULE",
+        ".roo/rules-debug/a.md": "NEVER_MODE",
+        ".roo/skills/a/SKILL.md": skill("a", "START_SKILL"),
+        ".roo/skills/b/SKILL.md": skill("other", "NEVER_MISNAMED"),
+    },
+    "kiro": {
+        "AGENTS.md": "START_AGENTS",
+        ".kiro/steering/a.md": "START_DEFAULT #[[file:api/spec.yaml]]",
+        "api/spec.yaml": "START_INCLUDED",
+        ".kiro/steering/b.md": rule('inclusion: fileMatch\nfileMatchPattern: ["**/*.ts"]', "READ_MATCH"),
+        ".kiro/steering/c.md": rule("inclusion: manual", "NEVER_MANUAL"),
+        ".kiro/steering/d.md": rule("inclusion: auto\nname: d\ndescription: START_CHOICE", "NEVER_CHOSEN"),
+        ".kiro/steering/e.md": "\n" + rule("inclusion: manual", "START_LATE"),
+        ".kiro/skills/a/SKILL.md": skill("a", "START_SKILL"),
+    },
+}
+
+
+def markers(text, *kinds):
+    return sorted(re.findall(rf"(?:{'|'.join(kinds)})_[A-Z]+", text))
+
+
+@pytest.mark.parametrize("agent", REPOSITORIES)
+def test_each_file_loads_when_the_documentation_says(repo, agent):
+    written = " ".join(REPOSITORIES[agent].values())
+    repo.write(REPOSITORIES[agent] | {"src/a.ts": ""})
+    for options, kinds in [((), ["START"]), (("--touch", "src/a.ts"), ["START", "READ"])]:
+        shown = repo.run("show", "--agent", agent, "--text", *options).stdout
+        assert markers(shown, "START", "READ", "NEVER") == markers(written, *kinds)
+    assert "documentation" in repo.context(agent)["basis"]
