@@ -184,3 +184,8 @@ def test_a_whole_rule_moves_and_keeps_its_frontmatter(repo):
     extract(repo.write({".claude/rules/release.md": f"---\nowner: ops\n---\n# Release process\n\n{BODY}"}))
     left = "---\nowner: ops\n---\n# Release process\n\n" + POINTER.format(f".claude/{SKILL}")
     assert repo.read(".claude/rules/release.md") == left
+
+
+def test_too_many_moves_are_refused(repo):
+    repo.write({"CLAUDE.md": "".join(f"## Release {number}\n\n{prose(20)}" for number in range(201))})
+    assert "201 sections could move, and the limit is 200" in repo.run("extract", "--min-tokens", "10").stderr

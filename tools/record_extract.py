@@ -23,7 +23,7 @@ def observe(agent: str, repo: Path, args: argparse.Namespace) -> tuple[dict[str,
     """Our context for the agent, and the size and text of its real request."""
     context = json.loads(show(agent, repo, "--format", "json", "--tokenizer", args.tokenizer))["contexts"][0]
     request = json.loads(run("recording", sys.executable, TOOLS / "record.py", agent, repo, "--prefix", args.prefix))
-    return context, size_of(request, context["model"]), text_of(request, *PROMPT_FIELDS)
+    return context, size_of(request, context["model"] or ""), text_of(request, *PROMPT_FIELDS)
 
 
 def skills(context: dict[str, Any]) -> set[str]:

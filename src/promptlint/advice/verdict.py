@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from functools import reduce
 from typing import Literal, NamedTuple
 
-from promptlint.advice.files import is_main, title_of
+from promptlint.advice.files import is_main, is_prompt, title_of
 from promptlint.advice.guides import steps_among
 from promptlint.advice.pointer import opens_with_pointer
 from promptlint.advice.reasons import BY_ITS_NAME, BY_ITS_PARTS, BY_ITS_TONE, HAS_MOVED, IS_A_STEP
@@ -31,7 +31,7 @@ _TASK: Verdict = ("move", "it serves one task")
 _REFERENCE: Verdict = ("move", "it is reference material")
 _MIXED: Verdict = ("review", "it mixes standing rules with other material")
 _RULES: Verdict = ("review", "it reads as rules, and names no occasion for them")
-_EVERYTHING: Verdict = ("review", "it is all of the agent's instructions")
+_EVERYTHING: Verdict = ("review", "it is the whole of the instructions")
 _MOVABLE = ("task", "reference", "examples")
 _UNCLEAR: Verdict = ("review", "nothing in it says when it is needed")
 
@@ -51,7 +51,8 @@ def verdicts(text: str, spans: Sequence[Span], path: str) -> list[Verdict]:
     for index, span in enumerate(spans):
         children.setdefault(span.parent, []).append(index)
     title, topics = title_of(spans), headed.copy()
-    if title is not None and title in children and (is_main(path) or headed[title] in ("everyday", "subject")):
+    stands_alone = is_main(path) or is_prompt(path, text)
+    if title is not None and title in children and (stands_alone or headed[title] in ("everyday", "subject")):
         topics[title] = "none"  # it names the project or the file, and says nothing about each section
     around = _surroundings(spans, topics)
 
@@ -62,7 +63,8 @@ def verdicts(text: str, spans: Sequence[Span], path: str) -> list[Verdict]:
         alone = _by_itself(headed[index], around[index], signals, bodies[index], commands)
         verdict = _with_parts(_Part(alone, headed[index], signals), below)
         if index == title:
-            verdict = _as_a_file(_Part(verdict, headed[index], signals), path, has_parts=bool(below))
+            whole = _Part(verdict, headed[index], signals)
+            verdict = _as_everything(whole, has_parts=bool(below)) if stands_alone else _as_a_file(whole, path)
         parts[index] = _Part(verdict, topics[index], signals)
 
     found = [parts[index].verdict for index in range(len(spans))]
@@ -75,12 +77,15 @@ def verdicts(text: str, spans: Sequence[Span], path: str) -> list[Verdict]:
     return found
 
 
-def _as_a_file(whole: _Part, path: str, *, has_parts: bool) -> Verdict:
-    """The verdict on the section that stands for a whole file."""
+def _as_everything(whole: _Part, *, has_parts: bool) -> Verdict:
+    """The verdict on a main file or a prompt as a whole."""
+    is_one_topic = not has_parts and whole.signals.density < FEW_DIRECTIVES and whole.topic in _MOVABLE
+    return _EVERYTHING if whole.verdict[0] == "move" and not is_one_topic else whole.verdict
+
+
+def _as_a_file(whole: _Part, path: str) -> Verdict:
+    """The verdict on an import or a rule as a whole."""
     signals = whole.signals
-    if is_main(path):
-        is_one_topic = not has_parts and signals.density < FEW_DIRECTIVES and whole.topic in _MOVABLE
-        return _EVERYTHING if whole.verdict[0] == "move" and not is_one_topic else whole.verdict
     if whole.topic not in ("none", "subject"):
         return whole.verdict
     name = posixpath.basename(path).partition(".")[0]

@@ -15,6 +15,8 @@ from promptlint.scan import Scope
 from promptlint.targets import locate
 from promptlint.tree import WorkTree
 
+MAX_MOVES = 200  # each is tried in every listing, which then holds all the earlier ones
+
 
 class Plan(NamedTuple):
     workspace: Workspace
@@ -39,6 +41,10 @@ class Planner:
             done, self.skipped = len(self.moves), {}
             targets = list(flagged(engine.scan(self._scope(self.workspace), self.options), min_tokens))
             targets = [target for target in targets if not self.files or target.path in self.files]
+            if len(targets) > MAX_MOVES:
+                raise PromptlintError(
+                    f"{len(targets):,} sections could move, and the limit is {MAX_MOVES} a run; raise --min-tokens"
+                )
             mover = self._mover(self._agents())
             for target in sorted(targets, key=mover.is_import):
                 if mover.is_import(target) and len(self.moves) > done:

@@ -49,6 +49,8 @@ class Workspace:
         text = content.decode(errors="replace")
         if text.encode() != content or "\0" in text:
             raise CannotMove(f"{path} is not UTF-8")
+        if "\r" in text and "\n" not in text:
+            raise CannotMove(f"{path} ends its lines with CR alone")
         if path not in self.tree.files and not self.tree.is_ignored(path):
             raise CannotMove(f"{path} belongs to a submodule")
         return text
