@@ -83,6 +83,17 @@ def test_text_moved_to_on_demand_is_a_saving_and_no_deletion(repo, path, head, l
     assert statuses(repo) == [("oversized-section", "fixed")]
 
 
+def test_what_extract_moves_is_one_saving(repo):
+    steps = "".join(f"### Part {name}\n\n{prose(400, seed=name)}" for name in "abc")
+    repo.commit({"CLAUDE.md": f"{RULES}## Release process\n\n{steps}## Style\n\n{prose(60)}"})
+    assert repo.run("extract", "--section", "CLAUDE.md#Release process").exit_code == 0
+    context = only_context(repo, "--agent", "claude")
+    (section,) = context["pieces"][0]["sections"]
+    assert (section["trail"][-1], section["moved"]["load"]) == ("Release process", "on-demand")
+    assert section["change"] == pytest.approx(context["pieces"][0]["change"], abs=5)
+    assert 1000 < -context["change"] < context["deferred"]
+
+
 def test_text_moved_to_the_file_of_another_agent_is_lost_not_deferred(repo):
     repo.commit({"CLAUDE.md": RULES + RELEASE})
     repo.write({"CLAUDE.md": RULES, "AGENTS.md": RELEASE})

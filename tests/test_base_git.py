@@ -227,6 +227,8 @@ def test_a_commit_gives_the_report_that_its_work_tree_gave(repo, seed):
     before = {c["old_name"] or c["name"]: c["before"] for c in contexts if c["before"] is not None}
     assert before == {context["name"]: context["total_tokens"] for context in then["contexts"]}
     assert all(sum(piece["change"] for piece in context["pieces"]) == context["change"] for context in contexts)
+    for piece in (piece for context in contexts for piece in context["pieces"] if piece["sections"]):
+        assert sum(section["change"] for section in piece["sections"]) == pytest.approx(piece["change"], abs=200)
     old = [found for found in reports[0]["findings"] + reports[0]["fixed_findings"] if found["status"] != "new"]
     assert sorted(found["rule"] for found in old) == sorted(found["rule"] for found in then["findings"])
     assert [f["fingerprint"] for f in reports[0]["findings"]] == [f["fingerprint"] for f in repo.report()["findings"]]

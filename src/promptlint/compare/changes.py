@@ -14,7 +14,7 @@ class Move(NamedTuple):
 
 
 class SectionChange(NamedTuple):
-    """A section's own text, without its subsections; but a section that came or went whole includes them."""
+    """A section's own text, without its subsections; but with them when they all came or went together."""
 
     trail: tuple[str, ...]  # the headings from the top down; empty for text under no heading
     line: int  # 0 when it is gone

@@ -1,6 +1,6 @@
 """Compares the sections of two versions of a piece."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from promptlint.compare.likeness import Pairing
@@ -19,16 +19,23 @@ class Part(NamedTuple):
 NOTHING = Part((), 0, 0, "")
 
 
-def changed_parts(old: Piece | None, new: Piece | None) -> list[tuple[Part, Part]]:
+def changed_parts(old: Piece | None, new: Piece | None) -> Iterator[tuple[Part, Part]]:
     """Before and after, for each section whose text differs. Its figure can drift by rounding when it does not."""
     before, after = _own_parts(old), _own_parts(new)
     pairing = Pairing(before, after).by(lambda part: (part.trail, part.text)).by(lambda part: part.trail)
     pairs = pairing.by_text(lambda part: part.text).pairs
-    return [
-        *((before[was], after[now]) for now, was in sorted(pairs.items()) if before[was].text != after[now].text),
-        *((part, NOTHING) for part in _unpaired(old, before, set(pairs.values()))),
-        *((NOTHING, part) for part in _unpaired(new, after, set(pairs))),
-    ]
+    split_before, split_after = _split(old, pairs.values()), _split(new, pairs)
+    parents = {section.parent for section in new.sections} if new else set()
+    for now, was in sorted(pairs.items()):
+        if now in parents or was in split_before:
+            split_before.add(was)
+            split_after.add(now)
+        elif old:  # only the heading is left of it, perhaps with a pointer: its subsections went as one
+            before[was] = _whole(old, was, before[was])
+        if before[was].text != after[now].text:
+            yield before[was], after[now]
+    yield from ((part, NOTHING) for part in _unpaired(old, before, set(pairs.values()), split_before))
+    yield from ((NOTHING, part) for part in _unpaired(new, after, set(pairs), split_after))
 
 
 def _own_parts(piece: Piece | None) -> list[Part]:
@@ -53,18 +60,23 @@ def _own_parts(piece: Piece | None) -> list[Part]:
     ]
 
 
-def _unpaired(piece: Piece | None, parts: list[Part], paired: set[int]) -> Iterator[Part]:
-    """A section with no counterpart for it or anything below it is one part, unless it is the file's title."""
-    if piece is None:
-        return
-    sections = piece.sections
+def _split(piece: Piece | None, paired: Iterable[int]) -> set[int | None]:
+    """The sections that are not taken whole: a file's title, and those with a counterpart for something below."""
+    sections = piece.sections if piece else ()
     tops = [index for index, section in enumerate(sections) if section.parent is None and section.heading]
-    split: set[int | None] = {None, *paired, *(tops if len(tops) == 1 else ())}
+    split = {None, *(sections[index].parent for index in paired), *(tops if len(tops) == 1 else ())}
     for index in reversed(range(len(sections))):
         if index in split:
             split.add(sections[index].parent)
-    for index, (section, part) in enumerate(zip(sections, parts, strict=True)):
-        if index in paired or section.parent not in split:
-            continue
-        whole = part._replace(tokens=section.tokens, text=piece.body[section.start : section.end])
-        yield part if index in split else whole
+    return split
+
+
+def _unpaired(piece: Piece | None, parts: list[Part], paired: set[int], split: set[int | None]) -> Iterator[Part]:
+    for index, part in enumerate(parts):
+        if piece and index not in paired and piece.sections[index].parent in split:
+            yield part if index in split else _whole(piece, index, part)
+
+
+def _whole(piece: Piece, index: int, part: Part) -> Part:
+    section = piece.sections[index]
+    return part._replace(tokens=section.tokens, text=piece.body[section.start : section.end].strip())
