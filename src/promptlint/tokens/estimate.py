@@ -1,7 +1,99 @@
-"""Estimates token counts."""
+"""Estimates token counts from tables that load in a millisecond. tools/fit_estimate.py writes them.
 
-_BYTES_PER_TOKEN = {"claude-4.7": 2.7, "claude-3": 3.6, "o200k": 4.1, "cl100k": 4.1}
+Each piece of the text is priced by the first of these that knows it:
+
+1. a small set of the commonest pieces that are one token, which is there for speed;
+2. a hash table of the real costs of many more;
+3. weights for its runs of one, two and four characters.
+
+All sums are of whole numbers, so every machine gives the same answer.
+"""
+
+import json
+import os
+import sys
+from array import array
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import filterfalse
+from operator import itemgetter
+from typing import NamedTuple
+from zlib import crc32
+
+from promptlint.tokens.pieces import split
+
+DATA = os.path.join(os.path.dirname(__file__), "data")
+
+# A piece's entry is the top half of its CRC, xor its cost. For any other piece that decodes to a cost out of range.
+ENTRIES = 2**18
+SECOND_CHOICE = ENTRIES - 5  # a prime; it gives a piece another entry to try
+MAX_COST = 15
+MAX_LENGTH = 80
+
+SLOTS = 2**16  # for each length of run; a weight is one byte
+STEPS = {1: 32, 2: 64, 4: 128}  # by length of run: how many steps of a weight make a token
+ZERO = 128  # the byte that stands for no weight
+GAP = "\uffff" * 3  # between pieces, so that no run reaches from one into the next
+_MIXERS = (1, 12_347, 9_461, 15_271)  # they hash a run, and are small enough for the sum to fit 32 bits
+_BATCH = 500  # pieces; larger batches fall out of the processor's cache
+
+
+class Tables(NamedTuple):
+    ones: frozenset[str]
+    entries: Sequence[int]
+    weights: list[bytes]
 
 
 def estimate(text: str, family: str) -> float:
-    return len(text.encode(errors="surrogatepass")) / _BYTES_PER_TOKEN[family]
+    ones, entries, weights = _load(family)
+    pieces = split(text, family)
+    others = list(filterfalse(ones.__contains__, pieces))
+    known, rare = len(pieces) - len(others), []
+    for piece in others:
+        hashed = crc32(piece.encode())
+        cost = entries[hashed % ENTRIES] ^ hashed >> 16
+        if cost > MAX_COST:
+            cost = entries[hashed % SECOND_CHOICE] ^ hashed >> 16
+        if cost <= MAX_COST and len(piece) <= MAX_LENGTH:
+            known += cost
+        else:
+            rare.append(piece)
+    guessed = sum(_guess(rare[at : at + _BATCH], weights) for at in range(0, len(rare), _BATCH))
+    return known + max(guessed, len(rare))
+
+
+def _guess(pieces: list[str], weights: list[bytes]) -> float:
+    # The divisions are by powers of two, which floats hold exactly.
+    total: float = sum(
+        (sum(itemgetter(*runs)(table)) - ZERO * len(runs)) / steps
+        for runs, table, steps in zip(slots(pieces), weights, STEPS.values(), strict=True)
+    )
+    return total
+
+
+def slots(pieces: list[str]) -> Iterator[Sequence[int]]:
+    """For each length of run, the slots of the runs that end at each UTF-16 unit of each piece and the gap after it."""
+    units = GAP.join(["", *pieces, ""]).encode("utf-16-le")
+    lanes = bytearray(2 * len(units))
+    lanes[0::4], lanes[1::4] = units[0::2], units[1::2]
+    # With the text as one integer of 32 bits for each unit, a shift and a sum hash all its runs at once.
+    text, hashed = int.from_bytes(lanes, "little"), 0
+    for back, mixer in enumerate(_MIXERS):
+        hashed += text * mixer << 32 * back
+        if back + 1 in STEPS:
+            yield _halfwords(hashed.to_bytes(len(lanes) + 4 * back, "little"))[2 * len(GAP) : len(units) : 2]
+
+
+@cache
+def _load(family: str) -> Tables:
+    with open(os.path.join(DATA, f"{family}.estimate.json"), "rb") as file:
+        ones = frozenset(json.load(file))
+    with open(os.path.join(DATA, f"{family}.estimate.bin"), "rb") as file:
+        return Tables(ones, _halfwords(file.read(2 * ENTRIES)), [file.read(SLOTS) for _ in STEPS])
+
+
+def _halfwords(little_endian: bytes) -> Sequence[int]:
+    numbers = array("H", little_endian)
+    if sys.byteorder == "big":
+        numbers.byteswap()
+    return numbers
