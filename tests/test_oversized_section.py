@@ -1,3 +1,4 @@
+import re
 import shlex
 
 import pytest
@@ -176,3 +177,21 @@ def test_a_prompts_title_does_not_make_its_sections_movable(repo):
     prompt = "# Code review\n\nYou are a reviewer.\n\n" + section("Approach", 900) + section("Scores", 100)
     (found,) = repo.write({"bot.md": prompt, "promptlint.toml": 'prompts = ["bot.md"]\n'}).findings(RULE)
     assert "if only some requests need it" in found["help"]
+
+
+def test_a_prompt_with_no_sections_counts_as_one_that_should_stay(repo):
+    repo.write({"a.txt": prose(1200), "b.txt": prose(2000, 1), "promptlint.toml": 'prompts = ["*.txt"]\n'})
+    (found,) = repo.findings(RULE)
+    assert (found["path"], found["help"].partition(" so ")[0]) == ("b.txt", "shorten it, or give it headings")
+
+
+def test_a_section_that_should_stay_names_a_part_to_start_with(repo):
+    parts = section("Orders", 700, 3) + section("Payments", 600, 3) + section("Examples", 500, 3)
+    (found,) = repo.write({"AGENTS.md": INTRODUCTION + section("Conventions", 20) + parts}).findings(RULE)
+    assert re.search(r'; "Examples" \(line \d+, \d+ tokens\) could move$', found["help"])
+
+
+def test_ordinary_instructions_behind_an_import_get_no_finding(repo):
+    text = INTRODUCTION + "".join(section(heading, 400) for heading in ("Style", "Commands", "Orders", "Release"))
+    assert reported(repo.write({"CLAUDE.md": text})) == []
+    assert reported(repo.write({"CLAUDE.md": "@docs/all.md\n", "docs/all.md": text})) == []

@@ -6,6 +6,7 @@ import shlex
 from promptlint.advice.address import place_at
 from promptlint.advice.files import is_divisible
 from promptlint.advice.prohibitions import emphatic_text
+from promptlint.advice.reasons import IS_AN_INDEX, IS_BINDING, IS_THE_PROMPT
 from promptlint.advice.scoped import scope_of
 from promptlint.advice.selection import Oversized
 from promptlint.scan import Scope
@@ -22,8 +23,10 @@ def next_step(found: Oversized, scope: Scope) -> str:
 
 def _for_an_app(found: Oversized) -> str:
     section = found.section
+    if section.reason == IS_THE_PROMPT:
+        return "shorten it, or give it headings so that parts of it can load through a skill or a tool"
     if section.advice == "keep":
-        return f"{section.reason}, so keep it in the prompt, but shorten it"
+        return f"{section.reason}, so keep it in the prompt, but shorten it{_where_to_start(found)}"
     saving = f"saves about {_saving(found, POINTER_TOKENS):,}"
     if section.advice == "move":
         return f"{section.reason}; loading it through a skill or a tool when it is needed {saving}"
@@ -35,9 +38,11 @@ def _for_an_agent(found: Oversized, scope: Scope) -> str:
     if found.generated:
         return f"{section.reason}, so an edit here would be overwritten; shorten it at its source"
     glob = scope_of(section.heading or piece.name.rpartition("/")[2].partition(".")[0], found.text, scope.tree)
-    scoped = f"it is about {glob}, so a path-scoped rule fits better" if glob else ""
+    is_scoped = glob and section.reason not in (IS_AN_INDEX, IS_BINDING)
+    scoped = f"it is about {glob}, so a path-scoped rule fits better" if is_scoped else ""
     if section.advice == "keep":
-        return f"{scoped}; otherwise shorten it" if scoped else f"{section.reason}, so keep it here, but shorten it"
+        advice = f"{scoped}; otherwise shorten it" if scoped else f"{section.reason}, so keep it here, but shorten it"
+        return advice + _where_to_start(found)
     is_import = found.is_whole and piece.kind == "import"
     saving = _saving(found, POINTER_TOKENS + LISTING_TOKENS * (not is_import))
     means = f"{'a pointer in place of the import' if is_import else 'as a skill it'} saves about {saving:,}"
@@ -51,6 +56,18 @@ def _for_an_agent(found: Oversized, scope: Scope) -> str:
     if piece.local and not is_import:
         return f"{advice}; git ignores this file, so keep that skill out of git too"
     return advice if address is None else f"{advice}:\n{_command(address, scope)}"
+
+
+def _where_to_start(found: Oversized) -> str:
+    """The largest subsection that could move or, if none is worth it, the largest of all."""
+    section = found.section
+    inside = (part for part in found.piece.sections if section.start <= part.start and part.end <= section.end)
+    parts = [part for part in inside if part.heading and 4 * POINTER_TOKENS < part.tokens < 0.9 * section.tokens]
+    if not parts:
+        return ""
+    best = max(parts, key=lambda part: (part.advice == "move", part.tokens))
+    remark = "could move" if best.advice == "move" else "is the largest part"
+    return f'; "{best.heading}" (line {best.line}, {best.tokens:,} tokens) {remark}'
 
 
 def _saving(found: Oversized, overhead: int) -> int:

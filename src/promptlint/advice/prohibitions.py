@@ -1,7 +1,6 @@
 """Finds the prohibitions in a section. The emphatic ones stay behind when it moves."""
 
 import re
-import textwrap
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -78,6 +77,8 @@ def staying(text: str, also: Callable[[Block], bool] = lambda _: False) -> list[
 
 def copy_of(text: str, blocks: list[Block]) -> str:
     """The blocks as a Markdown text of their own, with `\\n` for line ends."""
+    import textwrap
+
     copied = ""
     blocks = sorted(blocks, key=lambda block: block.tag == "Heading")  # so that no heading claims another's text
     for before, block in zip([None, *blocks], blocks, strict=False):

@@ -13,7 +13,23 @@ _TYPES = {
     "vue": "vue",
 }  # fmt: skip
 _SOURCE_ROOTS = ("src", "lib", "app", "apps", "packages", "crates", "pkg", "internal", "services")
-_NAMED_FOR_ANY_TASK = ("build", "config", "doc", "docs", "examples", "release", "scripts", "test", "tests", "tools")
+_NAMED_FOR_ANY_TASK = (
+    "agents",
+    "build",
+    "common",
+    "core",
+    "shared",
+    "skills",
+    "config",
+    "doc",
+    "docs",
+    "examples",
+    "release",
+    "scripts",
+    "test",
+    "tests",
+    "tools",
+)
 
 
 def scope_of(heading: str, text: str, tree: Tree) -> str | None:

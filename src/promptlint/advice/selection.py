@@ -7,7 +7,7 @@ from typing import NamedTuple
 from promptlint.advice import advise
 from promptlint.advice.files import is_divisible, is_main, is_prose, title_of
 from promptlint.advice.generated import Generated, end_before_generated, generated_blocks, overlapping
-from promptlint.advice.reasons import HAS_MOVED, INDIRECT, IS_A_STEP
+from promptlint.advice.reasons import HAS_MOVED, INDIRECT, IS_A_STEP, IS_THE_PROMPT
 from promptlint.model import Advice, Context, Piece, Section
 from promptlint.scan import Scan
 from promptlint.text.outline import Span
@@ -89,13 +89,22 @@ class _File:
     def __init__(self, readings: tuple[Reading, ...], limit: int, tree: Tree) -> None:
         self.readings, self.limit, self.piece = readings, limit, readings[0].piece
         self.is_prompt = readings[0].context.kind == "app"
-        self.is_main = not self.is_prompt and (is_main(self.piece.path) or self.piece.kind == "instructions")
         self.source = "" if self.is_prompt else tree.text(self.piece.path)
         self.blocks = generated_blocks(self.source)
         self.title = title_of(self.piece.sections)
         self.children: dict[int | None, list[int]] = {}
         for index, section in enumerate(self.piece.sections):
             self.children.setdefault(section.parent, []).append(index)
+
+    @cached_property
+    def is_main(self) -> bool:
+        """An import counts too if it is most of the instructions and, as they do, mixes rules with other sections."""
+        piece = self.piece
+        if piece.kind != "import" or is_main(piece.path):
+            return piece.kind == "instructions" or (not self.is_prompt and is_main(piece.path))
+        total = sum(other.body_tokens for other in self.readings[0].context.always if other.kind in KINDS)
+        staying = {piece.sections[index].advice == "keep" for index in self.children.get(self.title, ())}
+        return 2 * piece.body_tokens > total and len(staying) == 2 and self._whole.advice != "move"
 
     def choose(self) -> list[Oversized]:
         generated = [block for block in map(self._generated, self.blocks) if block.section.tokens > self.limit]
@@ -136,6 +145,8 @@ class _File:
         if section.tokens <= self.limit or section.reason == IS_A_STEP:
             return []
         section = self._before_generated(section)
+        if self.is_prompt and index == self.title and section.advice == "review":
+            section = section._replace(advice="keep", reason=IS_THE_PROMPT)
         if self._overlapping(section):
             return self._below(index)
         itself = [Oversized(section, self.readings)] if self._is_over(section) else []
@@ -153,6 +164,8 @@ class _File:
     def _introduction(self, title: int) -> list[Oversized]:
         """The title's section, if the text before its first subsection is itself too large."""
         section = self.piece.sections[title]
+        if self.is_prompt:
+            section = section._replace(advice="keep", reason=IS_THE_PROMPT)
         own = section.tokens - sum(self.piece.sections[child].tokens for child in self.children[title])
         first = self.piece.sections[self.children[title][0]]
         introduction = section._replace(tokens=own, end_line=first.line - 1, end=first.start)

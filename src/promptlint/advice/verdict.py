@@ -12,7 +12,15 @@ from typing import Literal, NamedTuple
 from promptlint.advice.files import is_main, is_prompt, title_of
 from promptlint.advice.guides import steps_among
 from promptlint.advice.pointer import opens_with_pointer
-from promptlint.advice.reasons import BY_ITS_NAME, BY_ITS_PARTS, BY_ITS_TONE, HAS_MOVED, IS_A_STEP
+from promptlint.advice.reasons import (
+    BY_ITS_NAME,
+    BY_ITS_PARTS,
+    BY_ITS_TONE,
+    HAS_MOVED,
+    IS_A_STEP,
+    IS_AN_INDEX,
+    IS_BINDING,
+)
 from promptlint.advice.signals import Signals, signals_of
 from promptlint.advice.words import Words
 from promptlint.model import Advice
@@ -25,11 +33,12 @@ Topic = Literal["binding", "everyday", "task", "reference", "examples", "subject
 FEW_DIRECTIVES = 1.5
 MANY_DIRECTIVES = 4
 LONGEST_LABEL = 7  # words; a longer heading is a sentence, in which a noun says little
+CONSTANT_REACH = 3000  # the characters that one "every session" speaks for
 LONG_DOCUMENT = 6000  # characters
 _DATE = r"\b20\d\d-\d\d-\d\d\b"  # marks an entry of a log
 _TASK: Verdict = ("move", "it serves one task")
 _REFERENCE: Verdict = ("move", "it is reference material")
-_MIXED: Verdict = ("review", "it mixes standing rules with other material")
+_MIXED: Verdict = ("review", "it may mix standing rules with other material")
 _RULES: Verdict = ("review", "it reads as rules, and names no occasion for them")
 _EVERYTHING: Verdict = ("review", "it is the whole of the instructions")
 _MOVABLE = ("task", "reference", "examples")
@@ -138,6 +147,8 @@ def _topic(heading: str, *, describes: bool = False) -> Topic:
         return "mixed" if rules else "reference"
     if is_label and words.has("reference"):
         return "mixed" if everyday or rules else "reference"
+    if is_label and lead.rstrip().lower().endswith(" system"):
+        return "mixed" if everyday or rules else "subject"
     if everyday or rules:
         return "everyday"
     return "subject" if is_label and words.has("subject") and " not " not in words.spaced else "none"
@@ -150,13 +161,13 @@ def _by_itself(topic: Topic, around: Topic, signals: Signals, body: str, all_com
     if opens_with_pointer(body):
         return "keep", HAS_MOVED
     if topic == "binding" or (topic == "none" and around == "binding"):
-        return "keep", "it holds standing rules"
-    if signals.constant and (topic == "none" or (topic == "subject" and not describes)):
-        return "keep", "it says that it applies to every task"
+        return "keep", IS_BINDING
+    if signals.constant * CONSTANT_REACH > size and (topic == "none" or (topic == "subject" and not describes)):
+        return "keep", "it speaks of every task or session"
     if topic == "everyday" and not (around == "reference" and describes and not signals.commands):
-        return "keep", "most tasks need it"
+        return "keep", "its heading names rules or everyday work"
     if signals.pointers > 0.5 * size and topic != "task":
-        return "keep", "it is an index of material that loads on demand"
+        return "keep", IS_AN_INDEX
     if topic == "examples" and density < MANY_DIRECTIVES and not signals.commands:
         return "move", "it holds examples"
     if around == "binding" or topic == "mixed":
@@ -188,5 +199,5 @@ def _with_parts(whole: _Part, parts: list[_Part]) -> Verdict:
         if not staying and moving > 0.7 * size:
             return "move", BY_ITS_PARTS
         if staying > 0.7 * size:
-            return "keep", "most of it is standing rules"
+            return "keep", "most of its subsections should stay"
     return whole.verdict
