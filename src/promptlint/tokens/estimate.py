@@ -1,4 +1,4 @@
-"""Estimates token counts from tables that load in a millisecond. tools/fit_estimate.py writes them.
+"""Estimates token counts from tables that need almost no parsing. tools/fit_estimate.py writes them.
 
 Each piece of the text is priced by the first of these that knows it:
 
