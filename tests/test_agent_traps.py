@@ -32,7 +32,7 @@ def test_codex_cut_is_found_from_a_folder_below(repo):
     repo.write({"AGENTS.md": lines(480), "pkg/AGENTS.md": nested, "pkg/a/AGENTS.md": "x\n", "ok/AGENTS.md": "x\n"})
     (finding,) = repo.findings("truncated-instructions")
     assert (finding["path"], finding["line"], finding["severity"]) == ("pkg/AGENTS.md", 33, "error")
-    assert 'the end of "Build", "Deploy"; below it, pkg/a/AGENTS.md never loads' in finding["message"]
+    assert 'the end of "Build", "Deploy"; it never reads pkg/a/AGENTS.md' in finding["message"]
 
 
 def test_one_large_root_file_is_one_finding(repo):
@@ -96,6 +96,7 @@ def test_a_rule_meant_for_every_request_passes(repo, header):
         ("@notes/x.md\n", "@../notes/x.md\n"),
         ("See `@notes/x.md` or @notes/x.md.", "See `@notes/x.md` or @../notes/x.md."),
         ("@../Notes/X.md#top\n", "@../notes/x.md#top\n"),
+        ("@notes/x.md or @notes/x.md\n@notes/x.md", "@../notes/x.md or @../notes/x.md\n@../notes/x.md"),
         ("@my notes.md\n", "@my\\ notes.md\n"),
     ],
 )
@@ -278,9 +279,13 @@ def test_links_checked_out_as_plain_files_are_one_finding(repo):
         (".codex/config.toml", "a = 1\nb =\n", 2),
         (".gemini/settings.json", "// fine\n{a: 1}", 2),
         (".gemini/settings.json", '{"contextFileName": "AGENTS.md"}', 1),
+        (".gemini/settings.json", "\ufeff{}", 1),
+        (".gemini/settings.json", '{"a": 1,}', 1),
+        (".codex/config.toml", 'a = 1\nproject_doc_max_bytes = "9"', 2),
+        (".claude/settings.json", '{"skillOverrides":\n{"a": "no"}}', 2),
         ("opencode.json", "[]", 1),
     ],
-    ids=range(7),
+    ids=range(11),
 )
 def test_settings_that_the_agent_cannot_use(repo, path, content, line):
     found = [(f["rule"], f["path"], f["line"]) for f in repo.write({path: content}).findings()]

@@ -87,3 +87,9 @@ def test_each_file_loads_when_the_documentation_says(repo, agent):
         shown = repo.run("show", "--agent", agent, "--text", *options).stdout
         assert markers(shown, "START", "READ", "NEVER") == markers(written, *kinds)
     assert "documentation" in repo.context(agent)["basis"]
+
+
+@pytest.mark.parametrize("agent", ["cursor", "windsurf"])
+def test_a_file_that_is_reached_twice_counts_once(repo, agent):
+    repo.write({"AGENTS.md": "START_ONCE"}).link("CLAUDE.md", "AGENTS.md")
+    assert repo.run("show", "--agent", agent, "--text").stdout.count("START_ONCE") == 1

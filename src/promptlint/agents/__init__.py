@@ -8,7 +8,8 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from importlib import import_module
 
-from promptlint.agents._loader import Agent, Loader, assemble, read_source
+from promptlint.agents._assembly import assemble
+from promptlint.agents._loader import Agent, Loader, read_source
 from promptlint.agents._secrets import is_secret
 from promptlint.errors import unknown
 from promptlint.model import Context, Finding, Piece, Severity

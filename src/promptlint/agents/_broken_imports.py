@@ -6,6 +6,7 @@ import re
 from promptlint.agents._imports import Importer, Outcome
 from promptlint.agents._loader import Source, relative
 from promptlint.agents._secrets import is_secret
+from promptlint.cache import cached
 from promptlint.model import Edit
 from promptlint.text.frontmatter import find_frontmatter
 from promptlint.text.globs import IgnoreFile
@@ -16,6 +17,11 @@ _PUNCTUATION = ".,:;!?)]}>\"'。，、：；！？）"
 _DOCUMENTS = (".md", ".mdx", ".mdc", ".markdown")
 _EXAMPLE = r"(?i)[<{$*\[]|\.\.\.|path/to|\b(?:your|my|some|example|foo|xxx?)\b|^(?:file(?:name)?|name|path)\.\w+$"
 _LONGEST_LINE = 1000
+
+
+@cached
+def _ignores(gitignore: str, path: str) -> bool:
+    return bool(IgnoreFile(gitignore.removeprefix("\ufeff").splitlines()).verdict(path))
 
 
 class Failure:
@@ -107,9 +113,8 @@ class Failure:
             path = ""
             for name in posixpath.normpath(join(folder, self.bare.lstrip("/"))).split("/"):
                 names = self.tree.children(path)
-                path = join(
-                    path, name if name in names else next((n for n in names if n.lower() == name.lower()), name)
-                )
+                variants = (other for other in names if other.lower() == name.lower())
+                path = join(path, name if name in names else next(variants, name))
             if self._is_importable(path) and self.tree.real(path) != self.source.real:
                 return path
         return ""
@@ -121,17 +126,15 @@ class Failure:
 
     def _is_personal(self) -> bool:
         """Whether the file is one that each user makes or generates, so that a clone lacks it."""
-        for folder in chain(posixpath.dirname(self.path)):
-            if self.tree.is_file(ignore := join(folder, ".gitignore")):
-                lines = self.tree.text(ignore).removeprefix("\ufeff").splitlines()
-                if IgnoreFile(lines).verdict(relative(self.path, folder)):
-                    return True
-        return ".local." in self.path
+        ignores = ((join(folder, ".gitignore"), folder) for folder in chain(posixpath.dirname(self.path)))
+        return ".local." in self.path or any(
+            self.tree.is_file(ignore) and _ignores(self.tree.text(ignore), relative(self.path, folder))
+            for ignore, folder in ignores
+        )
 
     def _report_mangled(self, outcome: Outcome) -> None:
-        if self.importer.placement == "instead of the mention" and self.importer.notice(
-            self.mention, self.path, outcome
-        ):
+        notice = self.importer.notice(self.mention, self.path, outcome)
+        if notice and self.importer.placement == "instead of the mention":
             cause = f"@{self.target} is taken for an import, so the model gets an error message in place of the word"
             remedy = "put backticks around each @ word in this file that is no import"
             self.loader.trap("broken-import", self.source.real, self.mention.line, cause, remedy, subject="@")
@@ -139,14 +142,14 @@ class Failure:
     def _edits(self, old: str, new: str) -> list[Edit]:
         if self.base != posixpath.dirname(self.source.real) or " " in new.replace("\\ ", ""):
             return []  # other agents read the linked file from its own folder, or cannot take the path
-        if re.search(r"(?m)^paths:", find_frontmatter(self.source.text).header):
-            return []  # what a scoped rule imports would load on every request
         if not self.source.text.startswith(f"@{old}", self.mention.start):
             return []
         lead = self.before.lstrip("\ufeff") if f"@{old}" in self.before else ""
         return [Edit(self.source.real, self.mention.line, f"{lead}@{old}", f"{lead}@{new}")]
 
     def _trap(self, reason: str, remedy: str, meant: str = "", edits: list[Edit] | None = None) -> None:
+        if re.search(r"(?m)^paths:", find_frontmatter(self.source.text).header):
+            remedy, edits = "name the file without the @, since what a scoped rule imports loads on every request", None
         self.loader.trap(
             "broken-import",
             self.source.real,

@@ -4,9 +4,10 @@ import posixpath
 import re
 from dataclasses import replace
 
+from promptlint.agents._assembly import wrapped
 from promptlint.agents._claude_settings import DIALECT, denied
 from promptlint.agents._imports import Importer
-from promptlint.agents._loader import ALWAYS, Loader, Source, Trigger, absolute, relative, wrapped
+from promptlint.agents._loader import ALWAYS, Loader, Source, Trigger, absolute, relative
 from promptlint.agents._scoping import check_unscoped, unscoped
 from promptlint.agents._settings import Settings, strings
 from promptlint.cache import cached

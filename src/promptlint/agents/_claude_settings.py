@@ -1,10 +1,22 @@
 """Claude Code's settings, the output style that they select, and its way with frontmatter."""
 
 import posixpath
-from typing import Any
+import re
 
 from promptlint.agents._loader import Loader
-from promptlint.agents._settings import Settings, entries, get, last, read_settings, strings
+from promptlint.agents._settings import (
+    FLAG,
+    LIST,
+    NUMBER,
+    TABLE,
+    TEXT,
+    Settings,
+    entries,
+    last,
+    read_settings,
+    report_value,
+    strings,
+)
 from promptlint.text.frontmatter import Dialect, read_frontmatter
 from promptlint.text.yaml_values import UNINDENTED
 from promptlint.tree import join
@@ -17,17 +29,16 @@ DIALECT = Dialect(
     refuses=(UNINDENTED,),
 )
 
-_TEXT, _FLAG, _NUMBER = ("text", (str,)), ("true or false", (bool,)), ("a number", (int, float))
-_LIST, _OBJECT = ("a list", (list,)), ("an object", (dict,))
 # One value of another type voids the whole file.
 _TYPES = {
-    **dict.fromkeys(("model", "agent", "outputStyle", "permissions.defaultMode"), _TEXT),
-    **dict.fromkeys(("includeCoAuthoredBy", "enableAllProjectMcpServers", "disableBundledSkills"), _FLAG),
-    **dict.fromkeys(("cleanupPeriodDays", "skillListingBudgetFraction", "skillListingMaxDescChars"), _NUMBER),
-    **dict.fromkeys(("claudeMdExcludes", "permissions.allow", "permissions.deny", "permissions.ask"), _LIST),
-    **dict.fromkeys(("env", "permissions", "enabledPlugins", "statusLine", "skillOverrides"), _OBJECT),
+    **dict.fromkeys(("model", "agent", "outputStyle", "permissions.defaultMode"), TEXT),
+    **dict.fromkeys(("includeCoAuthoredBy", "enableAllProjectMcpServers", "disableBundledSkills"), FLAG),
+    **dict.fromkeys(("cleanupPeriodDays", "skillListingBudgetFraction", "skillListingMaxDescChars"), NUMBER),
+    **dict.fromkeys(("claudeMdExcludes", "permissions.allow", "permissions.deny", "permissions.ask"), LIST),
+    **dict.fromkeys(("env", "permissions", "enabledPlugins", "statusLine", "skillOverrides"), TABLE),
 }
 _OVERRIDES = ("on", "off", "name-only", "user-invocable-only")
+_OLDER_FIXED_TOKENS = 19_869  # older models get a longer prompt
 _VOID = "ignores the whole file, permissions included"
 
 
@@ -35,9 +46,11 @@ def read(loader: Loader) -> list[Settings]:
     """The settings that apply, weakest first. Also settles the model, and notes what they add beyond our sight."""
     paths = [join(loader.start, ".claude/settings.json"), ".claude/settings.local.json"]
     paths.append(join(loader.start, ".claude/settings.local.json"))
-    files = [file for file in read_settings(loader, paths, "JSON", _VOID) if _is_well_typed(loader, file)]
+    files = [file for file in read_settings(loader, paths, "JSON", _VOID, _TYPES) if _has_valid_overrides(loader, file)]
     if not loader.chosen_model and (model := last(files, "model", "")).startswith("claude-"):
         loader.model = model
+    if not is_current(loader.model):
+        loader.fixed_tokens = _OLDER_FIXED_TOKENS
     for event, (file, hooks) in entries(files, "hooks").items():
         if event in ("SessionStart", "UserPromptSubmit") and hooks:
             loader.uncounted.append(f"output of the {event} hook ({file.source.real})")
@@ -45,6 +58,12 @@ def read(loader: Loader) -> list[Settings]:
         if enabled:
             loader.uncounted.append(f"plugin {name} ({file.source.real})")
     return files
+
+
+def is_current(model: str) -> bool:
+    """Whether a model is Claude 4.7 or later. A name without a version stands for the latest."""
+    found = re.search(r"(?:claude|opus|sonnet|haiku)-(\d{1,2})(?:[-.](\d{1,2}))?(?!\d)", model)
+    return not found or (int(found[1]), int(found[2] or 0)) >= (4, 7)
 
 
 def denied(settings: list[Settings], tool: str) -> list[str]:
@@ -77,16 +96,8 @@ def load_output_style(loader: Loader, settings: list[Settings]) -> None:
                 return
 
 
-def _is_well_typed(loader: Loader, file: Settings) -> bool:
-    faults = []
-    for key, (wanted, types) in _TYPES.items():
-        parent, _, name = key.rpartition(".")
-        table = get(file.data, parent, dict[str, Any]()) if parent else file.data
-        if name in table and type(table[name]) not in types:
-            faults.append((name, wanted))
-    overrides = get(file.data, "skillOverrides", dict[str, Any]())
-    faults += [(name, f"one of {', '.join(_OVERRIDES)}") for name in overrides if overrides[name] not in _OVERRIDES]
-    for name, wanted in faults[:1]:
-        cause, remedy = f"{name} is not {wanted}, so Claude Code {_VOID}", f"correct or remove {name}"
-        loader.trap("invalid-settings", file.source.real, file.line_of(f'"{name}"'), cause, remedy)
-    return not faults
+def _has_valid_overrides(loader: Loader, file: Settings) -> bool:
+    wrong = [name for name, (_, value) in entries([file], "skillOverrides").items() if value not in _OVERRIDES]
+    if wrong:
+        report_value(loader, file, f"skillOverrides.{wrong[0]}", f"one of {', '.join(_OVERRIDES)}", _VOID)
+    return not wrong

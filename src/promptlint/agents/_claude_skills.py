@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from promptlint.agents._claude_memory import scope_of
-from promptlint.agents._claude_settings import DIALECT, variable
+from promptlint.agents._claude_settings import DIALECT, is_current, variable
 from promptlint.agents._listing import net_of, overflow
 from promptlint.agents._loader import ALWAYS, Loader, Trigger, relative
 from promptlint.agents._settings import Settings, entries, last, strings
@@ -179,16 +179,9 @@ def _budget(loader: Loader, settings: list[Settings]) -> int:
     """A share of the model's window, in characters."""
     if re.fullmatch(r"[1-9]\d{0,9}", fixed := variable(settings, "SLASH_COMMAND_TOOL_CHAR_BUDGET")):
         return int(fixed)
-    is_current = _version(loader.model) >= (4, 7)
-    window = 1_000_000 if is_current or "[1m]" in loader.model else 200_000
+    window = 1_000_000 if is_current(loader.model) or "[1m]" in loader.model else 200_000
     share = last(settings, "skillListingBudgetFraction", 0.0) or last(settings, "skillListingBudgetFraction", 0)
-    return round(window * (3 if is_current else 4) * (share if 0 < share <= 1 else 0.01))
-
-
-def _version(model: str) -> tuple[int, int]:
-    """A Claude model's version; any other name counts as a current one."""
-    found = re.search(r"(?:claude|opus|sonnet|haiku)-(\d{1,2})(?:[-.](\d{1,2}))?(?!\d)", model)
-    return (int(found[1]), int(found[2] or 0)) if found else (5, 0)
+    return round(window * (3 if is_current(loader.model) else 4) * (share if 0 < share <= 1 else 0.01))
 
 
 def _width(text: str) -> int:

@@ -3,9 +3,10 @@
 import re
 from dataclasses import replace
 
+from promptlint.agents._assembly import wrapped
 from promptlint.agents._claude_settings import DIALECT, denied, variable
 from promptlint.agents._listing import net_of
-from promptlint.agents._loader import Loader, wrapped
+from promptlint.agents._loader import Loader
 from promptlint.agents._mcp import DEFERRED, as_tool, identifier, servers
 from promptlint.agents._settings import Settings, get, last, read_settings, strings
 from promptlint.agents._skills import Fault, Skill, find_subagents, first_of_each, locale_order, not_text, report

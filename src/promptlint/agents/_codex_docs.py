@@ -2,10 +2,12 @@
 
 import posixpath
 import re
+from itertools import accumulate
 from typing import NamedTuple
 
-from promptlint.agents._loader import Loader, Source, Trigger, absolute, name_list, wrapped
-from promptlint.agents._settings import Settings, last, read_settings
+from promptlint.agents._assembly import wrapped
+from promptlint.agents._loader import Loader, Source, Trigger, absolute, name_list
+from promptlint.agents._settings import FLAG, LIST, NUMBER, TEXT, Settings, last, read_settings
 from promptlint.model import Piece
 from promptlint.text.imports import outside_code
 from promptlint.tree import chain, join
@@ -13,6 +15,13 @@ from promptlint.tree import chain, join
 MAX_BYTES = 32_768
 _NAMES = ("AGENTS.override.md", "AGENTS.md")
 _COPIES = r"(?:^|/)(?:(?:translations|i18n|locales)/[a-z]{2,3}(?:[-_]\w+)?$|templates?/)"  # nobody starts Codex there
+_ROOM_FOR_NAMES = 90  # characters of a message
+_TYPES = {
+    "project_doc_max_bytes": NUMBER,
+    "project_doc_fallback_filenames": LIST,
+    "developer_instructions": TEXT,
+    "features.omit_skill_descriptions": FLAG,
+}
 
 
 class _Share(NamedTuple):
@@ -23,7 +32,7 @@ class _Share(NamedTuple):
 
 def config_for(loader: Loader, folder: str) -> list[Settings]:
     paths = (join(above, ".codex/config.toml") for above in chain(folder))
-    return read_settings(loader, paths, "TOML", "refuses to start")
+    return read_settings(loader, paths, "TOML", "refuses to start", _TYPES)
 
 
 def load(loader: Loader) -> None:
@@ -84,15 +93,15 @@ def _check_budget(loader: Loader, starts: list[str]) -> None:
         if not lost.strip() and not dropped:
             continue
         cause = f"Codex started in {folder}/" if folder else "Codex"
-        cause += (
-            f" reads only {budget:,} bytes of instructions and drops the last {share.size - share.room:,} of this file"
-        )
+        cause += f" reads only {budget:,} bytes, and stops here"
         if sections := _lost_sections(loader.tree.text(share.path), len(kept)):
-            cause += f": {name_list(sections, 8)}"
+            fitting = sum(length <= _ROOM_FOR_NAMES for length in accumulate(map(len, sections)))
+            cause += f", dropping {name_list(sections, max(fitting, 1))}"
         if dropped:
-            cause += f"; below it, {name_list(list(dropped), 3)} never load{'s' * (len(dropped) == 1)}"
+            cause += f"; it never reads {name_list(list(dropped), 1)}"
         culprit = "this file" if share.room == budget else "this file and those above it"
-        remedy = f"move sections of {culprit} into skills, or raise project_doc_max_bytes in .codex/config.toml"
+        remedy = f"move {share.size - share.room:,} bytes of {culprit} into skills"
+        remedy += ", or raise project_doc_max_bytes in .codex/config.toml"
         real = loader.tree.real(share.path) or share.path
         loader.trap("truncated-instructions", real, kept.count("\n") + 1, cause, remedy, subject="cut", text=lost)
 

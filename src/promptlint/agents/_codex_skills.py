@@ -4,8 +4,9 @@ from bisect import bisect_right
 from dataclasses import replace
 from typing import NamedTuple
 
+from promptlint.agents._assembly import wrapped
 from promptlint.agents._listing import overflow
-from promptlint.agents._loader import Loader, absolute, wrapped
+from promptlint.agents._loader import Loader, absolute
 from promptlint.agents._settings import Settings, get, last, read_settings
 from promptlint.agents._skill_search import SkillRules, find_skills
 from promptlint.agents._skills import MAX_DESCRIPTION, MAX_NAME, Fault, Skill, first_of_each, too_long

@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from promptlint.agents._assembly import wrapped
 from promptlint.agents._listing import names_piece, net_of, overflow, xml_entry, xml_escape
-from promptlint.agents._loader import Loader, wrapped
+from promptlint.agents._loader import Loader
 from promptlint.agents._skill_search import SkillRules, find_skills
 from promptlint.agents._skills import (
     MAX_DESCRIPTION,

@@ -74,5 +74,5 @@ def load_skills(
 
 def load_servers(loader: Loader, name: str) -> None:
     paths = (join(folder, name) for folder in loader.chain)
-    for server in servers(loader, read_settings(loader, paths, "JSON with comments", "starts no server"), "mcpServers"):
+    for server in servers(loader, read_settings(loader, paths, "JSONC", "starts no server"), "mcpServers"):
         loader.pieces += server.only(None, server.settings.get("disabledTools")).tool_pieces(f"{server.name}_")

@@ -15,6 +15,7 @@ from promptlint.tree import join
 # Per instruction file. An agent that expands repeats again can turn a few small files into gigabytes.
 MAX_MENTIONS = 20_000
 MAX_CHARACTERS = 32_000_000
+_LONGEST_PATH = 1000
 
 Outcome = Literal["loads", "repeat", "missing", "folder", "outside", "too deep", "refused", "excluded", "unseen"]
 
@@ -111,6 +112,7 @@ class Importer:
 
     def _resolved(self, source: Source, via: tuple[str, ...]) -> Iterator[tuple[Mention, str, Outcome]]:
         base = self.base(source, imported=len(via) > 1)
+        reports = self._reports and (len(via) == 1 or source.path.endswith(".md"))  # code and data are full of @
         for mention in self.mentions(source):
             self._spend(via[0], mentions=1)
             target = self.target(mention)
@@ -119,7 +121,7 @@ class Importer:
             is_sent = outcome in ("loads", "missing") or (outcome == "outside" and self.leaves_root)
             if is_sent and is_secret(self.tree.real(path) or path):
                 report_secret(self.loader, source, mention.line, source.text[mention.start : mention.end], path)
-            elif self._reports and outcome not in ("loads", "repeat", "excluded"):
+            elif reports and outcome not in ("loads", "repeat", "excluded") and len(target) <= _LONGEST_PATH:
                 from promptlint.agents._broken_imports import Failure
 
                 Failure(self, source, base, mention, path).report(outcome)

@@ -2,8 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from promptlint.agents._secrets import is_secret
@@ -76,36 +75,13 @@ def name_list(names: list[str], shown: int = 5) -> str:
     return ", ".join(names[:shown]) + f" and {len(names) - shown} more" * (len(names) > shown)
 
 
-def wrapped(pieces: Sequence[Piece], prefix: str, suffix: str = "", load: Load = "always") -> list[Piece]:
-    """Put a once-only wrapper around those of the pieces that have the given load."""
-    result = list(pieces)
-    outer = [at for at, piece in enumerate(result) if piece.load == load and piece.inline_at is None]
-    if outer:
-        result[outer[0]] = replace(result[outer[0]], prefix=prefix + result[outer[0]].prefix)
-        result[outer[-1]] = replace(result[outer[-1]], suffix=result[outer[-1]].suffix + suffix)
-    return result
-
-
-def assemble(pieces: Iterable[Piece]) -> str:
-    """The text as the agent sends it. An import that is expanded in place goes into its importer."""
-    parts: list[str] = []
-    unfinished: list[tuple[Piece, int]] = []  # importers, each with how much of its body is written
-
-    def finish(depth: int) -> None:
-        while len(unfinished) > depth:
-            piece, written = unfinished.pop()
-            parts.extend((piece.body[written:], piece.suffix, "\n" * (piece.kind == "tool")))
-
-    for piece in pieces:
-        finish(0 if piece.inline_at is None else len(piece.via))
-        if unfinished and piece.inline_at is not None:
-            importer, written = unfinished[-1]
-            parts.append(importer.body[written : piece.inline_at])
-            unfinished[-1] = importer, piece.inline_at
-        parts.append(piece.prefix)
-        unfinished.append((piece, 0))
-    finish(0)
-    return "".join(parts)
+def _each_once(pieces: list[Piece]) -> list[Piece]:
+    """No documentation says that a file which is reached in two ways is sent twice, so we do not claim it."""
+    kept: dict[tuple[str, str], Piece] = {}
+    for piece in sorted(pieces, key=lambda piece: (piece.load != "always", not piece.touched)):
+        kept.setdefault((piece.path, piece.name if piece.kind in ("listing", "tool") else ""), piece)
+    chosen = set(kept.values())
+    return [piece for piece in pieces if piece in chosen]
 
 
 class Loader:
@@ -118,6 +94,7 @@ class Loader:
         self.pieces: list[Piece] = []
         self.uncounted: list[str] = []
         self._traps: dict[tuple[str, str, str], tuple[Trap, str]] = {}
+        self._edits: dict[tuple[str, str, str], dict[Edit, None]] = {}  # of every occurrence of a trap
         self._plain_links: dict[str, str] = {}
 
     def context(self, name: str) -> Context:
@@ -125,10 +102,14 @@ class Loader:
         basis = f"recorded from {title} {version}" if version else f"from the documentation of {title}, not recorded"
         self._report_plain_links()
         loaded = {piece.path for piece in self.pieces if piece.load == "always" or piece.kind == "rule"}
-        traps = tuple(trap for trap, missed in self._traps.values() if missed not in loaded)
+        traps = tuple(
+            trap._replace(edits=tuple(reversed(self._edits[key])))  # last first: an edit may quote the text before it
+            for key, (trap, missed) in self._traps.items()
+            if missed not in loaded
+        )
         uncounted = tuple(dict.fromkeys(self.uncounted))
-        fixed_tokens = self.fixed_tokens if self.model == self.agent.model else None
-        return Context(name, "agent", self.model, tuple(self.pieces), traps, uncounted, fixed_tokens, basis)
+        pieces = self.pieces if version else _each_once(self.pieces)
+        return Context(name, "agent", self.model, tuple(pieces), traps, uncounted, self.fixed_tokens, basis)
 
     def trap(
         self,
@@ -145,8 +126,9 @@ class Loader:
     ) -> None:
         """Note a trap, once. It is dropped if the `missed` file loads in another way, or it would quote a secret."""
         if not is_secret(path) and not is_foreign(relative(path, self.start)):
-            trap = Trap(kind, path, line, cause, remedy, subject, text, tuple(edits))
-            self._traps.setdefault((kind, path, subject), (trap, missed))
+            key = kind, path, subject
+            self._traps.setdefault(key, (Trap(kind, path, line, cause, remedy, subject, text), missed))
+            self._edits.setdefault(key, {}).update(dict.fromkeys(edits))
 
     def is_file(self, path: str) -> bool:
         """Whether the agent finds a file there. A broken link on the way is noted."""
@@ -247,6 +229,6 @@ class Loader:
         for path, target in list(self._plain_links.items())[:1]:
             cause = f"this is a plain file that holds only the path {target}, so its target does not load"
             if others := list(self._plain_links)[1:]:
-                cause += f"; so {'is' if len(others) == 1 else 'are'} {name_list(others, 2)}"
+                cause += f"; likewise {name_list(others, 1)}"
             remedy = "restore the link with `ln -sf`; on Windows, clone with core.symlinks=true in Developer Mode"
             self.trap("broken-link", path, 1, cause, remedy)

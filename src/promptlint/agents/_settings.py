@@ -11,9 +11,12 @@ from promptlint.model import Kind, Piece
 from promptlint.text.markdown import count_lines
 
 T = TypeVar("T")
-Syntax = Literal["JSON", "JSON with comments", "TOML"]
+Syntax = Literal["JSON", "JSON with comments", "JSONC", "TOML"]  # JSONC also takes trailing commas
+Type = tuple[str, tuple[type, ...]]
 
 MAX_DEPTH = 64
+TEXT, FLAG, LIST = ("text", (str,)), ("true or false", (bool,)), ("a list", (list,))
+NUMBER, TABLE = ("a number", (int, float)), ("a table of keys", (dict,))
 
 
 class Settings(NamedTuple):
@@ -21,7 +24,9 @@ class Settings(NamedTuple):
     data: Mapping[str, Any]
 
     def line_of(self, key: str) -> int:
-        return self.source.text.count("\n", 0, max(self.source.text.find(key), 0)) + 1
+        text = self.source.text
+        found = re.search(rf'"{re.escape(key)}"|(?<![\w-]){re.escape(key)}[ \t]*=', text)
+        return text.count("\n", 0, found.start()) + 1 if found else 1
 
     def piece(self, kind: Kind, key: str, text: str, **fields: Any) -> Piece:
         """A text that is the value of a key."""
@@ -30,18 +35,34 @@ class Settings(NamedTuple):
         return self.source.piece(kind, text, name=key, line=line, end_line=end_line, **fields)
 
 
-def read_settings(loader: Loader, paths: Iterable[str], syntax: Syntax, effect: str) -> list[Settings]:
-    """Those of the files that exist and parse. `effect` says what the agent does about the others."""
+def read_settings(
+    loader: Loader, paths: Iterable[str], syntax: Syntax, effect: str, types: Mapping[str, Type] = {}
+) -> list[Settings]:
+    """Those of the files that exist, parse, and have the types given. `effect`: what the agent does about others."""
     found = []
     for source in map(loader.read, filter(loader.is_file, dict.fromkeys(paths))):
-        data, error, line = _parse(source.text.removeprefix("\ufeff"), syntax)
+        data, error, line = _parse(source.text, syntax)
         if error:
             cause = f"this is not valid {syntax} ({error}), so {loader.agent.title} {effect}"
             remedy = "correct the syntax" + "; comments and trailing commas are not allowed" * (syntax == "JSON")
             loader.trap("invalid-settings", source.real, line, cause, remedy)
+        elif wrong := [key for key, (_, allowed) in types.items() if not _has_type(data, key, allowed)]:
+            report_value(loader, Settings(source, data), wrong[0], types[wrong[0]][0], effect)
         else:
             found.append(Settings(source, data))
     return found
+
+
+def report_value(loader: Loader, file: Settings, key: str, wanted: str, effect: str) -> None:
+    cause, line = f"{key} is not {wanted}, so {loader.agent.title} {effect}", file.line_of(key.rpartition(".")[2])
+    loader.trap("invalid-settings", file.source.real, line, cause, f"correct or remove {key}")
+
+
+def _has_type(data: Any, key: str, allowed: tuple[type, ...]) -> bool:
+    """A key that is absent passes."""
+    parent, _, name = key.rpartition(".")
+    table = get(data, parent, dict[str, Any]()) if parent else data
+    return name not in table or type(table[name]) in allowed
 
 
 def get(data: Any, key: str, default: T) -> T:
@@ -70,10 +91,14 @@ def entries(files: Iterable[Settings], key: str) -> dict[str, tuple[Settings, An
 
 @cached
 def _parse(text: str, syntax: Syntax) -> list[Any]:
-    if not text.strip():
-        return [{}, "", 1]
+    if syntax != "JSON with comments":  # Gemini's parser takes neither a BOM nor an empty file
+        text = text.removeprefix("\ufeff")
+        if not text.strip():
+            return [{}, "", 1]
+    elif text.startswith("\ufeff"):
+        return [None, "it starts with a byte order mark", 1]
     try:
-        data = _toml(text) if syntax == "TOML" else json.loads(text if syntax == "JSON" else _plain_json(text))
+        data = _toml(text) if syntax == "TOML" else json.loads(_plain_json(text, syntax))
     except RecursionError:
         return [None, "it is nested too deeply", 1]
     except ValueError as error:
@@ -87,15 +112,16 @@ def _toml(text: str) -> Any:
     return json.loads(json.dumps(tomli.loads(text), default=str))
 
 
-def _plain_json(text: str) -> str:
+def _plain_json(text: str, syntax: Syntax) -> str:
     """Blank comments and trailing commas. A JSON5 parser would also take bare keys, which the agents refuse."""
 
     def blank(match: re.Match[str]) -> str:
         return match[0] if match[0][0] == '"' else re.sub(r"[^\n]", " ", match[0])
 
     string = r'"(?:[^"\\]|\\.)*+"?'
-    text = re.sub(string + r"|//.*|/\*(?s:.*?)(?:\*/|\Z)", blank, text)
-    return re.sub(string + r"|,(?=\s*+[\]}])", blank, text)
+    if syntax != "JSON":
+        text = re.sub(string + r"|//.*|/\*(?s:.*?)(?:\*/|\Z)", blank, text)
+    return re.sub(string + r"|,(?=\s*+[\]}])", blank, text) if syntax == "JSONC" else text
 
 
 def _shallow(value: Any, levels: int) -> Any:

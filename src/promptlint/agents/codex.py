@@ -4,7 +4,8 @@ import posixpath
 import re
 from dataclasses import replace
 
-from promptlint.agents._loader import ALWAYS, Agent, Loader, wrapped
+from promptlint.agents._assembly import wrapped
+from promptlint.agents._loader import ALWAYS, Agent, Loader
 from promptlint.agents._mcp import DEFERRED, servers
 from promptlint.agents._settings import Settings, entries, get, last, read_settings
 from promptlint.model import Piece

@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from promptlint.agents._assembly import assemble, wrapped
 from promptlint.agents._imports import Importer, Outcome
 from promptlint.agents._listing import xml_escape
-from promptlint.agents._loader import ALWAYS, Agent, Loader, Source, Trigger, absolute, assemble, relative, wrapped
+from promptlint.agents._loader import ALWAYS, Agent, Loader, Source, Trigger, absolute, relative
 from promptlint.agents._mcp import servers
 from promptlint.agents._scoping import check_unscoped
 from promptlint.agents._settings import read_settings
@@ -92,7 +93,7 @@ def load(loader: Loader) -> None:
     _copilot_skills.load_skills(loader)
     _copilot_skills.load_subagents(loader)
     paths = [path for folder in ends for path in list(loader.existing(folder, (".mcp.json", ".github/mcp.json")))[:1]]
-    for server in servers(loader, read_settings(loader, paths, "JSON with comments", "starts no server"), "mcpServers"):
+    for server in servers(loader, read_settings(loader, paths, "JSONC", "starts no server"), "mcpServers"):
         named = f"{server.name}-"
         loader.pieces += server.only(server.settings.get("tools")).tool_pieces(named, filler="-")
 

@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from promptlint.agents._assembly import wrapped
 from promptlint.agents._imports import Importer, Outcome
 from promptlint.agents._listing import names_piece, net_of, xml_entry
-from promptlint.agents._loader import ALWAYS, Agent, Loader, Source, Trigger, absolute, wrapped
+from promptlint.agents._loader import ALWAYS, Agent, Loader, Source, Trigger, absolute
 from promptlint.agents._mcp import Server, as_tool, servers
 from promptlint.agents._settings import Settings, get, last, read_settings, strings
 from promptlint.agents._skill_search import SkillRules, find_skills
@@ -94,7 +95,8 @@ def _trimmed(piece: Piece) -> tuple[Piece, int]:
 
 def load(loader: Loader) -> None:
     path = join(loader.start, ".gemini/settings.json")
-    settings = read_settings(loader, [path], "JSON with comments", "refuses to start")
+    types = {"context.fileName": ("text or a list", (str, list))}
+    settings = read_settings(loader, [path], "JSON with comments", "refuses to start", types)
     context = list(_context_files(loader, settings))
     for server in servers(loader, settings, "mcpServers", strings(settings, "mcp.excluded")):
         context += _load_server(loader, server)

@@ -5,12 +5,13 @@ import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
+from promptlint.agents._assembly import wrapped
 from promptlint.agents._imports import report_secret
 from promptlint.agents._listing import xml_entry
-from promptlint.agents._loader import ALWAYS, Agent, Loader, Trigger, absolute, wrapped
+from promptlint.agents._loader import ALWAYS, Agent, Loader, Trigger, absolute
 from promptlint.agents._mcp import servers
 from promptlint.agents._secrets import is_secret
-from promptlint.agents._settings import Settings, entries, get, last, read_settings, strings
+from promptlint.agents._settings import LIST, Settings, entries, get, last, read_settings, strings
 from promptlint.agents._skill_search import SkillRules, find_skills
 from promptlint.agents._skills import Fault, Skill, find_subagents, first_of_each, locale_order, not_text
 from promptlint.model import Kind
@@ -43,7 +44,7 @@ _SKILLS = SkillRules(
 
 def load(loader: Loader) -> None:
     paths = (join(folder, name) for folder in loader.chain for name in _CONFIGS)
-    config = read_settings(loader, paths, "JSON with comments", "refuses to start")
+    config = read_settings(loader, paths, "JSONC", "refuses to start", {"instructions": LIST})
     _load_instructions(loader, config)
     _load_skills(loader, config)
     _load_subagents(loader, config)
