@@ -73,6 +73,7 @@ def test_fix_scopes_a_rule(repo, path, before, after):
     ("files", "cause"),
     [
         ({RULE: "\n---\npaths: src/**\n---\nx"}, "not at the very start"),
+        ({RULE: "````instructions\n---\napplyTo: src/**\n---\nx\n````"}, "not at the very start"),
         ({RULE: "---\na: b --- c\npaths: src/**\n---\nx"}, "ends early"),
         ({RULE: "---\npaths: src/**\n---\n@../../b.md", "b.md": "x"}, "what it imports always loads (b.md)"),
         ({RULE: "---\npaths: src/**\n---\nx", "CLAUDE.md": f"@{RULE}"}, "CLAUDE.md imports it"),
@@ -203,6 +204,7 @@ def test_fix_quotes_a_value(repo, path, before, after):
         ({".claude/skills/a/skill.md": skill()}, "must be named SKILL.md"),
         ({".claude/skills/a.md": skill()}, "needs a folder of its own"),
         ({CLAUDE_SKILL: "\n" + skill()}, "not at the very start"),
+        ({CLAUDE_SKILL: f"```skill\n{skill()}```"}, "not at the very start"),
         ({CLAUDE_SKILL: skill("description: a --- b")}, "ends early"),
         ({CLAUDE_SKILL: skill() + "x" * 1_000_000}, "over 1,000,000 bytes"),
         ({CODEX_SKILL: "\ufeff" + skill()}, "byte order mark"),

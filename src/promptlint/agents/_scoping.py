@@ -1,10 +1,8 @@
 """Notes rules that look scoped to some files, yet load on every request."""
 
-import re
-
 from promptlint.agents._loader import Loader, Source
 from promptlint.model import Edit
-from promptlint.text.frontmatter import STANDARD, Dialect, Frontmatter, find_frontmatter, read_by_line
+from promptlint.text.frontmatter import STANDARD, Dialect, Frontmatter, find_frontmatter, misplaced_header, read_by_line
 
 EVERYTHING = ("**", "**/*", "*", "**/**", "**/*.*")
 _SCOPE_KEYS = ("paths", "path", "globs", "glob", "applyto", "apply_to", "appliesto", "filematchpattern")
@@ -12,7 +10,7 @@ _SCOPE_KEYS = ("paths", "path", "globs", "glob", "applyto", "apply_to", "applies
 
 def check_unscoped(loader: Loader, source: Source, front: Frontmatter, key: str, dialect: Dialect = STANDARD) -> None:
     """Look for a scope that was meant in a rule that always loads. `key` is the one that the agent reads."""
-    stray = "" if front.end else _misplaced_header(source.text)
+    stray = "" if front.end else misplaced_header(source.text)
     written = read_by_line(find_frontmatter(stray or source.text))
     meant = next((name for name in (key, *written.data) if name.lower() in _SCOPE_KEYS and narrows(written, name)), "")
     if not meant or (meant != key and written.is_true("alwaysApply")):
@@ -49,12 +47,6 @@ def unscoped(
     loader.trap(
         "unscoped-rule", source.real, line, cause, remedy, subject=loader.agent.title, text=text, edits=edits or ()
     )
-
-
-def _misplaced_header(text: str) -> str:
-    """The text from its frontmatter on, if only blank lines and comments stand above that."""
-    above = re.match(r"\ufeff?(?:\s|<!--(?s:.*?)-->)++(?=---)", text)
-    return text[above.end() :] if above else ""
 
 
 def narrows(written: Frontmatter, key: str) -> bool:

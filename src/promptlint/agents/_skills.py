@@ -8,10 +8,18 @@ from typing import NamedTuple
 
 from promptlint.agents._loader import ALWAYS, Loader, Source, Trigger
 from promptlint.model import Edit, Kind, Piece
-from promptlint.text.frontmatter import STANDARD, Dialect, Frontmatter, find_frontmatter, read_frontmatter
+from promptlint.text.frontmatter import (
+    STANDARD,
+    Dialect,
+    Frontmatter,
+    find_frontmatter,
+    misplaced_header,
+    read_frontmatter,
+)
 from promptlint.text.markdown import count_lines
 
 MAX_NAME, MAX_DESCRIPTION = 64, 1024  # the limits of the Agent Skills specification
+_OPENING = STANDARD.opening + r"[\w-]+:"
 _COMMENT_IN_DESCRIPTION = r"(?m)^description:[ \t]+[^\s\"'|>][^\n]*? (#[^\s#]\S*)"
 
 
@@ -103,7 +111,7 @@ def check_header(loader: Loader, skill: Skill, dialect: Dialect, effect: str) ->
     """Report frontmatter that the agent loses, whole or in part. False when it is lost whole."""
     source, front = skill.source, skill.front
     written = find_frontmatter(source.text)
-    if not front.end and re.match(r"\ufeff?(?:\s|<!--(?s:.*?)-->)*+---[ \t]*\r?\n[\w-]+:", source.text):
+    if not front.end and (misplaced_header(source.text) or re.match(_OPENING, source.text)):
         if written.end:
             fault = Fault("it starts with a byte order mark", "save the file as UTF-8 without one")
         elif re.match(dialect.opening, source.text):

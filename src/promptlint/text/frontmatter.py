@@ -68,6 +68,12 @@ def find_frontmatter(text: str, dialect: Dialect = STANDARD) -> Frontmatter:
     return Frontmatter({}, text[opening.end() : closing.start()], opening[0].count("\n") + 1, closing.end())
 
 
+def misplaced_header(text: str) -> str:
+    """The text from its frontmatter on, if only blank lines, comments or a stray opening fence stand above that."""
+    above = re.match(r"\ufeff?(?:\s|<!--(?s:.*?)-->|`{3,}\w*)++(?=---[ \t]*\r?\n[\w-]+:)", text)
+    return text[above.end() :] if above else ""
+
+
 def read_frontmatter(text: str, dialect: Dialect = STANDARD) -> Frontmatter:
     found = find_frontmatter(text, dialect)
     return parse_header(found, dialect) if found.header else found
