@@ -3,7 +3,7 @@ VENV ?= .venv
 DIR ?= examples/shop
 BIN := $(VENV)/bin
 
-.PHONY: run test lint conformance benchmark schema
+.PHONY: run test lint conformance fuzz benchmark schema
 
 run: $(VENV)/.runs
 	@$(BIN)/promptlint check "$(DIR)"
@@ -19,6 +19,10 @@ lint: $(VENV)/.tests
 
 conformance: $(VENV)/.tests
 	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python tools/conformance.py $(ARGS)
+
+fuzz: $(VENV)/.runs
+	$(BIN)/pip install -q atheris
+	for target in imports frontmatter python typescript; do $(BIN)/python tools/fuzz.py $$target -max_total_time=120 || exit; done
 
 benchmark: $(VENV)/.runs
 	$(BIN)/python benchmarks/peers.py $(ARGS)

@@ -59,16 +59,12 @@ def scan(scope: Scope, options: Options, files: Sequence[str] = ()) -> Scan:
     from promptlint.notes import notes_on
 
     tokenizer = tokenizer_name(scope, options)
-
-    def started_in(agent: str, folder: str) -> Context:
-        return measure(agents.load(agent, scope._replace(start=folder)), scope, tokenizer)
-
     progress.stage("reading agents' files")
     names = options.agents or scope.config.agents or agents.detect(scope)
     for name in names:
         if name not in agents.NAMES:
             raise unknown("agent", name, agents.NAMES, "" if options.agents else scope.config.path)
-    contexts = [started_in(name, scope.start) for name in dict.fromkeys(names)]
+    contexts = [measure(agents.load(name, scope), scope, tokenizer) for name in dict.fromkeys(names)]
     other_skills = _measured(agents.other_skills(scope, contexts), scope, tokenizer)
     notes: list[str] = []
     if options.apps and not options.agents:
@@ -78,7 +74,7 @@ def scan(scope: Scope, options: Options, files: Sequence[str] = ()) -> Scan:
         found, notes = apps.load(scope, tuple(file for file in files if file not in known and scope.tree.is_file(file)))
         contexts += [measure(context, scope, tokenizer) for context in found]
     notes += notes_on(contexts, scope, tokenizer, complete=options.apps and not options.agents)
-    return Scan(scope, tuple(contexts), other_skills, started_in, tuple(notes), complete=not options.agents)
+    return Scan(scope, tuple(contexts), other_skills, tuple(notes), complete=not options.agents)
 
 
 def tokenizer_name(scope: Scope, options: Options) -> str:

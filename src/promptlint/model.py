@@ -115,7 +115,7 @@ class Piece:
     local: bool = False  # git ignores the file
     partial: bool = False  # part of the text is known only at run time, so the figures are lower bounds
     tool: Tool | None = None  # with an empty body, measuring renders it as the provider bills it
-    hidden_tokens: int = 0  # billed with it, but with no known text: a provider's tool preamble
+    hidden_tokens: int = 0  # billed with no known text, such as a tool preamble; negative for what it displaces
     meter: Meter | None = None
 
     def __repr__(self) -> str:

@@ -1,6 +1,5 @@
 """What loaders and rules are given."""
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from promptlint.config import Config
@@ -37,7 +36,6 @@ class Scan(NamedTuple):
     scope: Scope
     contexts: tuple[Context, ...]
     other_skills: tuple[Piece, ...]  # in the repository, but loaded by no context
-    started_in: Callable[[str, str], Context]  # an agent, by name, as if started in another folder
     notes: tuple[str, ...] = ()
     complete: bool = True  # False when the run was limited to some agents
     comparison: "Comparison | None" = None

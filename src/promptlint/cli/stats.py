@@ -66,9 +66,7 @@ def command(
     # A request is seldom counted twice, so only the API's answers are worth keeping.
     with cache.opened(scope.tree.root, persist=options.cache and tokenizer == "api"):
         measured = saved.parse(measure)
-    scan = Scan(
-        scope, (), (), _no_agents, complete=False, request=SavedRequest(_path(saved.name, scope), saved, measured)
-    )
+    scan = Scan(scope, (), (), complete=False, request=SavedRequest(_path(saved.name, scope), saved, measured))
     rules = enabled_rules(scope.config, scope.tree.root)
     report = Report(tokenizer, (), judge(scan), notes=measured.stats.notes, rules=rules)
 
@@ -91,7 +89,3 @@ def _path(name: str, scope: Scope) -> str:
         if os.path.isfile(name):
             return relative(name, scope.tree.root)
     return name
-
-
-def _no_agents(agent: str, folder: str) -> Any:
-    raise PromptlintError("a saved request has no agents")
