@@ -6,7 +6,7 @@ from typing import NamedTuple
 from promptlint.advice.words import Words
 from promptlint.text.markdown import events
 
-LONGEST_POINTER = 600  # characters; a longer line is a paragraph that happens to name a document
+LONGEST_POINTER = 600  # characters; the rest of a longer line is a paragraph that happens to name a document
 _DRAWING = r"[│├└┌┐┘┬┴┼║╔╚]|^[ \t|]*[|`+\\]-- |^[ \t]*[\w.@-]+/(?:\s|$)| -->|->>"
 _ENTRY = r"[ \t]*(?:(?:[-*+]|\d+\.)[ \t]+)?\**`[^`]+`[^`]{0,60}?(?::|：| [-–—→] )|[ \t]*\|"
 _POINTER = r"(?i)\.mdc?\b|\bskills?\b|(?<![\w/])\$[a-z]+-[a-z]"
@@ -59,7 +59,7 @@ def signals_of(text: str) -> Signals:
         size=sum(map(len, lines + blocks)),
         drawn=sum(len(block) for block in blocks if _is_drawing(block)),
         entries=sum(len(line) for line in lines if re.match(_ENTRY, line)),
-        pointers=sum(len(line) for line in lines if len(line) < LONGEST_POINTER and re.search(_POINTER, line)),
+        pointers=sum(min(len(line), LONGEST_POINTER) for line in lines if re.search(_POINTER, line)),
         directives=words.count("forbids") + words.count("demands") + imperatives,
         commands=len(re.findall(_EVERYDAY_COMMAND, text)),
         constant=words.count("constant"),
