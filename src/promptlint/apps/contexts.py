@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from promptlint.apps.found import Group, Part
-from promptlint.apps.paths import shared_folders
+from promptlint.apps.paths import SOURCE_SUFFIXES, shared_folders
 from promptlint.model import Context
 from promptlint.tree import Tree, chain, join
 
@@ -25,8 +25,10 @@ def contexts(tree: Tree, configured: Sequence[Group], found: Sequence[Group]) ->
     owned = _distinct([group for group in owned if any(part.key not in claimed for part in group.parts)])
     used = claimed | {part.key for group in owned for part in group.parts}
     tools = (group for group in loose if group.kind != "prompt")
-    unused = _merged(group._replace(parts=[part for part in group.parts if part.key not in used]) for group in tools)
-    groups = [*owned, *_unused_prompts(loose, used), *(group for group in unused if group.parts)]
+    unused = [group._replace(parts=[part for part in group.parts if part.key not in used]) for group in tools]
+    served = {group.key for group in owned if any(part.schema is not None for part in group.parts)}
+    adopted = [_adopted(tree, group, servers, served) for group in unused if group.parts]
+    groups = [*_merged([*owned, *adopted]), *_unused_prompts(loose, used)]
     return list(_named([*configured, *sorted(groups, key=lambda group: group.path)]))
 
 
@@ -43,9 +45,18 @@ def _placed(tree: Tree, group: Group, servers: Mapping[object, Sequence[Group]])
         return group
     elif len(beside) == 1:
         return beside[0]._replace(parts=group.parts)
-    elif not re.search(r"(?i)tools?$|/tools/[^/]*$", folder):
+    elif not re.search(r"(?i)tools?$|/tools/[^/]*$", folder) and not re.search(r"(?i)[-_.]tools?\.\w+$", group.path):
         return group
     return group._replace(key=f"{folder or '.'}/", path=f"{folder or '.'}/", label="")
+
+
+def _adopted(tree: Tree, group: Group, servers: Mapping[object, Sequence[Group]], served: set[str]) -> Group:
+    """A package's only server, where it registers its tools in a loop, has those of the package's `tools` folders."""
+    path = group.parts[0].path
+    package = _package(tree, path)
+    near, below = servers.get(package, ()), f"/{path.removeprefix(package[0])}"
+    is_its_own = path.endswith(SOURCE_SUFFIXES) and re.search(r"/tools[/.]", below) and "agent" not in below
+    return near[0]._replace(parts=group.parts) if len(near) == 1 and near[0].key not in served and is_its_own else group
 
 
 def _package(tree: Tree, path: str) -> tuple[str, bool]:

@@ -8,7 +8,8 @@ from promptlint.apps import documents, prompts, requests, tools, words
 from promptlint.apps.files import Files
 from promptlint.apps.found import Group, Part
 from promptlint.apps.limits import MAX_NESTING, MAX_PROMPTS_IN_DATA, Skip, Steps
-from promptlint.apps.values import Items, Plain, Record, Value, elements
+from promptlint.apps.text import Text
+from promptlint.apps.values import Items, Plain, Record, Value, as_string, elements
 from promptlint.tokens.tools import read_tools
 
 
@@ -19,13 +20,14 @@ def groups(files: Files, path: str, *, certain: bool = False) -> list[Group]:
     if len(found) > MAX_PROMPTS_IN_DATA:
         raise Skip(f"holds more than {MAX_PROMPTS_IN_DATA} prompts, so it is taken for a data set")
     # Files of one tool each make a set with the others in their folder.
-    owner = f"{posixpath.dirname(path) or '.'}/" if len(reader.tools) == 1 else path
+    owner = f"{posixpath.dirname(path) or '.'}/" if reader.is_one_tool else path
     return [*found, Group("tools", owner, owner, "", reader.tools)]
 
 
 class _Reader:
     def __init__(self, path: str, certain: bool) -> None:
         self.tools: list[Part] = []
+        self.is_one_tool = False
         self._certain = certain
         self._is_for_prompts = re.search(r"(?i)prompt|agent|assistant", path) is not None
         self._seen: set[int] = set()
@@ -39,14 +41,34 @@ class _Reader:
         if isinstance(value, Items):
             for item in elements(value):
                 yield from self.walk(item, (*trail, ""))
-        elif not self._add_tool(value) and not {"$schema", "properties"} <= value.fields.keys():
+        elif self._add_tool(value):
+            self.is_one_tool = not trail
+        elif not {"$schema", "properties"} <= value.fields.keys():
             label = ".".join([name for name in trail if name][-2:])
             is_expected = self._is_for_prompts and value.has("system", "user", "model")
+            is_expected = is_expected or words.is_prose(as_string(value.get("user")), 3)
             yield from requests.request(value, label, expected=is_expected)
             for text in prompts.texts(prompts.system_content(value)):
                 yield from prompts.alone(text, label) if words.is_prose(text.value, 3) else ()
             for name, field in value.fields.items():
-                yield from self.walk(field(), (*trail, name))
+                if isinstance(inner := field(), Text):
+                    yield from (
+                        prompts.alone(inner, f"{label}.{name}".lstrip(".")) if self._is_prompt(name, inner) else ()
+                    )
+                else:
+                    yield from self.walk(inner, (*trail, name))
+
+    def _is_prompt(self, key: str, text: Text) -> bool:
+        """Whether an entry is a prompt by its own name, whatever is beside it."""
+        if text.size < prompts.MIN_PART_CHARACTERS or words.is_about_prompt(key) or words.is_user_turn(key):
+            return False
+        if (
+            self._is_for_prompts
+            and re.search(r"(?i)(?:prompt|persona|template)$", key)
+            and words.has_persona(text.value)
+        ):
+            return True
+        return words.names_system_prompt(key) and words.is_prose(text.value, 10)
 
     def _add_tool(self, record: Record) -> bool:
         is_shaped = record.has("name") and (self._certain or record.has("type", *words.SCHEMA_FIELDS))

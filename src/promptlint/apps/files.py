@@ -54,6 +54,11 @@ class Files:
         self._asked["real", path] = real = self.tree.real(path) if self.tree.is_file(path) else None
         return real
 
+    def has(self, path: str) -> bool:
+        """Whether a file is listed."""
+        self._asked["has", path] = found = path in self.tree.files
+        return found
+
     def ending(self, suffix: str) -> list[str]:
         """The listed files whose last parts are `suffix`."""
         named = self._by_name.get(suffix.rpartition("/")[2], ())

@@ -75,6 +75,7 @@ class FunctionForm(NamedTuple):
     doc: Node | None = None
     decorators: Sequence[Node] = ()
     is_getter: bool = False
+    over: Node | None = None  # a comprehension is a function that is applied to each of these
 
 
 class ClassForm(NamedTuple):
@@ -92,8 +93,9 @@ class Binding(NamedTuple):
 
     name: str
     value: Node | Imported | Member | None
-    how: Literal["=", "+=", "append"] = "="
+    how: Literal["=", "+=", "append", "entry"] = "="
     annotation: Node | None = None
+    key: str = ""  # of the entry that is set
 
 
 Form: TypeAlias = (

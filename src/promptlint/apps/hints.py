@@ -18,10 +18,10 @@ _SUFFIX = rb"(?:_?(?:prompt|message|msg|instruction|template)\w{0,40})"
 _CONTENT = rb"""\s*+(?:["']?content["']? ?[=:])"""
 # The opening of a string with words in it.
 _PROSE = (
-    rb"""(?:"{3}|'{3}|`\\?\n|["'`](?<![^\Wfr].)"""
+    rb"""(?:"{3}|'{3}|`\\?(?:\n|$)|["'`](?<![^\Wfr].)"""
     rb"""(?:[^\n"'` ,)\]]{1,40},? [^\n"'` ]{1,40}[ .'"]|(?:\\n){1,3}[\w#<*-]| \w+ |[\x80-\xff]{12}))"""
 )
-_OPENING = rb"(?:\\?\n)?[ \t]*+(?:[\w.]*+[(\[]\s*+){0,2}(?:dedent)?(?:[rf]{1,2}(?=[\"']))?"
+_OPENING = rb"(?:\\?\n)?[ \t]*+(?:[\w.]*+[(\[]\s*+){0,2}(?:dedent|default=)?(?:[rf]{1,2}(?=[\"']))?"
 _NAMES_TEXT = (
     rb"\w{0,40}+(?:\"?:(?!\s*+[\w.]+\()|(?:: ?[\w\[\]]+)? ?\+?="
     rb"| ?(?:= ?(?:async ?)?)?\([^()]{0,400}\)(?: ?(?:->|:) ?(?:str|string|promise<string>))? ?"
@@ -33,9 +33,11 @@ _CERTAIN = (
     (b"system", _NAMES_TEXT + rb"""|["'](?:(?<=role.{10})|(?<=role.{11})|(?<=role.{9})),?\s*+[})](?!`)"""),
     (b"instruction", _NAMES_TEXT + rb"|s(?<=\.instructions)\n"),
     (b"prompt", _NAMES_TEXT + rb"|(?<=\.system_prompt)[(\n]"),
-    (b"you are ", rb"(?:(?<=[\"'`\n\t]you are )|(?<=  you are ))(?:an?|the|\w+,) "),
+    (b"you are ", rb"(?:(?<=[\"'`\n\t]you are )|(?<=  you are ))(?:an?|the|\w+,|helping|[\w -]{1,60}? assistant\.)\s"),
     (b"tool", rb"\(\s*+[\"']|\.from_[fd][ue]|\((?:(?<=functiontool\()|(?<=function_tool\()|(?<=registertool\())"),
-    (b"tool", rb"\((?<== tool\()\w+[,)]"),
+    (b"tool", rb"\((?:(?<== tool\()\w+[,)]|(?<=\.tool\()[^()\n]{0,80}\)\(|(?<=add_tool\()\w+\))"),
+    (b"tool", rb"\([\w, ]{0,100}?tool[\w, ]{0,200}\):\n\s++def (?:apply|_?run|execute|forward|__call__)\("),
+    (b"function", rb"""["']?: \{\s*+["']?name["']?: ["']"""),
     (b"@", rb"(?:\w+\.){0,3}(?:(?:\w+_)?tool(?:_plain)?|(?:kernel|ai)_function|register_for_llm)[(\n]"),
     (b".action(", rb"\s*+f?" + _PROSE),
     (b"mcp", rb"(?<=fastmcp)\(|server\("),
@@ -53,21 +55,26 @@ _KEYS = (
 )
 # These count in a file that also writes a description.
 _DESCRIBED = (
-    (b"tool", rb"\w{0,12}+(?:<[^(){}]{1,200}>|\[[^()\n]{1,80}\])?(?:\(|\):\n| \{\n)"),
+    (b"tool", rb"\w{0,12}+(?:<[^(){}]{1,200}>|\[[^()\n]{1,80}\])?(?:\(|\):\n| \{\s|\[\w+, ?\w+\][^\n]{0,80}:\n)"),
     (b"input", rb"_?schema" + _IS),
     (b"parameters", rb"(?:_?json_?schema)?%b\s*+(?:\{|dict\(|z\.|[\w.]*(?:schema|param))" % _IS),
     (b"functiondeclaration(", b""),
+    (b"schema: z.object(", b""),
 )
 _DESCRIPTION = ((b"description", rb"(?:_override)?(?:%b|\(\w*\)[^\n]{0,20}\s*+return )" % _IS),)
 # These are looked at only in a file that is parsed anyway.
-_NEARBY = ((b"function", rb"[\"'],"), (b"super(", b""), (b"agent(", b""), (b"model", rb"(?<!\wmodel)(?:=|[\"']?: )"))
+_NEARBY = (
+    *((b"function", rb"[\"'],"), (b"super(", b""), (b"agent(", b""), (b"model", rb"(?<!\wmodel)(?:=|[\"']?: )")),
+    (b".create(", rb"(?:\*\*)?\w+\)"),
+)
 
 _VALUE = rb"[\s(\[{*.]*+(?:await |new )?((?:self\.|this\.)?(\w*+)[^\n]{0,160}(?:(?<=[(\[{])\s*+[^\n]{0,160})?)"
 _SUBSTANCE = (
     _PROSE + rb"|\b[A-Z_]{2}[A-Z\d_]+\b(?<!NOT_GIVEN)(?<!OMIT)(?<!UNSET)|\.read|readFile"
     rb"""|["'] \* \d|\.(?:md|txt|json|ya?ml|j2)["'`]|["']text["'],"""
 )
-_DATA_KEYS = rb"system%b?|backstory|instructions?" % _SUFFIX
+_DATA_KEYS = rb"(?:\w{0,30}?system%b|system)|backstory|instructions?" % _SUFFIX
+_DATA_PERSONA = rb"""(?:prompt|persona|template)"? ?[:=][\s|>"'-]{1,80}you are """
 _JSON = (
     rb'"(?:(?:%b)" ?: ?(?:\[|"(?:[^" ]{0,80} [^" ]{1,80}[ .]|[^"]{12}(?<=[\x80-\xff])))'
     % _DATA_KEYS
@@ -93,6 +100,8 @@ def is_promising(path: str, content: bytes) -> bool:
     lowered = data.lower()
     if path.endswith(paths.DATA_SUFFIXES) and re.search(rb'\n\{?\s*+"?(?:openapi|swagger)"?:', lowered[:200]):
         return False  # its examples are not what an app sends
+    if path.endswith(paths.DATA_SUFFIXES) and b"you are " in lowered and re.search(_DATA_PERSONA, lowered):
+        return True
     if path.endswith(paths.JSON_SUFFIXES):
         return re.search(_JSON, lowered) is not None
     if path.endswith(paths.DATA_SUFFIXES):
@@ -142,7 +151,7 @@ def _leads_to_text(data: bytes, keys: Iterable[re.Match[bytes]], is_python: bool
     """Whether a value after one of the keys may lead to text, unlike those that libraries only pass on."""
     keys = (key for key in keys if not (is_python and key[0].endswith(b":") and key[0][-2:-1].isalnum()))
     # In Python, a variable is followed from where it is passed. JavaScript may pass it in shorthand.
-    starts = [(key.end(), not (is_python and key[0].endswith(b" ="))) for key in keys]
+    starts = [(key.end(), not (is_python and key[0].endswith(b" =") and b"]" not in key[0])) for key in keys]
     names: set[bytes] = set()
     for start, is_passed in starts:
         value = re.compile(_VALUE).match(data, start)

@@ -2,12 +2,14 @@
 
 import posixpath
 import re
+from collections.abc import Iterator
 
 from promptlint.apps.files import Files
 from promptlint.apps.paths import SCRIPT_SUFFIXES, is_agents_own, shared_folders
-from promptlint.tree import inside
+from promptlint.tree import chain, inside, join
 
 ROOT = "\0root"  # starts a path that is built from the importing file's own
+_SETTINGS = ("tsconfig.json", "tsconfig.base.json", "jsconfig.json")
 
 
 def python_module(files: Files, importer: str, module: str) -> str | None:
@@ -28,17 +30,35 @@ def python_module(files: Files, importer: str, module: str) -> str | None:
 
 
 def script_module(files: Files, importer: str, module: str) -> str | None:
-    """Relative imports, and the aliases that projects give their source folder: `@/`, `~/`, `#` and `src/`."""
-    path = module.partition("?")[0]
-    stem = re.sub(r"\.[cm]?jsx?$", "", path)  # TypeScript imports name the compiled file
-    names = [path, *(stem + index + suffix for index in ("", "/index") for suffix in SCRIPT_SUFFIXES)]
-    if path.startswith("."):
-        found = (files.real(posixpath.normpath(posixpath.join(posixpath.dirname(importer), name))) for name in names)
-    elif alias := re.match(r"[@~#$]/|[#$]|(?=src/)", path):
-        found = (_nearest(files, importer, files.ending(name[alias.end() :])) for name in names)
+    """Relative imports, the usual aliases of a source folder, those of `tsconfig.json`, and a workspace's packages."""
+    path, folder = module.partition("?")[0], posixpath.dirname(importer)
+    if alias := re.match(r"[@~#$]/|[#$]|(?=src/)", path):
+        found = (_nearest(files, importer, files.ending(name)) for name in _spellings(path[alias.end() :]))
     else:
-        return None
+        stems = [posixpath.join(folder, path)] if path.startswith(".") else _aliased(files, folder, path)
+        found = (files.real(name) for stem in stems for name in _spellings(posixpath.normpath(stem)) if files.has(name))
     return next(filter(None, found), None)
+
+
+def _spellings(path: str) -> list[str]:
+    stem = re.sub(r"\.[cm]?jsx?$", "", path)  # TypeScript imports name the compiled file
+    return [path, *(stem + index + suffix for index in ("", "/index") for suffix in SCRIPT_SUFFIXES)]
+
+
+def _aliased(files: Files, folder: str, module: str) -> Iterator[str]:
+    """Where a module that is not relative may be. The settings allow comments, so they are searched, not parsed."""
+    for settings in filter(files.has, (join(up, name) for up in reversed(chain(folder)) for name in _SETTINGS)):
+        text = files.text(settings)
+        urls = re.findall(r'"baseUrl"\s*:\s*"([^"]*)"', text)
+        base = posixpath.join(posixpath.dirname(settings), *urls[:1])
+        for alias, star, target in re.findall(r'"([^"*\n]*+)(\*?)"\s*:\s*\[\s*"([^"]+)"', text.partition('"paths"')[2]):
+            if module == alias or (star and module.startswith(alias)):
+                yield posixpath.join(base, target.replace("*", module[len(alias) :]))
+        yield from [posixpath.join(base, module)] if urls and "/" in module and module[0] != "@" else []
+    if package := re.fullmatch(r"(@[^/]+/([^/]+))(.*)", module):
+        for manifest in files.ending(f"{package[2]}/package.json"):
+            if re.search(rf'"name"\s*:\s*"{re.escape(package[1])}"', files.text(manifest)):
+                yield from (posixpath.dirname(manifest) + inner + package[3] for inner in ("/src", ""))
 
 
 def data_file(files: Files, reader: str, path: str, *, partial: bool) -> str | None:

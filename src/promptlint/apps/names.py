@@ -16,7 +16,7 @@ from promptlint.apps.limits import MAX_DEPTH, Steps
 from promptlint.apps.prompt_files import whole_file
 from promptlint.apps.source import Bound, Source, encloses
 from promptlint.apps.text import GAP, Text, unplaced
-from promptlint.apps.values import UNKNOWN, Class, Items, Lazy, Module, Unknown, Value, either
+from promptlint.apps.values import UNKNOWN, Class, Items, Lazy, Module, Record, Unknown, Value, either, settled
 from promptlint.errors import PromptlintError
 
 _SELF = ("self", "cls", "this")
@@ -39,6 +39,7 @@ class Names:
         self._files = files
         self._steps = steps
         self._value = value
+        self._modules: dict[tuple[str, str], str | None] = {}
         self._asking: set[tuple[object, str]] = set()
 
     def source(self, path: str) -> Source:
@@ -72,9 +73,12 @@ class Names:
             bound = source.bound(scope).get(name, [])
             done = bisect_right(bound, use.start_byte, key=lambda found: found.statement.end_byte)
             before = bound if depth else bound[:done]
-            if (argument := self._argument(source, scope, name, frame)) or before:
+            argument = self._argument(source, scope, name, frame)
+            if not argument and all(found.binding.how == "entry" for found in bound):
+                continue  # these change a mapping that is made further out
+            if argument or before:
                 return self.fold(source, before, frame, use, argument)
-            if bound and scope.type not in source.syntax.CLASSES:
+            if scope.type not in source.syntax.CLASSES:
                 return self.fold(source, bound, frame)
         return self._starred(source, name)
 
@@ -96,7 +100,11 @@ class Names:
     def imported(self, source: Source, wanted: forms.Imported) -> Value:
         is_python = source.path.endswith(".py")
         find = imports.python_module if is_python else imports.script_module
-        path = find(self._files, source.path, wanted.module)
+        if (source.path, wanted.module) not in self._modules:
+            self._modules[source.path, wanted.module] = find(self._files, source.path, wanted.module)
+        path = self._modules[source.path, wanted.module]
+        if path and not wanted.name and path.endswith(paths.DATA_SUFFIXES):
+            return self.document(path)
         if not wanted.name:
             return Module(lambda name: self.imported(source, wanted._replace(name=name)))
         found = self._first(path, wanted.name, (self._exported(each, wanted.name) for each in filter(None, [path])))
@@ -123,6 +131,10 @@ class Names:
             lazy = partial(self._bound_value, source, found, frame)
             if found.binding.how == "=":
                 operands = [either([*_summed(operands), lazy()])]
+            elif found.binding.how == "entry":
+                if isinstance(mapping := settled(either(_summed(operands))), Record) and not mapping.callee:
+                    self._steps.take(len(mapping.fields) // 8)
+                    operands = [mapping._replace(fields={**mapping.fields, found.binding.key: lazy})]
             else:
                 operands.append(
                     UNKNOWN if found.otherwise else Items([lazy]) if found.binding.how == "append" else lazy()
@@ -151,6 +163,8 @@ class Names:
             if not path.endswith(paths.SOURCE_SUFFIXES):
                 whole = self.document(path) if path.endswith(paths.DATA_SUFFIXES) else whole_file(self._files, path)
                 return whole if name == "default" else operations.member(whole, name)
+            if path not in self._files.parsed and not _may_export(self._files.read(path), name):
+                return Unknown(name)
             source = self.source(path)
         except PromptlintError:
             return UNKNOWN
@@ -176,6 +190,11 @@ class Names:
             return next((value for value in values if not isinstance(value, Unknown)), Unknown(name))
         finally:
             self._asking.remove((owner, name))
+
+
+def _may_export(code: bytes, name: str) -> bool:
+    """Spares parsing each file behind an index of star exports."""
+    return any(mark in code for mark in (name.encode(), b"import *", b"export *", b"module.exports"))
 
 
 def _summed(operands: list[Value]) -> list[Value]:

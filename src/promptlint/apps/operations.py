@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING
 
@@ -87,8 +88,10 @@ def member(owner: Value, name: str) -> Value:
         return owner.get(name)
     if isinstance(owner, Record) and owner.callee and name == "shape":
         return owner
+    if isinstance(owner, Class | Function) and name in ("__doc__", "__name__"):
+        return owner.doc() if name == "__doc__" else unplaced(owner.place.name)
     if isinstance(definition := owner.target() if isinstance(owner, Record) else owner, Class | Module):
-        found = definition.attribute(name)
+        found = default_of(definition.attribute(name))
     return found.call((), {}) if isinstance(found, Function) and found.is_getter else found
 
 
@@ -119,6 +122,8 @@ def call(record: Record, names: Names) -> Value:
     if isinstance(settled(receiver), Text):
         return either(_text_method(text, record, names) for text in options(receiver) if isinstance(text, Text))
     if isinstance(items := settled(receiver), Items):
+        if name == "map":
+            return mapped(items, record.argument(0))
         return _join(record.argument(0), items) if name == "join" else items if name == "filter" else UNKNOWN
     if isinstance(receiver, Record) and name == "get" and not receiver.callee:
         return either([index(receiver, record.arguments, name, record.place), record.argument(1)])
@@ -128,6 +133,20 @@ def call(record: Record, names: Names) -> Value:
         result = function.call(record.arguments, record.fields)
         return record if isinstance(settled(result), Unknown) else result
     return record
+
+
+def mapped(items: Value, function: Value) -> Value:
+    chosen = settled(items)
+    if not (isinstance(chosen, Items) and isinstance(function, Function)):
+        return UNKNOWN
+    return Items([partial(function.call, [item], {}) for item in chosen.items])
+
+
+def default_of(value: Value) -> Value:
+    """What an attribute holds, also where it is declared with pydantic's `Field` or a dataclass's `field`."""
+    if isinstance(value, Record) and value.callee.lower() == "field":
+        return value.argument(0) if value.arguments else value.get("default")
+    return value
 
 
 def cleaned(text: Text) -> Text:
@@ -144,7 +163,7 @@ def _library_function(record: Record, names: Names) -> Value:
         return either([UNKNOWN, record.argument(1)])
     if name == "cast":
         return record.argument(1)
-    if name in ("join", "joinpath", "resolve") and record.arguments:
+    if name in ("join", "joinpath", "resolve") and record.arguments[name == "join" :]:  # or else a list is joined
         return _path([argument() for argument in record.arguments])
     if name == "dirname":
         return _parent(as_text(record.argument(0)))

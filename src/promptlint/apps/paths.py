@@ -11,7 +11,7 @@ JSON_SUFFIXES = (".json", ".snap")
 DATA_SUFFIXES = (*JSON_SUFFIXES, ".yaml", ".yml", ".toml")
 PROMPT_SUFFIXES = (".prompty", ".prompt")
 TEMPLATE_SUFFIXES = (".j2", ".jinja", ".jinja2", ".hbs", ".handlebars", ".mustache", ".liquid", ".tmpl", ".tpl", ".njk")
-TEXT_SUFFIXES = (".md", ".txt", ".xml", *TEMPLATE_SUFFIXES, *PROMPT_SUFFIXES)
+TEXT_SUFFIXES = (".md", ".txt", ".xml", ".MD", ".TXT", ".XML", *TEMPLATE_SUFFIXES, *PROMPT_SUFFIXES)
 
 _AGENT_FOLDER = (
     r"(?:^|/)(?:\.(?:claude|agents?|codex|gemini|cursor|windsurf|clinerules|cline|roo|kiro|opencode|claude-plugin)"

@@ -9,6 +9,7 @@ from promptlint.apps.files import Files
 from promptlint.apps.found import Group
 from promptlint.apps.text import Place, Text, joined, written
 from promptlint.text.markdown import count_lines
+from promptlint.tree import join
 
 _FOR_PEOPLE = (
     r"(?i)(?:^|/)(?:docs?|documentation|website|blog|wiki|_posts|content|changes?(?:et|ets|logs?)|\.changeset|\.github"
@@ -51,9 +52,12 @@ def _is_prompt(files: Files, path: str) -> bool:
     ):
         return True
     content = files.text(path)
-    if name.endswith(".md") and re.match(r"(?s)---\n(?:.{0,500}\n)?(?:description|argument-hint|title):", content):
+    is_markdown = name.lower().endswith(".md")
+    if is_markdown and re.match(r"(?s)---\n(?:.{0,500}\n)?(?:description|argument-hint|title):", content):
         return False  # a command, a subagent or a page
-    is_addressed = len(re.findall(r"(?i)\byour?\b", content[:2000])) > 1 and not name.endswith(".md")
+    is_addressed = len(re.findall(r"(?i)\byour?\b", content[:2000])) > 1
+    if is_markdown:  # pages address their readers too, but are not kept among the code
+        is_addressed &= "/src/" in f"/{path}" or files.has(join(posixpath.dirname(folder), "__init__.py"))
     return words.has_persona(content) or (is_addressed and (words.names_system_prompt(stem) or "prompts" in around))
 
 

@@ -38,6 +38,11 @@ def system_content(value: Value) -> Value:
         return message.items[1]() if as_string(message.items[0]()) == "system" else None
     if not isinstance(message, Record):
         return None
+    if message.callee == "from_messages":
+        return next(filter(None, map(system_content, elements(message.argument(0)))), None)
+    if message.callee == "partial":
+        template = settled(system_content(message.receiver()))
+        return templates.formatted(template, message, keeps_others=True) if isinstance(template, Text) else None
     if message.callee == "from_template":
         maker = getattr(message.receiver(), "name", "")
         return message.argument(0) if words.is_system_message(maker) else None

@@ -8,7 +8,7 @@ from promptlint.apps import forms
 from promptlint.apps.forms import Binding, Form, Imported, parts, source
 from promptlint.apps.text import rows
 
-FUNCTIONS = frozenset({"function_definition", "lambda"})
+FUNCTIONS = frozenset({"function_definition", "lambda", "list_comprehension", "generator_expression"})
 CLASSES = frozenset({"class_definition"})
 OTHERWISE = frozenset({"else_clause", "elif_clause", "except_clause"})
 BLOCKS = OTHERWISE | {
@@ -38,7 +38,8 @@ def lower(node: Node) -> Form:
         case "concatenated_string":
             return forms.Template([part for string in parts(node) for part in _string(string)])
         case "call":
-            return _call(field("function"), parts(field("arguments")))
+            given = field("arguments")
+            return _call(field("function"), [given] if given and given.type in FUNCTIONS else parts(given))
         case "dictionary":
             return _call(None, parts(node))
         case "attribute" if owner := field("object"):
@@ -65,6 +66,9 @@ def lower(node: Node) -> Form:
             return forms.number(node)
         case "function_definition" | "lambda":
             return _function(node)
+        case "list_comprehension" | "generator_expression" if len(clauses := parts(node)) == 2:
+            loop = clauses[1].child_by_field_name
+            return forms.FunctionForm([forms.Parameter(source(loop("left")))], clauses[0], over=loop("right"))
         case "class_definition":
             return forms.ClassForm(_call(None, parts(field("superclasses"))).arguments, _docstring(node))
     return None
@@ -76,6 +80,10 @@ def bindings(statement: Node) -> Iterator[Binding]:
         case "expression_statement" | "decorated_definition" | "with_clause" | "with_item":
             for inner in parts(statement):
                 yield from bindings(inner)
+        case "assignment" if (left := field("left")) and left.type == "subscript":
+            owner, key = parts(left)[:2]
+            if key.type == "string":
+                yield Binding(source(owner), field("right"), "entry", key=source(key)[1:-1])
         case "assignment":
             yield Binding(source(field("left")), field("right"), "=", field("type"))
         case "augmented_assignment":

@@ -12,6 +12,8 @@ _MAX_MODEL_DEPTH = 4
 
 def request(record: Record, label: str, *, expected: bool = False) -> Iterator[Group]:
     """The request, if it is one, and its other possible prompts. In a file of prompts, one is `expected`."""
+    if record.callee == "partial" and prompts.system_content(record) is not None:
+        return  # it fills in a template
     fields = _fields(record)
     has_prompt = any(key in fields for key in (*words.SYSTEM_KEYS, *words.AMBIGUOUS_KEYS, *words.MESSAGE_KEYS))
     has_tools = any(key in fields for key in words.TOOL_KEYS) or words.key(record.callee) == "bindtools"
@@ -85,11 +87,17 @@ def _system_values(record: Record, fields: dict[str, Lazy]) -> Iterator[tuple[Va
                 yield _crew_member(record), True
         elif key in words.SYSTEM_KEYS or key in words.AMBIGUOUS_KEYS:
             yield field(), key in words.SYSTEM_KEYS and key not in ("systemmessage", "systemmsg")
-        elif key == "prompt" and words.is_agent(record.callee) and ("tools" in fields or record.arguments[1:]):
+        elif key == "prompt" and words.is_agent(record.callee) and ("tools" in fields or _is_given_a_list(record)):
             yield field(), True
+        elif key == "description" and record.callee == "Agent" and words.has_persona(as_text(field()).value):
+            yield field(), True  # Agno's system prompt opens with it
         elif key in words.MESSAGE_KEYS:
             contents = map(prompts.system_content, elements(field()))
             yield from ((content, True) for content in contents if content is not None)
+
+
+def _is_given_a_list(call: Record) -> bool:
+    return bool(call.arguments[1:] or elements(call.argument(0)))
 
 
 def _crew_member(record: Record) -> Text:

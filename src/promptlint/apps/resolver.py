@@ -72,6 +72,8 @@ class Resolver:
             else:
                 is_open = True
         callee, name = source.form(call.callee) if call.callee else None, last_name(source, call.callee)
+        if name == "__init__" and (base := _base_name(source, node)):
+            name = base
         return Record(
             fields,
             source.span(node, _variable(source, node, name)),
@@ -108,7 +110,8 @@ class Resolver:
             case forms.Listed():
                 return Items(list(self._items(source, form.items, frame)))
             case forms.FunctionForm():
-                return self._function(source, node, form, frame)
+                function = self._function(source, node, form, frame)
+                return operations.mapped(value(form.over), function) if form.over else function
             case forms.ClassForm():
                 return self._class(source, node, form)
             case forms.Imported():
@@ -182,6 +185,13 @@ def last_name(source: Source, node: Node | None) -> str:
     if isinstance(form, forms.Index):
         form = source.form(form.owner)
     return form.name if isinstance(form, forms.Name | forms.Member) else "call" if node else ""
+
+
+def _base_name(source: Source, call: Node) -> str:
+    """Calling the constructor of a base class makes an agent or a tool, as calling that class would."""
+    around = (form for form in map(source.form, source.scopes(call)) if isinstance(form, forms.ClassForm))
+    names = (last_name(source, base) for form in around for base in form.bases)
+    return next((name for name in names if words.is_agent(name) or words.is_tool_type(name)), "")
 
 
 def _variable(source: Source, call: Node, callee: str) -> str:

@@ -1,7 +1,7 @@
 """Builds the JSON Schema that a framework would derive from a signature, a pydantic model or a zod schema."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from promptlint.apps.limits import MAX_DEPTH
@@ -156,7 +156,12 @@ class Schemas(Plain):
         """A method of a schema, or a function that converts one."""
         name, first, receiver = call.callee, call.argument(0), settled(call.receiver())
         schema = self._schema(receiver if isinstance(receiver, Record | Class) else first)
-        if name in ("optional", "nullish"):
+        if name in ("nullable", "nullish"):
+            beside = {key: schema.pop(key) for key in (_OPTIONAL, "description", "default") if key in schema}
+            schema = {"anyOf": [schema, {"type": "null"}], **beside}
+        if name == "model_json_schema":
+            schema = titled(schema, receiver.place.name) if isinstance(receiver, Class) else schema
+        elif name in ("optional", "nullish"):
             schema[_OPTIONAL] = True
         elif name == "describe":
             schema["description"] = self.string(first)
@@ -182,6 +187,15 @@ class Schemas(Plain):
         self.partial |= not isinstance(shape, Record) or shape.open
         fields = shape.fields if isinstance(shape, Record) else {}
         return _object({name: self._schema(field()) for name, field in fields.items()})
+
+
+def titled(schema: Mapping[str, Any], title: str) -> Schema:
+    """With the titles that pydantic gives a model and its fields."""
+    properties = {
+        name: {"title": name.title().replace("_", " ").strip(), **field} if isinstance(field, dict) else field
+        for name, field in schema.get("properties", {}).items()
+    }
+    return {**schema, "properties": properties, "title": title}
 
 
 def _required(schema: Schema) -> list[Any]:

@@ -107,6 +107,9 @@ def bindings(statement: Node) -> Iterator[Binding]:
             name, value = held(statement)
             exported = "default" if name == "module.exports" else name.removeprefix("module.").removeprefix("exports.")
             yield Binding(exported, value, "+=" if kind == "augmented_assignment_expression" else "=")
+            owner, _, key = exported.partition(".")
+            if kind == "assignment_expression" and key.isidentifier() and owner != "this":
+                yield Binding(owner, value, "entry", key=key)
 
 
 def held(holder: Node) -> tuple[str, Node | None]:

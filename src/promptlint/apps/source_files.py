@@ -11,7 +11,9 @@ from promptlint.apps.files import Files
 from promptlint.apps.found import Group, Part
 from promptlint.apps.limits import Skip
 from promptlint.apps.names import NO_ARGUMENTS
+from promptlint.apps.operations import default_of
 from promptlint.apps.resolver import Resolver
+from promptlint.apps.schemas import titled
 from promptlint.apps.text import Text
 from promptlint.apps.values import Class, Function, Record, Unknown, Value, options, settled
 
@@ -28,6 +30,8 @@ class SourceFile:
         self._opened: set[int] = set()
         self._folded: set[int] = set()
         self._tools: list[Part] = []
+        self._messages: dict[str, list[Text]] = {}  # system messages, by the function that they are in
+        self._bound: list[Group] = []  # models that are given tools, and get their messages later
 
     def groups(self, *, holds_prompts: bool) -> Iterator[Group]:
         """In a file that is said to hold prompts, any constant in prose is one."""
@@ -48,6 +52,9 @@ class SourceFile:
             if isinstance(bound[0].binding.value, Node):
                 text = self._resolver.names.fold(source, bound, NO_ARGUMENTS)
                 yield from prompts.alone(text) if isinstance(text, Text) and words.is_prose(text.value, 4) else ()
+        for group in self._bound:
+            message = max(self._messages.get(group.label, ()), key=lambda text: text.size, default=Text())
+            yield group._replace(parts=[*prompts.parts_of(message), *group.parts])
         if is_broken:
             raise Skip("has syntax errors around its prompts or tools")
 
@@ -66,12 +73,19 @@ class SourceFile:
             if isinstance(form, forms.Call) and isinstance(value, Record):
                 yield from self._tool(value)
                 if not self._is_argument(node, above):
-                    for group in requests.request(value, ""):
-                        yield (
-                            group if group.label or group.kind == "prompt" else group._replace(label=source.label(node))
-                        )
+                    yield from self._request(value, node)
             for text in prompts.texts(prompts.system_content(value)):
-                yield from prompts.alone(text) if self._is_for_a_model(text, above[-1]) else ()
+                if self._is_for_a_model(text, above[-1]):
+                    self._messages.setdefault(source.label(node), []).append(text)
+                    yield from prompts.alone(text)
+
+    def _request(self, call: Record, node: Node) -> Iterator[Group]:
+        for found in requests.request(call, ""):
+            group = found if found.label or found.kind == "prompt" else found._replace(label=self._source.label(node))
+            if words.key(call.callee) == "bindtools":
+                self._bound.append(group)
+            else:
+                yield group
 
     def _is_for_a_model(self, message: Text, around: Node) -> bool:
         """Chat interfaces call their own notices system messages too."""
@@ -97,9 +111,12 @@ class SourceFile:
             return
         self._tools.append(found)
         call = tools.tool_decorator(value) if isinstance(value, Function) else value
+        call = isinstance(call, Record) and (tools.applied_decorator(call) or call)
         adds = isinstance(call, Record) and words.key(call.callee) in ("tool", "toolplain", "registertool", "addtool")
         owner = settled(call.receiver()) if adds and isinstance(call, Record) else None
         path = self._source.path
+        if adds and found.schema and re.search(rb"from mcp\.server(?:\.fastmcp|\.mcpserver)? import", self._lowered):
+            found = found._replace(schema=titled(found.schema, f"{found.name}Arguments"))  # as that library does
         if isinstance(owner, Record) and owner.callee[:1].isupper():
             yield requests.owned_by(owner, owner.place.name, [found])
         elif isinstance(owner, Unknown | Record) and self._registers_on_server:
@@ -112,6 +129,7 @@ class SourceFile:
         if found.schema and found.schema.get("properties"):
             return True
         is_typical = call.has(*words.SCHEMA_FIELDS, *words.FUNCTION_FIELDS) or words.makes_tool(call.callee)
+        is_typical = is_typical or tools.applied_decorator(call) is not None
         return bool(found.body) and (is_typical or self._is_about_llms)
 
     def _is_inside_last_tool(self, found: Part, value: Value) -> bool:
@@ -148,7 +166,7 @@ class SourceFile:
             self._folded.add(id(later))
             values.insert(0, self._resolver.names.fold(source, later, NO_ARGUMENTS))
         for value in values:
-            given = value.call((), {}) if isinstance(value, Function) else value
+            given = value.call((), {}) if isinstance(value, Function) else default_of(value)
             for text in (text for option in options(given) if _may_be_text(option) for text in prompts.texts(option)):
                 if self._is_prompt(name, text):
                     yield from prompts.alone(text)
@@ -165,6 +183,9 @@ class SourceFile:
         says_so &= not re.search(r"INSTALL|SETUP|USAGE|HELP|MANUAL|AUTH|LOGIN|UPGRADE", name)  # for people
         says_so |= "system" in parts and ("prompt" in self._source.path.lower() or parts[-1] in ("message", "msg"))
         says_so |= "agent" in parts and parts[-1].startswith(("instruction", "prompt")) and self._is_about_llms
+        # A user's turn has room for the user's input.
+        is_fixed = name.isupper() and not text.partial and not re.search(r"\{[\w {]|%s|\$\w", text.value)
+        says_so |= is_fixed and parts[-1] == "prompt" and text.size >= 2 * _LONG and self._is_about_llms
         return says_so and text.size >= _LONG and words.is_prose(text.value, 25)
 
     def _unnamed_prompt(self, holder: Node) -> Iterator[Group]:

@@ -14,11 +14,13 @@ _VARIABLE = r"\{\{ ?(\w{1,80}) ?\}\}|\$\{?(\w{1,80})\}?"
 _TAG = r"\{%[-+]?\s*+(\w+)[^%]{0,500}%\}|\{\{\{?[-~]?\s*+([#/]?[\w@$>!]+)(?!\"?:)[^{}]{0,500}\}\}\}?|\{#[^#]{0,500}#\}"
 
 
-def formatted(text: Text, call: Record) -> Text:
-    """`str.format`."""
+def formatted(text: Text, call: Record, *, keeps_others: bool = False) -> Text:
+    """`str.format` or, keeping the fields that the call does not name, LangChain's `partial`."""
     position = count()
 
     def replace(match: re.Match[str]) -> Text:
+        if keeps_others and match[1] not in call.fields:
+            return text.slice(*match.span())
         if (name := match[1]) is None:
             return text.slice(match.start(), match.start() + 1)
         if match[2][:1] not in ("", ":", "!"):

@@ -12,7 +12,7 @@ from promptlint.apps.text import Place, Text
 from promptlint.apps.values import Class, Function, Items, Record, Unknown, Value, as_string, elements, settled
 
 _WRAPPER_FIELDS = ("function", "custom", "toolSpec", "metadata")
-_RUN_METHODS = ("_run", "_arun", "forward", "run", "execute", "__call__", "_call", "call", "invoke")
+_RUN_METHODS = ("_run", "_arun", "forward", "run", "execute", "__call__", "_call", "call", "invoke", "apply")
 _MAX_LIST_DEPTH = 4
 
 
@@ -27,6 +27,9 @@ def defined_tool(value: Value, name: str = "", *, certain: bool = False) -> Part
         return None
     if value.callee == "super":
         return _from_super_call(value)
+    if maker := applied_decorator(value):
+        function = settled(value.argument(0))
+        return _from_call(maker, value.place, function) if isinstance(function, Function) else None
     if _makes_tool(value):
         found = (
             _from_mapping(value, name, certain=certain)
@@ -72,6 +75,12 @@ def tool_decorator(function: Function) -> Record | None:
     return next(filter(marks_tool, function.decorators), None)
 
 
+def applied_decorator(call: Record) -> Record | None:
+    """The first call in `server.tool()(function)`."""
+    maker = call.target() if call.callee == "call" else None
+    return maker if isinstance(maker, Record) and words.makes_tool(maker.callee) else None
+
+
 def _makes_tool(call: Record) -> bool:
     if call.callee in ("from_function", "from_defaults"):
         receiver = call.receiver()
@@ -93,7 +102,11 @@ def _from_mapping(record: Record, name: str, *, certain: bool) -> Part | None:
         return None
     certain = certain or words.key(key) == "inputschema" or as_string(record.get("type")) == "function"
     # Commands, API routes and pipelines have a name, a description and parameters too.
-    given = settled(source.get(key)) if certain or key.startswith("param") else None
+    given = settled(source.get(key)) if certain or key.startswith("param") or key.endswith("schema") else None
+    if isinstance(given, Record) and given.fields.keys() == {"json"} and not given.callee:  # Bedrock
+        given = settled(given.get("json"))
+    if not certain and key.endswith("schema") and getattr(given, "callee", "") != "object":
+        return None
     if not certain and not (isinstance(given, Record) and (given.callee or {"type", "properties"} & set(given.fields))):
         return None
     schemas = Schemas()
@@ -127,7 +140,9 @@ def _from_call(call: Record, place: Place, function: Function | None = None, nam
     if not (function or as_string(description) or (name and isinstance(shape, Record) and shape.callee)):
         return None
     schemas = Schemas()
-    text = schemas.string(function.doc() if function and not call.has(*words.DESCRIPTION_FIELDS) else description)
+    if function and not call.has(*words.DESCRIPTION_FIELDS):
+        description, place = function.doc(), function.place
+    text = schemas.string(description)
     schema = schemas.parameters(shape) if has_shape else schemas.signature(function.parameters if function else ())
     name = name or (function and function.place.name) or place.name or "tool"
     return tool_part(place, name, text, schema, partial=schemas.partial or call.open, deferred=_is_deferred(call))
@@ -143,7 +158,7 @@ def _by_name(call: Record, place: Place, *, is_python: bool) -> tuple[Record, Pl
             fields.setdefault(texts.pop(0), lazy)
         elif isinstance(argument, Function):
             fields.setdefault("func", lazy)
-        elif isinstance(argument, Record) and _is_settings(argument):
+        elif isinstance(argument, Record) and not is_python and _is_settings(argument):
             fields |= argument.fields
             place = place if place.holds(argument.place) else argument.place._replace(name=place.name)
         elif isinstance(argument, Record | Class) and not (call.fields and is_python):
@@ -171,11 +186,12 @@ def _from_class(made: Class, *, certain: bool) -> Part | None:
         schema = schemas.parameters(made)
         return tool_part(made.place, made.place.name, schema.pop("description", ""), schema, partial=schemas.partial)
     description = _setting(made, "description")
+    run = next((method for method in map(made.attribute, _RUN_METHODS) if isinstance(method, Function)), None)
+    if description is None and run and made.place.holds(run.place) and _is_concrete(made):
+        description = run.doc()
     if not words.is_prose(as_string(description), 2):
         return None
-    shape = next((found for field in words.SCHEMA_FIELDS if (found := _setting(made, field)) != Unknown(field)), None)
-    methods = (method for method in map(made.attribute, _RUN_METHODS) if isinstance(method, Function))
-    run = None if shape else next(methods, None)
+    shape = next(filter(None, (_setting(made, field) for field in words.SCHEMA_FIELDS)), None)
     if not (shape or run):
         return None  # the tools of editors and plots have descriptions too
     schema = schemas.parameters(shape) if shape else schemas.signature(run.parameters if run else ())
@@ -183,11 +199,22 @@ def _from_class(made: Class, *, certain: bool) -> Part | None:
     return tool_part(made.place, name, text, schema, partial=schemas.partial)
 
 
+def _is_concrete(made: Class) -> bool:
+    """Whether a class is one tool, unlike a base class or a wrapper, which is told its description when it is made."""
+    constructor = made.attribute("__init__")
+    is_wrapper = isinstance(constructor, Function) and made.place.holds(constructor.place)
+    is_derived = any("Tool" in name for name in made.base_names) and not {"ABC", "Generic"} & set(made.base_names)
+    return is_derived and not is_wrapper and re.fullmatch(r"(?!Base|Abstract)\w+Tool", made.place.name) is not None
+
+
 def _setting(made: Class, name: str) -> Value:
-    value = settled(member(made, name))
-    if isinstance(value, Record) and value.callee == "Field":
-        return value.argument(0) if value.arguments else value.get("default")
-    return value.call((), {}) if isinstance(value, Function) else value
+    """What an attribute holds or its getter returns; None if there is neither."""
+    for spelling in (name, f"get_{name}", f"get{name.title()}"):
+        value = settled(member(made, spelling))
+        value = value.call((), {}) if isinstance(value, Function) else value
+        if not isinstance(value, Unknown):
+            return value
+    return None
 
 
 def _is_settings(argument: Record) -> bool:

@@ -17,7 +17,7 @@ SYSTEM_KEYS = (
 )
 AMBIGUOUS_KEYS = ("system", "instructions", "instruction", "preamble")
 MESSAGE_KEYS = ("messages", "input")
-TOOL_KEYS = ("tools", "functions", "functiondeclarations", "toolsorfunctions")
+TOOL_KEYS = ("tools", "functions", "functiondeclarations", "toolsorfunctions", "toolconfig")
 MODEL_KEYS = (
     *("model", "modelname", "modelid", "llm", "modelclient", "llmconfig", "chatclient", "deploymentname"),
     *("aimodelid", "azuredeployment", "service", "client"),
@@ -39,7 +39,7 @@ _MODEL = (
 )
 _PERSONA = (
     r"(?i)(?:^|[.>:!] )\W{0,8}(?:you(?: are|'re) (?:an?\b|the\b|(?-i:[A-Z*\"])|tasked|responsible"
-    r"|(?:act|analy|assist)\w*ing)|act as |you will (?:be given|act|receive)|your (?:role|job|task|goal) is"
+    r"|(?:act|analy|assist|help)\w*ing|[\w -]{1,60}? (?:assistant|agent|expert)[.,])|act as |you will (?:be given|act|receive)|your (?:role|job|task|goal) is"
     r"|as an? [\w -]{3,60}, you)|你是|あなたは|당신은"
 )
 _LLM = (
@@ -74,7 +74,11 @@ def is_tool_type(name: str) -> bool:
 
 
 def is_agent(callee: str) -> bool:
-    return bool(re.search(r"(?i)(?<!user)(?<!user_)agent$|assistant$|GenerativeModel$|AgentOptions$", callee))
+    return bool(
+        re.search(
+            r"(?i)(?<!user)(?<!user_)agent$|assistant$|create_?supervisor$|GenerativeModel$|AgentOptions$", callee
+        )
+    )
 
 
 def is_server(callee: str) -> bool:
@@ -113,6 +117,11 @@ def mentions_llm(lowered: bytes) -> bool:
 def is_user_turn(name: str) -> bool:
     parts = split(name)
     return "system" not in parts and any(word in parts for word in ("user", "human", "image", "example", "examples"))
+
+
+def is_about_prompt(name: str) -> bool:
+    """Whether a name is for a text that tells people about a prompt."""
+    return bool(re.search(r"(?i)desc|label|placeholder|help|title|hint|tip|error|warn|path|file|doc", name))
 
 
 def names_system_prompt(name: str) -> bool:
