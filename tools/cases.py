@@ -34,6 +34,7 @@ class Case(NamedTuple):
     counts: dict[str, int] | None = None
     after_read: AfterRead | None = None
     in_order: bool = False
+    baseline: dict[str, str] | None = None
 
     @property
     def id(self) -> str:

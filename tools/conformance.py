@@ -88,15 +88,6 @@ def record(case: Case, root: Path, prefix: Path) -> list[Request]:
     return [json.loads(line) for line in output.splitlines()]
 
 
-@cache
-def own_prompt(agent: str, cwd: str, prefix: Path) -> Request:
-    """What the agent sends from an empty repository."""
-    empty = Case(agent, "empty", files={}, symlinks={}, cwd=cwd, loaded=[], not_loaded=[])
-    with tempfile.TemporaryDirectory() as root:
-        empty.lay_out(Path(root))
-        return record(empty, Path(root), prefix)[0]
-
-
 def show(agent: str, start: Path, *options: str) -> str:
     command = [sys.executable, "-m", "promptlint", "show", ".", "--agent", agent, "--no-cache"]
     return run("promptlint show", *command, *options, cwd=start)
@@ -105,6 +96,21 @@ def show(agent: str, start: Path, *options: str) -> str:
 def our_context(agent: str, start: Path) -> dict[str, Any]:
     report: dict[str, list[dict[str, Any]]] = json.loads(show(agent, start, "--format", "json", "--tokenizer", "exact"))
     return next(context for context in report["contexts"] if context["name"] == agent)
+
+
+def sizes(agent: str, start: Path, request: Request) -> tuple[int, int]:
+    """The tokens of the whole request, and our total."""
+    context = our_context(agent, start)
+    return size_of(request, context["model"] or ""), context["total_tokens"]
+
+
+@cache
+def baseline_sizes(agent: str, cwd: str, prefix: Path, *files: tuple[str, str]) -> tuple[int, int]:
+    """The sizes of a repository that holds nothing, or only the settings that change the agent's own prompt."""
+    case = Case(agent, "baseline", dict(files), symlinks={}, cwd=cwd, loaded=[], not_loaded=[])
+    with tempfile.TemporaryDirectory() as root:
+        start = case.lay_out(Path(root))
+        return sizes(agent, start, record(case, Path(root), prefix)[0])
 
 
 def mismatches(case: Case, texts: list[str]) -> list[str]:
@@ -122,9 +128,9 @@ def differences(case: Case, root: Path, prefix: Path) -> Iterator[str]:
     ours += [show(case.agent, start, "--text", "--touch", case.touched)] if case.touched else []
     yield from (f"promptlint: {line}" for line in mismatches(case, ours))
 
-    context = our_context(case.agent, start)
-    model, total = context["model"] or "", context["total_tokens"]
-    added = size_of(requests[0], model) - size_of(own_prompt(case.agent, case.cwd, prefix), model)
+    sent, counted = sizes(case.agent, start, requests[0])
+    sent_anyway, counted_anyway = baseline_sizes(case.agent, case.cwd, prefix, *(case.baseline or {}).items())
+    added, total = sent - sent_anyway, counted - counted_anyway
     if abs(total - added) > max(TOLERATED_TOKENS, TOLERATED_SHARE * added):
         yield f"size: the repository adds {added:,} tokens, and our total is {total:,}"
 
@@ -156,7 +162,7 @@ def conform(cases: list[Case], prefix: Path, empty: Path) -> bool:
     versions = install(agents, prefix)
     summary, all_agree = [], True
     for agent in agents:
-        own_prompt(agent, "", prefix)  # stop here, and not once per case, if the agent cannot be recorded
+        baseline_sizes(agent, "", prefix)  # stop here, and not once per case, if the agent cannot be recorded
         agreed = [replay(case, prefix) for case in cases if case.agent == agent]
         basis = our_context(agent, empty)["basis"]
         summary.append(f"{agent} {versions[agent]}: {sum(agreed)} of {len(agreed)} cases agree (our model: {basis})")
