@@ -12,14 +12,14 @@ ABOUT_TOTALS = True
 def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
     causes: dict[tuple[str, str], list[Context]] = {}
     for context in scan.contexts:
-        if _excess(context) > 0 and not _left_to_too_many_tools(context, scan):
+        if context.excess and not _left_to_too_many_tools(context, scan):
             subject = context.name if context.kind == "app" else ""
             causes.setdefault((_anchor(context).path, subject), []).append(context)
     for (path, subject), contexts in causes.items():
-        worst, *others = sorted(contexts, key=lambda context: -_excess(context))
-        total = f"{'at least ' * worst.partial}{worst.total_tokens:,}"
-        message = f"{worst.name} starts every request with {total} tokens, {_excess(worst):,} over budget"
-        message += "".join(f"; {other.name} is {_excess(other):,} over" for other in others)
+        worst, *others = sorted(contexts, key=lambda context: -context.excess)
+        total = f"{'at least ' if worst.partial else ''}{worst.total_tokens:,}"
+        message = f"{worst.name} starts every request with {total} tokens, {worst.excess:,} over budget"
+        message += "".join(f"; {other.name} is {other.excess:,} over" for other in others)
         largest = ", ".join(f"{share.label} {share.tokens:,}" for share in shares(worst.always)[:4])
         for context in contexts:
             yield Finding(
@@ -32,10 +32,6 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
                 subject=subject,
                 severity="warning" if context.kind == "app" and context.budget_is_default else None,
             )
-
-
-def _excess(context: Context) -> int:
-    return 0 if context.budget is None else context.total_tokens - context.budget
 
 
 def _anchor(context: Context) -> Piece:

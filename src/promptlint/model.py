@@ -209,6 +209,11 @@ class Context:
         return None if self.context_window is None else self.context_window - self.total_tokens
 
     @property
+    def excess(self) -> int:
+        """Tokens over budget; 0 within it."""
+        return 0 if self.budget is None else max(0, self.total_tokens - self.budget)
+
+    @property
     def partial(self) -> bool:
         """Whether the total is a lower bound."""
         return any(piece.partial for piece in self.always)
@@ -240,6 +245,11 @@ class Finding:
     tokens_by_context: tuple[tuple[str, int], ...] = ()  # `tokens` is the largest of these
     status: Status | None = None  # only against a base
 
+    @property
+    def counts(self) -> bool:
+        """Whether it bears on the verdict. Against a base, only new and worse findings do."""
+        return self.status in (None, "new", "worse")
+
 
 @dataclass(frozen=True, eq=False)
 class Report:
@@ -254,6 +264,6 @@ class Report:
     rules: tuple[Rule, ...] = field(default=(), repr=False)  # those that ran
 
     def fails(self, fail_on: str = "error") -> bool:
-        """Whether a finding is at or above `fail_on`. Against a base, only new and worse ones count."""
+        """Whether a finding that counts is at or above `fail_on`."""
         levels = {"error": ("error",), "warning": ("error", "warning"), "never": ()}[fail_on]
-        return any(found.severity in levels and found.status in (None, "new", "worse") for found in self.findings)
+        return any(found.severity in levels and found.counts for found in self.findings)

@@ -21,8 +21,7 @@ NOTHING_FOUND = (
 def render(report: Report, *, everything: bool = False) -> str:
     if is_empty(report):
         return NOTHING_FOUND + "".join(f"{line}\n" for line in note_lines(report.notes, everything))
-    current = [finding for finding in report.findings if finding.status != "fixed"]
-    relevant = current if everything else [finding for finding in current if finding.status != "unchanged"]
+    relevant = [found for found in report.findings if found.counts or (everything and found.status == "unchanged")]
     shown = relevant if everything else _most_useful(relevant)
     blocks = [list(_totals(report, everything))]
     if report.comparison:
@@ -77,7 +76,7 @@ def _most_useful(findings: Sequence[Finding]) -> list[Finding]:
 
 def _totals(report: Report, everything: bool) -> Iterator[str]:
     apps = [context for context in report.contexts if context.kind == "app"]
-    unlisted = [] if everything else [app for app in apps[MAX_APPS:] if not _over(app) and not _change(app)]
+    unlisted = [] if everything else [app for app in apps[MAX_APPS:] if not app.excess and not _change(app)]
     hidden = set(unlisted)
     against_base = report.comparison is not None
     head = ["Always loaded", *["before"] * against_base, "tokens", *["change"] * against_base, "budget", ""]
@@ -95,16 +94,12 @@ def _row(context: Context, against_base: bool) -> list[str]:
     figures = [total_of(context)]
     if against_base:
         figures = [f"{context.base_tokens or 0:,}", *figures, f"{_change(context):+,}" if _change(context) else "0"]
-    remarks = [style(f"over by {_over(context):,}", fg="red")] if _over(context) else []
+    remarks = [style(f"over by {context.excess:,}", fg="red")] if context.excess else []
     if local := sum(piece.tokens for piece in context.always if piece.local):
         remarks.append(f"{local:,} in files that git ignores")
     if context.basis and not context.basis.startswith("recorded"):
         remarks.append(style("from its documentation", dim=True))
     return [f"  {shortened(context.name, MAX_NAME)}", *figures, f"{context.budget:,}", ", ".join(remarks)]
-
-
-def _over(context: Context) -> int:
-    return 0 if context.budget is None else max(0, context.total_tokens - context.budget)
 
 
 def _change(context: Context) -> int:
@@ -113,7 +108,7 @@ def _change(context: Context) -> int:
 
 def _summary(report: Report) -> str:
     statuses = Counter(finding.status for finding in report.findings)
-    counted = [finding for finding in report.findings if finding.status not in ("unchanged", "fixed")]
+    counted = [finding for finding in report.findings if finding.counts]
     severities = Counter(finding.severity for finding in counted)
     verdict = ", ".join(plural(severities[level], level) for level in ("error", "warning") if severities[level])
     if report.comparison:
