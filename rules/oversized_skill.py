@@ -11,25 +11,27 @@ OPTIONS = {"max-tokens": 5000}
 
 def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
     limit = options["max-tokens"]
-    loaded = [(piece, context.name) for context in scan.contexts for piece in context.pieces if piece.kind == "skill"]
-    for skill, context in loaded:
+    too_large: dict[str, list[tuple[Piece, tuple[str, ...]]]] = {}
+    for skill, contexts in _skills(scan):
         if exceeds([skill], limit):
-            yield _finding(skill, limit, (context,))
-    # A skill that ships in several copies or languages is one cause: report the copy nearest the root.
+            too_large.setdefault(skill.path, []).append((skill, contexts))
+    for path, uses in too_large.items():
+        worst = max((skill for skill, _ in uses), key=lambda skill: skill.body_tokens)
+        cost = f"costs {worst.body_tokens:,} tokens each time it is used, over the limit of {limit:,}"
+        remedy = f"move detail into files beside it and link to them{largest_sections(worst)}"
+        for skill, contexts in uses:
+            message = f'skill "{skill.name}" {cost}'
+            yield Finding(path, 1, message, remedy, skill.end_line, skill.body_tokens, contexts)
+
+
+def _skills(scan: Scan) -> Iterator[tuple[Piece, tuple[str, ...]]]:
+    """Of a skill that ships in several copies or languages, only the copy nearest the root: it is one cause."""
+    loaded = [
+        (piece, (context.name,)) for context in scan.contexts for piece in context.pieces if piece.kind == "skill"
+    ]
+    yield from loaded
     seen = {skill.name for skill, _ in loaded}
     for skill in sorted(scan.other_skills, key=lambda skill: (skill.path.count("/"), skill.path)):
-        if skill.name not in seen and exceeds([skill], limit):
-            yield _finding(skill, limit, ())
-        seen.add(skill.name)
-
-
-def _finding(skill: Piece, limit: int, contexts: tuple[str, ...]) -> Finding:
-    return Finding(
-        skill.path,
-        1,
-        f'skill "{skill.name}" costs {skill.body_tokens:,} tokens each time it is used, over the limit of {limit:,}',
-        f"move detail into files beside it and link to them{largest_sections(skill)}",
-        end_line=skill.end_line,
-        tokens=skill.body_tokens,
-        contexts=contexts,
-    )
+        if skill.name not in seen:
+            seen.add(skill.name)
+            yield skill, ()

@@ -73,5 +73,9 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         cli(prog_name="promptlint")
-    finally:
-        gc.freeze()  # spares the collection at exit
+    except SystemExit as end:
+        if not isinstance(end.code, int):
+            raise
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(end.code)  # all is written, and freeing each object would take a twentieth of a small run
