@@ -39,7 +39,7 @@ def _sent_twice(context: Context, first: Piece, again: Piece) -> Finding:
     return Finding(
         again.path,
         again.line,
-        f"is sent twice, {' and '.join(dict.fromkeys(routes))}: {again.body_tokens:,} tokens for nothing",
+        f"this file is sent twice, {' and '.join(dict.fromkeys(routes))}: {again.body_tokens:,} tokens for nothing",
         remedy,
         tokens=again.body_tokens,
         contexts=(context.name,),
@@ -55,7 +55,7 @@ def _repeated(context: Context, piece: Piece, runs: list[tuple[_Line, list[_Line
     return Finding(
         piece.path,
         piece.line_of(longest[0].number),
-        f"repeats {tokens:,} tokens of {'its own text' if source is piece else source.path} on every request",
+        f"this file repeats {tokens:,} tokens of {'its own text' if source is piece else source.path} on every request",
         remedy or f"keep one copy; the longest repeat is of {place}",
         end_line=piece.line_of(longest[-1].number),
         tokens=tokens,

@@ -48,7 +48,7 @@ def _finding(context: Context, piece: Piece, line: int, path: str, tokens: int) 
     return Finding(
         piece.path,
         line,
-        f"tells the agent to read {path} before every task: {tokens:,} tokens that the total does not show",
+        f"this tells the agent to read {path} before every task: {tokens:,} tokens that the total does not show",
         "say which tasks need it, or shorten it to an index",
         tokens=tokens,
         contexts=(context.name,),

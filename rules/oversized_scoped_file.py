@@ -38,7 +38,7 @@ def _finding(context: Context, pieces: list[Piece]) -> Finding:
     return Finding(
         first.path,
         1,
-        f"adds {tokens:,} tokens to every later request {first.when}".rstrip(),
+        f"this file adds {tokens:,} tokens to every later request {first.when}".rstrip(),
         remedy,
         end_line=first.end_line,
         tokens=tokens,

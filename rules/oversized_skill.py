@@ -26,9 +26,7 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
 
 def _skills(scan: Scan) -> Iterator[tuple[Piece, tuple[str, ...]]]:
     """Of a skill that ships in several copies or languages, only the copy nearest the root: it is one cause."""
-    loaded = [
-        (piece, (context.name,)) for context in scan.contexts for piece in context.pieces if piece.kind == "skill"
-    ]
+    loaded = [(p, (context.name,)) for context in scan.contexts for p in context.pieces if p.kind == "skill"]
     yield from loaded
     seen = {skill.name for skill, _ in loaded}
     for skill in sorted(scan.other_skills, key=lambda skill: (skill.path.count("/"), skill.path)):
