@@ -10,11 +10,14 @@ ABOUT_TOTALS = True
 
 
 def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
+    over = [context for context in scan.contexts if context.excess and not _left_to_too_many_tools(context, scan)]
+    first_files = {_anchor(context).path for context in over if context.kind == "agent"}
     causes: dict[tuple[str, str], list[Context]] = {}
-    for context in scan.contexts:
-        if context.excess and not _left_to_too_many_tools(context, scan):
-            subject = context.name if context.kind == "app" else ""
-            causes.setdefault((_anchor(context).path, subject), []).append(context)
+    for context in over:
+        path = _anchor(context).path
+        if context.kind == "agent" and (largest := shares(context.always)[0].label) in first_files:
+            path = largest  # such as an AGENTS.md that one agent reads and another imports
+        causes.setdefault((path, context.name if context.kind == "app" else ""), []).append(context)
     for (path, subject), contexts in causes.items():
         worst, *others = sorted(contexts, key=lambda context: -context.excess)
         total = f"{'at least ' if worst.partial else ''}{worst.total_tokens:,}"

@@ -21,7 +21,7 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
             yield Finding(
                 piece.path,
                 section.line,
-                f"{_name(found)} costs {'at least ' * piece.partial}{tokens:,} tokens on every request",
+                f"{_name(found)} costs {'at least ' if piece.partial else ''}{tokens:,} tokens on every request",
                 advice,
                 end_line=section.end_line,
                 tokens=tokens,

@@ -26,6 +26,23 @@ def test_a_link_between_two_agents_files_is_one_finding(repo):
     assert finding["contexts"] == ["claude", "codex"]
 
 
+def test_an_import_of_another_agents_file_is_one_finding(repo):
+    repo.write({"AGENTS.md": prose(3000), "CLAUDE.md": "@AGENTS.md\n", "promptlint.toml": "budget = 1000"})
+    (finding,) = repo.findings("always-loaded-budget")
+    assert (finding["path"], finding["contexts"]) == ("AGENTS.md", ["claude", "codex"])
+
+
+def test_an_estimate_just_past_a_default_limit_passes_but_not_a_configured_one(repo):
+    def skill_tokens(words):
+        repo.write({".agents/skills/big/SKILL.md": SKILL + prose(words)})
+        return repo.context("codex")["pieces"][-1]["tokens"]
+
+    assert 5000 < skill_tokens(5100 * 5000 // skill_tokens(5000)) < 5250
+    assert repo.findings() == []
+    assert len(repo.findings("oversized-skill", "--tokenizer", "exact")) == 1
+    assert len(repo.write({"promptlint.toml": "rules.oversized-skill.max-tokens = 5000"}).findings()) == 1
+
+
 def test_an_apps_budget_is_a_warning_until_the_config_sets_one(repo):
     repo.write({"system_prompt.md": prose(12_000)})
     assert [finding["severity"] for finding in repo.findings("always-loaded-budget")] == ["warning"]

@@ -74,7 +74,7 @@ def scan(scope: Scope, options: Options, files: Sequence[str] = ()) -> Scan:
         found, notes = apps.load(scope, tuple(file for file in files if file not in known and scope.tree.is_file(file)))
         contexts += [measure(context, scope, tokenizer) for context in found]
     notes += notes_on(contexts, scope, tokenizer, complete=options.apps and not options.agents)
-    return Scan(scope, tuple(contexts), other_skills, tuple(notes), complete=not options.agents)
+    return Scan(scope, tuple(contexts), other_skills, tuple(notes), tokenizer, complete=not options.agents)
 
 
 def tokenizer_name(scope: Scope, options: Options) -> str:

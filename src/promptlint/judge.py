@@ -10,6 +10,8 @@ from promptlint.registry import Rule, enabled_rules
 from promptlint.scan import Scan, Suppression
 from promptlint.suppressions import suppressions_in
 
+ESTIMATE_ERROR = 0.05
+
 
 def judge(scan: Scan) -> tuple[Finding, ...]:
     """The findings that are neither excluded nor suppressed, worst first."""
@@ -56,7 +58,15 @@ def _run(rule: Rule, scan: Scan) -> Iterator[Finding]:
         if rule.name in scan.scope.config.plugins:
             raise PromptlintError(f"plugin {rule.name!r} failed: {error!r}") from error
         raise
-    return map(_merged, causes.values())
+    return (finding for finding in map(_merged, causes.values()) if not _is_too_close_to_call(finding, rule, scan))
+
+
+def _is_too_close_to_call(finding: Finding, rule: Rule, scan: Scan) -> bool:
+    """An estimate just past one of our own size limits does not show that the real count is past it."""
+    is_our_limit = list(rule.options) == ["max-tokens"] and rule.name not in scan.scope.config.rules
+    if not is_our_limit or scan.tokenizer != "estimate" or finding.tokens is None:
+        return False
+    return 1 < finding.tokens / max(1, rule.options["max-tokens"]) <= 1 + ESTIMATE_ERROR
 
 
 def _merged(findings: list[Finding]) -> Finding:

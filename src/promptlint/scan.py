@@ -37,6 +37,7 @@ class Scan(NamedTuple):
     contexts: tuple[Context, ...]
     other_skills: tuple[Piece, ...]  # in the repository, but loaded by no context
     notes: tuple[str, ...] = ()
+    tokenizer: str = ""
     complete: bool = True  # False when the run was limited to some agents
     comparison: "Comparison | None" = None
     request: Any = None  # the saved request that `stats` read

@@ -87,7 +87,9 @@ def _address(found: Oversized) -> str | None:
 
 
 def _command(address: str, scope: Scope) -> str:
-    """A command that works from the folder where this run was started."""
-    start, here = os.path.join(scope.tree.root, scope.start).rstrip(os.sep), os.getcwd()
-    folder = os.curdir + start[len(here) :] if (start + os.sep).startswith(here + os.sep) else start
+    """A command for the current folder or, from outside the repository, for its root: reports hold no local path."""
+    root, here = scope.tree.root, os.getcwd()
+    is_inside = os.path.join(here, "").startswith(os.path.join(root, ""))
+    folder = os.path.relpath(os.path.join(root, scope.start), here if is_inside else root)
+    folder = os.path.join(os.curdir, folder) if folder.startswith("-") else folder
     return shlex.join(["promptlint", "extract", *([folder] if folder != os.curdir else []), "--section", address])
