@@ -7,6 +7,7 @@ from promptlint.shares import exceeds, largest_sections, shares
 
 SEVERITY = "warning"
 OPTIONS = {"max-tokens": 5000}
+SOFT_LIMIT = True
 
 
 def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:

@@ -7,6 +7,7 @@ from promptlint.scan import Scan
 
 SEVERITY = "warning"
 OPTIONS = {"max-tokens": 1000}
+SOFT_LIMIT = True
 
 
 def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:

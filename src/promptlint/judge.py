@@ -63,10 +63,10 @@ def _run(rule: Rule, scan: Scan) -> Iterator[Finding]:
 
 def _is_too_close_to_call(finding: Finding, rule: Rule, scan: Scan) -> bool:
     """An estimate just past one of our own size limits does not show that the real count is past it."""
-    is_our_limit = list(rule.options) == ["max-tokens"] and rule.name not in scan.scope.config.rules
+    is_our_limit = rule.soft_limit and rule.name not in scan.scope.config.rules
     if not is_our_limit or scan.tokenizer != "estimate" or finding.tokens is None:
         return False
-    return 1 < finding.tokens / max(1, rule.options["max-tokens"]) <= 1 + ESTIMATE_ERROR
+    return bool(finding.tokens <= rule.options["max-tokens"] * (1 + ESTIMATE_ERROR))
 
 
 def _merged(findings: list[Finding]) -> Finding:

@@ -24,10 +24,23 @@ class Rule(NamedTuple):
     severity: Severity
     options: Mapping[str, Any]
     check: Callable[[Scan, Mapping[str, Any]], Iterable[Finding]]
-    after_others: bool  # it runs once the suppressions that the others used are known
-    about_totals: bool  # its findings are about a whole context, so excluding a file does not hide them
     exclude: Globs = Globs()
     severity_is_set: bool = False  # by the config, which then overrules each finding's own
+
+    @property
+    def after_others(self) -> bool:
+        """It runs once the suppressions that the others used are known."""
+        return getattr(self.module, "AFTER_OTHERS", False)
+
+    @property
+    def about_totals(self) -> bool:
+        """Its findings are about a whole context, so excluding a file does not hide them."""
+        return getattr(self.module, "ABOUT_TOTALS", False)
+
+    @property
+    def soft_limit(self) -> bool:
+        """Its default `max-tokens` is a round figure, which an estimate must clearly exceed."""
+        return getattr(self.module, "SOFT_LIMIT", False)
 
     @property
     def page(self) -> str:
@@ -102,9 +115,7 @@ def _built_in() -> dict[str, Rule]:
 def _rule(name: str, module: ModuleType) -> Rule:
     if getattr(module, "SEVERITY", None) not in ("error", "warning") or not callable(getattr(module, "check", None)):
         raise PromptlintError(f"rule {name!r} must be a module with SEVERITY and check(scan, options)")
-    options = getattr(module, "OPTIONS", {})
-    flags = (getattr(module, "AFTER_OTHERS", False), getattr(module, "ABOUT_TOTALS", False))
-    return Rule(name, module, module.SEVERITY, options, module.check, *flags)
+    return Rule(name, module, module.SEVERITY, getattr(module, "OPTIONS", {}), module.check)
 
 
 def _import_plugin(name: str, config_path: str, root: str) -> Any:
