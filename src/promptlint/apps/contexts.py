@@ -108,23 +108,36 @@ def _named(groups: Sequence[Group]) -> Iterator[Context]:
     seen: Counter[str] = Counter()
     for group in groups:
         name = ":".join(filter(None, (group.path, " ".join(group.label.split()))))
-        seen[name] += 1
-        yield Context(
-            name if seen[name] == 1 else f"{name}#{seen[name]}",
-            "app",
-            group.model,
-            tuple(part.piece() for part in _once(group.parts)),
-            uncounted=tuple(group.uncounted),
-            max_output_tokens=group.max_output_tokens,
-        )
+        for parts in _alternatives(group.parts):
+            seen[name] += 1
+            yield Context(
+                name if seen[name] == 1 else f"{name}#{seen[name]}",
+                "app",
+                group.model,
+                tuple(part.piece() for part in parts),
+                uncounted=tuple(group.uncounted),
+                max_output_tokens=group.max_output_tokens,
+            )
 
 
-def _once(parts: Sequence[Part]) -> list[Part]:
-    """The prompt, then the tools. Two tools of one name are alternatives, of which the larger counts."""
+def _alternatives(parts: Sequence[Part]) -> list[list[Part]]:
+    """The prompt and the tools. No request has two tools of one name, so the smaller ones follow on their own."""
     prompts = {(part.key, part.body): part for part in parts if part.schema is None}
-    tools: dict[str, Part] = {}
+    tools: dict[str, list[Part]] = {}
     for part in parts:
         if part.schema is not None:
-            other = tools.get(part.name)
-            tools[part.name] = max(other, part, key=lambda one: len(f"{one.body}{one.schema}")) if other else part
-    return [*prompts.values(), *tools.values()]
+            tools.setdefault(part.name, []).append(part)
+    ranks: list[list[Part]] = [list(prompts.values())]
+    for namesakes in tools.values():
+        namesakes.sort(key=lambda part: -len(f"{part.body}{part.schema}"))
+        for rank, part in enumerate(_first_of_each(_first_of_each(namesakes, "key"), "body")):
+            ranks += [[]] * (rank == len(ranks))
+            ranks[rank].append(part)
+    return ranks
+
+
+def _first_of_each(parts: Iterable[Part], field: str) -> Iterable[Part]:
+    first: dict[str, Part] = {}
+    for part in parts:
+        first.setdefault(getattr(part, field), part)
+    return first.values()

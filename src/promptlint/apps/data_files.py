@@ -62,11 +62,7 @@ class _Reader:
         """Whether an entry is a prompt by its own name, whatever is beside it."""
         if text.size < prompts.MIN_PART_CHARACTERS or words.is_about_prompt(key) or words.is_user_turn(key):
             return False
-        if (
-            self._is_for_prompts
-            and re.search(r"(?i)(?:prompt|persona|template)$", key)
-            and words.has_persona(text.value)
-        ):
+        if self._is_for_prompts and re.search(r"(?i)(?:prompt|persona)$", key) and words.has_persona(text.value):
             return True
         return words.names_system_prompt(key) and words.is_prose(text.value, 10)
 

@@ -5,8 +5,10 @@ cost neither a search nor the compiling of the pattern.
 """
 
 import re
+from bisect import bisect
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import chain, islice
 
 from promptlint.apps import paths
 from promptlint.apps.files import normalised
@@ -19,9 +21,10 @@ _CONTENT = rb"""\s*+(?:["']?content["']? ?[=:])"""
 # The opening of a string with words in it.
 _PROSE = (
     rb"""(?:"{3}|'{3}|`\\?(?:\n|$)|["'`](?<![^\Wfr].)"""
-    rb"""(?:[^\n"'` ,)\]]{1,40},? [^\n"'` ]{1,40}[ .'"]|(?:\\n){1,3}[\w#<*-]| \w+ |[\x80-\xff]{12}))"""
+    rb"""(?:(?!\.\w)[^\n"'` ,)\]]{1,40},? [^\n"'` ]{1,40}[ .'"]|(?:\\n){1,3}[\w#<*-]| \w+ |[\x80-\xff]{12}))"""
 )
 _OPENING = rb"(?:\\?\n)?[ \t]*+(?:[\w.]*+[(\[]\s*+){0,2}(?:dedent|default=)?(?:[rf]{1,2}(?=[\"']))?"
+_TOOL_KIND = rb"(?:definition|param|spec|metadata|base|schema|mixin|_plain)?"
 _NAMES_TEXT = (
     rb"\w{0,40}+(?:\"?:(?!\s*+[\w.]+\()|(?:: ?[\w\[\]]+)? ?\+?="
     rb"| ?(?:= ?(?:async ?)?)?\([^()]{0,400}\)(?: ?(?:->|:) ?(?:str|string|promise<string>))? ?"
@@ -30,51 +33,60 @@ _NAMES_TEXT = (
 
 # These are enough on their own.
 _CERTAIN = (
-    (b"system", _NAMES_TEXT + rb"""|["'](?:(?<=role.{10})|(?<=role.{11})|(?<=role.{9})),?\s*+[})](?!`)"""),
-    (b"instruction", _NAMES_TEXT + rb"|s(?<=\.instructions)\n"),
-    (b"prompt", _NAMES_TEXT + rb"|(?<=\.system_prompt)[(\n]"),
-    (b"you are ", rb"(?:(?<=[\"'`\n\t]you are )|(?<=  you are ))(?:an?|the|\w+,|helping|[\w -]{1,60}? assistant\.)\s"),
-    (b"tool", rb"\(\s*+[\"']|\.from_[fd][ue]|\((?:(?<=functiontool\()|(?<=function_tool\()|(?<=registertool\())"),
-    (b"tool", rb"\((?:(?<== tool\()\w+[,)]|(?<=\.tool\()[^()\n]{0,80}\)\(|(?<=add_tool\()\w+\))"),
+    (b"system", _NAMES_TEXT),
+    (b"instruction", _NAMES_TEXT),
+    (b"prompt", _NAMES_TEXT),
+    (b"you are ", rb"(?:(?<=[\"'`\n\t]you are )|(?<=  you are ))(?:an?|the|\w+,|[\w -]{1,60}? assistant\.)\s"),
+    (b"tool", rb"\(\s*+[\"']|\.from_[fd][ue]|\((?<=registertool\()|\((?<=\.tool\()[^()\n]{0,80}\)\("),
+    (b"tool", rb"\((?:(?<=\Wfunction_tool\()|(?<=\Wfunctiontool\())\s*+(?:func=|fn=)?[\w.]++[,)]"),
     (b"tool", rb"\([\w, ]{0,100}?tool[\w, ]{0,200}\):\n\s++def (?:apply|_?run|execute|forward|__call__)\("),
     (b"function", rb"""["']?: \{\s*+["']?name["']?: ["']"""),
     (b"@", rb"(?:\w+\.){0,3}(?:(?:\w+_)?tool(?:_plain)?|(?:kernel|ai)_function|register_for_llm)[(\n]"),
+    (b"@", rb"[\w.]+\.(?:instructions|system_prompt)[(\n]"),
     (b".action(", rb"\s*+f?" + _PROSE),
-    (b"mcp", rb"(?<=fastmcp)\(|server\("),
+    (b"mcp", rb"(?<!class mcp)(?:(?<=fastmcp)|server)\("),
 )
 # These count when the value that follows may lead to text.
 _KEYS = (
     (b"system", rb"(?:%b|(?<![\w.-]system))%b" % (_SUFFIX, _IS)),
-    (b"system", rb"(?:message|prompt)\w{0,14}(?:\.from_template)?\(%b?" % _CONTENT),
-    (b"system", rb"""(?:["']|(?<=role\.system)),%b?""" % _CONTENT),
+    (b"system", rb"(?:message|prompt)\w{0,14}(?:\.from_?template)?\(%b?" % _CONTENT),
+    (b"system", rb"""(?:["'](?: as const)?|(?<=role\.system)),%b?""" % _CONTENT),
     (b"developer", rb"""["'],%b""" % _CONTENT),
     (b"instruction", rb"s?" + _IS),
     (b"backstory", _IS),
     (b"preamble", _IS),
-    (b"tool", rb"s(?<!\wtools)(?:[\"']?: |=)|s(?<=bind_tools)\("),
+    (b"tool", rb"s(?<!\wtools)(?:[\"']?: |=)(?![\"'])|s(?<=bind_tools)\("),
+    (b"tool", rb"\((?:(?<== tool\()|(?<=\.add_tool\())"),
 )
-# These count in a file that also writes a description.
+# This counts when the content before it may.
+_LAST_ROLE = ((b"system", rb"""(?:["'](?:(?<=role.{9})|(?<=role.{10})|(?<=role.{11}))|(?<=role\.system)),?\s*+[})]"""),)
+# These count near a description.
 _DESCRIBED = (
-    (b"tool", rb"\w{0,12}+(?:<[^(){}]{1,200}>|\[[^()\n]{1,80}\])?(?:\(|\):\n| \{\s|\[\w+, ?\w+\][^\n]{0,80}:\n)"),
+    (b"tool", _TOOL_KIND + rb"(?:<[^(){}]{1,200}>|\[[^()\n]{1,80}\])?(?:\(|\):\n| \{\s|, [^\n]{0,80}\):\n)"),
+    (b"tool", rb" extends | = \{"),
     (b"input", rb"_?schema" + _IS),
-    (b"parameters", rb"(?:_?json_?schema)?%b\s*+(?:\{|dict\(|z\.|[\w.]*(?:schema|param))" % _IS),
-    (b"functiondeclaration(", b""),
+    (b"parameters", rb"(?:_?json_?schema)?%b\s*+(?:\{|dict\(|z\.|[\w.]*(?:schema|param|object\())" % _IS),
+    (b"function", rb"declaration\(|\((?<=register_function\()"),
     (b"schema: z.object(", b""),
 )
 _DESCRIPTION = ((b"description", rb"(?:_override)?(?:%b|\(\w*\)[^\n]{0,20}\s*+return )" % _IS),)
 # These are looked at only in a file that is parsed anyway.
 _NEARBY = (
     *((b"function", rb"[\"'],"), (b"super(", b""), (b"agent(", b""), (b"model", rb"(?<!\wmodel)(?:=|[\"']?: )")),
+    (b"execute", rb"[:(]"),
     (b".create(", rb"(?:\*\*)?\w+\)"),
 )
+_ANY = tuple(
+    (keyword, b"(?=%b)" % pattern) for keyword, pattern in _CERTAIN + _KEYS + _LAST_ROLE + _DESCRIBED + _NEARBY
+)
 
-_VALUE = rb"[\s(\[{*.]*+(?:await |new )?((?:self\.|this\.)?(\w*+)[^\n]{0,160}(?:(?<=[(\[{])\s*+[^\n]{0,160})?)"
+_VALUE = rb"[\s(\[{*.]*+(?:await |new )?((?:self\.|this\.)?(\w*+)(\(?)[^\n]{0,160}(?:(?<=[(\[{])\s*+[^\n]{0,160})?)"
 _SUBSTANCE = (
     _PROSE + rb"|\b[A-Z_]{2}[A-Z\d_]+\b(?<!NOT_GIVEN)(?<!OMIT)(?<!UNSET)|\.read|readFile"
     rb"""|["'] \* \d|\.(?:md|txt|json|ya?ml|j2)["'`]|["']text["'],"""
 )
 _DATA_KEYS = rb"(?:\w{0,30}?system%b|system)|backstory|instructions?" % _SUFFIX
-_DATA_PERSONA = rb"""(?:prompt|persona|template)"? ?[:=][\s|>"'-]{1,80}you are """
+_DATA_PERSONA = rb"""(?:prompt|persona)"? ?[:=][\s|>"'-]{1,80}you are """
 _JSON = (
     rb'"(?:(?:%b)" ?: ?(?:\[|"(?:[^" ]{0,80} [^" ]{1,80}[ .]|[^"]{12}(?<=[\x80-\xff])))'
     % _DATA_KEYS
@@ -89,7 +101,12 @@ _YAML = (
 )
 _GENERATED = rb"@generated|do not edit|auto-?generated (?:file|code|by)|file (?:is|was) (?:auto\S* ?)?generated"
 _BUNDLED = rb"var __(?:defprop|commonjs|toesm|esm|require|getownpropnames) =|__webpack_(?:require|modules)__"
+_IMPORTED = rb"(?:import|as|const|[,{(\n])\s*+(\w++)(?=[,;\n]|$| ?[})]| from| =|  #)"
+_SHORT_STRING = rb"""(?<!["'])(["'])(?:, |[\w-]++(?<!text))\1(?! \*)"""  # whose end must not pass for a start
+_PASSED_ON = rb"[a-z_.]++(?:[,;]|$)"
+_MAKES_TEXT = rb"prompt|instruct|system|persona|templ|render|load|read|build|tools$|description|policy|guid|rules"
 _MAX_NAMES_FOLLOWED = 50
+_NEAR = 4000  # bytes
 
 
 def is_promising(path: str, content: bytes) -> bool:
@@ -106,17 +123,14 @@ def is_promising(path: str, content: bytes) -> bool:
         return re.search(_JSON, lowered) is not None
     if path.endswith(paths.DATA_SUFFIXES):
         return re.search(_YAML, lowered) is not None and not _is_generated(lowered)
-    is_hit = (
-        any(_matches(_CERTAIN, lowered))
-        or _leads_to_text(data, _matches(_KEYS, lowered), is_python)
-        or (_leads_to_text(data, _matches(_DESCRIPTION, lowered), is_python) and any(_matches(_DESCRIBED, lowered)))
-    )
+    keys = chain(_matches(_KEYS, lowered), _contents(lowered), _descriptions(lowered))
+    is_hit = any(_matches(_CERTAIN, lowered)) or _leads_to_text(data, keys, is_python)
     return is_hit and not _is_generated(lowered)
 
 
 def offsets(lowered: bytes) -> list[int]:
     """Where source code may define or use a prompt or a tool."""
-    return sorted({match.start() for match in _matches(_CERTAIN + _KEYS + _DESCRIBED + _NEARBY, lowered)})
+    return sorted({match.start() for match in _matches(_ANY, lowered)})
 
 
 def may_hold_text(code: bytes) -> bool:
@@ -124,13 +138,17 @@ def may_hold_text(code: bytes) -> bool:
     return re.search(_SUBSTANCE, code) is not None
 
 
-def _matches(hints: Iterable[Hint], lowered: bytes) -> Iterator[re.Match[bytes]]:
-    last, first = b"", -1
-    for keyword, pattern in hints:
-        if keyword != last:
-            last, first = keyword, lowered.find(keyword)
-        if first >= 0:
+def _matches(hints: tuple[Hint, ...], lowered: bytes) -> Iterator[re.Match[bytes]]:
+    for keyword, pattern in _by_keyword(hints):
+        if (first := lowered.find(keyword)) >= 0:
             yield from _compiled(keyword, pattern).finditer(lowered, first)
+
+
+@cache
+def _by_keyword(hints: tuple[Hint, ...]) -> list[Hint]:
+    """One search for each keyword."""
+    keywords = dict.fromkeys(keyword for keyword, _ in hints)
+    return [(keyword, b"|".join(pattern for its, pattern in hints if its == keyword)) for keyword in keywords]
 
 
 @cache
@@ -147,43 +165,74 @@ def _without_docstrings(data: bytes) -> Iterator[bytes]:
         yield code if is_docstring else b'%b"""%b"""' % (code, string)
 
 
+def _descriptions(lowered: bytes) -> Iterator[re.Match[bytes]]:
+    """Those near something that may be a tool."""
+    found = list(_matches(_DESCRIPTION, lowered))
+    marks = sorted(match.start() for match in _matches(_DESCRIBED, lowered)) if found else []
+    yield from (key for key in found if bisect(marks, key.start() - _NEAR) < bisect(marks, key.start() + _NEAR))
+
+
+def _contents(lowered: bytes) -> Iterator[re.Match[bytes]]:
+    """Those that come before their role."""
+    done = 0
+    for role in _matches(_LAST_ROLE, lowered):
+        at, done = lowered.rfind(b"content", done, role.start()), role.end()
+        yield from filter(None, [re.compile(_CONTENT).match(lowered, at)] if at > 0 else [])
+
+
 def _leads_to_text(data: bytes, keys: Iterable[re.Match[bytes]], is_python: bool) -> bool:
     """Whether a value after one of the keys may lead to text, unlike those that libraries only pass on."""
-    keys = (key for key in keys if not (is_python and key[0].endswith(b":") and key[0][-2:-1].isalnum()))
-    # In Python, a variable is followed from where it is passed. JavaScript may pass it in shorthand.
-    starts = [(key.end(), not (is_python and key[0].endswith(b" =") and b"]" not in key[0])) for key in keys]
-    names: set[bytes] = set()
-    for start, is_passed in starts:
-        value = re.compile(_VALUE).match(data, start)
-        if value and may_hold_text(value[1].partition(b"  # ")[0]):
+    keys = (key for key in keys if not (is_python and _is_only_declared(key)))
+    starts = [(key.end(), not key[0].startswith((b"tool", b"description"))) for key in keys]
+    names, imported = {b"", b"z"}, cache(lambda: _imported(data))
+    for start, is_prompt in starts:
+        if not (value := _compiled(b"", _VALUE).match(data, start)):
+            continue
+        code, name, is_called = value[1].partition(b"  # ")[0], value[2], value[3] == b"("
+        if not _compiled(b"", _PASSED_ON).match(code) and may_hold_text(re.sub(_SHORT_STRING, b"0", code)):
             return True
-        if value and is_passed and (name := value[2]) and name not in names and len(names) < _MAX_NAMES_FOLLOWED:
-            names.add(name)
-            if b"\ndef %b(" % name in data or b"function %b(" % name in data or _is_imported(data, name):
-                return True
-            starts += ((end, True) for end in _ends(data, name + b" = "))
+        is_lead = is_prompt or not is_called or re.search(_MAKES_TEXT, name.lower())
+        if not is_lead or name in names or len(names) > _MAX_NAMES_FOLLOWED:
+            continue
+        names.add(name)
+        if name in imported():
+            return True
+        definition = data.find((b"def %b(" if is_python else b"function %b(") % name)
+        if definition >= 0 and is_called:
+            returns = _compiled(b"return", rb"\b").finditer(data, definition, definition + 2 * _NEAR)
+            starts += ((found.end(), is_prompt) for found in islice(returns, 3))
+        elif definition >= 0 and b"self" not in data[definition : definition + len(name) + 20]:
+            return True
+        starts += ((end, False) for end in _assignments(data, name))
     return False
 
 
-def _is_imported(data: bytes, name: bytes) -> bool:
-    if name[:1].isupper() or name == b"cast":
-        return name.endswith((b"Tool", b"Tools", b"Prompts"))  # other classes are mostly types
+def _is_only_declared(key: re.Match[bytes]) -> bool:
+    """Python's annotations, and its local variables, which are followed from where they are passed."""
+    is_local = key[0].endswith(b" =") and key.string.endswith(b" " * 8, 0, key.start()) and b"prompt" not in key[0]
+    return is_local or (key[0].endswith(b":") and key[0][-2:-1].isalnum())
+
+
+def _imported(data: bytes) -> set[bytes]:
+    """The imported names that may be text or tools, unlike types and the private modules of libraries."""
     last = max(0, *(data.rfind(mark, 0, 20_000) for mark in (b"\nimport ", b"\nfrom ", b"require(")))
-    header = data[: data.find(b"\n\n", last)]
-    return name in header and name in header.translate(bytes.maketrans(b",{}", b"   ")).split()
+    names = set(re.findall(_IMPORTED, data[: data.find(b"\n\n", last)])) - {b"dataclasses", b"copy", b"cast"}
+    classes = {name for name in names if name.endswith((b"Tool", b"Tools", b"Prompts")) and name + b"[]" not in data}
+    return classes | {name for name in names if name[:1].islower()}
 
 
-def _ends(data: bytes, needle: bytes) -> Iterator[int]:
-    """Where its first few occurrences end."""
+def _assignments(data: bytes, name: bytes) -> Iterator[int]:
+    """Where the first few values that a name is given start."""
     at = 0
-    for _ in range(4):
-        if not (at := data.find(needle, at) + 1):
+    for _ in range(_MAX_NAMES_FOLLOWED):
+        if not (at := data.find(name + b" = ", at) + 1):
             return
-        yield at - 1 + len(needle)
+        if data[at - 2 : at - 1] in b" \t\n.":
+            yield at + len(name) + 2
 
 
 def _is_generated(lowered: bytes) -> bool:
-    is_minified = lowered.count(b"}") > 20 * (lowered.count(b"\n") + 10) and lowered.count(b"return") > 20
+    is_minified = lowered.count(b"}") > 5 * (lowered.count(b"\n") + 10) and lowered.count(b"return") > 20
     comments = re.findall(rb"(?m)^ ?(?:#|//|/?\*).*", lowered[:1000])
     is_bundle = re.search(_BUNDLED, lowered[:5000]) is not None
     return is_minified or is_bundle or re.search(_GENERATED, b"".join(comments)) is not None

@@ -74,7 +74,8 @@ def binary(operator: str, operands: Sequence[Value], place: Place) -> Value:
 def added(operands: Sequence[Value]) -> Value:
     chosen = [settled(operand) for operand in operands]
     if any(isinstance(operand, Items) for operand in chosen):
-        return Items([item for each in chosen for item in (each.items if isinstance(each, Items) else [Unknown])])
+        once = {id(each): each for each in chosen}.values()  # an unknown key may have picked one list again
+        return Items([item for each in once for item in (each.items if isinstance(each, Items) else [Unknown])])
     return joined(map(as_text, operands)) if any(isinstance(operand, Text) for operand in chosen) else UNKNOWN
 
 
@@ -114,7 +115,7 @@ def call(record: Record, names: Names) -> Value:
     if name in ("Path", "PurePath", "URL") and record.arguments:
         given = [argument() for argument in record.arguments]
         return _path([_parent(as_text(given[1])), given[0]] if name == "URL" and given[1:] else given)
-    if name in _PASSED_THROUGH:
+    if name in _PASSED_THROUGH and record.arguments and not (name == "String" and record.fields):  # TypeBox has one
         return record.argument(0)
     if not name or name.lstrip("_")[:1].isupper() or words.makes_tool(name):
         return record
@@ -190,6 +191,8 @@ def _text_method(text: Text, record: Record, names: Names) -> Value:
     if name in ("replace", "replaceAll"):
         old, new = as_string(record.argument(0)), as_text(record.argument(1))
         return text.substitute(re.escape(old), lambda _: new) if old else joined([text, GAP])
+    if name == "concat":
+        return added([text, *(argument() for argument in record.arguments)])
     if name == "join":
         return _join(text, record.argument(0))
     if name in ("joinpath", "with_name"):

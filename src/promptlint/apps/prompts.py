@@ -38,12 +38,12 @@ def system_content(value: Value) -> Value:
         return message.items[1]() if as_string(message.items[0]()) == "system" else None
     if not isinstance(message, Record):
         return None
-    if message.callee == "from_messages":
+    if words.key(message.callee) == "frommessages":
         return next(filter(None, map(system_content, elements(message.argument(0)))), None)
     if message.callee == "partial":
         template = settled(system_content(message.receiver()))
         return templates.formatted(template, message, keeps_others=True) if isinstance(template, Text) else None
-    if message.callee == "from_template":
+    if words.key(message.callee) == "fromtemplate":
         maker = getattr(message.receiver(), "name", "")
         return message.argument(0) if words.is_system_message(maker) else None
     if words.is_system_message(message.callee):

@@ -12,8 +12,6 @@ _MAX_MODEL_DEPTH = 4
 
 def request(record: Record, label: str, *, expected: bool = False) -> Iterator[Group]:
     """The request, if it is one, and its other possible prompts. In a file of prompts, one is `expected`."""
-    if record.callee == "partial" and prompts.system_content(record) is not None:
-        return  # it fills in a template
     fields = _fields(record)
     has_prompt = any(key in fields for key in (*words.SYSTEM_KEYS, *words.AMBIGUOUS_KEYS, *words.MESSAGE_KEYS))
     has_tools = any(key in fields for key in words.TOOL_KEYS) or words.key(record.callee) == "bindtools"
@@ -28,9 +26,10 @@ def request(record: Record, label: str, *, expected: bool = False) -> Iterator[G
         found = prompts.texts(value)
         is_llm = is_llm or bool(found and (model_of(record) or any(_tools(record, fields))))
         found = [text for text in found if _is_prompt(text, is_llm, is_sure or expected)]
-        parts += prompts.parts_of(found[0]) if found else []
-        for other in found[1:]:
-            yield from prompts.alone(other) if words.is_prose(other.value, 6) else ()
+        sent = 0 if record.callee == "partial" else 1  # which only fills in a part of something else
+        parts += (part for text in found[:sent] for part in prompts.parts_of(text))
+        for other in found[sent:]:
+            yield from prompts.alone(other) if words.is_prose(other.value, 5) else ()
     sends_tools = parts or words.calls_model(record.callee) or is_server or (has_tools and model_of(record))
     listed = list(_tools(record, fields)) if sends_tools else []
     parts += filter(None, listed)
@@ -60,7 +59,7 @@ def model_of(record: Record, depth: int = 0) -> str:
     takes_model = depth or words.is_agent(record.callee)
     given = [_first(_fields(record), words.MODEL_KEYS), record.argument(0) if takes_model else None]
     given += [record.receiver()] if words.key(record.callee) == "bindtools" else []
-    for value in (option for each in given for option in options(each)):
+    for value in (option for each in given for option in elements(each) or options(each)):
         if isinstance(value, Text) and not value.partial and words.is_model(value.value) and value.size < 200:
             return value.value.strip()
         if isinstance(value, Record) and depth < _MAX_MODEL_DEPTH and (name := model_of(value, depth + 1)):

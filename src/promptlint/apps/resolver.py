@@ -10,7 +10,7 @@ from promptlint.apps.files import Files
 from promptlint.apps.limits import MAX_CALLS, MAX_DEPTH, Steps
 from promptlint.apps.names import NO_ARGUMENTS, Frame, Names
 from promptlint.apps.source import Source
-from promptlint.apps.text import Run, Text, joined
+from promptlint.apps.text import Place, Run, Text, joined
 from promptlint.apps.values import (
     UNKNOWN,
     Class,
@@ -72,11 +72,12 @@ class Resolver:
             else:
                 is_open = True
         callee, name = source.form(call.callee) if call.callee else None, last_name(source, call.callee)
-        if name == "__init__" and (base := _base_name(source, node)):
-            name = base
+        place = source.span(node, _variable(source, node, name, fields))
+        if name in ("__init__", "super") and (derived := _derived_class(source, node)):
+            place, name = derived[0], derived[1] if name == "__init__" or words.is_agent(derived[1]) else name
         return Record(
             fields,
-            source.span(node, _variable(source, node, name)),
+            place,
             callee="" if name == "dict" and not call.arguments else name,
             arguments=[self.lazy(source, argument, frame) for argument in call.arguments],
             receiver=self.lazy(source, callee.owner, frame) if isinstance(callee, forms.Member) else Unknown,
@@ -187,17 +188,21 @@ def last_name(source: Source, node: Node | None) -> str:
     return form.name if isinstance(form, forms.Name | forms.Member) else "call" if node else ""
 
 
-def _base_name(source: Source, call: Node) -> str:
-    """Calling the constructor of a base class makes an agent or a tool, as calling that class would."""
-    around = (form for form in map(source.form, source.scopes(call)) if isinstance(form, forms.ClassForm))
-    names = (last_name(source, base) for form in around for base in form.bases)
-    return next((name for name in names if words.is_agent(name) or words.is_tool_type(name)), "")
+def _derived_class(source: Source, call: Node) -> tuple[Place, str] | None:
+    """The class around a call of its base's constructor, and that base, if it is an agent or a tool."""
+    for scope in source.scopes(call):
+        form = source.form(scope)
+        for base in form.bases if isinstance(form, forms.ClassForm) else ():
+            if words.is_agent(name := last_name(source, base)) or words.is_tool_type(name):
+                return source.span(scope, source.name(scope)), name
+    return None
 
 
-def _variable(source: Source, call: Node, callee: str) -> str:
+def _variable(source: Source, call: Node, callee: str, fields: Mapping[str, Lazy]) -> str:
     """The name that an agent or a server is assigned to, or that a tool has from its variable or its factory."""
     is_tool = callee.lower().endswith("tool")
-    holder = source.holder(call) if is_tool or words.is_agent(callee) or words.is_server(callee) else None
+    is_named = is_tool or "execute" in fields or words.is_agent(callee) or words.is_server(callee)
+    holder = source.holder(call) if is_named else None
     return source.name(holder) if holder and (is_tool or source.syntax.held(holder)[1] == call) else ""
 
 

@@ -34,6 +34,8 @@ class Schemas(Plain):
     def parameters(self, value: Value) -> Schema:
         """The schema of a tool's input, however it is written."""
         chosen = settled(value)
+        if isinstance(chosen, Items):
+            return self._listed(chosen)
         is_shape = isinstance(chosen, Record) and not chosen.callee and not _is_json_schema(chosen)
         schema = self._shape(chosen) if is_shape else self._unmarked(chosen)
         return schema if is_shape or "type" in schema or "properties" in schema else {"type": "object", **schema}
@@ -41,6 +43,18 @@ class Schemas(Plain):
     def signature(self, fields: Iterable[Field]) -> Schema:
         shown = (field for field in fields if not re.search(_INJECTED, re.split("['\"(]", field.annotation_source)[0]))
         return _object({field.name: self._field(field) for field in shown if field.name not in ("ctx", "tool_context")})
+
+    def _listed(self, parameters: Items) -> Schema:
+        """Parameters that each say their name, and whether they are required."""
+        properties = {}
+        for item in map(settled, elements(parameters)):
+            if isinstance(item, Record) and item.has("name"):
+                schema = self._literal(item)
+                schema[_OPTIONAL] = schema.pop("required", True) is not True
+                properties[str(schema.pop("name"))] = schema
+            else:
+                self.partial = True
+        return _object(properties)
 
     def _field(self, field: Field) -> Schema:
         schema = self._unmarked(field.annotation()) if field.annotation else {}
@@ -106,6 +120,8 @@ class Schemas(Plain):
             return (
                 {"type": "string", "enum": values} if all(isinstance(one, str) for one in values) else {"enum": values}
             )
+        if call.callee == "Optional" and not call.place.path.endswith(".py"):  # TypeBox
+            return self._schema(first) | {_OPTIONAL: True}
         if name in ("union", "discriminatedunion") or call.callee == "Optional":
             given = [lazy() for lazy in call.arguments] or [Unknown()]
             options = [*(elements(given[-1]) or given), *([None] if name == "optional" else [])]

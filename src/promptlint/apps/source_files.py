@@ -35,12 +35,15 @@ class SourceFile:
 
     def groups(self, *, holds_prompts: bool) -> Iterator[Group]:
         """In a file that is said to hold prompts, any constant in prose is one."""
-        source, is_broken = self._source, False
+        source, is_broken, too_deep = self._source, False, 0
         for offset in hints.offsets(self._lowered):
+            if offset < too_deep:
+                continue
             node = source.root.named_descendant_for_byte_range(offset, offset + 1) or source.root
             if node.type == "comment":
                 continue
             above = source.ancestors(node)
+            too_deep = above[-1].end_byte if above[-1] != node else too_deep
             is_broken |= source.root.has_error and any(up.is_error for up in above)
             for depth, up in enumerate(above):
                 if up.id not in self._seen:
@@ -55,8 +58,9 @@ class SourceFile:
         for group in self._bound:
             message = max(self._messages.get(group.label, ()), key=lambda text: text.size, default=Text())
             yield group._replace(parts=[*prompts.parts_of(message), *group.parts])
-        if is_broken:
-            raise Skip("has syntax errors around its prompts or tools")
+        # TypeScript's grammar lags behind the language, so there an error counts only where it hides something.
+        if is_broken or (source.root.has_error and source.path.endswith(".py")):
+            raise Skip("has syntax errors")
 
     def _examine(self, node: Node, above: list[Node]) -> Iterator[Group]:
         source, kind = self._source, node.type
@@ -93,6 +97,9 @@ class SourceFile:
             return True
         code = self._lowered[max(around.start_byte - 20, 0) : min(around.end_byte, around.start_byte + 5000)]
         is_conversation = re.search(rb"[\"']user[\"']|human|user_?message|messages(?:\.append|\.insert| =)", code)
+        is_constructed = self._source.path.endswith(".py") and re.search(rb"\b(?:chat|system)_?message\w*\(", code)
+        if is_constructed and self._is_about_llms and words.is_prose(message.value, 6):
+            return True
         return is_conversation is not None and words.is_prose(message.value, 3)
 
     def _decorated(self, function: Value) -> Iterator[Group]:

@@ -30,14 +30,14 @@ def defined_tool(value: Value, name: str = "", *, certain: bool = False) -> Part
     if maker := applied_decorator(value):
         function = settled(value.argument(0))
         return _from_call(maker, value.place, function) if isinstance(function, Function) else None
-    if _makes_tool(value):
-        found = (
-            _from_mapping(value, name, certain=certain)
-            if _wrapped(value)
-            else _from_call(value, value.place, name=name)
-        )
-    else:
+    if not _makes_tool(value):
+        is_runnable = value.has("execute") and value.has("inputSchema", "parameters") and not value.callee
+        name = name or (value.place.name if is_runnable else "")
         found = _from_mapping(value, name, certain=certain and not value.callee)
+    elif _wrapped(value):
+        found = _from_mapping(value, name, certain=certain)
+    else:
+        found = _from_call(value, value.place, name=name)
     if found or not certain:
         return found
     return _from_class(made, certain=False) if isinstance(made := value.target(), Class) else None
@@ -137,12 +137,15 @@ def _from_call(call: Record, place: Place, function: Function | None = None, nam
     name = as_string(call.get(*words.NAME_FIELDS)) or name
     description, shape = call.get(*words.DESCRIPTION_FIELDS), call.get(*words.SCHEMA_FIELDS)
     has_shape = call.has(*words.SCHEMA_FIELDS)
-    if not (function or as_string(description) or (name and isinstance(shape, Record) and shape.callee)):
+    is_shaped = isinstance(shape, Record) and (shape.callee or (shape.fields and words.makes_tool(call.callee)))
+    if not (function or as_string(description) or (name and is_shaped)):
         return None
     schemas = Schemas()
     if function and not call.has(*words.DESCRIPTION_FIELDS):
         description, place = function.doc(), function.place
     text = schemas.string(description)
+    if schemas.partial and not name and not words.is_prose(text, 2):
+        return None  # it converts other tools
     schema = schemas.parameters(shape) if has_shape else schemas.signature(function.parameters if function else ())
     name = name or (function and function.place.name) or place.name or "tool"
     return tool_part(place, name, text, schema, partial=schemas.partial or call.open, deferred=_is_deferred(call))
@@ -204,12 +207,16 @@ def _is_concrete(made: Class) -> bool:
     constructor = made.attribute("__init__")
     is_wrapper = isinstance(constructor, Function) and made.place.holds(constructor.place)
     is_derived = any("Tool" in name for name in made.base_names) and not {"ABC", "Generic"} & set(made.base_names)
-    return is_derived and not is_wrapper and re.fullmatch(r"(?!Base|Abstract)\w+Tool", made.place.name) is not None
+    return (
+        is_derived
+        and not is_wrapper
+        and re.fullmatch(r"(?!Base|Abstract|MCP|Mcp|Remote|Proxy)\w+Tool", made.place.name) is not None
+    )
 
 
 def _setting(made: Class, name: str) -> Value:
     """What an attribute holds or its getter returns; None if there is neither."""
-    for spelling in (name, f"get_{name}", f"get{name.title()}"):
+    for spelling in (f"get_{name}", f"get{name.title()}", name):
         value = settled(member(made, spelling))
         value = value.call((), {}) if isinstance(value, Function) else value
         if not isinstance(value, Unknown):

@@ -20,7 +20,7 @@ MESSAGE_KEYS = ("messages", "input")
 TOOL_KEYS = ("tools", "functions", "functiondeclarations", "toolsorfunctions", "toolconfig")
 MODEL_KEYS = (
     *("model", "modelname", "modelid", "llm", "modelclient", "llmconfig", "chatclient", "deploymentname"),
-    *("aimodelid", "azuredeployment", "service", "client"),
+    *("aimodelid", "azuredeployment", "service", "client", "configlist"),
 )
 OUTPUT_KEYS = ("maxtokens", "maxoutputtokens", "maxcompletiontokens")
 SETTINGS_KEYS = ("config", "options")
@@ -39,7 +39,8 @@ _MODEL = (
 )
 _PERSONA = (
     r"(?i)(?:^|[.>:!] )\W{0,8}(?:you(?: are|'re) (?:an?\b|the\b|(?-i:[A-Z*\"])|tasked|responsible"
-    r"|(?:act|analy|assist|help)\w*ing|[\w -]{1,60}? (?:assistant|agent|expert)[.,])|act as |you will (?:be given|act|receive)|your (?:role|job|task|goal) is"
+    r"|(?:act|analy|assist)\w*ing|[\w -]{1,60}? (?:assistant|agent|expert)[.,])"
+    r"|act as |you will (?:be given|act|receive)|your (?:role|job|task|goal) is"
     r"|as an? [\w -]{3,60}, you)|你是|あなたは|당신은"
 )
 _LLM = (
@@ -64,6 +65,7 @@ def makes_tool(callee: str) -> bool:
         *("tool", "toolplain", "functiontool", "createtool", "definetool", "registertool", "addtool", "dynamictool"),
         *("astool", "fromfunction", "fromdefaults", "kernelfunction", "aifunction", "betatool", "betazodtool"),
         *("zodfunction", "zodresponsesfunction", "pydanticfunctiontool", "registerforllm", "betaasynctool"),
+        "registerfunction",
     )
 
 
