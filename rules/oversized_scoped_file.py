@@ -8,15 +8,23 @@ from promptlint.shares import exceeds, largest_sections, shares
 SEVERITY = "warning"
 OPTIONS = {"max-tokens": 5000}
 SOFT_LIMIT = True
+OPENING_CHARACTERS = 1000  # files that start alike for this long are copies
 
 
 def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
     # Where another agent always loads the file, oversized-section has more to say.
     always = {piece.path for context in scan.contexts for piece in context.always if piece.kind != "listing"}
     for context in scan.contexts:
-        for pieces in _with_their_imports(context):
+        copies: dict[str, list[list[Piece]]] = {}  # of a template, say: one cause
+        for pieces in sorted(_with_their_imports(context), key=lambda pieces: pieces[0].path.count("/")):
             if pieces[0].path not in always and exceeds(pieces, options["max-tokens"]):
-                yield _finding(context, pieces)
+                copies.setdefault(_opening(pieces), []).append(pieces)
+        for nearest_the_root, *others in copies.values():
+            yield _finding(context, nearest_the_root, [other[0].path for other in others])
+
+
+def _opening(pieces: list[Piece]) -> str:
+    return "".join(piece.body for piece in pieces)[:OPENING_CHARACTERS]
 
 
 def _with_their_imports(context: Context) -> list[list[Piece]]:
@@ -29,17 +37,20 @@ def _with_their_imports(context: Context) -> list[list[Piece]]:
     return list(groups.values())
 
 
-def _finding(context: Context, pieces: list[Piece]) -> Finding:
+def _finding(context: Context, pieces: list[Piece], copies: list[str]) -> Finding:
     first, *imports = pieces
     tokens = sum(piece.body_tokens for piece in pieces)
     remedy = f"keep what all work there needs, and move the rest into skills{largest_sections(first)}"
     if tokens > 2 * first.body_tokens:
         largest = ", ".join(f"{share.label} {share.tokens:,}" for share in shares(imports)[:3])
         remedy = f"imports load with it: name the files without the @, to be read when needed; largest: {largest}"
+    likewise = f"; so does its copy {copies[0]}" if copies else ""
+    if copies[1:]:
+        likewise += f", and {len(copies) - 1} more"
     return Finding(
         first.path,
         1,
-        f"this file adds {tokens:,} tokens to every later request {first.when}".rstrip(),
+        f"this file adds {tokens:,} tokens to every later request {first.when}{likewise}",
         remedy,
         end_line=first.end_line,
         tokens=tokens,

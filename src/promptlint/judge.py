@@ -85,7 +85,8 @@ def _merged(findings: list[Finding]) -> Finding:
 
 def _naming(contexts: list[str], finding: Finding) -> str:
     """The contexts in brackets, unless the message or the path already says which."""
-    if all(name.lower() in finding.message.lower() for name in contexts):
+    message = f" {finding.message.lower()} ".replace("'s ", " ").replace(",", " ")
+    if all(f" {name.lower()} " in message for name in contexts):
         return ""
     if len(contexts) == 1 and contexts[0].startswith(finding.path):
         return ""

@@ -132,7 +132,7 @@ class Piece:
     @cached_property
     def tokens(self) -> int:
         """The body and its wrapper."""
-        return self.body_tokens + self._meter.count(self.prefix + self.suffix) + self.hidden_tokens
+        return max(0, self.body_tokens + self._meter.count(self.prefix + self.suffix) + self.hidden_tokens)
 
     @cached_property
     def sections(self) -> tuple[Section, ...]:

@@ -35,9 +35,9 @@ def overflow(loader: Loader, skills: list[Skill], budget: str, effect: str, reme
 def net_of(pieces: list[Piece], tokens: int) -> list[Piece]:
     """Credit a listing with the tokens of the built-in entries that it pushes out, since a total is what is added.
 
-    Each entry takes a share, and none more than it surely costs under any tokenizer.
+    Each entry takes a share, and none more than it costs: a token for every five characters is a low figure.
     """
-    floors = [min(len(piece.body.split()), len(piece.body) // 4) * (piece.load == "always") for piece in pieces]
+    floors = [len(piece.body) // 5 if piece.load == "always" else 0 for piece in pieces]
     left = sum(floors)
     tokens = min(tokens, left)
     credited = []

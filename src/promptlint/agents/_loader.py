@@ -197,7 +197,8 @@ class Loader:
     def on_match(self, patterns: list[str], folder: str, matches: Callable[[list[str], str], bool]) -> Trigger:
         """The trigger of something that is scoped by patterns, which are relative to a folder."""
         touched = any(matches(patterns, relative(path, folder)) for path in self.scope.touched if inside(path, folder))
-        return Trigger("conditional", f"when {', '.join(patterns)}{f' in {folder}/' * bool(folder)} is read", touched)
+        named = " or ".join(patterns if len(patterns) <= 2 else [patterns[0], f"{len(patterns) - 1} other patterns"])
+        return Trigger("conditional", f"when a match of {named}{f' in {folder}/' if folder else ''} is read", touched)
 
     def _check_links(self, path: str) -> None:
         if not self.tree.link_problem(path):
