@@ -13,7 +13,11 @@ _WHOLES = {"import": "this imported file", "rule": "this rule", "system_prompt":
 
 
 def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
+    unscoped = {(c.name, trap.path) for c in scan.contexts for trap in c.traps if trap.kind == "unscoped-rule"}
     for found in oversized(scan, options["max-tokens"]):
+        was_meant_to_be_scoped = all((each.context.name, each.piece.path) in unscoped for each in found.readings)
+        if was_meant_to_be_scoped and found.section.advice != "move":
+            continue  # unscoped-rule has the better remedy
         from promptlint.advice.next_step import next_step
 
         section, piece, advice = found.section, found.piece, next_step(found, scan.scope)

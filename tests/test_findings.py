@@ -69,6 +69,18 @@ def test_a_nested_file_is_judged_with_its_imports(repo):
     assert "api/a.md" in finding["help"]
 
 
+def test_copies_of_a_nested_file_are_one_finding(repo):
+    repo.write({f"{folder}/CLAUDE.md": prose(6000) for folder in ("api", "templates/api")})
+    (finding,) = repo.findings("oversized-scoped-file")
+    assert finding["path"] == "api/CLAUDE.md"
+    assert "templates/api/CLAUDE.md" in finding["message"]
+
+
+def test_a_large_rule_that_was_meant_to_be_scoped_is_one_finding(repo):
+    repo.write({".claude/rules/api.md": f"---\nglobs: api/**\n---\n# Conventions\n\n{prose(3000)}"})
+    assert [finding["rule"] for finding in repo.findings()] == ["unscoped-rule"]
+
+
 def test_a_file_that_copilot_sends_twice(repo):
     repo.write({"AGENTS.md": prose(300), "CLAUDE.md": "@AGENTS.md\n", ".github/copilot-instructions.md": "Hi\n"})
     (finding,) = repo.findings("duplicate-content")

@@ -40,14 +40,14 @@ class Placement(NamedTuple):
 
 def place(workspace: Workspace, cargo: Cargo, load: Load) -> Placement:
     # Only new files can change a listing, and loading the rest from the disk is a matter of cache hits.
-    listed, obstacle = load(workspace.additions()), "no skills folder can be made"
+    listed, obstacle = load(workspace.additions()), ""
     taken = _skill_names(workspace.tree, listed)
     is_local = workspace.tree.is_ignored(cargo.source)
     for home in homes(workspace.tree, cargo.project, cargo.readers):
         name, files = _free_name(workspace.tree, cargo, home, taken)
         # Text must neither leak from an ignored file into the repository, nor leave it for an ignored folder.
         if any(would_be_ignored(workspace.disk, path) != is_local for path in files):
-            obstacle = f"git {'does not ignore' if is_local else 'ignores'} {home.folder}"
+            obstacle = obstacle or f"git {'does not ignore' if is_local else 'ignores'} {home.folder}"
             continue
         trial = workspace.adding({path: text for path, text in files.items() if not workspace.tree.is_file(path)}, {})
         if (links := link_for_claude(trial.tree, home, name)) is None:
@@ -57,7 +57,7 @@ def place(workspace: Workspace, cargo: Cargo, load: Load) -> Placement:
         if is_disturbed(listed, relisted):
             obstacle = "the skill listing is full"
             continue
-        note = "" if home.is_skill else f"a plain file, since {obstacle}"
+        note = "" if home.is_skill else f"a plain file, since {obstacle or 'no skills folder can be made'}"
         return Placement(trial, next(iter(files)), next(reversed(files)), listing_growth(listed, relisted), note)
     if is_local:
         raise CannotMove(f"git ignores {cargo.source}, but would not ignore the new file")
