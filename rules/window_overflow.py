@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from promptlint.stats.saved import SavedRequest
 
 SEVERITY = "error"
+ABOUT_TOTALS = True
 
 
 def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
@@ -25,14 +26,12 @@ def _check_context(context: Context, scan: Scan) -> Iterator[Finding]:
     if context.always and (overflow := _overflow(tokens, context.max_output_tokens, model)):
         severity, message = overflow
         own = f" (about {context.fixed_tokens:,} are the agent's own prompt)" if context.fixed_tokens else ""
-        parts = shares(context.always)
-        piece = next((p for part in parts for p in part.pieces if not scan.scope.config.exclude.matches(p.path)), None)
-        piece = piece or context.always[0]
+        piece = context.always[0]  # unlike the largest, it stays the same as files grow
         yield Finding(
             piece.path,
             piece.line,
             f"{context.name}: {message}",
-            "largest: " + ", ".join(f"{part.label} {part.tokens:,}" for part in parts[:3]) + own,
+            "largest: " + ", ".join(f"{part.label} {part.tokens:,}" for part in shares(context.always)[:3]) + own,
             tokens=tokens,
             contexts=(context.name,),
             subject=context.name if context.kind == "app" else "",
@@ -41,31 +40,34 @@ def _check_context(context: Context, scan: Scan) -> Iterator[Finding]:
 
 
 def _check_request(saved: "SavedRequest") -> Iterator[Finding]:
-    from promptlint.stats.edits import COMPACT
     from promptlint.stats.request import OUTPUT_LIMITS
 
     request, model, usage, stats, _ = saved.measured
-    # Clearing happens before the model sees the request. Compaction cannot help: the model has to read it all.
-    tokens = stats.total_tokens - sum(c.tokens for c in stats.clearings if c.applies and c.edit != COMPACT)
+    tokens = saved.measured.uncleared_tokens
     # A reported figure overrules ours, but not upwards: it sums the rounds of the provider's own tools.
     tokens = min(tokens, usage.prompt_tokens or tokens)
     largest = "largest: " + ", ".join(f"{item.label} {item.tokens:,} ({item.where})" for item in stats.largest[:3])
     if usage.stop_reason == "model_context_window_exceeded":
         message = "the answer was truncated: it reached the end of the window (model_context_window_exceeded)"
         yield Finding(saved.path, 1, message, largest, tokens=tokens, subject="truncated", severity="warning")
-    if overflow := _overflow(tokens, request.max_output_tokens, model):
+    if overflow := _overflow(tokens, request.max_output_tokens, model, truncates=request.truncates):
         severity, message = overflow
         line = 1 if severity == "error" else saved.file.line_of(*OUTPUT_LIMITS)
         yield Finding(saved.path, line, message, largest, tokens=tokens, severity=severity)
 
 
-def _overflow(tokens: int, reserved: int | None, model: Model) -> tuple[Severity, str] | None:
+def _overflow(
+    tokens: int, reserved: int | None, model: Model, *, truncates: bool = False
+) -> tuple[Severity, str] | None:
     if model.context_window is None:
         return None
     room = model.context_window - tokens
     window = f"{model.name}'s window of {model.context_window:,}"
     if room < 0:
-        return "error", f"the input of {tokens:,} tokens is {-room:,} over {window}, so the API answers 400"
+        over = f"the input of {tokens:,} tokens is {-room:,} over {window}"
+        if truncates:
+            return "warning", f"{over}, so the API drops its oldest items"
+        return "error", f"{over}, so the API answers 400"
     if reserved and reserved > room and model.shares_window:
         refuses = model.provider == "anthropic" and model.version < (4, 5)
         return "warning", (

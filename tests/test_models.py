@@ -29,7 +29,6 @@ SCHEMA = {"type": "object", "properties": {"city": {"type": "string"}}}
         ("claude-3-5-sonnet-v2@20241022", "claude-3-5-sonnet"),
         ("publishers/anthropic/models/claude-opus-4-5@20251101", "claude-opus-4-5"),
         ("openai:gpt-4o-mini-2024-07-18", "gpt-4o-mini"),
-        ("ft:gpt-4.1-2025-04-14:acme::a1", "gpt-4.1"),
         ("azure/gpt-35-turbo", "gpt-3.5-turbo"),
         ("gpt-4-1106-preview", "gpt-4-turbo"),
         ("gpt-4-0613", "gpt-4"),
@@ -41,6 +40,11 @@ SCHEMA = {"type": "object", "properties": {"city": {"type": "string"}}}
 def test_other_names_of_a_model(name, same_as):
     assert find_model(name).context_window
     assert find_model(name)[1:] == find_model(same_as)[1:]
+
+
+def test_a_fine_tuned_model_has_the_window_of_its_base_but_not_its_price():
+    tuned = find_model("ft:gpt-4.1-2025-04-14:acme::a1")
+    assert (tuned.context_window, tuned.prices) == (find_model("gpt-4.1").context_window, None)
 
 
 @pytest.mark.parametrize(

@@ -272,6 +272,89 @@ def test_thinking_of_the_current_turn_counts_even_when_only_its_signature_is_sen
     assert 1500 < stats(folder, request)["total_tokens"] - before < 2500
 
 
+@pytest.mark.parametrize(
+    ("model", "context", "kept"),
+    [
+        ("gpt-5.5", None, False),
+        ("gpt-5.5", "all_turns", True),
+        ("gpt-5.6", None, True),
+        ("gpt-5.6", "auto", True),
+        ("gpt-5.6", "current_turn", False),
+    ],
+)
+def test_earlier_reasoning_follows_the_request_or_else_the_model(folder, model, context, kept):
+    asked, reasoning = HELLO["messages"][0], {"type": "reasoning", "content": [{"type": "reasoning_text", "text": LOG}]}
+    request = {"model": model, "reasoning": {"context": context}, "input": [asked, reasoning, asked]}
+    assert (stats(folder, request)["total_tokens"] > 2000) == kept
+
+
+@pytest.mark.parametrize(("model", "kept"), [("gemini-3-flash", False), ("gemini-3.5-flash", True)])
+def test_gemini_keeps_earlier_thinking_from_3_5(folder, model, kept):
+    answer = {"role": "model", "parts": [{"text": "Yes.", "thoughtSignature": "QUJD" * 2500}]}
+    assert (stats(folder, {"model": model, "contents": ["Why?", answer, "Why?"]})["total_tokens"] > 2000) == kept
+
+
+BIG_TOOL = {"name": "big", "description": LOG, "input_schema": SCHEMA}
+BIG_REFERENCE = {"type": "tool_reference", "name": "big"}
+BIG_ADDITION = {"type": "tool_addition", "tool": BIG_REFERENCE}
+
+
+@pytest.mark.parametrize(
+    ("block", "loads"),
+    [
+        (BIG_ADDITION, True),
+        ({"type": "tool_addition", "tool": {"type": "tool_definition", "definition": BIG_TOOL}}, True),
+        ({"type": "mcp_tool_listing", "mcp_server_name": "logs", "tools": [BIG_TOOL]}, True),
+        ({"type": "compaction", "content": "Done.", "tool_changes": [BIG_ADDITION]}, True),
+        ({"type": "tool_removal", "tool": BIG_REFERENCE}, False),
+    ],
+)
+def test_tools_that_join_within_the_conversation_count_as_tools(folder, block, loads):
+    messages = [*HELLO["messages"], {"role": "system", "content": [block]}]
+    found = figures(stats(folder, {**HELLO, "tools": [{**BIG_TOOL, "defer_loading": True}], "messages": messages}))
+    assert (found.pop("tools") > 3000) == loads
+    assert sum(found.values()) < 50
+
+
+def test_a_system_message_can_end_at_the_next_user_message(folder):
+    asked, reminder = HELLO["messages"][0], {"role": "system", "content": LOG, "clear_at": "next_user_message"}
+    assert stats(folder, {**HELLO, "messages": [asked, reminder]})["total_tokens"] > 3000
+    assert stats(folder, {**HELLO, "messages": [asked, reminder, asked]})["total_tokens"] < 50
+
+
+@pytest.mark.parametrize(
+    ("request_", "label"),
+    [
+        ({"input": [{"type": "shell_call_output", "call_id": "1", "output": [{"stdout": LOG}]}]}, "result of shell"),
+        ({"messages": [{"role": "assistant", "content": None, "refusal": LOG}]}, "assistant message"),
+        ({"messages": [{"role": "tool", "content": {"rows": list(range(3000))}}]}, "result of a tool"),
+    ],
+)
+def test_less_common_parts_are_counted_and_named(folder, request_, label):
+    largest = stats(folder, {"model": "gpt-5.4", **request_})["largest"][0]
+    assert (largest["label"], largest["tokens"] > 2500) == (label, True)
+
+
+def test_the_result_of_a_tool_that_anthropic_runs_is_a_result(folder):
+    call = {"type": "mcp_tool_use", "id": "1", "name": "read_log", "server_name": "logs", "input": {}}
+    result = {"type": "mcp_tool_result", "tool_use_id": "1", "content": [{"type": "text", "text": LOG}]}
+    largest = stats(folder, {**HELLO, "messages": [{"role": "assistant", "content": [call, result]}]})["largest"][0]
+    assert (largest["label"], largest["component"]) == ("result of read_log", "history_tool")
+
+
+def test_base64_in_a_part_of_another_kind_is_not_text(folder):
+    resource = {"type": "resource", "resource": {"mimeType": "image/png", "blob": PICTURE}}
+    found = figures(stats(folder, {**HELLO, "messages": [{"role": "user", "content": [resource]}]}))
+    assert found["history_user"] < 20 < found["media"] < 2000
+
+
+def test_threads_and_item_references_are_named_as_not_counted(folder):
+    assert stats(folder, {**HELLO, "thread": {"type": "create"}})["notes"] == []
+    assert "`thread`" in stats(folder, {**HELLO, "thread": {"type": "continue"}})["notes"][0]
+    referring = {"model": "gpt-5", "input": [{"type": "item_reference", "id": "1"}]}
+    assert "`item_reference`" in stats(folder, referring)["notes"][0]
+
+
 def test_a_compaction_block_replaces_what_came_before(folder):
     request = tool_loop(["a", "b"])
     request["messages"] += [{"role": "assistant", "content": [{"type": "compaction", "content": "All is done."}]}]
@@ -287,6 +370,31 @@ def test_the_response_is_set_beside_the_count_and_truncation_is_reported(folder)
     assert "Reported: 1,202 input tokens (1,200 from the cache) and 50 output tokens" in text
     assert "the answer was truncated" in text
     assert folder.run("stats", "request.json", "--response", "request.json").exit_code == 2
+
+
+def test_a_batch_result_is_its_response_and_an_error_is_quoted(folder):
+    response = {"usage": {"input_tokens": 9}}
+    for entry in ({"result": {"type": "succeeded", "message": response}}, {"response": {"body": response}}):
+        assert stats(folder, HELLO, response=entry)["observed_prompt_tokens"] == 9
+    folder.write({"error.json": json.dumps({"type": "error", "error": {"message": "prompt is too long"}})})
+    assert "prompt is too long" in folder.run("stats", "request.json", "--response", "error.json").stderr
+
+
+def test_room_and_reported_usage_are_set_against_what_the_edits_leave(folder):
+    request = tool_loop("abcdef", clear_tools(3000, keep={"value": 1}))
+    report = stats(folder.write(SMALL_WINDOW), request)
+    left = report["total_tokens"] - report["clearings"][0]["tokens"]
+    stats(folder, request, response={"usage": {"input_tokens": left}})
+    text = folder.run("stats", "request.json", "--response", "response.json").stdout
+    assert f"or {left:,} after its context edits" in text
+    assert f"Room left: {5000 - left:,} of 5,000" in text
+    assert "off by +0.0%" in text
+
+
+def test_an_input_that_openai_truncates_is_not_refused(folder):
+    request = {"model": "gpt-4", "input": prose(9000)}
+    assert verdicts(stats(folder, request)) == [("window-overflow", "error")]
+    assert verdicts(stats(folder, {**request, "truncation": "auto"})) == [("window-overflow", "warning")]
 
 
 def test_overflow_at_its_exact_edges(folder):
@@ -341,7 +449,7 @@ def test_what_the_edits_clear_does_not_overflow(folder):
 def test_an_agents_own_prompt_counts_toward_its_window(repo):
     repo.write({"CLAUDE.md": "Run make test.\n"})
     assert repo.findings("window-overflow") == []
-    repo.write({"promptlint.toml": "models.opus.context-window = 5000\n"})
+    repo.write({"promptlint.toml": 'exclude = ["CLAUDE.md"]\nmodels.opus.context-window = 5000\n'})
     (finding,) = repo.findings("window-overflow")
     assert (finding["severity"], finding["path"], finding["contexts"]) == ("error", "CLAUDE.md", ["claude"])
 
@@ -396,6 +504,11 @@ def test_a_request_with_no_edits_is_told_what_they_could_save(folder):
         ({"betas": []}, [clear_tools(9000)], "needs the beta context-management-2025-06-27"),
         ({"anthropic_beta": ["other"]}, [clear_tools(9000)], "needs the beta"),
         ({"betas": ["context-management-2025-06-27"]}, [clear_tools(9000)], None),
+        (
+            {"betas": [], "extra_headers": {"anthropic-beta": "a, context-management-2025-06-27"}},
+            [clear_tools(9)],
+            None,
+        ),
         ({"betas": ["compact-2026-01-12"]}, [{"type": "compact_20260112"}], None),
         ({"system": "abcd" * 9000}, [clear_tools(9000)], "can never be met"),
         ({"system": "abcd" * 9000}, [clear_tools(9001)], None),

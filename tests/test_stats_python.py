@@ -6,6 +6,7 @@ import json
 import random
 import re
 import struct
+from types import SimpleNamespace
 
 import nagents
 import pytest
@@ -175,6 +176,22 @@ def test_the_examples_in_the_docs_run(repo, monkeypatch, capsys):
     for example in examples:
         exec(example, {})
     assert len(capsys.readouterr().out.splitlines()) == len(examples) == 4
+
+
+def test_the_short_forms_that_the_sdks_take():
+    text = prose(100)
+    spelled = figures(messages=[{"role": "user", "content": text}], system_prompt=text, model="gemini-2.5-pro")
+    for short in (text, [text], [{"text": text}], iter([SimpleNamespace(role="user", parts=[{"text": text}])])):
+        assert figures(messages=short, system_prompt={"parts": [{"text": text}]}, model="gemini-2.5-pro") == spelled
+    assert figures(model=None, system_prompt=None, tools=None, messages=None, observed={}) == {}
+
+
+def test_objects_and_bytes_count_at_any_depth():
+    declaration = {"name": "weather", "description": prose(100), "parameters": SCHEMA}
+    nested = [{"function_declarations": [SimpleNamespace(**declaration)]}]
+    assert estimate_tool_tokens(nested) == estimate_tool_tokens([declaration])
+    part = {"inline_data": {"mime_type": "image/png", "data": base64.b64decode(png(200, 200))}}
+    assert figures(messages=[{"role": "user", "parts": [part]}], model=CLAUDE)["media"] == 64
 
 
 def test_a_wrong_shape_is_named():

@@ -35,26 +35,36 @@ def render_text(measured: Measured, findings: Sequence[Finding], *, price: bool,
 
 
 def _heading(measured: Measured) -> Iterator[str]:
-    stats, reserved = measured.stats, measured.request.max_output_tokens
-    yield f"{style(plain(stats.model or 'Unnamed model'), bold=True)}: {stats.total_tokens:,} input tokens"
-    if stats.remaining_tokens is None:
-        yield "  Room left: unknown; name the model with --model, or give its window under `models` in the config"
-    elif stats.remaining_tokens < 0:
-        yield style(
-            f"  Room left: none, {-stats.remaining_tokens:,} over the window of {stats.context_window:,}", "red"
-        )
-    else:
-        answer = f", with up to {reserved:,} asked for the answer" if reserved else ""
-        yield f"  Room left: {stats.remaining_tokens:,} of {stats.context_window:,}{answer}"
-    reported = []
-    if prompt := stats.observed_prompt_tokens:
-        cached = f" ({stats.observed_cached_tokens:,} from the cache)" if stats.observed_cached_tokens else ""
-        reported.append(f"{prompt:,} input tokens{cached}")
-    if stats.observed_completion_tokens is not None:
-        reported.append(f"{stats.observed_completion_tokens:,} output tokens")
-    if reported:
-        gap = f"; the count is off by {stats.total_tokens / prompt - 1:+.1%}" if prompt else ""
-        yield f"  Reported: {' and '.join(reported)}{gap}"
+    stats = measured.stats
+    left = measured.uncleared_tokens
+    edited = f", or {left:,} after its context edits" if left != stats.total_tokens else ""
+    yield f"{style(plain(stats.model or 'Unnamed model'), bold=True)}: {stats.total_tokens:,} input tokens{edited}"
+    yield _room(measured)
+    if stats.observed_prompt_tokens or stats.observed_completion_tokens is not None:
+        yield _reported(measured)
+
+
+def _room(measured: Measured) -> str:
+    window, reserved = measured.stats.context_window, measured.request.max_output_tokens
+    if window is None:
+        return "  Room left: unknown; name the model with --model, or give its window under `models` in the config"
+    room = window - measured.uncleared_tokens
+    if room < 0:
+        return style(f"  Room left: none, {-room:,} over the window of {window:,}", fg="red")
+    answer = f", with up to {reserved:,} asked for the answer" if reserved else ""
+    return f"  Room left: {room:,} of {window:,}{answer}"
+
+
+def _reported(measured: Measured) -> str:
+    usage, figures, gap = measured.usage, [], ""
+    if usage.prompt_tokens:
+        cached = f" ({usage.cached_tokens:,} from the cache)" if usage.cached_tokens else ""
+        figures.append(f"{usage.prompt_tokens:,} input tokens{cached}")
+        error = measured.uncleared_tokens / usage.prompt_tokens - 1
+        gap = ", after compaction" if measured.compacts else f"; the count is off by {error:+.1%}"
+    if usage.completion_tokens is not None:
+        figures.append(f"{usage.completion_tokens:,} output tokens")
+    return f"  Reported: {' and '.join(figures)}{gap}"
 
 
 def _price(stats: ContextStats) -> str:
@@ -73,6 +83,8 @@ def _bar(tokens: int, stats: ContextStats) -> str:
 
 
 def _clearing(clearing: Clearing) -> str:
+    if not clearing.tokens:
+        return f"  {clearing.edit} has nothing to clear"
     if not clearing.configured:
         verb = "is not set, and could save"
     else:

@@ -1,13 +1,13 @@
 """The nine-component breakdown of an assembled request."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from promptlint.stats.blocks import read_content
-from promptlint.stats.messages import Message, read_messages
-from promptlint.stats.request import Prompt, Request
-from promptlint.stats.shapes import as_count, as_object
+from promptlint.stats.arguments import as_sent
+from promptlint.stats.messages import as_messages, read_messages
+from promptlint.stats.request import Request, read_prompt
+from promptlint.stats.shapes import as_count, one_or_more
 from promptlint.stats.summary import ContextStats, measure_request
 from promptlint.stats.usage import Usage, read_usage
 from promptlint.tokens.models import find_model
@@ -22,7 +22,7 @@ def estimate_context_stats(
     tools: Iterable[Any] = (),
     skill_manifest: str = "",
     skill_text: str = "",
-    messages: Iterable[Any] = (),
+    messages: str | Iterable[Any] = (),
     context_window: int | None = None,
     provider: str = "",
     model: str = "",
@@ -33,24 +33,22 @@ def estimate_context_stats(
 
     `context_window` overrides the model's. `observed` is the provider's response, or the usage in it.
     """
-    parts = {
-        "system_prompt": ("system_prompt", system_prompt),
-        "instructions": ("instructions", instructions),
-        "skill_manifest": ("skills", skill_manifest),
-        "skill_text": ("skills", skill_text),
-    }
+    found = find_model(model or "", provider=provider or "")
     prompts = [
-        Prompt(component, Message("system", read_content(content, name), name))
-        for name, (component, content) in parts.items()
-        if content
+        *read_prompt("system_prompt", as_sent(system_prompt or None, "system_prompt"), "system_prompt"),
+        *read_prompt("instructions", instructions or None, "instructions"),
+        *read_prompt("skills", skill_manifest, "skill_manifest"),
+        *read_prompt("skills", skill_text, "skill_text"),
     ]
-    history, definitions = _objects(messages, "messages"), _objects(tools, "tools")
+    history = as_messages(as_sent(messages or [], "messages"), "messages", bare_parts=found.provider == "google")
     system = "\n".join(block.text for prompt in prompts for block in prompt.message.blocks)
-    request = Request(None, {"system": system, "messages": history}, prompts, definitions, read_messages(history))
-    found = find_model(model, provider=provider)
+    body = {"system": system, "messages": history}
+    definitions = one_or_more(as_sent(tools or [], "tools"), "tools")
+    request = Request(None, body, prompts, definitions, read_messages(history, "messages"))
     if context_window is not None:
         found = found._replace(context_window=as_count(context_window, "context_window"))
-    stats = measure_request(request, found, tokenizer, Usage() if observed is None else read_usage(observed)).stats
+    usage = read_usage(as_sent(observed, "observed")) if observed else Usage()
+    stats = measure_request(request, found, tokenizer, usage).stats
     return replace(stats, provider=provider or found.provider, model=model)
 
 
@@ -59,8 +57,3 @@ def estimate_tool_tokens(
 ) -> int:
     """What the provider bills for these tool definitions, with its preamble once. Deferred tools are left out."""
     return estimate_context_stats(tools=tools, provider=provider, model=model, tokenizer=tokenizer).total_tokens
-
-
-def _objects(values: Iterable[Any], name: str) -> list[Mapping[str, Any]]:
-    listed = [values] if isinstance(values, Mapping | str) else values or ()
-    return [as_object(value, f"{name}[{at}]") for at, value in enumerate(listed)]

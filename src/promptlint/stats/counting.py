@@ -55,9 +55,6 @@ class Chars4Counter(Counter):
         super().__init__(request, model, tokenizer)
         self.framing = Framing()
 
-    def count(self, text: str) -> int:
-        return self.tokenizer.count(text)
-
     def frame(self, message: Message) -> int:
         return 4 + len(message.name) // 4 + len(message.call_id) // 4
 

@@ -49,6 +49,11 @@ def framing_of(model: Model, request: Request) -> Framing:
     return Framing(2 if reasons else 3, message=4, system=4, call=6, result=6, tools=tools, more_tools=90, schema=5)
 
 
+def is_dated(kind: str) -> bool:
+    """Anthropic's own tools have a name like any other, but a type such as bash_20250124."""
+    return kind[-8:].isdigit()
+
+
 def built_in_tokens(kind: str, model: Model) -> int | None:
     """What one of the provider's own tools takes, by its type."""
     kind = kind.rstrip("_0123456789")
@@ -63,10 +68,13 @@ def built_in_tokens(kind: str, model: Model) -> int | None:
 def thinking_kept_since(model: Model, request: Request, last_turn: int) -> int:
     """The first turn whose thinking reaches the model, before a request's edits clear any."""
     if model.provider == "google":
-        return last_turn if model.version >= (3, 0) else last_turn + 1
-    if model.provider == "anthropic":
+        if model.version < (3, 0):
+            return last_turn + 1
+        keeps_all = model.version >= (3, 5)
+    elif model.provider == "anthropic":
         overridden = any(edit.type == CLEAR_THINKING and edit.keep for edit in request.edits)
         keeps_all = overridden or model.version >= ((4, 5) if "opus" in model.name else (4, 6))
     else:
-        keeps_all = request.thinking == "all_turns"
+        by_default = model.version >= (5, 6) and request.thinking != "current_turn"
+        keeps_all = by_default or request.thinking == "all_turns"
     return 0 if keeps_all else last_turn

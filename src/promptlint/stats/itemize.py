@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from promptlint.model import Tool
 from promptlint.stats.counting import Chars4Counter, Counter
-from promptlint.stats.framing import built_in_tokens, thinking_kept_since
+from promptlint.stats.framing import built_in_tokens, is_dated, thinking_kept_since
 from promptlint.stats.items import Item
 from promptlint.stats.messages import Message
 from promptlint.stats.request import Request
@@ -26,7 +26,7 @@ def itemize(request: Request, model: Model, tokenizer: Tokenizer) -> tuple[list[
     bill.add_history()
     notes = [f"not counted: {what}" for what in dict.fromkeys(bill.uncounted)]
     if bill.unseen_media:
-        notes.append(f"media given by address or id ({bill.unseen_media}) is counted at a small, usual size")
+        notes.append(f"counted at a small, usual size: {bill.unseen_media:,} of the media, given by address or id")
     return [item for item in bill.items if item.tokens], notes
 
 
@@ -36,7 +36,7 @@ class _Bill:
         self.counter = counter
         self.framing = counter.framing
         self.items: list[Item] = []
-        self.uncounted = [f"what the provider holds for `{key}`" for key in request.stored]
+        self.uncounted = [_held(key) for key in request.stored]
         self.unseen_media = 0
         self.deferred: dict[str, Tool] = {}
         self.calls: dict[str, tuple[str, int]] = {}  # by id: the tool, and the number of the call
@@ -49,7 +49,7 @@ class _Bill:
             definition = as_object(value, where)
             kind = text_of(definition, where, "type")
             tools = read_tools(definition, certain=True)
-            if not tools or kind[-8:].isdigit():  # the provider's own; Anthropic's have a name, and a dated type
+            if not tools or is_dated(kind):  # the provider's own
                 tokens = None if method == "chars4" else built_in_tokens(kind, model)
                 if tokens is None:
                     self.uncounted.append(f"the provider's own tool `{kind or next(iter(definition), where)}`")
@@ -78,7 +78,8 @@ class _Bill:
         turn = 1
         for at, message in enumerate(messages):
             # Text beside tool results, such as a reminder, goes on with the same turn.
-            turn += message.role == "user" and at > 0 and messages[at - 1].where != message.where
+            if message.role == "user" and at > 0 and messages[at - 1].where != message.where:
+                turn += 1
             component = _HISTORY.get(message.role, "history_other")
             frame = self.counter.frame(message) + (0 if at else opening)
             self._add_message(message, component, f"{message.role} message", frame, turn)
@@ -100,13 +101,16 @@ class _Bill:
                 add(Item(component, "call", called, where, counter.call(block), turn, block.name, self.uses))
                 self.uses += 1
             elif block.kind == "media":
-                self.unseen_media += not block.data
+                if not block.data:
+                    self.unseen_media += 1
                 add(Item("media", "media", block.name or "file", where, counter.media(block), turn, tool, use))
             elif block.kind == "thinking":
                 add(Item(component, "thinking", "thinking", where, counter.text(block), turn))
             elif block.kind == "definitions":
                 self._add_definitions((found for found, _ in read_tools(block.value, certain=True)), where, turn)
                 add(Item("tools", "added", "the provider's tool preamble", where, self.framing.more_tools, turn))
+            elif block.kind == "stored":
+                self.uncounted.append(_held(block.name))
             elif block.kind == "reference":
                 loaded = [self.deferred.pop(block.name)] if block.name in self.deferred else []
                 self._add_definitions(loaded, where, turn)
@@ -118,6 +122,10 @@ class _Bill:
         for tool in tools:
             text = render_tool(tool, self.counter.model, self.counter.tokenizer.name)
             self.items.append(Item("tools", "tool", f"tool {tool.name}", where, self.counter.count(text), turn))
+
+
+def _held(key: str) -> str:
+    return f"what the provider holds for `{key}`"
 
 
 def _since_summary(messages: Sequence[Message]) -> Sequence[Message]:

@@ -1,13 +1,15 @@
 """Reads a conversation: Anthropic or Chat `messages`, Responses `input`, or Gemini `contents`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from promptlint.errors import PromptlintError
 from promptlint.stats.blocks import Block, read_call, read_content, read_part
-from promptlint.stats.shapes import as_list, as_object, text_of
+from promptlint.stats.shapes import Json, as_list, as_object, one_or_more, text_of
 
 _ROLES = {"model": "assistant", "function": "tool", "developer": "system", "": "user"}
+_OWN_OUTPUTS = ("function_call_output", "custom_tool_call_output")
 
 
 class Message(NamedTuple):
@@ -18,33 +20,59 @@ class Message(NamedTuple):
     call_id: str = ""  # of the call that a tool message answers
 
 
-def read_messages(values: Iterable[Any], key: str = "messages") -> list[Message]:
+def as_messages(value: Any, key: str, *, bare_parts: bool) -> Sequence[Any]:
+    """Spells out the short forms: a string is a message of the user's, and so to Gemini's SDK are `bare_parts`."""
+    if isinstance(value, str):
+        return [{"role": "user", "content": value}]
+    return [{"parts": item} if bare_parts and _is_part(item) else item for item in one_or_more(value, key)]
+
+
+def read_messages(values: Sequence[Any], key: str) -> list[Message]:
     """One message for each tool result, wherever the format puts those, and one for each other message."""
-    return [message for at, value in enumerate(values) for message in _read(value, f"{key}[{at}]")]
+    items = [as_object(value, f"{key}[{at}]") for at, value in enumerate(values)]
+    last_user = max((at for at, item in enumerate(items) if item.get("role") == "user"), default=0)
+    return [
+        message
+        for at, item in enumerate(items)
+        if at >= last_user or item.get("clear_at") != "next_user_message"
+        for message in _read(item, f"{key}[{at}]")
+    ]
 
 
-def _read(value: Any, where: str) -> Iterator[Message]:
-    item = as_object(value, where)
+def _is_part(item: Any) -> bool:
+    return not (isinstance(item, dict) and ("parts" in item or "role" in item))
+
+
+def _read(item: Json, where: str) -> Iterator[Message]:
     kind, role = text_of(item, where, "type"), text_of(item, where, "role")
     call_id = text_of(item, where, "tool_call_id", "call_id")
-    if kind in ("function_call_output", "custom_tool_call_output", "computer_call_output"):
-        yield Message("tool", read_content(item.get("output"), f"{where}.output"), where, "", call_id)
-        return
-    if kind and kind != "message":
+    if kind.endswith("_call_output"):
+        tool = "" if kind in _OWN_OUTPUTS else kind.removesuffix("_call_output")
+        yield Message("tool", read_content(item.get("output"), f"{where}.output"), where, tool, call_id)
+    elif kind and kind != "message":
         role = role or ("tool" if kind.endswith("_output") else "assistant")
         yield Message(_ROLES.get(role, role), read_part(item, where), where, "", call_id if role == "tool" else "")
-        return
-    if not role and "parts" not in item:
+    elif role or "parts" in item:
+        message = Message(_ROLES.get(role, role), _blocks(item, where), where, text_of(item, where, "name"), call_id)
+        yield from _split_at_results(message) if message.blocks else [message]
+    else:
         raise PromptlintError(f'{where} is not a message: it needs a "role"')
 
-    key = "parts" if "parts" in item else "content"
-    blocks = read_content(item.get(key), f"{where}.{key}")
-    if "tool_calls" in item or "function_call" in item:
-        calls = [*as_list(item.get("tool_calls"), f"{where}.tool_calls"), item.get("function_call")]
+
+def _blocks(message: Json, where: str) -> list[Block]:
+    key = "parts" if "parts" in message else "content"
+    blocks = read_content(message.get(key), f"{where}.{key}")
+    if refusal := text_of(message, where, "refusal"):
+        blocks.append(Block("text", refusal))
+    if "tool_calls" in message or "function_call" in message:
+        calls = [*as_list(message.get("tool_calls"), f"{where}.tool_calls"), message.get("function_call")]
         blocks += [read_call(as_object(call, f"{where}.tool_calls[]"), where) for call in calls if call is not None]
-    own = [block for block in blocks if block.kind != "result"]
-    for block in blocks:
-        if block.kind == "result":
-            yield Message("tool", block.value, where, block.name, block.call_id)
-    if own or not blocks:
-        yield Message(_ROLES.get(role, role), own, where, text_of(item, where, "name"), call_id)
+    return blocks
+
+
+def _split_at_results(message: Message) -> Iterator[Message]:
+    for are_results, blocks in groupby(message.blocks, lambda block: block.kind == "result"):
+        if are_results:
+            yield from (Message("tool", block.value, message.where, block.name, block.call_id) for block in blocks)
+        else:
+            yield message._replace(blocks=list(blocks))

@@ -5,6 +5,7 @@ from typing import Any
 
 from promptlint.errors import PromptlintError
 from promptlint.stats.edits import COMPACT
+from promptlint.stats.framing import is_dated
 from promptlint.stats.items import Item
 from promptlint.stats.request import Request
 from promptlint.tokens.api import ApiTokenizer
@@ -45,7 +46,7 @@ def fit_to_api(request: Request, items: Sequence[Item], api: ApiTokenizer) -> li
 
 
 def _for_anthropic(value: Any) -> list[Any]:
-    if "input_schema" in value or str(value.get("type"))[-8:].isdigit() or value.get("type") == "mcp_toolset":
+    if "input_schema" in value or is_dated(value.get("type") or "") or value.get("type") == "mcp_toolset":
         return [value]
     return [
         {"name": tool.name, "description": tool.description, "input_schema": {"type": "object", **tool.parameters}}

@@ -1,13 +1,13 @@
 """Reads a saved request of any of the four APIs into one form."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 from promptlint.errors import PromptlintError
 from promptlint.stats.blocks import read_content
 from promptlint.stats.edits import Edit, read_edits
-from promptlint.stats.messages import Message, read_messages
-from promptlint.stats.shapes import Json, as_count, as_list, as_object, as_text, first
+from promptlint.stats.messages import Message, as_messages, read_messages
+from promptlint.stats.shapes import Json, as_count, as_list, as_object, as_text, first, one_or_more
 from promptlint.tokens.models import find_model
 
 Api = Literal["messages", "chat", "responses", "gemini"]
@@ -18,7 +18,13 @@ _EXPECTED = (
     'expected a JSON object with "messages" (Anthropic Messages, OpenAI Chat), '
     '"model" and "input" (OpenAI Responses) or "contents" (Gemini)'
 )
-_STORED = ("previous_response_id", "conversation", "prompt", "cachedContent", "cached_content", "mcp_servers")
+_PROMPTS = {
+    "system": "system_prompt",
+    "systemInstruction": "system_prompt",
+    "system_instruction": "system_prompt",
+    "instructions": "instructions",
+}
+_STORED = ("previous_response_id", "conversation", "prompt", "thread", "cachedContent", "cached_content", "mcp_servers")
 
 
 class Prompt(NamedTuple):
@@ -42,17 +48,19 @@ class Request(NamedTuple):
     edits: Sequence[Edit] = ()
     betas: Sequence[str] | None = None  # None when the request does not show them: they may be in a header
     stored: Sequence[str] = ()  # the keys that name content which the provider holds
+    truncates: bool = False  # the provider drops the oldest messages to make it fit
 
 
 def read_request(saved: Any) -> Request:
     body = _unwrap(saved)
     api = _api_of(body)
     key = {"responses": "input", "gemini": "contents"}.get(api, "messages")
-    messages = read_messages(_conversation(body, key), key)
+    from_gemini_sdk = api == "gemini" and "model" in body  # the REST API has the model in its URL
+    messages = read_messages(as_messages(body.get(key), key, bare_parts=from_gemini_sdk), key)
     # Gemini's SDK puts in `config` what its REST API has at the top and in `generationConfig`.
     fields = {**body, **as_object(first(body, "generationConfig", "generation_config", "config"), "generationConfig")}
     fields |= as_object(body.get("extra_body"), "extra_body")
-    prompts = _prompts(fields)
+    prompts = [prompt for key, component in _PROMPTS.items() for prompt in read_prompt(component, fields.get(key), key)]
     leading = next((at for at, message in enumerate(messages) if message.role != "system"), len(messages))
     tools, choice = first(fields, "tools", "functions"), fields.get("tool_choice")
     thinking, reasoning = as_object(fields.get("thinking"), "thinking"), as_object(fields.get("reasoning"), "reasoning")
@@ -60,24 +68,31 @@ def read_request(saved: Any) -> Request:
         api,
         body,
         prompts + [Prompt("system_prompt", message) for message in messages[:leading]],
-        [tools] if api == "gemini" and isinstance(tools, Mapping) else as_list(tools, "tools"),
+        one_or_more(tools, "tools"),
         messages[leading:],
         model=as_text(first(body, "model") or saved.get("model"), "model"),
         max_output_tokens=as_count(first(fields, *OUTPUT_LIMITS), "max_tokens"),
-        forces_tool=isinstance(choice, Mapping) and choice.get("type") in ("any", "tool"),
+        forces_tool=isinstance(choice, dict) and choice.get("type") in ("any", "tool"),
         thinking=as_text(thinking.get("type") or reasoning.get("context"), "thinking.type"),
         output_schema=_output_schema(fields),
         edits=read_edits(fields.get("context_management")) if api == "messages" else (),
         betas=_betas(fields),
-        stored=[key for key in _STORED if fields.get(key)],
+        stored=[key for key in _STORED if fields.get(key) and fields[key] != {"type": "create"}],
+        truncates=fields.get("truncation") == "auto",
     )
+
+
+def read_prompt(component: str, content: Any, where: str) -> list[Prompt]:
+    """One, or none if it is empty."""
+    blocks = read_content(content, where)
+    return [Prompt(component, Message("system", blocks, where))] if blocks else []
 
 
 def _unwrap(saved: Any) -> Json:
     """The request itself, which a batch entry or a log keeps under a key."""
-    if isinstance(saved, Mapping):
+    if isinstance(saved, dict):
         for body in (saved, saved.get("params"), saved.get("body"), saved.get("request")):
-            if isinstance(body, Mapping) and _is_request(body):
+            if isinstance(body, dict) and _is_request(body):
                 return body
     raise PromptlintError(f"not an API request: {_EXPECTED}")
 
@@ -93,8 +108,8 @@ def _is_request(body: Json) -> bool:
 def _api_of(body: Json) -> Api:
     if "messages" not in body:
         return "gemini" if "contents" in body else "responses"
-    messages = [message for message in as_list(body["messages"], "messages") if isinstance(message, Mapping)]
-    tools = [tool for tool in as_list(body.get("tools"), "tools") if isinstance(tool, Mapping)]
+    messages = [message for message in as_list(body["messages"], "messages") if isinstance(message, dict)]
+    tools = [tool for tool in as_list(body.get("tools"), "tools") if isinstance(tool, dict)]
     if any(key in body for key in ("system", "anthropic_version", "context_management")):
         return "messages"
     if any("function" in tool for tool in tools) or (messages and messages[0].get("role") in ("system", "developer")):
@@ -105,30 +120,6 @@ def _api_of(body: Json) -> Api:
     return "messages" if claude or any("input_schema" in tool for tool in tools) else "chat"
 
 
-def _conversation(body: Json, key: str) -> Sequence[Any]:
-    value = body.get(key)
-    if key != "messages" and isinstance(value, str):
-        return [{"role": "user", "content": value}]
-    if key != "contents":
-        return as_list(value, key)
-    contents = [value] if isinstance(value, Mapping) else as_list(value, key)
-    if "model" not in body:
-        return contents
-    # These are the arguments of Gemini's SDK, which takes bare parts too.
-    return [
-        item if isinstance(item, Mapping) and {"parts", "role"} & set(item) else {"parts": item} for item in contents
-    ]
-
-
-def _prompts(fields: Json) -> list[Prompt]:
-    prompts = []
-    for key in ("system", "systemInstruction", "system_instruction", "instructions"):
-        value = fields.get(key)
-        if blocks := read_content(value.get("parts", value) if isinstance(value, Mapping) else value, key):
-            prompts.append(Prompt(key if key == "instructions" else "system_prompt", Message("system", blocks, key)))
-    return prompts
-
-
 def _output_schema(fields: Json) -> Any:
     form = first(fields, "response_format", "output_format")
     form = form or as_object(first(fields, "output_config", "text"), "output_config").get("format")
@@ -137,5 +128,7 @@ def _output_schema(fields: Json) -> Any:
 
 
 def _betas(fields: Json) -> list[str] | None:
+    if header := as_object(fields.get("extra_headers"), "extra_headers").get("anthropic-beta"):
+        return [beta.strip() for beta in as_text(header, "anthropic-beta").split(",")]  # it replaces the SDK's own
     shown = first(fields, "betas", "anthropic_beta")  # the second is Bedrock's
     return None if shown is None else [as_text(beta, "betas[]") for beta in as_list(shown, "betas")]

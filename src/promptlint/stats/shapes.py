@@ -23,22 +23,25 @@ def mismatch(where: str, expected: str, value: Any) -> PromptlintError:
 
 
 def as_object(value: Any, where: str) -> Json:
-    """An object; null is an empty one. People put the SDKs' own response objects back into their messages."""
-    if isinstance(value, (dict, Mapping)):  # the first is much the faster to test
+    """An object; null is an empty one."""
+    if isinstance(value, dict):
         return value
-    if hasattr(value, "model_dump"):
-        return as_object(value.model_dump(exclude_none=True), where)
     if value is None:
         return {}
     raise mismatch(where, "an object", value)
 
 
 def as_list(value: Any, where: str) -> Sequence[Any]:
-    if isinstance(value, list | tuple):
+    if isinstance(value, list):
         return value
     if value is None:
         return ()
     raise mismatch(where, "a list", value)
+
+
+def one_or_more(value: Any, where: str) -> Sequence[Any]:
+    """Gemini takes one object where a list of them is due."""
+    return [value] if isinstance(value, dict) else as_list(value, where)
 
 
 def as_text(value: Any, where: str) -> str:

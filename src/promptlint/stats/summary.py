@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 from typing import Any, NamedTuple
 
 from promptlint.model import ContextComponent, components
-from promptlint.stats.edits import Clearing, clearings
+from promptlint.stats.edits import COMPACT, Clearing, clearings
 from promptlint.stats.itemize import itemize
 from promptlint.stats.remote import fit_to_api
 from promptlint.stats.request import PROVIDERS, Request
@@ -60,6 +60,16 @@ class Measured(NamedTuple):
     usage: Usage
     stats: ContextStats
     fixed_tokens: int  # of the prompts and tools, which no trimming of history can clear
+
+    @property
+    def uncleared_tokens(self) -> int:
+        """What the model must read. Clearing comes before that, but to compact the history it has to read it all."""
+        cleared = sum(found.tokens for found in self.stats.clearings if found.applies and found.edit != COMPACT)
+        return self.stats.total_tokens - cleared
+
+    @property
+    def compacts(self) -> bool:
+        return any(found.applies and found.edit == COMPACT for found in self.stats.clearings)
 
 
 def model_of(request: Request, name: str = "", extra: Mapping[str, Mapping[str, Any]] = {}) -> Model:

@@ -1,6 +1,5 @@
 """Reads what a provider reported about a request."""
 
-from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from promptlint.errors import PromptlintError
@@ -19,13 +18,14 @@ class Usage(NamedTuple):
 
 
 def read_usage(value: Any) -> Usage:
-    """From a whole response or from its usage alone, as JSON or as an object."""
-    plain = not hasattr(value, "model_dump") and hasattr(value, "__dict__")
-    response = as_object(vars(value) if plain else value, "the response")
+    """From a whole response or from its usage alone."""
+    response = _unwrap(as_object(value, "the response"))
     usage = as_object(first(response, "usage", "usageMetadata", "usage_metadata"), "usage") or response
     stop_reason = as_text(response.get("stop_reason"), "stop_reason")
     prompt, completion = _count(usage, *_PROMPT), _count(usage, *_COMPLETION)
     if prompt is None and completion is None and not stop_reason:
+        if isinstance(error := response.get("error"), dict):
+            raise PromptlintError(f"the response is an error, which has no usage: {str(error.get('message'))[:300]}")
         raise PromptlintError('not an API response: expected a JSON object with "usage" or "usageMetadata"')
 
     # Anthropic reports cached input beside the rest, and Gemini does so with thinking. The others include them.
@@ -33,7 +33,7 @@ def read_usage(value: Any) -> Usage:
     thoughts = _count(usage, "thoughtsTokenCount", "thoughts_token_count")
     within = _count(usage, "cachedContentTokenCount", "cached_content_token_count")
     details = first(usage, "prompt_tokens_details", "input_tokens_details")
-    if isinstance(details, Mapping):  # Gemini's is a list, by kind of media
+    if isinstance(details, dict):  # Gemini's is a list, by kind of media
         within = _count(details, "cached_tokens")
     return Usage(
         None if prompt is None else prompt + (read or 0) + (written or 0),
@@ -42,6 +42,14 @@ def read_usage(value: Any) -> Usage:
         stop_reason,
         as_text(first(response, "model", "modelVersion", "model_version"), "model"),
     )
+
+
+def _unwrap(response: Json) -> Json:
+    """A batch's result or a stream's event keeps the response under a key or two."""
+    for key in ("result", "message", "response", "body"):
+        if isinstance(response.get(key), dict):
+            response = response[key]
+    return response
 
 
 def _count(usage: Json, *keys: str) -> int | None:

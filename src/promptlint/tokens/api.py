@@ -58,8 +58,8 @@ class ApiTokenizer(Tokenizer):
         return max(0, self.count_request({**_LEAST, **fields}, betas) - self.count_request(_LEAST))
 
     def count_request(self, fields: Mapping[str, Any], betas: Sequence[str] = ()) -> int:
-        # As JSON, since a lone surrogate or an SDK's object could not be sent.
-        content = json.dumps(fields, ensure_ascii=False, default=_dump).encode(errors="replace").decode()
+        # As JSON, since a lone surrogate could not be sent.
+        content = json.dumps(fields, ensure_ascii=False, default=str).encode(errors="replace").decode()
         key = digest("count_tokens", str(self._client.base_url), self._model, content, list(betas))
         if key not in self._counts:
             self._counts[key] = remember(key, lambda: self._call(json.loads(content), betas))
@@ -79,10 +79,6 @@ class ApiTokenizer(Tokenizer):
         if not isinstance(tokens, int):
             raise PromptlintError("the answer of count_tokens holds no count: check ANTHROPIC_BASE_URL")
         return tokens
-
-
-def _dump(value: Any) -> Any:
-    return value.model_dump(exclude_none=True) if hasattr(value, "model_dump") else str(value)
 
 
 def _failure(error: Exception) -> PromptlintError:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import csv
 import os
 import re
 from collections.abc import Mapping
@@ -76,35 +77,37 @@ def tokenizer_for(name: str, model: Model) -> Tokenizer:
 
 
 @cache
-def _table() -> dict[str, str]:
-    with open(os.path.join(os.path.dirname(__file__), "data", "models.csv"), encoding="utf-8") as file:
-        rows = [line.rstrip("\n").split(",", 1) for line in file if not line.startswith("#")]
-    return dict(rows[1:])
+def _table() -> dict[str, dict[str, str]]:
+    with open(os.path.join(os.path.dirname(__file__), "data", "models.csv"), encoding="utf-8", newline="") as file:
+        return {row["name"]: row for row in csv.DictReader(line for line in file if not line.startswith("#"))}
 
 
 @cache
 def _find(name: str, provider: str) -> Model:
     own = name if name in _table() else _own_name(name)
     model = _guess(own, provider)
-    row = _table().get(own) or _table().get(_table_name(own))
-    if row:
-        window, shared, output, price, read, write, min_cached, long_from, factor = row.split(",")
-        prices = Prices(
-            float(price),
-            float(read) if read else None,
-            float(write) if write else None,
-            int(min_cached),
-            int(long_from) if long_from else None,
-            float(factor or 1),
-        )
-        limit = int(output) if output else None
+    if row := _table().get(_table_name(own)):
         model = model._replace(
-            context_window=int(window), max_output_tokens=limit, prices=prices, shares_window=shared == "yes"
+            context_window=int(row["window"]),
+            max_output_tokens=int(row["max_output"]) if row["max_output"] else None,
+            prices=None if name.startswith("ft:") else _prices(row),  # a fine-tuned model costs more than its base
+            shares_window=row["shared"] == "yes",
         )
     else:
         cause = f"{name} is not in the model table" if name else "no model is named"
         model = model._replace(stand_in=f"{cause}, so the {model.family} tokenizer stands in")
     return model._replace(context_window=1_000_000) if name.lower().endswith(_LONG_WINDOW) else model
+
+
+def _prices(row: Mapping[str, str]) -> Prices:
+    return Prices(
+        float(row["input"]),
+        float(row["cache_read"]) if row["cache_read"] else None,
+        float(row["cache_write"]) if row["cache_write"] else None,
+        int(row["min_cached"]),
+        int(row["long_from"]) if row["long_from"] else None,
+        float(row["long_factor"] or 1),
+    )
 
 
 def _guess(name: str, provider: str) -> Model:

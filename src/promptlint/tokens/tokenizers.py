@@ -55,7 +55,10 @@ class _Exact(Tokenizer):
 
 class _Chars4(Tokenizer):
     def count(self, text: str) -> int:
-        return max(1, len(text) // 4) if text else 0
+        return self.measure(text) if text else 0  # sooner done than looked up
+
+    def measure(self, text: str) -> int:
+        return max(1, len(text) // 4)
 
     def weigh(self, text: str) -> float:
         return len(text) / 4
