@@ -26,9 +26,9 @@ def _allowed(limit: int | str, before: int | None) -> int | None:
     """A share of nothing would forbid every new context, so only its budget holds one back."""
     if isinstance(limit, int):
         return limit
-    whole, _, decimals = limit.rstrip("%").partition(".")
-    scale: int = 100 * 10 ** len(decimals)
-    return before * int(whole + decimals) // scale if before else None
+    from fractions import Fraction  # exact, where a float could lose a token
+
+    return before * Fraction(limit.rstrip("%")) // 100 if before else None
 
 
 def _finding(context: "ContextChange", limit: str, config: str) -> Finding:

@@ -83,7 +83,7 @@ def test_it_does_not_write_through_a_link(repo, tmp_path):
 
 def test_many_apps_with_odd_names_get_a_short_config_that_matches_them(folder):
     names = ['a "b"', "[id]", "été", "a\x7fb", *(f"bot{number}" for number in range(30))]
-    sizes = [11_000] * 4 + [300] * 30
+    sizes = [11_000] * 4 + [2500] * 15 + [300] * 15
     folder.write(
         {
             f"{name}/system_prompt.md": f"You are {name}.\n\n{prose(size)}"
@@ -120,6 +120,8 @@ def test_in_a_subfolder(repo):
     assert snippet(printed, "on pull_request:")["steps"][1]["with"] == {"path": "pkg"}
 
 
-def test_an_empty_repository(repo):
-    assert "Nothing is always loaded yet" in init(repo)
+@pytest.mark.parametrize("files", [{}, {"bot/system_prompt.md": f"You are a bot.\n\n{prose(300)}"}])
+def test_nothing_or_only_a_small_app(repo, files):
+    assert "Nothing needs a budget of its own yet" in init(repo.write(files))
+    assert [context["budget"] for context in repo.report()["contexts"]] == [10_000] * len(files)
     assert repo.run("check").exit_code == 0

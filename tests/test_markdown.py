@@ -130,3 +130,14 @@ def test_a_huge_report_fits_in_a_comment(repo, base):
     assert "more; `--format json` has them all." in report
     assert report.count("<details>") == report.count("</details>")
     assert report.endswith("</sub>\n")
+
+
+def test_an_agent_that_sends_a_file_twice_is_named_once(repo):
+    repo.commit({"CLAUDE.md": "@docs/a.md\n", "AGENTS.md": "Also @docs/a.md\n", "docs/a.md": RULES})
+    repo.link(".github/copilot-instructions.md", "../AGENTS.md").commit({"GEMINI.md": "See @docs/a.md\n"})
+    repo.write({"docs/a.md": RULES + RELEASE})
+    options = ("--base", "HEAD", "--agent", "claude", "--agent", "copilot")
+    _, copilot = repo.report(*options)["comparison"]["contexts"]
+    assert len(copilot["pieces"]) > 1
+    (names,) = set(re.findall(r"\| in `(.*?)` \|", markdown(repo, *options)))
+    assert sorted(names.split(", ")) == ["claude", "copilot"]

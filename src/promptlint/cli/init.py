@@ -3,7 +3,6 @@
 import json
 import math
 import os
-import shlex
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -15,13 +14,15 @@ from promptlint.config import DEFAULT_BUDGET
 from promptlint.config.load import parse_config
 from promptlint.errors import PromptlintError
 from promptlint.formats.plain import columns, plain, plural
+from promptlint.formats.recipes import recipe_lines
 from promptlint.model import Context, Finding, Report
 from promptlint.scan import Scope
 from promptlint.tree import join
 from promptlint.writing import replace_file
 
-NAMED_APPS = 10  # smaller ones keep the default budget, and the config stays short
-REPOSITORY = "OWNER/promptlint"
+# Other apps keep the default budget, if they fit it. So the config stays short, and a small prompt is free to change.
+NAMED_APPS = 10
+SMALL_APP = 2000
 
 
 @click.command("init", short_help="Write a config whose budgets fit the repository as it is.")
@@ -36,22 +37,24 @@ def command(path: str, cache: bool) -> None:
     with engine.session(options), progress.shown():
         scope = engine.open_scope(options)
         if scope.config.path:
-            raise PromptlintError(f"{scope.config.path} already holds a config; edit it, or remove it to start again")
+            raise PromptlintError(f"{scope.config.path} already holds a config for promptlint; edit the budgets there")
         shared = options._replace(skip_ignored=True)
         budgets = _budgets(engine.scan(engine.open_scope(shared), shared).contexts)
         written = _write(scope, budgets)
         report = engine.run(options)
         errors = [finding for finding in report.findings if finding.severity == "error"]
         blocking = [finding for finding in errors if finding.rule != "always-loaded-budget"]
-        lines = [*_summary(written, budgets), *_obstacles(report, blocking), *_recipes(scope.start, bool(blocking))]
+        lines = [*_summary(written, budgets), *_obstacles(report, blocking)]
+    lines += recipe_lines(scope.start, against_head=bool(blocking))
     emit("".join(f"{plain(line)}\n" for line in lines))
 
 
 def _budgets(contexts: Sequence[Context]) -> dict[Context, int]:
-    ranked = sorted(contexts, key=lambda context: (context.kind, -context.total_tokens, context.name))
-    named = sum(context.kind == "agent" for context in ranked) + NAMED_APPS
-    fitted = [(context, _with_room(context.total_tokens)) for context in ranked]
-    return dict(fitted[:named] + [(context, budget) for context, budget in fitted[named:] if budget > DEFAULT_BUDGET])
+    ranked = sorted(contexts, key=lambda context: (-context.total_tokens, context.name))
+    agents = [context for context in ranked if context.kind == "agent"]
+    apps = [context for context in ranked if context.kind == "app" and context.total_tokens > SMALL_APP]
+    near_default = [app for app in apps[NAMED_APPS:] if _with_room(app.total_tokens) > DEFAULT_BUDGET]
+    return {context: _with_room(context.total_tokens) for context in (*agents, *apps[:NAMED_APPS], *near_default)}
 
 
 def _with_room(tokens: int) -> int:
@@ -101,7 +104,7 @@ def _key(name: str) -> str:
 
 def _summary(written: str, budgets: dict[Context, int]) -> Iterator[str]:
     if not budgets:
-        yield f"Wrote {written}. Nothing is always loaded yet, so a context will have the default budget."
+        yield f"Wrote {written}. Nothing needs a budget of its own yet; the default is {DEFAULT_BUDGET:,} tokens."
         return
     yield from (f"Wrote {written}. Lower the budgets as the totals shrink.", "")
     rows = [(f"  {plain(c.name)}", f"{c.total_tokens:,}", f"{budget:,}") for c, budget in budgets.items()]
@@ -109,7 +112,7 @@ def _summary(written: str, budgets: dict[Context, int]) -> Iterator[str]:
 
 
 def _obstacles(report: Report, blocking: Sequence[Finding]) -> Iterator[str]:
-    if over := [c.name for c in report.contexts if c.budget is not None and c.total_tokens > c.budget]:
+    if over := [c.name for c in report.contexts if c.excess]:
         yield ""
         yield f"Here, files that git ignores take {', '.join(over)} over budget; --skip-ignored leaves them out."
     if blocking:
@@ -120,33 +123,3 @@ def _obstacles(report: Report, blocking: Sequence[Finding]) -> Iterator[str]:
         if fixable := sum(bool(finding.edits) for finding in blocking):
             yield f"`promptlint check --fix` repairs {fixable:,}."
         yield "The lines below compare with a base, so only new and worse errors fail."
-
-
-def _recipes(start: str, against_head: bool) -> Iterator[str]:
-    arguments = [*["--base", "HEAD"] * against_head, *[start] * bool(start)]
-    yield from (
-        "",
-        f"Below, {REPOSITORY} is where you host promptlint, and COMMIT a commit of it.",
-        "",
-        "In .pre-commit-config.yaml:",
-        "",
-        "  repos:",
-        f"    - repo: https://github.com/{REPOSITORY}",
-        "      rev: COMMIT",
-        "      hooks:",
-        "        - id: promptlint",
-        *[f"          args: {json.dumps(arguments, ensure_ascii=False)}"] * bool(arguments),
-        "",
-        "In a GitHub Actions job that runs on pull_request:",
-        "",
-        "  steps:",
-        "    - uses: actions/checkout@v7",
-        "      with:",
-        "        fetch-depth: 2",
-        f"    - uses: {REPOSITORY}@COMMIT",
-        *["      with:", f"        path: {json.dumps(start, ensure_ascii=False)}"] * bool(start),
-        "",
-        "In any other CI, with the full history:",
-        "",
-        f"  {shlex.join(['promptlint', 'check', '--base', 'origin/main', *[start] * bool(start)])}",
-    )

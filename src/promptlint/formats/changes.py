@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from click import style
 
-from promptlint.compare.changes import Comparison, PieceChange, SectionChange
+from promptlint.compare.changes import Comparison, ContextChange, PieceChange, SectionChange
 from promptlint.formats.plain import columns, plain
 from promptlint.model import Kind, Report
 
@@ -27,12 +27,27 @@ def causes(comparison: Comparison) -> list[Cause]:
     changes = [(piece, context.name) for context in comparison.contexts for piece in context.pieces]
     for piece, name in sorted(changes, key=lambda change: -abs(change[0].change)):
         key = label(piece.kind, piece.name, piece.path), piece.load_before, piece.load_after, piece.change < 0
-        found.setdefault(key, Cause(piece, [])).contexts.append(name)
+        cause = found.setdefault(key, Cause(piece, []))
+        if name not in cause.contexts:  # an agent can send one file twice
+            cause.contexts.append(name)
     alone = len(comparison.contexts) == 1
     return [
         Cause(piece, [] if alone or all(name.startswith(piece.path) for name in names) else names)
         for piece, names in found.values()
     ]
+
+
+def by_news(comparison: Comparison) -> list[ContextChange]:
+    """The contexts, largest change first. Growth is the news, even beside a larger saving."""
+    return sorted(comparison.contexts, key=lambda context: (context.change <= 0, -abs(context.change)))
+
+
+def base_label(comparison: Comparison) -> str:
+    return f"{comparison.revision} ({comparison.commit[:7] or 'no commit yet'})"
+
+
+def loosenings(comparison: Comparison) -> list[str]:
+    return [f"This change {clause}." for clause in comparison.loosened]
 
 
 def signed(change: int) -> str:
@@ -53,7 +68,7 @@ def section_label(trail: Sequence[str]) -> str:
 def piece_note(piece: PieceChange) -> str:
     if piece.load_before is None or piece.load_after is None:
         return "new" if piece.load_after else "no longer loaded"
-    notes = [f"was {piece.old_path}"] * bool(piece.old_path)
+    notes = [f"was {piece.old_path}"] if piece.old_path else []
     if piece.load_before != piece.load_after:
         notes.append(f"now loads {_LOADS[piece.load_after]}")
     return ", ".join(notes)
@@ -62,7 +77,9 @@ def piece_note(piece: PieceChange) -> str:
 def section_note(section: SectionChange, path: str) -> str:
     move = section.moved
     if move is None:
-        return "deleted" if not section.line else "" if section.before else "new"
+        if not section.line:
+            return "deleted"
+        return "" if section.before else "new"
     # What stays behind a move is a pointer or a heading, so a tenth does not make it partial.
     verb = "moved" if move.tokens >= 0.9 * abs(section.change) else f"{move.tokens:,} moved"
     if move.load is None:
@@ -91,11 +108,10 @@ def change_lines(report: Report) -> list[str]:
         return []
     lines = []
     if rows := list(_rows(comparison)):
-        base = f"{comparison.revision} ({comparison.commit[:7] or 'no commit yet'})"
-        rows.insert(0, (f"Since {base}", "before", "after", "change", ""))
+        rows.insert(0, (f"Since {base_label(comparison)}", "before", "after", "change", ""))
         cells = [[plain(cell) for cell in row] for row in rows]
         lines = columns([[style(cell, bold=True) if cell else "" for cell in cells[0]], *cells[1:]], "<>>><")
-    return lines + [style(plain(f"This change {clause}."), fg="yellow") for clause in comparison.loosened]
+    return lines + [style(plain(sentence), fg="yellow") for sentence in loosenings(comparison)]
 
 
 def _rows(comparison: Comparison) -> Iterator[tuple[str, str, str, str, str]]:
@@ -116,4 +132,5 @@ def _rows(comparison: Comparison) -> Iterator[tuple[str, str, str, str, str]]:
 
 
 def some(names: Sequence[str], shown: int = 3) -> str:
-    return ", ".join(names[:shown]) + f" and {len(names) - shown:,} more" * (len(names) > shown)
+    more = f" and {len(names) - shown:,} more" if len(names) > shown else ""
+    return ", ".join(names[:shown]) + more

@@ -8,12 +8,10 @@ _SHOWN_PER_LEVEL = 10  # the runner drops a step's further annotations without a
 
 def render(report: Report) -> str:
     """Against a base, only new and worse findings: the others are not about this change."""
-    findings = [found for found in report.findings if found.status in (None, "new", "worse")]
-    shown = [
-        found
-        for level in ("error", "warning")
-        for found in [found for found in findings if found.severity == level][:_SHOWN_PER_LEVEL]
-    ]
+    findings = [found for found in report.findings if found.counts]
+    errors = [found for found in findings if found.severity == "error"]
+    warnings = [found for found in findings if found.severity == "warning"]
+    shown = errors[:_SHOWN_PER_LEVEL] + warnings[:_SHOWN_PER_LEVEL]
     lines = [_annotation(found) for found in shown]
     if len(shown) < len(findings):
         left_out = f"{len(findings) - len(shown):,} of {len(findings):,} findings have no annotation"

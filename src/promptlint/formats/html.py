@@ -9,10 +9,12 @@ from importlib.resources import files
 from string import Template
 
 from promptlint import __version__
+from promptlint.formats.changes import base_label, by_news
 from promptlint.formats.html_map import Maps
 from promptlint.formats.html_tags import Markup, join, section, tag
-from promptlint.formats.html_totals import change_table, contexts_table, excess
+from promptlint.formats.html_totals import change_table, contexts_table
 from promptlint.formats.plain import plain, plural
+from promptlint.formats.text import total_of
 from promptlint.model import Context, Finding, Report
 
 _SHOWN_FINDINGS = 12
@@ -49,12 +51,12 @@ def _digest(source: str) -> str:
 def _ranked(report: Report) -> list[Context]:
     """What changed most, then what is furthest over budget, then the largest."""
     changes = {change.name: change.change for change in report.comparison.contexts} if report.comparison else {}
-    return sorted(report.contexts, key=lambda c: (-abs(changes.get(c.name, 0)), -excess(c), -c.total_tokens))
+    return sorted(report.contexts, key=lambda c: (-abs(changes.get(c.name, 0)), -c.excess, -c.total_tokens))
 
 
 def _headline(report: Report, contexts: Sequence[Context]) -> str:
     if report.comparison:
-        most = max(report.comparison.contexts, key=lambda change: (change.change > 0, abs(change.change)), default=None)
+        most = next(iter(by_news(report.comparison)), None)
         if most is None or not most.change:
             return "This change leaves every total as it was"
         if most.before is None:
@@ -70,22 +72,22 @@ def _headline(report: Report, contexts: Sequence[Context]) -> str:
             else "No prompts found"
         )
     first = contexts[0]
-    over = f", {excess(first):,} over budget" if excess(first) else ""
-    return f"{first.name} starts every request with {'at least ' * first.partial}{first.total_tokens:,} tokens{over}"
+    over = f", {first.excess:,} over budget" if first.excess else ""
+    return f"{first.name} starts every request with {total_of(first)} tokens{over}"
 
 
 def _summary(report: Report, contexts: Sequence[Context]) -> Markup:
-    over = sum(1 for context in contexts if excess(context))
+    over = sum(1 for context in contexts if context.excess)
     parts: list[str] = []
     if contexts:
         breach = f"{over:,} of {len(contexts):,} contexts over budget" if len(contexts) > 1 else "Over budget"
         parts.append(tag("span.over", breach) if over else tag("span.down", "Within budget"))
-    tally = Counter(found.severity for found in report.findings if found.status in (None, "new", "worse"))
+    tally = Counter(found.severity for found in report.findings if found.counts)
     if tally:
         figures = " and ".join(plural(tally[level], level) for level in ("error", "warning") if tally[level])
-        parts.append(tag("a", figures + ", new or worse" * bool(report.comparison), href="#findings"))
+        parts.append(tag("a", f"{figures}, new or worse" if report.comparison else figures, href="#findings"))
     if report.comparison:
-        parts.append(f"compared with {report.comparison.revision} ({report.comparison.commit[:7] or 'no commit yet'})")
+        parts.append(f"compared with {base_label(report.comparison)}")
     return tag("p.summary", *[text for part in parts for text in (" · ", part)][1:])
 
 

@@ -144,7 +144,8 @@ def _named(pieces: Sequence[Piece]) -> Iterator[tuple[Piece, str]]:
     for piece in pieces:
         *short, full = endings(piece)
         is_nested = piece.kind == "instructions" and piece.load != "always"  # then its folder says when it loads
-        yield piece, next((name for name in short[is_nested:] if uses[name] == 1), full)
+        choices = short[1:] if is_nested else short
+        yield piece, next((name for name in choices if uses[name] == 1), full)
 
 
 def _section_changes(sections: Sequence[Section], piece: PieceChange | None) -> Counter[int]:
@@ -169,10 +170,13 @@ def _place(path: str, line: int, end_line: int) -> str:
 
 
 def _note(piece: Piece) -> str:
-    notes = (
-        piece.when and f"Loads {piece.when}.",
-        piece.via and f"Imported by {' → '.join(piece.via)}.",
-        piece.local and "Local: git ignores this file.",
-        piece.partial and "Part of it is known only at run time, so this is a lower bound.",
-    )
-    return " ".join(note for note in notes if isinstance(note, str) and note)
+    notes = []
+    if piece.when:
+        notes.append(f"Loads {piece.when}.")
+    if piece.via:
+        notes.append(f"Imported by {' → '.join(piece.via)}.")
+    if piece.local:
+        notes.append("Local: git ignores this file.")
+    if piece.partial:
+        notes.append("Part of it is known only at run time, so this is a lower bound.")
+    return " ".join(notes)

@@ -6,6 +6,7 @@ from promptlint.compare.changes import Comparison, ContextChange, PieceChange, S
 from promptlint.formats.changes import (
     causes,
     label,
+    loosenings,
     piece_note,
     section_label,
     section_note,
@@ -14,13 +15,10 @@ from promptlint.formats.changes import (
     telling_sections,
 )
 from promptlint.formats.html_tags import Markup, section, table, tag
+from promptlint.formats.text import total_of
 from promptlint.model import COMPONENTS, Context
 
 _FILTER_FROM = 10  # contexts
-
-
-def excess(context: Context) -> int:
-    return 0 if context.budget is None else max(0, context.total_tokens - context.budget)
 
 
 def contexts_table(contexts: Sequence[Context], comparison: Comparison | None, other_skills: int) -> Markup:
@@ -34,7 +32,7 @@ def contexts_table(contexts: Sequence[Context], comparison: Comparison | None, o
             "tr",
             _name(context.name, context.model),
             tag("td.gauge.wide", _gauge(context, scale)),
-            tag("td.number.total", f"{'≥ ' * context.partial}{context.total_tokens:,}"),
+            tag("td.number.total", total_of(context)),
             _change(changes.get(context.name)) if comparison else "",
             tag("td.number.wide", "" if context.budget is None else f"{context.budget:,}"),
             tag("td.number", _room(context)),
@@ -84,8 +82,8 @@ def _gauge(context: Context, scale: int) -> Markup:
 def _room(context: Context) -> Markup:
     if context.budget is None:
         return tag("span.quiet", "no budget")
-    if excess(context):
-        return tag("span.over", f"{excess(context):,} over")
+    if context.excess:
+        return tag("span.over", f"{context.excess:,} over")
     return tag("span.quiet", f"{context.budget - context.total_tokens:,} left")
 
 
@@ -107,7 +105,7 @@ def change_table(comparison: Comparison | None) -> Markup:
         return Markup()
     figures = (tag("th.number.wide", "Before"), tag("th.number.wide", "After"), tag("th.number", "Change"))
     heads = [tag("th", "File and section"), tag("th.wide", "Contexts"), *figures]
-    loosened = (tag("p.card.loosened", f"This change {clause}.") for clause in comparison.loosened)
+    loosened = (tag("p.card.loosened", sentence) for sentence in loosenings(comparison))
     return section("change", "What changed", "", *loosened, table(heads, rows) if rows else "")
 
 

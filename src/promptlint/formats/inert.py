@@ -14,14 +14,14 @@ def code(text: str) -> str:
     """A code span on one line."""
     text = _one_line(text) or " "
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    pad = " " * (len(fence) > 1)
+    pad = " " if len(fence) > 1 else ""
     return f"{fence}{pad}{text}{pad}{fence}"
 
 
 def prose(text: str) -> str:
     """A sentence in which all but the plain words are code. It must not start a line, where `1.` would be markup."""
     runs = groupby(_one_line(text).split(), lambda word: bool(re.fullmatch(_PLAIN_WORD, word)))
-    return " ".join(" ".join(words) if plain else _code_in_sentence(" ".join(words)) for plain, words in runs)
+    return " ".join(" ".join(words) if is_plain else _code_in_sentence(" ".join(words)) for is_plain, words in runs)
 
 
 def table_row(*cells: str) -> str:

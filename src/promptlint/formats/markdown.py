@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from promptlint.formats.changes import signed, some
+from promptlint.formats.changes import base_label, by_news, loosenings, signed, some
 from promptlint.formats.inert import code, prose
 from promptlint.formats.markdown_tables import Table, change_tables, context_tables, largest_tables
 from promptlint.formats.plain import plural
+from promptlint.formats.text import total_of
 from promptlint.model import Finding, Report
 
 UNCHANGED = "<!-- promptlint-report: unchanged -->"  # tells `comment` that there is nothing to say
@@ -26,7 +27,7 @@ def render(report: Report) -> str:
     blocks += [_table(table) for table in tables if table.fold]
     if notes := [note for note in report.notes if note not in cautions]:
         blocks.append(_folded(plural(len(notes), "note"), _fitted(f"- ℹ️ {prose(note)}" for note in notes)))
-    base = f" Base: {code(comparison.revision)} at {code(comparison.commit[:7] or 'no commit')}." if comparison else ""
+    base = f" Base: {code(base_label(comparison))}." if comparison else ""
     blocks.append(f"<sub>Tokens loaded on every request. Tokenizer: {code(report.tokenizer)}.{base}</sub>")
     if _nothing_changed(report):
         blocks.append(UNCHANGED)
@@ -36,11 +37,11 @@ def render(report: Report) -> str:
 def _cautions(report: Report) -> list[str]:
     """What a reviewer must know although no finding says it."""
     comparison = report.comparison
-    return [*(f"This change {clause}." for clause in comparison.loosened), *comparison.gaps] if comparison else []
+    return [*loosenings(comparison), *comparison.gaps] if comparison else []
 
 
 def _verdict(report: Report) -> str:
-    counted = [found for found in report.findings if _counts(found)]
+    counted = [found for found in report.findings if found.counts]
     errors = sum(found.severity == "error" for found in counted)
     statuses = [status for status in ("new", "worse") if any(found.status == status for found in counted)]
     age = f"{' or '.join(statuses) or 'new'} " if report.comparison else ""
@@ -56,19 +57,18 @@ def _headline(report: Report) -> str:
         if not report.contexts:
             return "nothing is loaded on every request"
         largest = max(report.contexts, key=lambda context: context.total_tokens)
-        least = "at least " * largest.partial
-        return f"{code(largest.name)} starts every request with {least}{largest.total_tokens:,} tokens"
-    changed = [context for context in report.comparison.contexts if context.change]
+        return f"{code(largest.name)} starts every request with {total_of(largest)} tokens"
+    changed = [context for context in by_news(report.comparison) if context.change]
     if not changed:
         return "no change in tokens per request"
-    # Growth is the news, even beside a larger saving.
-    most = max(changed, key=lambda context: (context.change > 0, abs(context.change)))
-    others = f", and {plural(len(changed) - 1, 'other context')} changed" * (len(changed) > 1)
-    return f"{signed(most.change)} token{'s' * (abs(most.change) > 1)} on every request of {code(most.name)}{others}"
+    most, *rest = changed
+    unit = "token" if abs(most.change) == 1 else "tokens"
+    others = f", and {plural(len(rest), 'other context')} changed" if rest else ""
+    return f"{signed(most.change)} {unit} on every request of {code(most.name)}{others}"
 
 
 def _findings(findings: Sequence[Finding]) -> Iterator[str]:
-    counted = [found for found in findings if _counts(found)]
+    counted = [found for found in findings if found.counts]
     if counted:
         yield "**Findings**"
         yield _fitted(map(_finding, counted[:SHOWN_FINDINGS]))
@@ -85,13 +85,9 @@ def _finding(found: Finding) -> str:
     about = ", ".join(filter(None, (code(found.rule), found.status)))
     lines = [f"- {mark} {code(f'{found.path}:{found.line}')} {prose(found.message)} ({about})"]
     advice, _, command = found.help.partition("\n")
-    if _counts(found) and advice:
-        lines.append(f"↳ {prose(advice)}" + f" {code(command)}" * bool(command))
+    if found.counts and advice:
+        lines.append(f"↳ {prose(advice)} {code(command)}" if command else f"↳ {prose(advice)}")
     return "<br>".join(lines)
-
-
-def _counts(found: Finding) -> bool:
-    return found.status in (None, "new", "worse")
 
 
 def _nothing_changed(report: Report) -> bool:

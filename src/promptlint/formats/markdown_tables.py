@@ -6,6 +6,7 @@ from typing import NamedTuple
 from promptlint.compare.changes import Comparison, ContextChange, PieceChange, SectionChange
 from promptlint.formats import changes
 from promptlint.formats.inert import code, prose, table_row
+from promptlint.formats.text import total_of
 from promptlint.model import Context, Piece, Report
 
 SHOWN_CONTEXTS = 6
@@ -21,13 +22,13 @@ class Table(NamedTuple):
 def context_tables(report: Report) -> list[Table]:
     if report.comparison is None:
         header = _header("Context", ">Tokens", "Budget")
-        ranked = sorted(report.contexts, key=lambda context: (not _excess(context), -context.total_tokens))
-        rows = [table_row(code(context.name), _total(context), _budget(context)) for context in ranked]
+        ranked = sorted(report.contexts, key=lambda context: (not context.excess, -context.total_tokens))
+        rows = [table_row(code(context.name), total_of(context), _budget(context)) for context in ranked]
         shown = SHOWN_CONTEXTS
     else:
         header = _header("Context", ">Before", ">After", ">Change", "Budget")
         now = {context.name: context for context in report.contexts}
-        changed = sorted(report.comparison.contexts, key=lambda change: (change.change <= 0, -abs(change.change)))
+        changed = changes.by_news(report.comparison)
         rows = [_context_row(change, now.get(change.name)) for change in changed]
         shown = min(SHOWN_CONTEXTS, sum(bool(change.change) for change in changed))
         shown = len(rows) if len(rows) <= SHOWN_CONTEXTS else shown
@@ -42,7 +43,7 @@ def change_tables(comparison: Comparison) -> list[Table]:
     def rows(causes: list[changes.Cause], limit: int | None) -> Iterator[str]:
         for piece, contexts in causes:
             name = code(changes.label(piece.kind, piece.name, piece.path))
-            notes = prose(changes.piece_note(piece)), f"in {code(changes.some(contexts))}" * bool(contexts)
+            notes = prose(changes.piece_note(piece)), f"in {code(changes.some(contexts))}" if contexts else ""
             yield row(name, piece, f"**{changes.signed(piece.change)}**", ", ".join(filter(None, notes)))
             sections = changes.telling_sections(piece)
             for section in sections[:limit]:
@@ -103,19 +104,11 @@ def _context_row(change: ContextChange, context: Context | None) -> str:
     if change.deferred:
         amount += f"<br>{change.deferred:,} moved to on-demand"
     before = "new" if change.before is None else f"{change.before:,}"
-    after = _total(context) if context else "gone" if change.after is None else f"{change.after:,}"
+    after = total_of(context) if context else "gone" if change.after is None else f"{change.after:,}"
     return table_row(name, before, after, amount, _budget(context) if context else "")
-
-
-def _total(context: Context) -> str:
-    return "≥ " * context.partial + f"{context.total_tokens:,}"
-
-
-def _excess(context: Context) -> int:
-    return 0 if context.budget is None else max(0, context.total_tokens - context.budget)
 
 
 def _budget(context: Context) -> str:
     if context.budget is None:
         return ""
-    return f"{context.budget:,}" + f", **over by {_excess(context):,}**" * bool(_excess(context))
+    return f"{context.budget:,}, **over by {context.excess:,}**" if context.excess else f"{context.budget:,}"

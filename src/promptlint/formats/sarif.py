@@ -49,6 +49,7 @@ def _rule(rule: Rule) -> dict[str, Any]:
 
 def _result(found: Finding, rule_index: int) -> dict[str, Any]:
     # A pull request shows an alert only if all its lines are in the diff, so the region is the start of one line.
+    # GitHub asks for all four fields, and equal columns are SARIF's way to mark a point.
     region = {"startLine": found.line, "startColumn": 1, "endLine": found.line, "endColumn": 1}
     artifact = {"uri": quote(os.fsencode(found.path)), "uriBaseId": "%SRCROOT%"}
     result = {
