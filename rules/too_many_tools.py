@@ -1,7 +1,8 @@
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
-from promptlint.model import Finding
+from promptlint.model import Context, Finding
 from promptlint.scan import Scan
 
 SEVERITY = "warning"
@@ -13,7 +14,8 @@ _FOR_ANY = "merge or shorten tools, offer them in sets that users turn on, or ha
 
 
 def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
-    for context in scan.contexts:
+    reported: dict[str, Finding] = {}  # by the name of each tool that is written in source code
+    for context in sorted(scan.contexts, key=_is_saved):
         tools = [piece for piece in context.always if piece.tool]
         tokens = sum(tool.tokens for tool in tools)
         if tokens > options["max-tokens"]:
@@ -25,14 +27,24 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
         cost = f"{'at least ' * any(tool.partial for tool in tools)}{tokens:,}"
         largest = sorted(tools, key=lambda tool: -tool.body_tokens)[:3]
         first = next((tool for tool in tools if not scan.scope.config.exclude.matches(tool.path)), tools[0])
-        yield Finding(
+        finding = Finding(
             first.path,
             first.line,
-            f"{context.name} sends {len(tools):,} {'tools' if tools[1:] else 'tool'} with every request,"
-            f" at {cost} tokens, over the limit of {limit}",
+            f"{len(tools):,} {'tools cost' if tools[1:] else 'tool costs'} {cost} tokens on every request,"
+            f" over the limit of {limit}",
             f"{_FOR_APPS if context.model else _FOR_ANY};"
             f" largest: {', '.join(f'{tool.name} {tool.body_tokens:,}' for tool in largest)}",
             tokens=tokens,
             contexts=(context.name,),
             subject=context.name,
         )
+        sources = [reported[tool.name] for tool in tools if tool.name in reported]
+        if not _is_saved(context):
+            reported |= {tool.name: finding for tool in tools}
+        elif len(sources) * 2 > len(tools):  # a snapshot has the same cause as its source, and merges with it
+            finding = replace(finding, path=sources[0].path, line=sources[0].line, subject=sources[0].subject)
+        yield finding
+
+
+def _is_saved(context: Context) -> bool:
+    return context.kind == "app" and all(piece.path.endswith((".json", ".snap")) for piece in context.pieces)

@@ -2,6 +2,7 @@
 
 import json
 from textwrap import dedent
+from typing import Literal
 
 import pytest
 
@@ -328,3 +329,122 @@ def test_examples_and_dot_folders_are_searched(repo):
 def test_tools_known_only_at_run_time_are_listed_as_not_counted(repo):
     context = only(repo, {"a.py": f"Agent(instructions={PROMPT!r}, tools=await session.list_tools())\n"})
     assert context.uncounted == ("tools that are known only at run time",)
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("a.py", "R = ['Be kind', 'to all']\nAgent(instructions=' '.join(f'{r}' for r in R))"),
+        ("a.py", "S = 'Be kind to all'\nkw = {'model': 'gpt-4o'}\nkw['instructions'] = S\nclient.create(**kw)"),
+        ("a.py", "class Bot(Agent):\n    def __init__(self):\n        super().__init__(instructions='Be kind to all')"),
+        ("a.py", "class Settings(BaseModel):\n    system_prompt: str = Field(default='Be kind to all')"),
+        ("a.py", "create_supervisor([a, b], model=m, prompt='Be kind to all')"),
+        ("a.py", "def text():\n    return 'Be kind to all'\nc.create(model='gpt-4o', system=text())"),
+        ("a.py", "c.create(model='gpt-4o', messages=[{'content': 'Be kind to all', 'role': 'system'}])"),
+        ("a.ts", "const R = ['Be kind', 'to all'];\nstreamText({system: R.map((r) => `${r}`).join(' ')});"),
+        ("a.ts", "streamText({system: 'Be kind'.concat(' to all')});"),
+        ("a.ts", "streamText({messages: [{role: 'system' as const, content: 'Be kind to all'}]});"),
+    ],
+)
+def test_more_ways_to_write_a_prompt(repo, name, code):
+    assert text_of(only(repo, {name: code})) == "Be kind to all"
+
+
+def test_joining_an_unknown_list_makes_a_lower_bound(repo):
+    (piece,) = only(repo, {"a.ts": "streamText({system: `Be kind to ${guests.join(', ')}`});"}).pieces
+    assert (piece.body, piece.partial) == ("Be kind to ", True)
+
+
+@pytest.mark.parametrize("module", ["@texts/kind", "kind", "@shop/texts", "@shop/texts/kind"])
+def test_aliases_and_workspace_packages_are_followed(repo, module):
+    paths = {"@texts/*": ["texts/src/*"], "kind": ["texts/src/kind.ts"]}
+    files = {
+        "tsconfig.json": "// settings\n" + json.dumps({"compilerOptions": {"baseUrl": "packages", "paths": paths}}),
+        "packages/texts/package.json": '{"name": "@shop/texts"}',
+        "packages/texts/src/index.ts": "export * from './kind';",
+        "packages/texts/src/kind.ts": "export const KIND = 'Be kind to all.';",
+        "app/main.ts": f"import {{KIND}} from '{module}';\n\nstreamText({{system: KIND}});",
+    }
+    assert text_of(only(repo, files)) == "Be kind to all."
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        'class FindTool(Tool):\n    def apply(self, q: str):\n        """Find an order."""',
+        "class Find(Tool):\n    def get_description(self):\n        return 'Find an order.'\n"
+        "    def get_parameters(self):\n        return [Parameter(name='q', type='string', required=True)]",
+        "class In(BaseModel):\n    q: str\nclass Find(BaseTool[In, str]):\n"
+        "    def __init__(self):\n        super().__init__(In, str, 'find', description='Find an order.')",
+        'def find(q: str):\n    """Find an order."""\napp.tool()(find)',
+        'def find(q: str):\n    """Find an order."""\nAgent(tools=[FunctionTool.from_defaults(fn=f) for f in [find]])',
+        "@tool('find', 'Find an order.', {'q': str})\ndef find(args): ...",
+    ],
+)
+def test_more_ways_to_write_a_tool(repo, code):
+    (tool,) = tools_of(only(repo, {"a.py": code})).values()
+    assert tool.description == "Find an order."
+    assert tool.parameters == {"type": "object", "properties": {"q": {"type": "string"}}, "required": ["q"]}
+
+
+def test_calling_a_tool_defines_none(repo):
+    assert not apps(repo, {"a.ts": "await client.callTool('find', {query: 'an order'});"})
+
+
+def test_bound_tools_go_with_the_messages_beside_them(repo):
+    code = '''
+        @tool
+        def find(q: str):
+            """Find an order."""
+
+        def node(llm):
+            prompt = ChatPromptTemplate.from_messages([("system", "You are a clerk. {rules}"), ("human", "{q}")])
+            return prompt.partial(rules="Be brief.") | llm.bind_tools([find])
+    '''
+    context = only(repo, {"a.py": code})
+    assert (text_of(context), list(tools_of(context))) == ("You are a clerk. Be brief.", ["find"])
+
+
+def defined(name, description="Does its job."):
+    return f"export default defineTool({{name: '{name}', description: '{description}', inputSchema: {{}}}});"
+
+
+def test_a_server_that_registers_in_a_loop_has_the_tools_of_its_package(repo):
+    files = {
+        "src/server.ts": "const server = new McpServer({name: 'shop'});\nfor (const t of all) register(server, t);",
+        "src/tools/orders/find.ts": defined("find"),
+        "src/tools/users/ban.ts": defined("ban"),
+    }
+    context = only(repo, files)
+    assert (context.name, sorted(tools_of(context))) == ("src/server.ts:shop", ["ban", "find"])
+
+
+def test_tools_of_one_name_are_both_shown_and_never_added(repo):
+    found = apps(repo, {"tools/a.ts": defined("find", "Finds it."), "tools/b.ts": defined("find", "Finds it at last.")})
+    assert {name: [piece.path for piece in context.pieces] for name, context in found.items()} == {
+        "tools/": ["tools/b.ts"],
+        "tools/#2": ["tools/a.ts"],
+    }
+
+
+def test_a_snapshot_and_its_source_make_one_finding(repo):
+    saved = [{"name": name, "description": "Does its job.", "inputSchema": {"type": "object"}} for name in "ab"]
+    repo.write({f"tools/{name}.ts": defined(name) for name in "ab"})
+    repo.write({"saved.json": json.dumps(saved), "promptlint.toml": "rules.too-many-tools.max-tools = 1"})
+    (finding,) = promptlint.check(repo.path).findings
+    assert (finding.path, finding.contexts) == ("tools/a.ts", ("saved.json", "tools/"))
+
+
+def test_a_model_has_the_schema_that_pydantic_gives_it(repo):
+    pydantic = pytest.importorskip("pydantic")
+    model = '''
+        class Search(BaseModel):
+            """What to look for."""
+            full_text: str = Field(description="The words.", max_length=80)
+            pages: list[int] | None = None
+            order: Literal["new", "old"] = "new"
+    '''
+    names = {"BaseModel": pydantic.BaseModel, "Field": pydantic.Field, "Literal": Literal}
+    exec(dedent(model), names)
+    use = "TOOL = {'name': 's', 'description': 'Find an order.', 'input_schema': Search.model_json_schema()}"
+    assert tools_of(only(repo, {"a.py": dedent(model) + use}))["s"].parameters == names["Search"].model_json_schema()

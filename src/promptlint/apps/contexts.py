@@ -11,6 +11,7 @@ from promptlint.model import Context
 from promptlint.tree import Tree, chain, join
 
 _MANIFESTS = ("package.json", "pyproject.toml", "setup.py")
+_IN_TOOLS = r"/tools(?:\.\w+|(?:/[^/]+){1,2})$"
 
 
 def contexts(tree: Tree, configured: Sequence[Group], found: Sequence[Group]) -> list[Context]:
@@ -37,9 +38,8 @@ def _placed(tree: Tree, group: Group, servers: Mapping[object, Sequence[Group]])
     folder, beside = posixpath.dirname(group.path), servers.get(group.path, ())
     if group.kind == "served":
         package = _package(tree, group.path)
-        near = beside or servers.get(package, ())
-        if nearest := max(near, key=lambda server: shared_folders(server.path, group.path), default=None):
-            return nearest._replace(parts=group.parts)
+        if near := beside or servers.get(package, ()):
+            return _nearest(near, group.path)._replace(parts=group.parts)
         folder = package[0] or folder
     elif group.kind != "tools" or not group.label:
         return group
@@ -51,12 +51,18 @@ def _placed(tree: Tree, group: Group, servers: Mapping[object, Sequence[Group]])
 
 
 def _adopted(tree: Tree, group: Group, servers: Mapping[object, Sequence[Group]], served: set[str]) -> Group:
-    """A package's only server, where it registers its tools in a loop, has those of the package's `tools` folders."""
+    """Where no server of a package shows tools, they are registered in a loop, from the package's `tools` folders."""
     path = group.parts[0].path
     package = _package(tree, path)
     near, below = servers.get(package, ()), f"/{path.removeprefix(package[0])}"
-    is_its_own = path.endswith(SOURCE_SUFFIXES) and re.search(r"/tools[/.]", below) and "agent" not in below
-    return near[0]._replace(parts=group.parts) if len(near) == 1 and near[0].key not in served and is_its_own else group
+    is_its_own = path.endswith(SOURCE_SUFFIXES) and re.search(_IN_TOOLS, below) and not re.search("agent.*/", below)
+    if not near or not is_its_own or any(server.key in served for server in near):
+        return group
+    return _nearest(near, path)._replace(parts=group.parts)
+
+
+def _nearest(servers: Sequence[Group], path: str) -> Group:
+    return max(servers, key=lambda server: shared_folders(server.path, path))
 
 
 def _package(tree: Tree, path: str) -> tuple[str, bool]:
@@ -80,15 +86,23 @@ def _merged(groups: Iterable[Group]) -> list[Group]:
 
 
 def _distinct(groups: Sequence[Group]) -> list[Group]:
-    """Requests that send the same parts are one context, unless they name different models."""
+    """Requests that send the same parts are one context, unless they name different models.
+
+    A call that only hands a prompt on to the request, which adds a model or tools, is none.
+    """
 
     def content(group: Group) -> frozenset[tuple[str, str]]:
         return frozenset((part.key, part.body) for part in group.parts)
 
+    def prompt(group: Group) -> frozenset[tuple[str, str]]:
+        return content(group._replace(parts=[part for part in group.parts if part.schema is None]))
+
     with_model = {content(group) for group in groups if group.model}
+    with_tools = {(group.path, group.label, prompt(group)) for group in groups if prompt(group) != content(group)}
     first: dict[object, Group] = {}
     for group in groups:
-        if group.model or content(group) not in with_model:
+        is_draft = content(group) in with_model or (group.path, group.label, content(group)) in with_tools
+        if group.model or not is_draft:
             first.setdefault((content(group), group.model), group)
     return list(first.values())
 

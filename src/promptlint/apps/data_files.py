@@ -44,7 +44,8 @@ class _Reader:
         elif self._add_tool(value):
             self.is_one_tool = not trail
         elif not {"$schema", "properties"} <= value.fields.keys():
-            label = ".".join([name for name in trail if name][-2:])
+            own = as_string(value.get("name"))[:60] if trail[-1:] == ("",) else ""  # tells the items of a list apart
+            label = own or ".".join([name for name in trail if name][-2:])
             is_expected = self._is_for_prompts and value.has("system", "user", "model")
             is_expected = is_expected or words.is_prose(as_string(value.get("user")), 3)
             yield from requests.request(value, label, expected=is_expected)

@@ -27,7 +27,8 @@ _OPENING = rb"(?:\\?\n)?[ \t]*+(?:[\w.]*+[(\[]\s*+){0,2}(?:dedent|default=)?(?:[
 _TOOL_KIND = rb"(?:definition|param|spec|metadata|base|schema|mixin|_plain)?"
 _NAMES_TEXT = (
     rb"\w{0,40}+(?:\"?:(?!\s*+[\w.]+\()|(?:: ?[\w\[\]]+)? ?\+?="
-    rb"| ?(?:= ?(?:async ?)?)?\([^()]{0,400}\)(?: ?(?:->|:) ?(?:str|string|promise<string>))? ?"
+    rb"| ?(?:= ?(?:async ?)?)?\((?:[^()]{1,400}+|\([^()]{0,80}\)){0,9}+\)"
+    rb"(?: ?(?:->|:) ?(?:str|string|promise<string>))? ?"
     rb"(?:=>|(?:=> \{|[:{])\n(?s:.){0,1500}?\breturn ))" + _OPENING + _PROSE
 )
 
@@ -74,6 +75,7 @@ _DESCRIPTION = ((b"description", rb"(?:_override)?(?:%b|\(\w*\)[^\n]{0,20}\s*+re
 _NEARBY = (
     *((b"function", rb"[\"'],"), (b"super(", b""), (b"agent(", b""), (b"model", rb"(?<!\wmodel)(?:=|[\"']?: )")),
     (b"execute", rb"[:(]"),
+    (b".partial(", b""),
     (b".create(", rb"(?:\*\*)?\w+\)"),
 )
 _ANY = tuple(
@@ -197,11 +199,12 @@ def _leads_to_text(data: bytes, keys: Iterable[re.Match[bytes]], is_python: bool
         names.add(name)
         if name in imported():
             return True
-        definition = data.find((b"def %b(" if is_python else b"function %b(") % name)
+        opening = b"function " if not is_python else b"def " if is_called or is_prompt else b"\ndef "
+        definition = data.find(b"%b%b(" % (opening, name))
         if definition >= 0 and is_called:
             returns = _compiled(b"return", rb"\b").finditer(data, definition, definition + 2 * _NEAR)
             starts += ((found.end(), is_prompt) for found in islice(returns, 3))
-        elif definition >= 0 and b"self" not in data[definition : definition + len(name) + 20]:
+        elif definition >= 0 and b"self" not in data[definition : definition + len(name) + 30]:
             return True
         starts += ((end, False) for end in _assignments(data, name))
     return False

@@ -164,7 +164,7 @@ def _by_name(call: Record, place: Place, *, is_python: bool) -> tuple[Record, Pl
         elif isinstance(argument, Record) and not is_python and _is_settings(argument):
             fields |= argument.fields
             place = place if place.holds(argument.place) else argument.place._replace(name=place.name)
-        elif isinstance(argument, Record | Class) and not (call.fields and is_python):
+        elif isinstance(argument, Class) or (isinstance(argument, Record) and not (call.fields and is_python)):
             fields.setdefault("schema", lazy)
     return call._replace(fields=fields), place
 

@@ -84,7 +84,8 @@ def is_agent(callee: str) -> bool:
 
 
 def is_server(callee: str) -> bool:
-    return callee == "Server" or key(callee).endswith(("fastmcp", "mcpserver"))
+    is_maker = callee[:1].isupper() or callee.startswith("create")
+    return callee == "Server" or (is_maker and key(callee).endswith(("fastmcp", "mcpserver")))
 
 
 def calls_model(callee: str) -> bool:
