@@ -32,6 +32,8 @@ class Endpoint(BaseHTTPRequestHandler):
         status = self.server.refusals.pop(0) if self.server.refusals else 200
         if self.path != "/v1/messages/count_tokens" or "max_tokens" in body or not all(map(str.strip, texts)):
             status = 400
+        if "context_management" in body and not self.headers["anthropic-beta"]:
+            status = 400
         tokens = FRAME + len("".join(texts)) + len(body.get("system", "")) + PER_TOOL * len(body.get("tools", ()))
         refusal = {"type": "error", "error": {"type": "refused", "message": f"refused with {status}"}}
         answer = json.dumps({"input_tokens": tokens} if status == 200 else refusal).encode()
@@ -81,6 +83,12 @@ def test_a_request_takes_four_calls_and_then_none(server, folder):
     assert len(server.calls) == 4
     run_stats(folder, "--model", "claude-opus-5")
     assert [call["model"] for call in server.calls[4:]] == ["claude-opus-5"] * 4
+
+
+def test_compaction_is_counted_under_its_beta(server, folder):
+    request = {**REQUEST, "context_management": {"edits": [{"type": "compact_20260112"}]}}
+    assert folder.run("stats", "-", "--tokenizer", "api", input=json.dumps(request)).exit_code == 0
+    assert server.calls[-1]["context_management"] == request["context_management"]
 
 
 def test_the_python_api_converts_other_providers_tools(server):

@@ -59,7 +59,7 @@ def contexts_table(contexts: Sequence[Context], comparison: Comparison | None, o
 
 
 def _name(name: str, aside: str) -> Markup:
-    cut = name.partition(":")[0].rfind("/") + 1
+    cut = name.partition(":")[0].removesuffix("/").rfind("/") + 1
     link = tag("a", tag("span.quiet", name[:cut], Markup("<wbr>")) if cut else "", name[cut:], href="#map")
     return tag("th", link, " ", tag("span.quiet", aside), scope="row")
 

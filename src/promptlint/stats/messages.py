@@ -54,7 +54,8 @@ def _read(item: Json, where: str) -> Iterator[Message]:
         yield Message(_ROLES.get(role, role), read_part(item, where), where, "", call_id if role == "tool" else "")
     elif role or "parts" in item:
         message = Message(_ROLES.get(role, role), _blocks(item, where), where, text_of(item, where, "name"), call_id)
-        yield from _split_at_results(message) if message.blocks else [message]
+        has_results = any(block.kind == "result" for block in message.blocks)
+        yield from _split_at_results(message) if has_results else [message]
     else:
         raise PromptlintError(f'{where} is not a message: it needs a "role"')
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from promptlint.errors import PromptlintError
-from promptlint.stats.edits import COMPACT
+from promptlint.stats.edits import COMPACT, COMPACT_BETA
 from promptlint.stats.framing import is_dated
 from promptlint.stats.items import Item
 from promptlint.stats.request import Request
@@ -21,8 +21,10 @@ def fit_to_api(request: Request, items: Sequence[Item], api: ApiTokenizer) -> li
         raise PromptlintError("the api tokenizer counts only Anthropic Messages requests: use --tokenizer exact")
     tools = {"tools": [found for value in request.tools for found in _for_anthropic(value)]} if request.tools else {}
     body = {key: request.body[key] for key in _COUNTED if request.body.get(key)} | tools
+    betas = request.betas or ()
     if any(edit.type == COMPACT for edit in request.edits):  # its blocks need it; the other edits would lower the count
         body["context_management"] = {"edits": [{"type": COMPACT}]}
+        betas = betas or [COMPACT_BETA]  # a saved body lacks the header that was sent with it
 
     totals = {
         prompt.message.where: api.count("\n".join(block.text for block in prompt.message.blocks))
@@ -30,8 +32,8 @@ def fit_to_api(request: Request, items: Sequence[Item], api: ApiTokenizer) -> li
     }
     if tools:
         choice = {"tool_choice": body["tool_choice"]} if "tool_choice" in body else {}
-        totals["tools"] = api.count_added(tools | choice, request.betas or ())
-    whole = api.count_request(body, request.betas or ()) if request.messages else sum(totals.values())
+        totals["tools"] = api.count_added(tools | choice, betas)
+    whole = api.count_request(body, betas) if request.messages else sum(totals.values())
     totals[""] = max(0, whole - sum(totals.values()))
 
     groups: dict[str, list[Item]] = {}
