@@ -26,6 +26,8 @@ jobs:
         with:
           python-version: "3.12"
       - name: Install actionlint
+        env:
+          GOTOOLCHAIN: auto # it needs Go 1.25, which may be newer than the runner's
         run: GOBIN="$HOME/.local/bin" go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
       - run: PATH="$HOME/.local/bin:$PATH" .ci/run
 
