@@ -7,3 +7,5 @@
   pass_filenames: false
   always_run: true
   verbose: true
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: "3.2.0"

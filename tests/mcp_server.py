@@ -33,8 +33,12 @@ def tool(name, schema=None):
 
 
 async def paged(_context, params):
-    page = int(params.cursor or 0) if params else 0
-    return ListToolsResult(tools=[tool("cab"[page])], next_cursor=["1", "2", ""][page])
+    page = {None: 0, "": 1, "2": 2}[params.cursor if params else None]
+    return ListToolsResult(tools=[tool("cab"[page])], next_cursor=["", "2", None][page])
+
+
+async def starting_over(_context, params):
+    return ListToolsResult(tools=[tool(name) for name in "cab"], next_cursor="")
 
 
 async def looping(_context, params):
@@ -92,7 +96,12 @@ def main(behaviour, transport="stdio"):
         serve_http(shop().sse_app() if transport == "sse" else shop().streamable_http_app())
     else:
         handlers = {handler.__name__: handler for handler in (looping, unordered, variables, failing)}
-        server = Server(behaviour, on_list_tools=(handlers | {"old": paged, "new": paged, "toolless": None})[behaviour])
+        server = Server(
+            behaviour,
+            on_list_tools=(handlers | {"restarting": starting_over, "old": paged, "new": paged, "toolless": None})[
+                behaviour
+            ],
+        )
         server.middleware.extend({"old": [exit_on_probe], "new": [refuse_handshake]}.get(behaviour, []))
         anyio.run(serve_stdio, server)
 

@@ -189,3 +189,11 @@ def test_a_whole_rule_moves_and_keeps_its_frontmatter(repo):
 def test_too_many_moves_are_refused(repo):
     repo.write({"CLAUDE.md": "".join(f"## Release {number}\n\n{prose(20)}" for number in range(201))})
     assert "201 sections could move, and the limit is 200" in repo.run("extract", "--min-tokens", "10").stderr
+
+
+def test_a_file_of_secrets_is_neither_moved_nor_quoted(repo):
+    repo.write({"CLAUDE.md": "@secrets.txt\n", "secrets.txt": f"# key hunter2\n\n{prose(2000)}"})
+    result = repo.run("extract", "--section", "secrets.txt#x")
+    assert result.exit_code == 2
+    assert "hunter2" not in result.stderr
+    assert [finding["rule"] for finding in repo.findings()] == ["secret-import"]

@@ -79,7 +79,7 @@ def test_the_order_in_which_a_server_answers_does_not_show(repo):
     assert repo.read("mcp/shop.json") == first
 
 
-@pytest.mark.parametrize("behaviour", ["old", "new"])
+@pytest.mark.parametrize("behaviour", ["old", "new", "restarting"])
 def test_follows_pages_with_or_without_a_handshake(repo, behaviour):
     assert names(snapshot(repo, "--", *SERVER, behaviour)) == ["a", "b", "c"]
 

@@ -32,6 +32,7 @@ PACKAGES = {
     "copilot": "@github/copilot",
     "opencode": "opencode-ai",
 }
+TOKENIZER = "exact" if sys.version_info >= (3, 12) else "estimate"  # Claude's real one needs 3.12
 PROMPT_FIELDS = ("system", "systemInstruction", "instructions", "messages", "contents", "input")
 RANDOM_ID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 # A total may be off by the larger of these. Dates and commit hashes differ between two recordings.
@@ -76,8 +77,8 @@ def text_of(request: Request, *fields: str) -> str:
 
 def size_of(request: Request, model: str) -> int:
     """Tokens of a request's text, and of its tools as the provider bills them."""
-    text = count_tokens(text_of(request, *PROMPT_FIELDS), model=model, tokenizer="exact")
-    return text + estimate_tool_tokens(request.get("tools", ()), model=model, tokenizer="exact")
+    text = count_tokens(text_of(request, *PROMPT_FIELDS), model=model, tokenizer=TOKENIZER)
+    return text + estimate_tool_tokens(request.get("tools", ()), model=model, tokenizer=TOKENIZER)
 
 
 def record(case: Case, root: Path, prefix: Path) -> list[Request]:
@@ -94,7 +95,9 @@ def show(agent: str, start: Path, *options: str) -> str:
 
 
 def our_context(agent: str, start: Path) -> dict[str, Any]:
-    report: dict[str, list[dict[str, Any]]] = json.loads(show(agent, start, "--format", "json", "--tokenizer", "exact"))
+    report: dict[str, list[dict[str, Any]]] = json.loads(
+        show(agent, start, "--format", "json", "--tokenizer", TOKENIZER)
+    )
     return next(context for context in report["contexts"] if context["name"] == agent)
 
 

@@ -28,10 +28,10 @@ class Meter:
         text = piece.body
         if not text or piece.kind in ("listing", "tool"):
             return ()
-        if is_secret(piece.path):  # its comment lines would read as headings
-            spans = [Span("", 0, 0, len(text), None)]
-        else:
-            spans = outline(text, tags=piece.kind == "system_prompt")
+        if is_secret(piece.path):  # its comment lines would read as headings, and reach reports and the cache
+            place = ("", 0, piece.line, piece.end_line)
+            return (Section(*place, piece.body_tokens, "keep", "it is a file of secrets", ("",), None, 0, len(text)),)
+        spans = outline(text, tags=piece.kind == "system_prompt")
         tokens_before, lines_before = self._running_totals(piece, spans)
 
         def first_line(offset: int) -> int:
@@ -47,7 +47,7 @@ class Meter:
             sections.append(
                 Section(*place, tokens, advice, reason, (*above, span.heading), span.parent, span.start, span.end)
             )
-        if piece.kind in ("instructions", "import", "rule"):
+        if piece.kind in ("instructions", "import", "rule") and not piece.partial:
             return _minding_generators(sections, self._tree.text(piece.path))
         return tuple(sections)
 

@@ -131,9 +131,17 @@ async def _all_tools(client: Client) -> list[Tool]:
     seen: set[str] = set()
     cursor = None
     for _ in range(MAX_PAGES):
-        page = await client.list_tools(cursor=cursor)
+        # An empty cursor is valid, but some servers end with one, and then refuse it or start over.
+        try:
+            page = await client.list_tools(cursor=cursor)
+        except MCPError:
+            if cursor == "":
+                return tools
+            raise
+        if cursor == "" and all(tool in tools for tool in page.tools):
+            return tools
         tools += page.tools
-        if not (cursor := page.next_cursor):
+        if (cursor := page.next_cursor) is None:
             return tools
         if cursor in seen:
             raise PromptlintError(f"the server's tool list never ends: page {len(seen) + 1} repeats an earlier cursor")

@@ -7,6 +7,7 @@ from promptlint.cache import cached
 from promptlint.text.markdown import count_lines
 
 HEADER_LINES = 12
+MAX_BLOCKS = 100
 _MARKER = r"(?m)^[ \t\ufeff]{0,4}(?:<!--([^\n]{1,300}?)-->|<(/?)([\w-]{1,80})>)[ \t]*\r?$"
 _EDGE = r"(?i)(?<![a-z])(?:(begin|start)|end|stop)(?![a-z])|^\s*/"
 _NOT_A_NAME = r"(?i)(?<![a-z])(?:begin|start|end|stop|of|by|auto|(?:auto)?generated|managed|section|block)(?![a-z])"
@@ -61,6 +62,8 @@ def _generated_blocks(text: str) -> list[list[Any]]:
         if all(re.search(pattern, line[:400]) for pattern in (_SAYS_GENERATED, _ABOUT_THIS_FILE, _HANDS_OFF)):
             named = re.search(r"(?i)\b(?:by|with|via) [`\"'\[]?([\w@][\w@./-]{0,60}\w)", line[:400])
             return [[1, count_lines(text), named[1] if named and named[1] != "hand" else ""]]
+    if len(blocks) > MAX_BLOCKS:  # so many that the stretch that holds them is one tool's work
+        return [[blocks[0][0], blocks[-1][1], blocks[0][2]]]
     return blocks
 
 

@@ -8,6 +8,7 @@ from promptlint.advice import advise
 from promptlint.advice.files import is_divisible, is_main, is_prose, title_of
 from promptlint.advice.generated import Generated, end_before_generated, generated_blocks, overlapping
 from promptlint.advice.reasons import HAS_MOVED, INDIRECT, IS_A_STEP, IS_THE_PROMPT
+from promptlint.agents import is_secret
 from promptlint.model import Advice, Context, Piece, Section
 from promptlint.scan import Scan
 from promptlint.text.outline import Span
@@ -75,7 +76,7 @@ def oversized(scan: Scan, limit: int) -> Iterator[Oversized]:
     groups: dict[tuple[str, int], dict[str, Reading]] = {}
     for context in scan.contexts:
         for piece in context.always:
-            if piece.kind in KINDS:
+            if piece.kind in KINDS and not is_secret(piece.path):
                 key = (piece.path, piece.line if context.kind == "app" else 0)
                 groups.setdefault(key, {}).setdefault(context.name, Reading(context, piece))
     for group in groups.values():

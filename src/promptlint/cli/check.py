@@ -19,7 +19,7 @@ MAX_FIX_ROUNDS = 8  # a repaired import can bring in a file with faults of its o
 @click.option("--fix", is_flag=True, help="Make the mechanical repairs, then report what is left.")
 @click.option("--diff", is_flag=True, help="Print the repairs of --fix as a patch, and write nothing.")
 @analysis_options
-@output_options
+@output_options()
 def command(
     fail_on: str,
     fix: bool,

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any, TypeVar
 
 import click
@@ -42,13 +43,15 @@ def _set_colour(ctx: click.Context, param: click.Parameter, choice: str) -> None
         ctx.color = False
 
 
-def _format_and_file(ctx: click.Context, param: click.Parameter, values: Sequence[str]) -> list[tuple[str, str]]:
+def _format_and_file(
+    formats: Sequence[str], ctx: click.Context, param: click.Parameter, values: Sequence[str]
+) -> list[tuple[str, str]]:
     outputs = [(name, file) for name, _, file in (value.partition("=") for value in values)]
     for name, file in outputs:
         if not file:
             raise click.BadParameter("write it as FORMAT=FILE, such as html=report.html")
-        if name not in FORMATS:
-            raise unknown("format", name, FORMATS)
+        if name not in formats:
+            raise unknown("format", name, formats)
     return outputs
 
 
@@ -82,18 +85,6 @@ analysis_options = _together(
     cache_option,
     colour_option,
 )
-output_options = _together(
-    click.option("--format", "format_name", type=click.Choice(FORMATS), default="text", help="What to print."),
-    click.option(
-        "--output",
-        "outputs",
-        metavar="FORMAT=FILE",
-        multiple=True,
-        callback=_format_and_file,
-        help="Also write a report to a file. Repeatable.",
-    ),
-    click.option("--all", "everything", is_flag=True, help="Leave nothing out of the text, however long."),
-)
 fail_on_option = click.option(
     "--fail-on",
     type=click.Choice(("error", "warning", "never")),
@@ -101,6 +92,21 @@ fail_on_option = click.option(
     show_default=True,
     help="The least severity that makes the exit status 1.",
 )
+
+
+def output_options(formats: Sequence[str] = FORMATS) -> Callable[[F], F]:
+    return _together(
+        click.option("--format", "format_name", type=click.Choice(formats), default="text", help="What to print."),
+        click.option(
+            "--output",
+            "outputs",
+            metavar="FORMAT=FILE",
+            multiple=True,
+            callback=partial(_format_and_file, formats),
+            help="Also write a report to a file. Repeatable.",
+        ),
+        click.option("--all", "everything", is_flag=True, help="Leave nothing out of the text, however long."),
+    )
 
 
 def emit(text: str, *, verbatim: bool = False) -> None:

@@ -20,7 +20,7 @@ from promptlint.model import Context, Report
 @click.option("--context", "pattern", metavar="NAME", help="Show only the contexts with this name or glob.")
 @click.option("--price", is_flag=True, help="Give the price of 1,000 requests, uncached and cached.")
 @analysis_options
-@output_options
+@output_options()
 def command(
     path: str,
     as_sent: bool,

@@ -33,7 +33,7 @@ from promptlint.targets import relative
 @shared.config_option
 @shared.cache_option
 @shared.colour_option
-@shared.output_options
+@shared.output_options(("text", "json", "sarif", "github", "gitlab"))
 def command(
     file: str,
     response: str | None,
@@ -49,8 +49,6 @@ def command(
     FILE is the JSON body of the request, or - for standard input.
     Exits 0 when it passed, 1 on findings at or above --fail-on, and 2 when it could not run.
     """
-    if unfit := {"markdown", "html"} & {format_name, *(name for name, _ in outputs)}:
-        raise PromptlintError(f"stats has no {min(unfit)} format; choose from text, json, sarif, github, gitlab")
     options = engine.Options(**analysis)
     scope = engine.open_scope(options)
     tokenizer = engine.tokenizer_name(scope, options)

@@ -10,6 +10,7 @@ from promptlint.errors import PromptlintError
 from promptlint.text.globs import Globs
 from promptlint.tree import Tree, chain, join
 
+MAX_CONFIG_BYTES = 512 * 1024
 FILE_NAMES = ("promptlint.toml", "pyproject.toml")
 
 
@@ -48,6 +49,8 @@ def _table(content: bytes, path: str) -> Any:
     is_pyproject = os.path.basename(path) == "pyproject.toml"
     if is_pyproject and b"promptlint" not in content:
         return None
+    if len(content) > MAX_CONFIG_BYTES:
+        raise PromptlintError(f"{path} has {len(content):,} bytes, and the limit is {MAX_CONFIG_BYTES:,}")
     import tomli
 
     try:

@@ -102,11 +102,13 @@ def validate(value: Any, schema: Schema, file: str, key: str = "") -> None:
     where = f"{file}: {key or 'the config'}"
     names = [schema["type"]] if isinstance(schema["type"], str) else schema["type"]
     if not any(type(value) in _TYPES[name][0] for name in names):
-        raise PromptlintError(f"{where} must be {' or '.join(_TYPES[name][1] for name in names)}, not {value!r}")
+        raise PromptlintError(f"{where} must be {' or '.join(_TYPES[name][1] for name in names)}, not {value!r:.80}")
     if isinstance(value, int | float) and not value >= schema.get("minimum", value):
         raise PromptlintError(f"{where} must be at least {schema.get('minimum', 0)}, not {value}")
     if isinstance(value, str) and not re.search(schema.get("pattern", ""), value):
-        raise PromptlintError(f"{where} must be a whole number or look like {schema['examples'][0]!r}, not {value!r}")
+        raise PromptlintError(
+            f"{where} must be a whole number or look like {schema['examples'][0]!r}, not {value!r:.80}"
+        )
     if "enum" in schema and value not in schema["enum"]:
         raise unknown(key.rpartition(".")[2], value, schema["enum"], file)
     if "items" in schema:

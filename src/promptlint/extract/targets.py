@@ -9,6 +9,7 @@ from promptlint.advice.address import Place, matching, place_at, places
 from promptlint.advice.files import is_main, is_prose, title_of
 from promptlint.advice.generated import end_before_generated
 from promptlint.advice.selection import oversized
+from promptlint.agents import is_secret
 from promptlint.errors import PromptlintError, unknown
 from promptlint.judge import fingerprint, judge
 from promptlint.registry import all_rules, enabled_rules
@@ -58,6 +59,8 @@ def named(tree: Tree, address: str) -> Target:
     splits = [(address[:at], address[at + 1 :]) for at, character in enumerate(address) if character == "#"]
     for file, heading in [*splits, (address, None)]:
         if path := _file(tree, file):
+            if is_secret(path):
+                raise PromptlintError(f"{path} is a file of secrets: remove its import instead of pointing to it")
             text = tree.text(path)
             return _target(path, text, None if heading is None else _place(path, text, heading))
     raise PromptlintError(f"{address.partition('#')[0]}: no such file in the repository; write it as FILE#Heading")
