@@ -448,3 +448,10 @@ def test_a_model_has_the_schema_that_pydantic_gives_it(repo):
     exec(dedent(model), names)
     use = "TOOL = {'name': 's', 'description': 'Find an order.', 'input_schema': Search.model_json_schema()}"
     assert tools_of(only(repo, {"a.py": dedent(model) + use}))["s"].parameters == names["Search"].model_json_schema()
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_tool_is_found_across_a_long_description_or_schema(repo, order):
+    schema = {"type": "object", "properties": {"code": {"enum": [f"c{n}" for n in range(2000)]}}}
+    entries = [("description", "Returns an order. " * 1000), ("input_schema", schema)][::order]
+    assert list(tools_of(only(repo, {"a.py": f"TOOL = {dict([('name', 'find'), *entries])}"}))) == ["find"]

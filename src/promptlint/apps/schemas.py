@@ -1,7 +1,7 @@
 """Builds the JSON Schema that a framework would derive from a signature, a pydantic model or a zod schema."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from promptlint.apps.limits import MAX_DEPTH
@@ -67,7 +67,7 @@ class Schemas(Plain):
 
     def _with_default(self, schema: Schema, default: Value) -> Schema:
         if not isinstance(default, Record) or default.callee != "Field":
-            is_literal = default is None or isinstance(default, Text | int | float)
+            is_literal = default is None or isinstance(default, Text | Items | int | float)
             return schema | {_OPTIONAL: True} | ({"default": self.data(default)} if is_literal else {})
         schema |= {key: self.data(default.get(name)) for name, key in _BOUNDS.items() if name in default.fields}
         if "description" in default.fields:
@@ -163,6 +163,8 @@ class Schemas(Plain):
         schema: Schema = {"type": kind}
         if kind == "array":
             schema["items"] = self._unmarked(call.argument(0) if call.arguments else call.receiver())
+        elif kind == "object" and call.arguments:
+            schema["additionalProperties"] = self._unmarked(call.arguments[-1]()) or True
         if "description" in call.fields:
             schema["description"] = self.string(call.get("description"))
         is_method = call.callee == "int" and isinstance(settled(call.receiver()), Record)
@@ -176,7 +178,7 @@ class Schemas(Plain):
             beside = {key: schema.pop(key) for key in (_OPTIONAL, "description", "default") if key in schema}
             schema = {"anyOf": [schema, {"type": "null"}], **beside}
         if name == "model_json_schema":
-            schema = titled(schema, receiver.place.name) if isinstance(receiver, Class) else schema
+            schema = _titled(schema, receiver.place.name) if isinstance(receiver, Class) else schema
         elif name in ("optional", "nullish"):
             schema[_OPTIONAL] = True
         elif name == "describe":
@@ -205,11 +207,12 @@ class Schemas(Plain):
         return _object({name: self._schema(field()) for name, field in fields.items()})
 
 
-def titled(schema: Mapping[str, Any], title: str) -> Schema:
+def _titled(schema: Schema, title: str) -> Schema:
     """With the titles that pydantic gives a model and its fields."""
+    given = schema.get("properties")
     properties = {
         name: {"title": name.title().replace("_", " ").strip(), **field} if isinstance(field, dict) else field
-        for name, field in schema.get("properties", {}).items()
+        for name, field in (given.items() if isinstance(given, dict) else ())
     }
     return {**schema, "properties": properties, "title": title}
 

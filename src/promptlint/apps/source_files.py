@@ -6,14 +6,13 @@ from functools import cached_property
 
 from tree_sitter import Node
 
-from promptlint.apps import forms, hints, prompts, requests, tools, words
+from promptlint.apps import forms, hints, leads, prompts, requests, tools, words
 from promptlint.apps.files import Files
 from promptlint.apps.found import Group, Part
 from promptlint.apps.limits import Skip
 from promptlint.apps.names import NO_ARGUMENTS
 from promptlint.apps.operations import default_of
 from promptlint.apps.resolver import Resolver
-from promptlint.apps.schemas import titled
 from promptlint.apps.text import Text
 from promptlint.apps.values import Class, Function, Record, Unknown, Value, options, settled
 
@@ -122,8 +121,6 @@ class SourceFile:
         adds = isinstance(call, Record) and words.key(call.callee) in ("tool", "toolplain", "registertool", "addtool")
         owner = settled(call.receiver()) if adds and isinstance(call, Record) else None
         path = self._source.path
-        if adds and found.schema and re.search(rb"from mcp\.server(?:\.fastmcp|\.mcpserver)? import", self._lowered):
-            found = found._replace(schema=titled(found.schema, f"{found.name}Arguments"))  # as that library does
         if isinstance(owner, Record) and owner.callee[:1].isupper():
             yield requests.owned_by(owner, owner.place.name, [found])
         elif isinstance(owner, Unknown | Record) and self._registers_on_server:
@@ -165,7 +162,7 @@ class SourceFile:
         is_key = words.key(name) in (*words.SYSTEM_KEYS, *words.AMBIGUOUS_KEYS, "prompt")
         if not hinted or words.is_user_turn(name) or (is_entry and is_key):
             return
-        if node is None or not hints.may_hold_text(self._code(node)):
+        if node is None or not leads.may_hold_text(self._code(node)):
             return
         values = [] if holder.type.startswith("augmented") else [self._value(node)]
         later = source.bound(source.scopes(holder)[0]).get(name, ())
