@@ -143,15 +143,11 @@ def _alternatives(parts: Sequence[Part]) -> list[list[Part]]:
             tools.setdefault(part.name, []).append(part)
     ranks: list[list[Part]] = [list(prompts.values())]
     for namesakes in tools.values():
-        namesakes.sort(key=lambda part: -len(f"{part.body}{part.schema}"))
-        for rank, part in enumerate(_first_of_each(_first_of_each(namesakes, "key"), "body")):
-            ranks += [[]] * (rank == len(ranks))
+        namesakes.sort(key=lambda part: len(f"{part.body}{part.schema}"))
+        by_place = {part.key: part for part in namesakes}  # the largest stays, here and below
+        distinct = {(part.path, part.body): part for part in namesakes if by_place[part.key] is part}
+        for rank, part in enumerate(reversed(distinct.values())):
+            if rank == len(ranks):
+                ranks.append([])
             ranks[rank].append(part)
     return ranks
-
-
-def _first_of_each(parts: Iterable[Part], field: str) -> Iterable[Part]:
-    first: dict[str, Part] = {}
-    for part in parts:
-        first.setdefault(getattr(part, field), part)
-    return first.values()

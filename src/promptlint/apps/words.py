@@ -38,7 +38,7 @@ _MODEL = (
     r"|command-|nova-|phi-?\d|kimi|glm|sonnet|opus|haiku|codex)"
 )
 _PERSONA = (
-    r"(?i)(?:^|[.>:!] )\W{0,8}(?:you(?: are|'re) (?:an?\b|the\b|(?-i:[A-Z*\"])|tasked|responsible"
+    r"(?i)(?:^[ \t]*+|[.>:!] )\W{0,8}(?:you(?: are|'re) (?:an?\b|the\b|(?-i:[A-Z*\"])|tasked|responsible"
     r"|(?:act|analy|assist)\w*ing|[\w -]{1,60}? (?:assistant|agent|expert)[.,])"
     r"|act as |you will (?:be given|act|receive)|your (?:role|job|task|goal) is"
     r"|as an? [\w -]{3,60}, you)|你是|あなたは|당신은"
