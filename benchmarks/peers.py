@@ -15,6 +15,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -71,7 +72,7 @@ def against_peers(repositories: Sequence[Path], peers: Path, runs: int) -> None:
 
 
 def scaling(scratch: Path, runs: int) -> None:
-    print("| input | against a tenth: time | no cache | memory | no cache | cold time |\n|---|---|---|---|---|---|")
+    print("| input | against a tenth: time | no cache | memory | no cache | uncached run |\n|---|---|---|---|---|---|")
     commands = {"warm": CHECK, "cold": [*CHECK, "--no-cache"]}
     inputs = (
         ("100,000 files", generate.many_files, 100_000),
@@ -79,9 +80,12 @@ def scaling(scratch: Path, runs: int) -> None:
         ("a 3 MB instruction file", generate.long_file, 3_000_000),
     )
     for name, make, size in inputs:
-        small, large = (measure(commands, make(scratch / f"{make.__name__}{n}", n), runs) for n in (size // 10, size))
+        # A child's peak memory starts at its parent's, so this process must stay small.
+        with ProcessPoolExecutor(1) as pool:
+            made = [pool.submit(make, scratch / f"{make.__name__}{n}", n).result() for n in (size // 10, size)]
+        small, large = (measure(commands, folder, runs) for folder in made)
         cells = " | ".join(f"{large[run][kind] / small[run][kind]:.1f}" for kind in (0, 1) for run in commands)
-        print(f"| {name} | {cells} | {large['cold'].seconds:.1f} s |", flush=True)
+        print(f"| {name} | {cells} | {large['cold'].seconds:.1f} s, {large['cold'].megabytes:.0f} MB |", flush=True)
 
 
 def interfaces(repository: Path, runs: int) -> None:
