@@ -7,7 +7,9 @@ import sys
 
 import pytest
 
+import promptlint
 from helpers import prose
+from promptlint.errors import PromptlintError
 
 APP = "from texts import MAIN\nclient.messages.create(model='claude-sonnet-4-5', system=MAIN)\n"
 GOOD = {"system_prompt.md": "You are a support agent.\n"}
@@ -129,3 +131,18 @@ def test_damaged_source_never_crashes(repo):
         at, other = chance.randrange(len(text)), chance.randrange(len(text))
         files[f"f{number}.{suffix}"] = text[:at] + text[other : other + chance.randrange(9)] + text[at + 3 :]
     assert len(totals(repo.write(files))) > 50
+
+
+def test_a_prompt_file_of_too_many_lines_fails_the_run(repo):
+    repo.write({"system_prompt.md": "# a\n" * 500_000})
+    with pytest.raises(PromptlintError, match="too large to count"):
+        promptlint.check(repo.path)
+
+
+TOOLS = '[{"name": "find", "description": "Find an order.", "input_schema": {"type": "object"}}]'
+
+
+@pytest.mark.parametrize("content", [TOOLS.encode("utf-16"), f"{TOOLS[:-1]},]".encode(), f"// ours\n{TOOLS}".encode()])
+def test_a_tool_file_that_is_not_json_gets_a_note(repo, content):
+    (repo.path / "tools.json").write_bytes(content)
+    assert "tools.json is not valid JSON: it is not counted" in promptlint.check(repo.path).notes

@@ -1,6 +1,8 @@
 """Picks the few files that are worth parsing: by path, then by keyword."""
 
 import re
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from contextlib import suppress
 from functools import partial
 
 from promptlint.apps import paths
@@ -52,7 +54,8 @@ def _has_hint(files: Files, path: str) -> bool:
         return re.search(_TEXT_HINT, path) is not None
     from promptlint.apps import hints
 
-    try:
-        return not files.tree.is_link(path) and hints.is_promising(path, files.tree.read(path))
-    except PromptlintError:
-        return re.search(r"(?i)prompt|tool", path.rpartition("/")[2]) is not None  # so that it gets a note
+    with suppress(PromptlintError):
+        content = b"" if files.tree.is_link(path) else files.tree.read(path)
+        if not content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+            return hints.is_promising(path, content)
+    return re.search(r"(?i)prompt|tool", path.rpartition("/")[2]) is not None  # unreadable: so that it gets a note

@@ -8,6 +8,8 @@ from promptlint.apps import paths, prompts, words
 from promptlint.apps.files import Files
 from promptlint.apps.found import Group
 from promptlint.apps.text import Place, Text, joined, written
+from promptlint.errors import PromptlintError
+from promptlint.text.bulk import is_too_bulky
 from promptlint.text.markdown import count_lines
 from promptlint.tree import join
 
@@ -24,7 +26,8 @@ _DOTPROMPT_ROLE = r"""\{\{ ?role ["'](\w+)["'] ?\}\}\n?"""
 
 
 def whole_file(files: Files, path: str) -> Text:
-    content = files.text(path)
+    if is_too_bulky(content := files.text(path)):
+        raise PromptlintError(f"{path} is too large to count")
     return written(content, 1, Place(path, 1, count_lines(content), posixpath.basename(path)))
 
 

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator
 
 from promptlint.apps import templates, words
 from promptlint.apps.found import Group, Part
+from promptlint.apps.limits import Skip
 from promptlint.apps.text import GAP, Place, Run, Text, joined, unplaced
 from promptlint.apps.values import Choice, Function, Items, Record, Value, as_string, elements, options, settled
+from promptlint.text.bulk import is_too_bulky
 
 MIN_PART_CHARACTERS = 80  # a shorter constant is counted with the text around it
 _CONTENT_FIELDS = ("content", "text", "template", "parts", "append", "prompt", "message")
@@ -55,6 +57,8 @@ def system_content(value: Value) -> Value:
 
 def parts_of(text: Text) -> list[Part]:
     """One part for each statement that contributes to a text."""
+    if is_too_bulky(text.value):
+        raise Skip("builds a text that is too large to count")
     text = templates.without_tags(text)
     written: dict[Place, dict[Run, None]] = {}
     for run in text.runs:
