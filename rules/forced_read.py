@@ -7,12 +7,14 @@ from promptlint.cache import cached
 from promptlint.model import Context, Finding, Piece
 from promptlint.scan import Scan
 from promptlint.text.markdown import Event, events
-from promptlint.tree import MAX_FILE_BYTES, Tree, join
+from promptlint.tree import Tree, join
 
 SEVERITY = "warning"
 OPTIONS = {"max-tokens": 1000}
 
 _MAX_SENTENCE = 600
+_MAX_ORDERS = 100  # in one file
+_LARGEST_COUNTED = 1_000_000  # in bulk
 _READ = r"\b(?:read|re-read|load|consult|review)\b"
 _EVERY_TASK = (
     r"\b(?:before|prior to) (?:you )?(?:(?:start|begin|do|perform|work)\w* )?(?:on |with )?"
@@ -36,19 +38,20 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
         for piece in context.always:
             if piece.kind not in ("instructions", "import", "rule") or is_secret(piece.path):
                 continue
-            for body_line, name, is_explicit in _orders_to_read(piece.body):
+            for body_line, name, is_explicit in _orders_to_read(piece.body)[:_MAX_ORDERS]:
                 line, path = piece.line_of(body_line), _locate(tree, piece, name)
                 if path and path not in loaded and (is_explicit or not _serves_one_task(piece, line)):
-                    tokens = context.count(tree.text(path))
-                    if tokens > options["max-tokens"]:
-                        yield _finding(context, piece, line, path, tokens)
+                    text, is_cut = tree.excerpt(path, _LARGEST_COUNTED)
+                    if (tokens := context.count(text)) > options["max-tokens"] or is_cut:
+                        yield _finding(context, piece, line, path, tokens, is_cut)
 
 
-def _finding(context: Context, piece: Piece, line: int, path: str, tokens: int) -> Finding:
+def _finding(context: Context, piece: Piece, line: int, path: str, tokens: int, is_cut: bool) -> Finding:
+    cost = f"{'at least ' * is_cut}{tokens:,}"
     return Finding(
         piece.path,
         line,
-        f"this tells the agent to read {path} before every task: {tokens:,} tokens that the total does not show",
+        f"this tells the agent to read {path} before every task: {cost} tokens that the total does not show",
         "say which tasks need it, or shorten it to an index",
         tokens=tokens,
         contexts=(context.name,),
@@ -59,7 +62,7 @@ def _finding(context: Context, piece: Piece, line: int, path: str, tokens: int) 
 def _locate(tree: Tree, piece: Piece, name: str) -> str | None:
     name = name.lstrip("@/")
     for path in (name, join(piece.path.rpartition("/")[0], name)):
-        if tree.is_file(path) and tree.size(path) <= MAX_FILE_BYTES:
+        if tree.is_file(path):
             return tree.real(path)
     return None
 

@@ -1,28 +1,29 @@
-import codecs
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from promptlint.model import Finding
 from promptlint.scan import Scan
+from promptlint.text.encodings import wide_encoding
+from promptlint.tree import MAX_FILE_BYTES
 
 SEVERITY = "error"
 
 
 def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
     loaded = [(piece, (context.name,)) for context in scan.contexts for piece in context.pieces]
-    for piece, contexts in [*loaded, *((skill, ()) for skill in scan.other_skills)]:
-        is_suspect = "\ufffd" in piece.body or "\0" in piece.body
-        if is_suspect and (fault := _fault(scan.scope.tree.read(piece.path))):
+    pieces = [*loaded, *((skill, ()) for skill in scan.other_skills)]
+    suspects = [(piece.path, names) for piece, names in pieces if "\ufffd" in piece.body or "\0" in piece.body]
+    suspects += [(t.path, (context.name,)) for context in scan.contexts for t in context.traps if t.kind == "garbled"]
+    tree = scan.scope.tree
+    for path, contexts in dict.fromkeys(suspects):
+        if tree.size(path) <= MAX_FILE_BYTES and (fault := _fault(tree.read(path))):
             line, message = fault
-            yield Finding(piece.path, line, message, "save the file as UTF-8", contexts=contexts)
+            yield Finding(path, line, message, "save the file as UTF-8", contexts=contexts)
 
 
 def _fault(content: bytes) -> tuple[int, str] | None:
-    head = content[:200]
-    is_wide = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or head.count(0) > len(head) // 4
-    if is_wide:
-        encoding = "UTF-32" if b"\0\0\0" in head else "UTF-16"
-        return 1, f"this file is saved as {encoding} but read as UTF-8, so the model gets garbage"
+    if encoding := wide_encoding(content):
+        return 1, f"this file is saved as {encoding} but read as UTF-8, which makes it garbage"
     try:
         content.decode()
     except UnicodeDecodeError as error:

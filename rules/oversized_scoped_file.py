@@ -17,10 +17,14 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
     for context in scan.contexts:
         copies: dict[str, list[list[Piece]]] = {}  # of a template, say: one cause
         for pieces in sorted(_with_their_imports(context), key=lambda pieces: pieces[0].path.count("/")):
-            if pieces[0].path not in always and exceeds(pieces, options["max-tokens"]):
+            if pieces[0].path not in always and (_is_cut(pieces) or exceeds(pieces, options["max-tokens"])):
                 copies.setdefault(_opening(pieces), []).append(pieces)
         for nearest_the_root, *others in copies.values():
             yield _finding(context, nearest_the_root, [other[0].path for other in others])
+
+
+def _is_cut(pieces: list[Piece]) -> bool:
+    return any(piece.partial for piece in pieces)
 
 
 def _opening(pieces: list[Piece]) -> str:
@@ -44,13 +48,14 @@ def _finding(context: Context, pieces: list[Piece], copies: list[str]) -> Findin
     if tokens > 2 * first.body_tokens:
         largest = ", ".join(f"{share.label} {share.tokens:,}" for share in shares(imports)[:3])
         remedy = f"imports load with it: name the files without the @, to be read when needed; largest: {largest}"
+    cost = f"{'at least ' * _is_cut(pieces)}{tokens:,}"
     likewise = f"; so does its copy {copies[0]}" if copies else ""
     if copies[1:]:
         likewise += f", and {len(copies) - 1} more"
     return Finding(
         first.path,
         1,
-        f"this file adds {tokens:,} tokens to every later request {first.when}{likewise}",
+        f"this file adds {cost} tokens to every later request {first.when}{likewise}",
         remedy,
         end_line=first.end_line,
         tokens=tokens,

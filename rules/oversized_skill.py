@@ -14,11 +14,12 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
     limit = options["max-tokens"]
     too_large: dict[str, list[tuple[Piece, tuple[str, ...]]]] = {}
     for skill, contexts in _skills(scan):
-        if exceeds([skill], limit):
+        if skill.partial or exceeds([skill], limit):
             too_large.setdefault(skill.path, []).append((skill, contexts))
     for path, uses in too_large.items():
         worst = max((skill for skill, _ in uses), key=lambda skill: skill.body_tokens)
-        cost = f"costs {worst.body_tokens:,} tokens each time it is used, over the limit of {limit:,}"
+        tokens = f"{'at least ' * worst.partial}{worst.body_tokens:,}"
+        cost = f"costs {tokens} tokens each time it is used, over the limit of {limit:,}"
         remedy = f"move detail into files beside it and link to them{largest_sections(worst)}"
         for skill, contexts in uses:
             message = f'skill "{skill.name}" {cost}'

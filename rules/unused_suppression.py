@@ -1,6 +1,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from promptlint.agents import is_secret
 from promptlint.errors import unknown
 from promptlint.model import Finding
 from promptlint.registry import all_rules, enabled_rules
@@ -31,6 +32,8 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
     seen: dict[tuple[str, str], int] = {}
     for suppression in sorted(scan.unused):
         rule, path = suppression.rule, suppression.path
+        if is_secret(path):
+            continue
         if rule not in known:
             message, remedy = f"ignore[{rule}] names no rule", str(unknown("rule", rule, known)).partition("; ")[2]
         elif could_apply_in_another_run(suppression):

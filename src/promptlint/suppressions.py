@@ -8,7 +8,7 @@ from promptlint.scan import Scan, Suppression
 from promptlint.text.markdown import events
 from promptlint.tree import MAX_FILE_BYTES
 
-_COMMENT = r"(<!--|\{\{!-*|\{#|#|//|/\*+|^[ \t]*\*)[ \t]*promptlint:[ \t]*ignore\[([^\]\n]*)\]"
+_COMMENT = r"(<!--|\{\{!-*|\{#|#|//|/\*+|^[ \t]*\*)[ \t]*promptlint:[ \t]*ignore\[([^\]\n]{0,500}+)\]"
 _SOURCE_SUFFIXES = (".py", ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".yaml", ".yml", ".toml")
 
 
@@ -20,7 +20,7 @@ def suppressions_in(scan: Scan, with_findings: Set[str]) -> dict[str, list[Suppr
     tree = scan.scope.tree
     readable = (path for path in pieces if tree.is_file(path) and tree.size(path) <= MAX_FILE_BYTES)
     marked = (path for path in readable if b"promptlint:" in tree.read(path))
-    return {path: list(_suppressions(path, tree.text(path), pieces[path])) for path in marked}
+    return {path: list(_suppressions(path, tree.excerpt(path)[0], pieces[path])) for path in marked}
 
 
 def _suppressions(path: str, text: str, pieces: Sequence[Piece]) -> Iterator[Suppression]:

@@ -8,17 +8,20 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from importlib import import_module
 
+from promptlint.agents._allowance import MAX_TOTAL_BULK
 from promptlint.agents._assembly import assemble
 from promptlint.agents._loader import Agent, Loader, read_source
 from promptlint.agents._secrets import is_secret
 from promptlint.errors import unknown
 from promptlint.model import Context, Finding, Piece, Severity
 from promptlint.scan import Scan, Scope
+from promptlint.text.bulk import MAX_BULK
 from promptlint.tree import chain, inside, is_foreign, join
 
 __all__ = ["NAMES", "assemble", "built_in_skills", "detect", "is_secret", "load", "other_skills", "trap_findings"]
 
 NAMES = tuple(sorted(name[:-3] for name in os.listdir(__path__[0]) if name.endswith(".py") and name[0] != "_"))
+_LEAST_SHARE = 500_000  # of bulk, for one of very many skills
 
 
 def detect(scope: Scope) -> list[str]:
@@ -61,7 +64,9 @@ def other_skills(scope: Scope, contexts: Iterable[Context]) -> tuple[Piece, ...]
     tree = scope.tree
     loaded = {piece.path for context in contexts for piece in context.pieces}
     paths = {tree.real(path) for path in tree.named("SKILL.md") if _is_linted(path, scope) and tree.is_file(path)}
-    sources = (read_source(tree, path) for path in sorted(filter(None, paths - loaded)))
+    others = sorted(filter(None, paths - loaded))
+    share = min(MAX_BULK, max(MAX_TOTAL_BULK // max(len(others), 1), _LEAST_SHARE))
+    sources = (read_source(tree, path, share) for path in others)
     return tuple(
         body_piece("skill", source.folder.rpartition("/")[2] or source.path, source, find_frontmatter(source.text))
         for source in sources

@@ -11,12 +11,13 @@ from promptlint.model import Edit
 from promptlint.text.frontmatter import find_frontmatter
 from promptlint.text.globs import IgnoreFile
 from promptlint.text.imports import IN_HTML, Mention
-from promptlint.tree import MAX_FILE_BYTES, chain, join
+from promptlint.tree import chain, join
 
 _PUNCTUATION = ".,:;!?)]}>\"'。，、：；！？）"
 _DOCUMENTS = (".md", ".mdx", ".mdc", ".markdown")
 _EXAMPLE = r"(?i)[<{$*\[]|\.\.\.|path/to|\b(?:your|my|some|example|foo|xxx?)\b|^(?:file(?:name)?|name|path)\.\w+$"
 _LONGEST_LINE = 1000
+_LARGEST_PRICED = 2**20  # bytes; of a larger file, the finding gives no figure
 
 
 @cached
@@ -150,6 +151,8 @@ class Failure:
     def _trap(self, reason: str, remedy: str, meant: str = "", edits: list[Edit] | None = None) -> None:
         if re.search(r"(?m)^paths:", find_frontmatter(self.source.text).header):
             remedy, edits = "name the file without the @, since what a scoped rule imports loads on every request", None
+        text = self.tree.text(meant) if meant and self.tree.size(meant) <= _LARGEST_PRICED else ""
+        self.loader.allowance.spend(len(text), self.source.real)
         self.loader.trap(
             "broken-import",
             self.source.real,
@@ -157,7 +160,7 @@ class Failure:
             f"@{self.target} is not loaded: {reason}",
             remedy,
             subject=self.bare,
-            text=self.tree.text(meant) if meant and self.tree.size(meant) <= MAX_FILE_BYTES else "",
+            text=text,
             edits=edits or (),
             missed=self.tree.real(meant) or "",
         )

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from dataclasses import replace
+from functools import lru_cache
 
 from promptlint.agents._assembly import wrapped
 from promptlint.agents._claude_settings import DIALECT, denied
@@ -61,7 +62,12 @@ def scope_of(loader: Loader, front: Frontmatter, folder: str, unscoped: Trigger)
 
 @cached
 def _matches(patterns: list[str], path: str) -> bool:
-    return Globs(pattern.removesuffix("/**") for pattern in patterns if not pattern.startswith("./")).matches(path)
+    return _globs(tuple(patterns)).matches(path)
+
+
+@lru_cache
+def _globs(patterns: tuple[str, ...]) -> Globs:
+    return Globs(pattern.removesuffix("/**") for pattern in patterns if not pattern.startswith("./"))
 
 
 class _Memory(Importer):
@@ -142,7 +148,7 @@ class _Memory(Importer):
     def admits(self, path: str) -> bool:
         real = self.tree.real(path) or path
         for one in {path, real}:
-            if any(matches_whole(pattern, absolute(one)) for pattern in self._excludes):
+            if self._excludes and matches_whole(self._excludes, absolute(one)):
                 return False
             if self._denied and _matches(
                 self._denied, one if one.startswith("~/") else relative(one, self.loader.start)

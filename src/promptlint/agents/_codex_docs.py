@@ -40,7 +40,7 @@ def load(loader: Loader) -> None:
     pieces: list[Piece] = []
     for share in _shares(loader, loader.start, config):
         source = loader.read(share.path)
-        body = source.text if share.size <= share.room else _split(loader, share)[0]
+        body = source.text if share.size <= share.room else _split(loader, source, share)[0]
         if body.strip():
             end_line = body.removesuffix("\n").count("\n") + 1
             pieces.append(source.piece("instructions", body, end_line=end_line, prefix="\n\n" * bool(pieces)))
@@ -74,8 +74,8 @@ def _shares(loader: Loader, folder: str, config: list[Settings]) -> list[_Share]
     return shares
 
 
-def _split(loader: Loader, share: _Share) -> tuple[str, str]:
-    content = loader.tree.read(share.path)
+def _split(loader: Loader, source: Source, share: _Share) -> tuple[str, str]:
+    content = source.text.encode() if source.partial else loader.tree.read(share.path)
     return content[: share.room].decode(errors="replace"), content[share.room :].decode(errors="ignore")
 
 
@@ -89,12 +89,13 @@ def _check_budget(loader: Loader, starts: list[str]) -> None:
             budget = last(config, "project_doc_max_bytes", MAX_BYTES)
             cuts.setdefault(over[0], (folder, budget, {}))[2].update(dict.fromkeys(share.path for share in over[1:]))
     for share, (folder, budget, dropped) in cuts.items():
-        kept, lost = _split(loader, share)
+        source = loader.read(share.path)
+        kept, lost = _split(loader, source, share)
         if not lost.strip() and not dropped:
             continue
         cause = f"Codex started in {folder}/" if folder else "Codex"
         cause += f" reads only {budget:,} bytes, and stops here"
-        if sections := _lost_sections(loader.tree.text(share.path), len(kept)):
+        if sections := _lost_sections(source.text, len(kept)):
             fitting = sum(length <= _ROOM_FOR_NAMES for length in accumulate(map(len, sections)))
             cause += f", dropping {name_list(sections, max(fitting, 1))}"
         if dropped:
@@ -102,8 +103,8 @@ def _check_budget(loader: Loader, starts: list[str]) -> None:
         culprit = "this file" if share.room == budget else "this file and those above it"
         remedy = f"move {share.size - share.room:,} bytes of {culprit} into skills"
         remedy += ", or raise project_doc_max_bytes in .codex/config.toml"
-        real = loader.tree.real(share.path) or share.path
-        loader.trap("truncated-instructions", real, kept.count("\n") + 1, cause, remedy, subject="cut", text=lost)
+        line, lost = kept.count("\n") + 1, "" if source.partial else lost
+        loader.trap("truncated-instructions", source.real, line, cause, remedy, subject="cut", text=lost)
 
 
 def _lost_sections(text: str, cut: int) -> list[str]:

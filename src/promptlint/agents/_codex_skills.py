@@ -102,4 +102,4 @@ def _is_implicit(loader: Loader, skill: Skill) -> bool:
     path = join(skill.source.folder, "agents/openai.yaml")
     if not loader.tree.is_file(path):
         return True
-    return get(parse_yaml(loader.tree.text(path)).value, "policy.allow_implicit_invocation", True)
+    return get(parse_yaml(loader.tree.excerpt(path)[0]).value, "policy.allow_implicit_invocation", True)

@@ -1,20 +1,19 @@
 """Expands `@path` imports. An agent's subclass of Importer says what is particular to it."""
 
+import contextvars
 import posixpath
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import ClassVar, Literal
 
+from promptlint.agents._allowance import MENTION_BULK, SEARCH_WEIGHT, too_large
 from promptlint.agents._loader import Loader, Source, Trigger
 from promptlint.agents._secrets import is_secret
-from promptlint.errors import PromptlintError
 from promptlint.model import Piece
+from promptlint.text.bulk import bulk
 from promptlint.text.imports import Mention
 from promptlint.tree import join
 
-# Per instruction file. An agent that expands repeats again can turn a few small files into gigabytes.
-MAX_MENTIONS = 20_000
-MAX_CHARACTERS = 32_000_000
 _LONGEST_PATH = 1000
 
 Outcome = Literal["loads", "repeat", "missing", "folder", "outside", "too deep", "refused", "excluded", "unseen"]
@@ -30,7 +29,6 @@ class Importer:
     def __init__(self, loader: Loader) -> None:
         self.loader, self.tree = loader, loader.tree
         self.seen: set[str] = set()
-        self._mentions = self._characters = 0
         self._reports = True
 
     def mentions(self, source: Source) -> list[Mention]:
@@ -69,7 +67,6 @@ class Importer:
 
     def expand(self, piece: Piece, source: Source, inherited: Trigger, *, reports: bool = True) -> list[Piece]:
         """A piece that holds a whole file, and its imports. Unless it `reports`, broken ones pass in silence."""
-        self._mentions = self._characters = 0
         self._reports = reports and self.diagnoses
         if self.repeats != "never":
             self.seen = set()
@@ -78,8 +75,12 @@ class Importer:
         return self._visit(piece, source, inherited)
 
     def _visit(self, piece: Piece, source: Source, inherited: Trigger) -> list[Piece]:
-        piece, shift = self.excerpt(piece, source)
         via = (*piece.via, source.real)
+        if source.partial and inherited.load == "always":  # even if it is scoped, what it imports may not be
+            raise too_large(source.real)
+        if "@" in source.text or "<!--" in source.text:
+            self.loader.allowance.spend(SEARCH_WEIGHT * bulk(source.text), via[0])
+        piece, shift = self.excerpt(piece, source)
         imported: list[Piece] = []
         parts: list[str] = []  # of the body, with mentions replaced and notices added
         copied = length = 0
@@ -99,13 +100,15 @@ class Importer:
     def _import(
         self, mention: Mention, path: str, via: tuple[str, ...], place: int | None, inherited: Trigger
     ) -> list[Piece]:
-        source = self.loader.read(path)
-        self._spend(via[0], characters=len(source.text))
+        source = self.loader.read(path, via[0])
         prefix, suffix = self.wrapper(mention, path)
         trigger = self.trigger_of(source, inherited)
         piece = source.piece("import", source.text, trigger, via=via, inline_at=place, prefix=prefix, suffix=suffix)
         self.seen.add(source.real)
-        pieces = self._visit(piece, source, inherited)
+        if is_secret(source.real):  # an empty context has no cache, which must keep nothing of a secret
+            pieces = contextvars.Context().run(self._visit, piece, source, inherited)
+        else:
+            pieces = self._visit(piece, source, inherited)
         if self.repeats == "in another branch":
             self.seen.remove(source.real)
         return pieces
@@ -114,18 +117,21 @@ class Importer:
         base = self.base(source, imported=len(via) > 1)
         reports = self._reports and (len(via) == 1 or source.path.endswith(".md"))  # code and data are full of @
         for mention in self.mentions(source):
-            self._spend(via[0], mentions=1)
+            self.loader.allowance.spend(MENTION_BULK, via[0])
             target = self.target(mention)
             path = posixpath.normpath(target if target.startswith(("/", "~/")) else join(base, target))
             outcome = self._outcome(mention, target, path, len(via))
             is_sent = outcome in ("loads", "missing") or (outcome == "outside" and self.leaves_root)
             if is_sent and is_secret(self.tree.real(path) or path):
                 report_secret(self.loader, source, mention.line, source.text[mention.start : mention.end], path)
-            elif reports and outcome not in ("loads", "repeat", "excluded") and len(target) <= _LONGEST_PATH:
+            elif reports and outcome not in ("loads", "repeat", "excluded") and self._may_explain(target):
                 from promptlint.agents._broken_imports import Failure
 
                 Failure(self, source, base, mention, path).report(outcome)
             yield mention, path, outcome
+
+    def _may_explain(self, target: str) -> bool:
+        return len(target) <= _LONGEST_PATH and self.loader.has_room_for_traps
 
     def _outcome(self, mention: Mention, target: str, path: str, hop: int) -> Outcome:
         real = self.tree.real(path)
@@ -147,15 +153,6 @@ class Importer:
         if self.tree.is_folder(real):
             return "folder"
         return "repeat" if real in self.seen else "loads"
-
-    def _spend(self, top: str, mentions: int = 0, characters: int = 0) -> None:
-        self._mentions += mentions
-        self._characters += characters
-        if self._mentions > MAX_MENTIONS or self._characters > MAX_CHARACTERS:
-            limits = f"{MAX_MENTIONS:,} @ mentions or {MAX_CHARACTERS:,} characters"
-            raise PromptlintError(
-                f"{top} is too large to count: for {self.loader.agent.title} it expands past {limits}"
-            )
 
 
 def report_secret(loader: Loader, source: Source, line: int, written: str, path: str) -> None:

@@ -5,14 +5,18 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
+from promptlint.agents._allowance import ENTRY_BULK, FILE_BULK, Allowance, check_countable, too_large
 from promptlint.agents._secrets import is_secret
 from promptlint.model import Context, Edit, Kind, Load, Piece, Trap
 from promptlint.scan import Scope
+from promptlint.text.bulk import MAX_BULK
+from promptlint.text.encodings import wide_encoding
 from promptlint.text.markdown import count_lines
 from promptlint.tree import Tree, chain, inside, is_foreign, join
 
 NOMINAL_ROOT = "/pkg/r"  # wrappers hold absolute paths, and a total must not depend on where the clone is
 MAX_FOLDER_DEPTH = 32
+MAX_TRAPS = 1000  # past it, imports that fail are no longer explained
 _LONGEST_LINK = 255
 
 
@@ -43,6 +47,7 @@ class Source(NamedTuple):
     path: str  # as the agent reached it
     real: str
     text: str
+    partial: bool = False  # the file is too large to count, and the text is only its start
 
     @property
     def folder(self) -> str:
@@ -55,12 +60,16 @@ class Source(NamedTuple):
             "line": 1,
             "end_line": count_lines(self.text),
             "component": "instructions",
+            "partial": self.partial and kind != "listing",
         }
         return Piece(kind=kind, path=self.real, body=body, **trigger._asdict(), **(whole | fields))
 
 
-def read_source(tree: Tree, path: str) -> Source:
-    return Source(path, tree.real(path) or path, tree.text(path))
+def read_source(tree: Tree, path: str, limit: int = MAX_BULK) -> Source:
+    source = Source(path, tree.real(path) or path, *tree.excerpt(path, limit))
+    if source.partial and re.match(r"\ufeff?---\s*+[\w-]+:", source.text) and "\n---" not in source.text:
+        raise too_large(source.real)  # its frontmatter, which says what always loads, is cut too
+    return source
 
 
 def absolute(path: str) -> str:
@@ -93,6 +102,7 @@ class Loader:
         self.fixed_tokens = agent.fixed_tokens
         self.pieces: list[Piece] = []
         self.uncounted: list[str] = []
+        self.allowance = Allowance(agent.title)
         self._traps: dict[tuple[str, str, str], tuple[Trap, str]] = {}
         self._edits: dict[tuple[str, str, str], dict[Edit, None]] = {}  # of every occurrence of a trap
         self._plain_links: dict[str, str] = {}
@@ -101,14 +111,18 @@ class Loader:
         title, version = self.agent.title, self.agent.version
         basis = f"recorded from {title} {version}" if version else f"from the documentation of {title}, not recorded"
         self._report_plain_links()
+        garbled = {
+            path for kind, path, _ in self._traps if kind == "garbled"
+        }  # the cause of all else that is wrong there
         loaded = {piece.path for piece in self.pieces if piece.load == "always" or piece.kind == "rule"}
         traps = tuple(
             trap._replace(edits=tuple(reversed(self._edits[key])))  # last first: an edit may quote the text before it
             for key, (trap, missed) in self._traps.items()
-            if missed not in loaded
+            if missed not in loaded and (trap.kind == "garbled" or trap.path not in garbled)
         )
         uncounted = tuple(dict.fromkeys(self.uncounted))
         pieces = self.pieces if version else _each_once(self.pieces)
+        check_countable(pieces)
         return Context(name, "agent", self.model, tuple(pieces), traps, uncounted, self.fixed_tokens, basis)
 
     def trap(
@@ -130,6 +144,10 @@ class Loader:
             self._traps.setdefault(key, (Trap(kind, path, line, cause, remedy, subject, text), missed))
             self._edits.setdefault(key, {}).update(dict.fromkeys(edits))
 
+    @property
+    def has_room_for_traps(self) -> bool:
+        return len(self._traps) < MAX_TRAPS
+
     def is_file(self, path: str) -> bool:
         """Whether the agent finds a file there. A broken link on the way is noted."""
         if self.tree.is_file(path):
@@ -142,7 +160,9 @@ class Loader:
         if not self.tree.is_folder(folder):
             self._check_links(folder)
             self._check_plain_link(folder)
-        return self.tree.children(folder)
+        names = self.tree.children(folder)
+        self.allowance.spend(ENTRY_BULK * len(names), folder)
+        return names
 
     def files_in(self, folder: str, *endings: str, depth: int = MAX_FOLDER_DEPTH) -> Iterator[str]:
         """The files below a folder whose names have one of the endings, through links. A folder is entered once."""
@@ -160,9 +180,15 @@ class Loader:
 
         return visit(folder, depth)
 
-    def read(self, path: str) -> Source:
+    def read(self, path: str, importer: str = "") -> Source:
         self._check_plain_link(path)
-        return read_source(self.tree, path)
+        source = read_source(self.tree, path)
+        self.allowance.spend(FILE_BULK + len(source.text), importer or source.real)
+        if source.partial:
+            self.uncounted.append(f"all but the start of {source.real} (too large)")
+        elif "\0" in source.text[:8] and wide_encoding(self.tree.content(source.real, 200)):
+            self.trap("garbled", source.real, 1, "", "")
+        return source
 
     def existing(self, folder: str, names: Iterable[str]) -> Iterator[str]:
         """The paths of those of the named files that a folder holds."""
@@ -206,8 +232,7 @@ class Loader:
         reached = next(part for part in chain(path) if self.tree.link_problem(part))
         if not self.tree.is_link(reached):
             return
-        folder, name = posixpath.split(reached)
-        link, problem = join(self.tree.real(folder) or "", name), self.tree.link_problem(reached)
+        link, problem = self.tree.last_link(reached), self.tree.link_problem(reached)
         if problem == "leads outside the repository":
             self.uncounted.append(f"{link} (a link that {problem})")
             cause = f"this link {problem}, so what it loads differs from clone to clone and is not counted"

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from promptlint.agents._loader import ALWAYS, Loader, Source, Trigger, read_source
+from promptlint.agents._loader import ALWAYS, Loader, Source, Trigger
 from promptlint.agents._settings import Settings, entries, get
 from promptlint.errors import PromptlintError
 from promptlint.model import Piece, Tool
@@ -69,7 +69,7 @@ def _read_snapshot(loader: Loader, name: str, settings: Mapping[str, Any], path:
     remedy = f"write it with `promptlint snapshot --output {path} -- COMMAND`"
     if not loader.tree.is_file(path):
         raise PromptlintError(f"{problem} is not a file of the repository; {remedy}")
-    source = read_source(loader.tree, path)
+    source = Source(path, loader.tree.real(path) or path, loader.tree.text(path))
     try:
         data = json.loads(source.text.removeprefix("\ufeff"))
     except (ValueError, RecursionError) as error:

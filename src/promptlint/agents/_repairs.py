@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from promptlint.agents._loader import Source
 from promptlint.model import Edit
 from promptlint.text.frontmatter import Dialect, Frontmatter, parse_header, split_commas, unquote
-from promptlint.text.yaml_values import parse_yaml
+from promptlint.text.yaml_values import MAX_CHARACTERS, parse_yaml
 
 _GLOB_KEYS = ("paths", "globs", "applyTo", "fileMatchPattern")
 
@@ -18,6 +18,8 @@ def quote(text: str) -> str:
 
 def repaired(source: Source, front: Frontmatter, dialect: Dialect) -> tuple[Frontmatter, list[Edit]]:
     """The frontmatter with its faulty values quoted, and the edits for that; no edits unless they make it parse."""
+    if len(front.header) > MAX_CHARACTERS:
+        return front, []
     lines = front.header.replace("\r\n", "\n").split("\n")
     starts = [at for at, line in enumerate(lines) if re.match(r"[\w-]+:(?:\s|$)", line)]
     edits = []

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, NamedTuple, TypeVar
 
+from promptlint.agents._allowance import too_large
 from promptlint.agents._loader import Loader, Source
 from promptlint.cache import cached
 from promptlint.model import Kind, Piece
@@ -14,6 +15,7 @@ T = TypeVar("T")
 Syntax = Literal["JSON", "JSON with comments", "JSONC", "TOML"]  # JSONC also takes trailing commas
 Type = tuple[str, tuple[type, ...]]
 
+MAX_CHARACTERS = 500_000  # tomli needs a thousand times the size of a file of long dotted keys
 MAX_DEPTH = 64
 TEXT, FLAG, LIST = ("text", (str,)), ("true or false", (bool,)), ("a list", (list,))
 NUMBER, TABLE = ("a number", (int, float)), ("a table of keys", (dict,))
@@ -41,6 +43,8 @@ def read_settings(
     """Those of the files that exist, parse, and have the types given. `effect`: what the agent does about others."""
     found = []
     for source in map(loader.read, filter(loader.is_file, dict.fromkeys(paths))):
+        if source.partial or len(source.text) > MAX_CHARACTERS:
+            raise too_large(source.real, f"settings may have {MAX_CHARACTERS:,} characters")
         data, error, line = _parse(source.text, syntax)
         if error:
             cause = f"this is not valid {syntax} ({error}), so {loader.agent.title} {effect}"

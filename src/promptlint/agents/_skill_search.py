@@ -101,7 +101,7 @@ class _Search:
         elif name.lower() == FILE.lower() and depth <= self.rules.depth:
             self._miss(path, f"the file must be named {FILE}, in that letter case", f"rename it to {FILE}")
         elif not depth and name.lower() != "readme.md" and self.loader.is_file(path):
-            header = find_frontmatter(self.tree.text(path)).header
+            header = find_frontmatter(self.tree.excerpt(path)[0]).header
             if re.search(r"(?m)^description:", header):
                 self._miss(path, "a skill needs a folder of its own", f"move NAME.md to {self.home}/NAME/{FILE}")
 

@@ -91,7 +91,7 @@ def _matching(loader: Loader, pattern: str) -> Iterator[str]:
     else:
         depth = 32 if "**" in pattern else pattern[wildcard.start() :].count("/") + 1
         candidates = filter(None, loader.tree.walk(folder, depth))
-    return (path for path in candidates if matches_whole(pattern, path))
+    return (path for path in candidates if matches_whole([pattern], path))
 
 
 def _load_skills(loader: Loader, config: list[Settings]) -> None:

@@ -77,7 +77,7 @@ def new_suppressions(base: Scan, head: Scan, changed: Container[str]) -> Iterato
     was, now = (_suppressions(scan, changed) for scan in (base, head))
     gained = Counter(rule for rule, _ in now) - Counter(rule for rule, _ in was)
     for rule, path in Counter(now) - Counter(was):
-        if rule in gained:
+        if rule in gained and not agents.is_secret(path):
             yield f"adds a comment that silences {rule} in {path}"
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from promptlint.text.yaml_values import DUPLICATE_KEY, parse_yaml
+from promptlint.text.yaml_values import DUPLICATE_KEY, MAX_CHARACTERS, parse_yaml
 
 _ENTRY = r"(?m)^([A-Za-z_-]+):[ \t]+(\S(?:[^\r\n]*\S)?)"
 
@@ -100,6 +100,8 @@ def _tries(header: str, dialect: Dialect) -> Iterator[str]:
         return f"{key}: {json.dumps(value, ensure_ascii=False)}"
 
     yield header
+    if len(header) > MAX_CHARACTERS:
+        return
     if dialect.takes_tabs:
         header = re.sub(r"(?m)^\t+", lambda tabs: "  " * len(tabs[0]), header)
         yield header

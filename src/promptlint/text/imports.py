@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from promptlint.cache import cached
-from promptlint.text.markdown import Event, events
+from promptlint.text.markdown import Event, events, start_of_line
 
 _WORD = r"@(?<!\S@)((?:[^\s\\]|\\ )++)"
 _COMMENT = r"<!--(?s:.*?)(?:-->|\Z)"
@@ -105,4 +105,4 @@ def _comment_stretches(body: str, block: Event, *, has_text: bool) -> list[tuple
         found = re.compile(_COMMENT).finditer(body, block.start, block.end)
         return [match.span() for match in found if match[0].endswith("-->")]
     blank_lines = re.compile(r"[\r\n]*").match(body, block.end)
-    return [(body.rfind("\n", 0, block.start) + 1, blank_lines.end() if blank_lines else block.end)]
+    return [(start_of_line(body, block.start), blank_lines.end() if blank_lines else block.end)]

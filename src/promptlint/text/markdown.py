@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from promptlint.text.bulk import is_too_bulky
+
 
 class Event(NamedTuple):
     """`type` is Start, End, or a leaf: Text, Code, Html, InlineHtml, SoftBreak..."""
@@ -15,7 +17,9 @@ class Event(NamedTuple):
 
 
 def events(text: str) -> Iterator[Event]:
-    """Parse CommonMark with GitHub's tables, task lists and strikethrough."""
+    """Parse CommonMark with GitHub's tables, task lists and strikethrough. A text past the limit has no structure."""
+    if is_too_bulky(text):
+        return
     import pyromark
 
     options = pyromark.Options
@@ -46,6 +50,13 @@ def _character_offsets(data: bytes, parsed: Any, characters: int) -> dict[int, i
         characters += len(data[previous:offset].decode())
         offsets[offset], previous = characters, offset
     return offsets
+
+
+def start_of_line(text: str, at: int) -> int:
+    """In Markdown, a carriage return alone ends a line too."""
+    while at and text[at - 1] not in "\r\n":
+        at -= 1
+    return at
 
 
 def count_lines(text: str) -> int:

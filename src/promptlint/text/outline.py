@@ -4,8 +4,9 @@ import re
 from typing import Any, NamedTuple
 
 from promptlint.cache import cached
-from promptlint.text.markdown import events
+from promptlint.text.markdown import events, start_of_line
 
+MAX_SECTIONS = 10_000  # later headings open none
 MAX_TAG_DEPTH = 16
 MAX_HEADING_CHARACTERS = 200
 _FRONTMATTER = r"\ufeff?---[ \t]*\r?\n(?s:.*?)(?<=\n)(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)"
@@ -33,7 +34,7 @@ def _outline(text: str, tags: bool) -> list[list[Any]]:
     marks = [*blocks, *_headings(_without_noise(text, tags))]
     spans: list[list[Any]] = []
     stack: list[tuple[int, bool]] = []  # the open spans, and whether each is a tag block
-    for start, level, heading, tag_end in sorted(marks):
+    for start, level, heading, tag_end in sorted(marks)[:MAX_SECTIONS]:
         while stack and (spans[stack[-1][0]][3] <= start or _closes(spans[stack[-1][0]][1], stack[-1][1], level)):
             closed = spans[stack.pop()[0]]
             closed[3] = min(closed[3], start)
@@ -94,7 +95,7 @@ def _headings(text: str) -> list[tuple[int, int, str, int]]:
             depth -= 1
             if not depth and words is not None:
                 heading = " ".join("".join(words).split())[:MAX_HEADING_CHARACTERS]
-                found.append((text.rfind("\n", 0, event.start) + 1, level, heading, 0))
+                found.append((start_of_line(text, event.start), level, heading, 0))
                 words = None
         elif words is not None:
             words.append(event.value if event.type in ("Text", "Code") else " " * (event.type != "InlineHtml"))

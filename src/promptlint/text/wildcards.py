@@ -1,18 +1,25 @@
 """Globs that must match a whole path, as in a shell. For the style of .gitignore, see globs.py."""
 
+from collections.abc import Iterable
 from fnmatch import fnmatchcase
+from functools import lru_cache
 
 from promptlint.text.globs import expand_braces
 
 
-def matches_whole(pattern: str, path: str) -> bool:
+def matches_whole(patterns: Iterable[str], path: str) -> bool:
     """`*` stays within a name, and `**` stands for any number of folders. Both match names that start with a dot."""
-    return any(_matches(one.split("/"), path.split("/")) for one in expand_braces(pattern.removeprefix("./")))
+    return any(_matches(parts, path.split("/")) for parts in _split(tuple(patterns)))
 
 
 def matches_file(patterns: list[str], path: str) -> bool:
     """Whether a pattern matches the path or, if it names no folder, the file's name."""
-    return any(matches_whole(pattern if "/" in pattern else f"**/{pattern}", path) for pattern in patterns)
+    return matches_whole((pattern if "/" in pattern else f"**/{pattern}" for pattern in patterns), path)
+
+
+@lru_cache
+def _split(patterns: tuple[str, ...]) -> list[list[str]]:
+    return [pattern.removeprefix("./").split("/") for pattern in expand_braces(patterns)]
 
 
 def _matches(parts: list[str], names: list[str]) -> bool:

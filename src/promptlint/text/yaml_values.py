@@ -10,7 +10,9 @@ from typing import Any, NamedTuple
 from promptlint.cache import cached
 
 MAX_DEPTH = 64
+MAX_CHARACTERS = 250_000
 MAX_VALUES = 100_000  # with aliases expanded
+_CHARACTERS_PER_VALUE = 10  # a long text counts as several, or aliases could multiply it
 _CONSTANTS = {"": None, "~": None, "null": None, "true": True, "false": False}
 
 
@@ -26,6 +28,8 @@ UNINDENTED = "a quoted value goes on in a line that is not indented"
 
 
 def parse_yaml(text: str) -> Parsed:
+    if len(text) > MAX_CHARACTERS:
+        return Parsed(None, f"it passes promptlint's limit of {MAX_CHARACTERS:,} characters", 0, [])
     return Parsed(*_parse(text))
 
 
@@ -65,7 +69,7 @@ class _Builder:
             self._spend(size, depth + height)
             return value
         before, deepest, self._deepest = self._values, self._deepest, depth
-        self._spend(1, depth)
+        self._spend(1 + len(getattr(event, "value", "")) // _CHARACTERS_PER_VALUE, depth)
         if kind == "ScalarEvent":
             value = self._scalar(event)
         elif kind == "SequenceStartEvent":

@@ -11,11 +11,13 @@ from functools import cached_property
 from typing import Literal
 
 from promptlint.errors import PromptlintError
+from promptlint.text.bulk import MAX_BULK, is_too_bulky
 
 Entry = Literal["file", "folder", "link"]
 LinkProblem = Literal["is part of a loop of links", "leads outside the repository", "leads to nothing"]
 
 MAX_FILE_BYTES = 8 * 2**20
+HEAD_BYTES = 64 * 2**10  # what is read of a file that is too large to count
 MAX_LINK_HOPS = 40  # as on Linux
 _NOT_THE_PROJECTS_OWN = re.compile(
     r"(?:^|/)(?:node_modules|vendor|third[_-]party|site-packages|_*fixtures?_*|test[_-]?(?:data|fixtures)"
@@ -61,8 +63,8 @@ class Tree(ABC):
         """What a real folder holds."""
 
     @abstractmethod
-    def content(self, path: str) -> bytes:
-        """The bytes of a real file, or the target of a link."""
+    def content(self, path: str, limit: int | None = None) -> bytes:
+        """The bytes of a real file up to a limit, or the target of a link."""
 
     @abstractmethod
     def content_size(self, path: str) -> int: ...
@@ -92,6 +94,19 @@ class Tree(ABC):
         """Why a path that goes through a link cannot be followed."""
         found = self._follow(path)
         return found if isinstance(found, str) else None
+
+    def last_link(self, path: str) -> str:
+        """The real place of the link where a chain of links ends or, of a loop, its first by name."""
+        links: list[str] = []
+        while self.is_link(path) and len(links) <= MAX_LINK_HOPS:
+            folder, _, name = path.rpartition("/")
+            folder = self.real(folder) or ""
+            if (link := join(folder, name)) in links:
+                return min(links[links.index(link) :])
+            links.append(link)
+            target = os.fsdecode(self.content(link)).replace(os.sep, "/")
+            path = target if os.path.isabs(target) else join(folder, target)
+        return links[-1]
 
     def children(self, folder: str) -> Mapping[str, Entry]:
         """What a folder holds, sorted by name; nothing when it is no folder."""
@@ -126,6 +141,15 @@ class Tree(ABC):
     def text(self, path: str) -> str:
         """A file as agents decode it: UTF-8 with U+FFFD for bad bytes. The BOM and line ends stay."""
         return self.read(path).decode(errors="replace")
+
+    def excerpt(self, path: str, limit: int = MAX_BULK) -> tuple[str, bool]:
+        """The text or, of a file that is too large to count, its start and an ellipsis; and whether it was cut."""
+        real = self._real_file(path)
+        if self.content_size(real) <= min(limit, MAX_FILE_BYTES):
+            text = self.content(real).decode(errors="replace")
+            if len(text) <= HEAD_BYTES or not is_too_bulky(text, limit):
+                return text, False
+        return self.content(real, HEAD_BYTES).decode(errors="replace").rstrip("\ufffd") + "…", True
 
     def find(self, pattern: str) -> tuple[str, ...]:
         """The listed paths that end in a match of a regular expression, sorted. Fast when it starts with a literal."""

@@ -61,9 +61,9 @@ class Overlay(Tree):
             self._entries[folder] = dict(sorted(entries.items()))
         return self._entries[folder]
 
-    def content(self, path: str) -> bytes:
+    def content(self, path: str, limit: int | None = None) -> bytes:
         change = self._changes.get(path)
-        return change.content() if change else self._below.content(path)
+        return change.content()[:limit] if change else self._below.content(path, limit)
 
     def content_size(self, path: str) -> int:
         change = self._changes.get(path)

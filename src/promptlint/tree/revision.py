@@ -13,7 +13,7 @@ from subprocess import Popen
 from typing import NamedTuple
 
 from promptlint.errors import PromptlintError
-from promptlint.tree.base import MAX_FILE_BYTES
+from promptlint.tree.base import HEAD_BYTES, MAX_FILE_BYTES
 from promptlint.tree.git import Git, GitError
 from promptlint.tree.overlay import Change
 from promptlint.tree.work import WorkTree
@@ -103,7 +103,8 @@ class _Reader:
         return found
 
     def _size(self, path: str, blob: str) -> int:
-        return len(self._content(path, blob)) or self._blobs[blob][0]
+        content = self._content(path, blob)
+        return max(len(content), self._blobs[blob][0])
 
     def _content(self, path: str, blob: str) -> bytes:
         if blob not in self._blobs:
@@ -128,7 +129,7 @@ class _Reader:
         return False
 
     def _object(self, name: str) -> tuple[int, bytes] | None:
-        """The size and the content, which is left empty when it is too large to count."""
+        """The size and the content; of a file that is too large to count, only the start."""
         questions, answers = self._process.stdin, self._process.stdout
         assert questions is not None
         assert answers is not None
@@ -139,9 +140,10 @@ class _Reader:
         size = int(last_word)
         if size <= MAX_FILE_BYTES:
             return size, answers.read(size + 1)[:size]
+        head = answers.read(HEAD_BYTES)
         self._process.kill()
         del self._process
-        return size, b""
+        return size, head
 
     @cached_property
     def _process(self) -> Popen[bytes]:

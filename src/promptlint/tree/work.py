@@ -62,13 +62,13 @@ class WorkTree(Tree):
             }
         return self._entries[folder]
 
-    def content(self, path: str) -> bytes:
+    def content(self, path: str, limit: int | None = None) -> bytes:
         absolute = os.path.join(self.root, path)
         try:
             if self.is_link(path):
                 return os.readlink(os.fsencode(absolute))
             with open(absolute, "rb", buffering=0) as file:
-                return file.readall()
+                return file.read(limit or -1)
         except OSError as error:
             raise _unreadable(path, error) from error
 
