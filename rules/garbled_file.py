@@ -3,7 +3,6 @@ from typing import Any
 
 from promptlint.model import Finding
 from promptlint.scan import Scan
-from promptlint.text.encodings import wide_encoding
 from promptlint.tree import MAX_FILE_BYTES
 
 SEVERITY = "error"
@@ -18,12 +17,14 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
     for path, contexts in dict.fromkeys(suspects):
         if tree.size(path) <= MAX_FILE_BYTES and (fault := _fault(tree.read(path))):
             line, message = fault
-            yield Finding(path, line, message, "save the file as UTF-8", contexts=contexts)
+            yield Finding(path, line, message, "save the file as UTF-8, with LF or CRLF line ends", contexts=contexts)
 
 
 def _fault(content: bytes) -> tuple[int, str] | None:
-    if encoding := wide_encoding(content):
-        return 1, f"this file is saved as {encoding} but read as UTF-8, which makes it garbage"
+    from promptlint.text.encodings import unreadable_form
+
+    if cause := unreadable_form(content):
+        return 1, cause
     try:
         content.decode()
     except UnicodeDecodeError as error:

@@ -208,6 +208,12 @@ def shuffle(repo, chance):
             repo.write({path: head + "@docs/a.md\n\n" * (action < 0.6) + "".join(parts)})
 
 
+def rules(findings):
+    """Findings about budgets split and merge as the files that their contexts share change, so they count as one."""
+    names = [found["rule"] for found in findings]
+    return "always-loaded-budget" in names, sorted(name for name in names if name != "always-loaded-budget")
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_a_commit_gives_the_report_that_its_work_tree_gave(repo, seed):
     chance = random.Random(seed)
@@ -230,5 +236,5 @@ def test_a_commit_gives_the_report_that_its_work_tree_gave(repo, seed):
     for piece in (piece for context in contexts for piece in context["pieces"] if piece["sections"]):
         assert sum(section["change"] for section in piece["sections"]) == pytest.approx(piece["change"], abs=200)
     old = [found for found in reports[0]["findings"] + reports[0]["fixed_findings"] if found["status"] != "new"]
-    assert sorted(found["rule"] for found in old) == sorted(found["rule"] for found in then["findings"])
+    assert rules(old) == rules(then["findings"])
     assert [f["fingerprint"] for f in reports[0]["findings"]] == [f["fingerprint"] for f in repo.report()["findings"]]

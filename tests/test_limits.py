@@ -90,6 +90,12 @@ def test_a_forced_read_of_a_huge_file(repo):
     assert "at least" in finding["message"]
 
 
+def test_a_snapshot_past_the_limit(repo):
+    repo.write({"promptlint.toml": 'snapshots.a = "a.json"', ".mcp.json": '{"mcpServers": {"a": {}}}'})
+    repo.write({"CLAUDE.md": "Hi\n", "a.json": '{"tools": [' + '{"name": "a"},\n' * 400_000 + '{"name": "b"}]}'})
+    assert_too_large(repo.run("check", "--agent", "claude"), "a.json")
+
+
 def test_settings_past_their_limit(repo):
     path = ".codex/config.toml"
     repo.write({path: "".join(f"k{number}{'.a' * 500} = 1\n" for number in range(600))})
@@ -114,6 +120,11 @@ def test_sections_past_the_limit_are_still_counted(repo):
 def test_only_so_many_broken_imports_are_explained(repo):
     repo.write({"CLAUDE.md": "".join(f"@gone{number}.md\n" for number in range(1100))})
     assert len(repo.findings("broken-import")) == 1000
+
+
+def test_a_huge_gitignore_does_not_stop_the_run(folder):
+    folder.write({".gitignore": "mine.md\n" + "some-file\n" * 1_000_000, "CLAUDE.md": "@mine.md\n@gone.md\n"})
+    assert [finding["line"] for finding in folder.findings("broken-import")] == [2]
 
 
 def test_ignore_comments_that_never_close(repo):

@@ -1,12 +1,16 @@
 """Files as people save them, and git as people have it."""
 
 import json
+import ntpath
 import shlex
 import subprocess
+from types import SimpleNamespace
 
 import pytest
 
 from helpers import COMMAND, Repo, prose
+from promptlint import targets
+from promptlint.config.load import parse_config
 
 SKILL = "---\nname: a\ndescription: Café menus.\n---\n\n# Steps\n\nDo it.\n"
 FILES = {
@@ -55,6 +59,12 @@ def test_carriage_returns_alone_do_not_make_a_comment_swallow_the_file(repo):
     assert ("Keep it small." in text, "note" in text) == (True, False)
 
 
+@pytest.mark.parametrize("path", [".claude/rules/a.md", ".claude/agents/a.md", ".agents/skills/a/SKILL.md"])
+def test_carriage_returns_alone_in_frontmatter_are_one_finding(repo, path):
+    (finding,) = repo.write({path: SKILL.replace("\n", "\r")}).findings()
+    assert "CR alone" in finding["message"]
+
+
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be", "utf-32"])
 @pytest.mark.parametrize(
     ("path", "text"),
@@ -79,6 +89,12 @@ def test_links_that_fail_through_one_link_are_one_finding(repo, target, cause):
     (finding,) = repo.link("CLAUDE.md", "AGENTS.md").link("GEMINI.md", "CLAUDE.md").link("AGENTS.md", target).findings()
     assert (finding["path"], finding["contexts"]) == ("AGENTS.md", ["claude", "codex", "gemini"])
     assert cause in finding["message"]
+
+
+def test_a_pattern_with_slashes_matches_a_path_typed_on_windows(monkeypatch):
+    monkeypatch.setattr(targets, "os", SimpleNamespace(path=ntpath, sep="\\"))
+    path = targets.relative(r"C:\repo\docs\legacy.md", r"C:\repo")
+    assert parse_config(b'exclude = ["docs/legacy.md"]', "promptlint.toml").exclude.matches(path)
 
 
 def test_a_clone_with_links_as_plain_files(repo, tmp_path):

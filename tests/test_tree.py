@@ -27,7 +27,7 @@ def test_ignored_folders_and_fixtures_are_not_searched(place, request):
     where = request.getfixturevalue(place)
     where.write({"CLAUDE.md": "Hi\n", ".gitignore": "out*/\n!output/\n", "a/.gitignore": "/gen\n"})
     hidden = ("out", "a/gen", "node_modules/p", ".claude/worktrees/w", "tests/fixtures/x")
-    where.write({f"{name}/CLAUDE.md": LARGE for name in (*hidden, "output", "a/b/gen")})
+    where.write({f"{name}/CLAUDE.md": name + LARGE for name in (*hidden, "output", "a/b/gen")})
     assert {finding["path"] for finding in where.findings()} == {"output/CLAUDE.md", "a/b/gen/CLAUDE.md"}
 
 

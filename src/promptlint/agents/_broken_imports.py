@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from functools import lru_cache
 
 from promptlint.agents._imports import Importer, Outcome
 from promptlint.agents._loader import Source, relative
@@ -17,12 +18,17 @@ _PUNCTUATION = ".,:;!?)]}>\"'。，、：；！？）"
 _DOCUMENTS = (".md", ".mdx", ".mdc", ".markdown")
 _EXAMPLE = r"(?i)[<{$*\[]|\.\.\.|path/to|\b(?:your|my|some|example|foo|xxx?)\b|^(?:file(?:name)?|name|path)\.\w+$"
 _LONGEST_LINE = 1000
-_LARGEST_PRICED = 2**20  # bytes; of a larger file, the finding gives no figure
+_LARGEST_READ = 2**20  # of a file that is read only to explain a failure
 
 
 @cached
 def _ignores(gitignore: str, path: str) -> bool:
-    return bool(IgnoreFile(gitignore.removeprefix("\ufeff").splitlines()).verdict(path))
+    return bool(_ignore_file(gitignore).verdict(path))
+
+
+@lru_cache(maxsize=16)
+def _ignore_file(text: str) -> IgnoreFile:
+    return IgnoreFile(text.removeprefix("\ufeff").splitlines())
 
 
 class Failure:
@@ -129,7 +135,8 @@ class Failure:
         """Whether the file is one that each user makes or generates, so that a clone lacks it."""
         ignores = ((join(folder, ".gitignore"), folder) for folder in chain(posixpath.dirname(self.path)))
         return ".local." in self.path or any(
-            self.tree.is_file(ignore) and _ignores(self.tree.text(ignore), relative(self.path, folder))
+            self.tree.is_file(ignore)
+            and _ignores(self.tree.excerpt(ignore, _LARGEST_READ)[0], relative(self.path, folder))
             for ignore, folder in ignores
         )
 
@@ -151,7 +158,7 @@ class Failure:
     def _trap(self, reason: str, remedy: str, meant: str = "", edits: list[Edit] | None = None) -> None:
         if re.search(r"(?m)^paths:", find_frontmatter(self.source.text).header):
             remedy, edits = "name the file without the @, since what a scoped rule imports loads on every request", None
-        text = self.tree.text(meant) if meant and self.tree.size(meant) <= _LARGEST_PRICED else ""
+        text = self.tree.text(meant) if meant and self.tree.size(meant) <= _LARGEST_READ else ""
         self.loader.allowance.spend(len(text), self.source.real)
         self.loader.trap(
             "broken-import",

@@ -10,7 +10,6 @@ from promptlint.agents._secrets import is_secret
 from promptlint.model import Context, Edit, Kind, Load, Piece, Trap
 from promptlint.scan import Scope
 from promptlint.text.bulk import MAX_BULK
-from promptlint.text.encodings import wide_encoding
 from promptlint.text.markdown import count_lines
 from promptlint.tree import Tree, chain, inside, is_foreign, join
 
@@ -58,7 +57,7 @@ class Source(NamedTuple):
         whole: dict[str, Any] = {
             "name": self.path,
             "line": 1,
-            "end_line": count_lines(self.text),
+            "end_line": fields.get("end_line") or count_lines(self.text),
             "component": "instructions",
             "partial": self.partial and kind != "listing",
         }
@@ -186,8 +185,11 @@ class Loader:
         self.allowance.spend(FILE_BULK + len(source.text), importer or source.real)
         if source.partial:
             self.uncounted.append(f"all but the start of {source.real} (too large)")
-        elif "\0" in source.text[:8] and wide_encoding(self.tree.content(source.real, 200)):
-            self.trap("garbled", source.real, 1, "", "")
+        elif "\0" in source.text[:8] or source.text.startswith("---\r"):
+            from promptlint.text.encodings import unreadable_form
+
+            if cause := unreadable_form(self.tree.content(source.real, 200)):
+                self.trap("garbled", source.real, 1, cause, "")
         return source
 
     def existing(self, folder: str, names: Iterable[str]) -> Iterator[str]:

@@ -5,10 +5,12 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
+from promptlint.agents._allowance import too_large
 from promptlint.agents._loader import ALWAYS, Loader, Source, Trigger
 from promptlint.agents._settings import Settings, entries, get
 from promptlint.errors import PromptlintError
 from promptlint.model import Piece, Tool
+from promptlint.text.markdown import count_lines
 
 DEFERRED = Trigger("on-demand", "when the model searches for it")
 
@@ -17,6 +19,7 @@ class Server(NamedTuple):
     name: str
     settings: Mapping[str, Any]
     snapshot: Source
+    lines: int  # of the snapshot; counted once, not for each tool
     instructions: str
     tools: list[dict[str, Any]]  # entries of tools/list
 
@@ -26,7 +29,9 @@ class Server(NamedTuple):
         )
 
     def tool_piece(self, tool: Tool, trigger: Trigger = ALWAYS) -> Piece:
-        return self.snapshot.piece("tool", "", trigger, name=tool.name, component="tools", tool=tool)
+        return self.snapshot.piece(
+            "tool", "", trigger, name=tool.name, end_line=self.lines, component="tools", tool=tool
+        )
 
     def tool_pieces(self, prefix: str, trigger: Trigger = ALWAYS, filler: str = "_") -> list[Piece]:
         """Its tools, each named with the prefix, and with the filler for characters that a name cannot hold."""
@@ -69,7 +74,9 @@ def _read_snapshot(loader: Loader, name: str, settings: Mapping[str, Any], path:
     remedy = f"write it with `promptlint snapshot --output {path} -- COMMAND`"
     if not loader.tree.is_file(path):
         raise PromptlintError(f"{problem} is not a file of the repository; {remedy}")
-    source = Source(path, loader.tree.real(path) or path, loader.tree.text(path))
+    source = loader.read(path)
+    if source.partial:
+        raise too_large(source.real)
     try:
         data = json.loads(source.text.removeprefix("\ufeff"))
     except (ValueError, RecursionError) as error:
@@ -77,4 +84,4 @@ def _read_snapshot(loader: Loader, name: str, settings: Mapping[str, Any], path:
     tools = data.get("tools") if isinstance(data, dict) else None
     if not isinstance(tools, list) or not all(get(tool, "name", "") for tool in tools):
         raise PromptlintError(f'{problem} has no "tools" list with a name for each; {remedy}')
-    return Server(name, settings, source, get(data, "instructions", ""), tools)
+    return Server(name, settings, source, count_lines(source.text), get(data, "instructions", ""), tools)

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 MAX_BRACE_EXPANSIONS = 1000  # that braces add to one list of patterns
 MAX_PATTERN_CHARACTERS = 1000
+MAX_PATTERNS = 10_000  # in one list
 _STAR, _FOLDERS = "[^/]*", "(?:/.+)?"  # pathspec's expressions for * and /**
 
 
@@ -22,7 +23,7 @@ def expand_braces(patterns: Iterable[str]) -> list[str]:
             alternatives = _alternatives(pattern, room) if "{" in pattern and room > 1 else [pattern]
             expanded += alternatives or [pattern]
             room -= len(alternatives) - 1 if alternatives else MAX_BRACE_EXPANSIONS // 10  # a failure took work too
-    return expanded
+    return expanded[:MAX_PATTERNS]
 
 
 def _alternatives(pattern: str, limit: int) -> list[str]:
@@ -54,7 +55,7 @@ class IgnoreFile:
     """The lines of a .gitignore. As in git, an invalid one matches nothing."""
 
     def __init__(self, lines: Iterable[str]) -> None:
-        self.lines = tuple(lines)
+        self.lines = tuple(lines)[:MAX_PATTERNS]
 
     def verdict(self, path: str) -> bool | None:
         """True: ignored. False: included again by `!`. None: no line matches. A folder ends in a slash."""
