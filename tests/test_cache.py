@@ -1,5 +1,6 @@
 import os
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -42,8 +43,10 @@ def test_a_cache_that_cannot_be_written_changes_nothing(repo, tmp_path, monkeypa
     assert repo.report() == expected
 
 
-def test_an_edit_of_the_same_size_and_time_is_seen(repo):
+@pytest.mark.parametrize("age", [0, 0.1])
+def test_an_edit_of_the_same_size_and_time_is_seen(repo, age):
     repo.commit(FILES)
+    time.sleep(age)  # a file that is new is known by its content, and an older one by what the file system says
     before = repo.report()
     for name, text in FILES.items():
         times = (repo.path / name).stat()

@@ -84,7 +84,8 @@ def tokenizer_name(scope: Scope, options: Options) -> str:
 def _work_tree(root: str, options: Options) -> WorkTree:
     # pre-commit hides unstaged edits from a hook, but not untracked files, which are no part of the commit either.
     in_hook = os.environ.get("PRE_COMMIT") == "1" and options.skip_ignored
-    return WorkTree(root, skip_ignored=options.skip_ignored or options.base is not None, skip_untracked=in_hook)
+    has_base = options.base is not None
+    return WorkTree(root, skip_ignored=options.skip_ignored or has_base, skip_untracked=in_hook, compare=has_base)
 
 
 def _scope(tree: WorkTree, start: str, options: Options) -> Scope:

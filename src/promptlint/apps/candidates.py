@@ -35,7 +35,7 @@ def find_candidates(scope: Scope, files: Files) -> list[str]:
     found: list[str] = []
     for folder, held in folders.items():
         if not is_skipped(folder) and (chosen := sorted(path for path in held if path.endswith(suffixes))):
-            stamps = "\0".join([f"{path}\0{listed[path] or _stamp(files, path)}" for path in chosen])
+            stamps = "\0".join([f"{path}\0{_stamp(files, path)}" for path in chosen])
             found += remember(digest("app candidates", stamps), partial(_screen, files, chosen))
     return sorted(path for path in found if not path.startswith(skills) and not scope.config.exclude.matches(path))
 

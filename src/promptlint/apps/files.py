@@ -3,12 +3,10 @@
 from codecs import BOM_UTF8
 from collections.abc import Callable
 from functools import cached_property
-from hashlib import sha1
 from typing import Any
 
 from promptlint.apps.limits import MAX_FILES_READ, Skip
 from promptlint.cache import digest, remember
-from promptlint.errors import PromptlintError
 from promptlint.tree import Tree
 
 
@@ -16,7 +14,6 @@ class Files:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
         self.parsed: dict[str, Any] = {}  # by path, for the length of one run
-        self._stamps: dict[str, str] = {}
         self._asked: dict[tuple[str, str], Any] = {}
         self._read: set[str] = set()
 
@@ -66,16 +63,7 @@ class Files:
         return found
 
     def stamp(self, path: str) -> str:
-        """A file's blob id, which stays the same when an edit is staged."""
-        if blob := self.tree.files.get(path):
-            return blob
-        if path not in self._stamps:
-            try:
-                data = self.tree.read(path)
-                self._stamps[path] = sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
-            except PromptlintError as error:
-                self._stamps[path] = str(error)
-        return self._stamps[path]
+        return self.tree.stamp(path)
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:

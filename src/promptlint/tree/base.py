@@ -6,8 +6,9 @@ Paths are POSIX and relative to the root, which is "". Names match by exact case
 import os
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
+from hashlib import sha1
 from typing import Literal
 
 from promptlint.errors import PromptlintError
@@ -55,8 +56,8 @@ class Tree(ABC):
 
     @property
     @abstractmethod
-    def files(self) -> Mapping[str, str]:
-        """Every file and link that git does not ignore, with its blob id, or "" where that is not known for free."""
+    def files(self) -> Collection[str]:
+        """Every file and link that git does not ignore."""
 
     @abstractmethod
     def entries(self, folder: str) -> Mapping[str, Entry]:
@@ -72,6 +73,13 @@ class Tree(ABC):
     def is_ignored(self, path: str) -> bool:
         """Whether git ignores the file at a real path."""
         return path not in self.files
+
+    def stamp(self, path: str) -> str:
+        """Changes whenever the file does."""
+        try:
+            return sha1(self.read(path), usedforsecurity=False).hexdigest()
+        except PromptlintError as error:
+            return str(error)
 
     def real(self, path: str) -> str | None:
         """The path with links and `..` resolved; None when nothing is there, or it is outside the root."""

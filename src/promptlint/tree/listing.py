@@ -1,44 +1,46 @@
 """Lists the files of a work tree that git does not ignore: through git, or without it by reading .gitignore files."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from promptlint.tree.git import Git, output
 
 
 class Listing(NamedTuple):
-    files: dict[str, str]  # path -> blob id, or "" when the file may differ from the index
+    files: Collection[str]
     submodules: tuple[str, ...] = ()
-    links: tuple[str, ...] = ()  # what the index holds as symlinks
-    unstaged: tuple[str, ...] = ()  # changed, deleted or new
+    unstaged: tuple[str, ...] = ()  # changed, deleted or new; known only if the listing was asked to compare
 
 
-def start_git_listing(git: Git, *, untracked: bool) -> Callable[[], Listing]:
-    """Start git, which works while we do, and return the function that waits for its answer."""
+def start_git_listing(git: Git, *, untracked: bool, compare: bool) -> Callable[[], Listing]:
+    """Start git, which works while we do, and return the function that waits for its answer.
+
+    To `compare` the files with the index is costly in a fresh clone, where git reads them all again.
+    """
     others = git.start("ls-files", "-z", "--others", "--exclude-standard") if untracked else None
-    staged = git.start("ls-files", "-z", "--stage", "-v")
-    changed = git.start("diff-files", "-z", "--name-status", "--ignore-submodules=all", compares_files=True)
+    staged = git.start("ls-files", "-z", "--stage", "-t")
+    if compare:
+        changed = git.start("diff-files", "-z", "--name-status", "--ignore-submodules=all", compares_files=True)
+    else:
+        changed = git.start("ls-files", "-z", "--deleted")
 
     def collect() -> Listing:
-        index, changes, new = output(staged), output(changed).split("\0"), output(others) if others else ""
-        # A row is "TAG MODE ID STAGE<tab>PATH". Tag H: git compares the file with the index.
-        rows = index.split("\0")[:-1]
-        tab = index.find("\t")
-        files = {row[tab + 1 :]: row[9 : tab - 2] for row in rows}
-        odd = [(row[0], row[2:8], row[tab + 1 :]) for row in rows if not row.startswith("H 100")]
-        submodules = tuple(path for _, mode, path in odd if mode == "160000")
-        for tag, _, path in odd:
-            if tag != "H":
-                files[path] = ""
-        sparse = (path for tag, _, path in odd if tag in "Ss")
-        gone = [*submodules, *(path for path in sparse if not os.path.lexists(os.path.join(git.root, path)))]
-        unstaged = [*changes[1::2], *(path for path in new.split("\0") if path and not path.endswith("/"))]
-        files.update(dict.fromkeys(unstaged, ""))
-        gone += [path for status, path in zip(changes[::2], changes[1::2], strict=False) if status == "D"]
-        for path in gone:
+        # A row is "TAG MODE ID STAGE<tab>PATH". Tag S: outside a sparse checkout.
+        index = output(staged)
+        rows, start = index.split("\0")[:-1], index.find("\t") + 1
+        files = dict.fromkeys([row[start:] for row in rows])
+        odd = [row for row in rows if not row.startswith("H 100")]
+        submodules = tuple(row[start:] for row in odd if row[2:8] == "160000")
+        sparse = [row[start:] for row in odd if row[0] == "S"]
+        fields = output(changed).split("\0")[:-1]
+        changes = dict(zip(fields[1::2], fields[::2], strict=True)) if compare else dict.fromkeys(fields, "D")
+        new = [path for path in output(others).split("\0") if path and not path.endswith("/")] if others else []
+        files.update(dict.fromkeys(new))
+        gone = [path for path, status in changes.items() if status == "D"]
+        for path in (*submodules, *gone, *(path for path in sparse if not os.path.lexists(f"{git.root}/{path}"))):
             files.pop(path, None)
-        return Listing(files, submodules, tuple(path for _, mode, path in odd if mode == "120000"), tuple(unstaged))
+        return Listing(files.keys(), submodules, (*changes, *new))
 
     return collect
 
@@ -46,7 +48,7 @@ def start_git_listing(git: Git, *, untracked: bool) -> Callable[[], Listing]:
 def walk_listing(root: str) -> Listing:
     from promptlint.text.globs import IgnoreFile
 
-    files: dict[str, str] = {}
+    files: dict[str, None] = {}
     pending: list[tuple[str, tuple[tuple[str, IgnoreFile], ...]]] = [("", ())]
     while pending:
         folder, ignores = pending.pop()
@@ -67,5 +69,5 @@ def walk_listing(root: str) -> Listing:
             if is_folder:
                 pending.append((path, ignores))
             else:
-                files[path] = ""
-    return Listing(files)
+                files[path] = None
+    return Listing(files.keys())

@@ -1,6 +1,6 @@
 """A tree with some files changed, without touching the disk."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,7 +12,6 @@ class Change(NamedTuple):
 
     content: Callable[[], bytes]
     is_link: bool = False
-    blob: str = ""
     size: Callable[[], int] | None = None  # where that is cheaper to learn than the content
 
 
@@ -33,17 +32,20 @@ class Overlay(Tree):
                 self._changed_names.setdefault(folder, set()).add(name)
 
     @cached_property
-    def files(self) -> Mapping[str, str]:
-        files = dict(self._below.files)
+    def files(self) -> Collection[str]:
+        files = dict.fromkeys(self._below.files)
         for path, change in self._changes.items():
             if change is None:
                 files.pop(path, None)
             elif not self._was_local(path):
-                files[path] = change.blob
+                files[path] = None
         return files
 
     def is_ignored(self, path: str) -> bool:
         return path not in self.files and self._below.is_ignored(path)
+
+    def stamp(self, path: str) -> str:
+        return super().stamp(path) if path in self._changes else self._below.stamp(path)
 
     def entries(self, folder: str) -> Mapping[str, Entry]:
         if folder not in self._changed_names:

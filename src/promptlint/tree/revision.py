@@ -98,7 +98,7 @@ class _Reader:
                 # With core.symlinks off, a link is checked out as a plain file.
                 is_link = mode == _LINK and (new_mode != _LINK or work.is_link(path))
                 content, size = partial(self._content, path, blob), partial(self._size, path, blob)
-                found.changes[path] = Change(content, is_link, blob, size)
+                found.changes[path] = Change(content, is_link, size)
         self._added = {posixpath.splitext(path)[1]: path for path, old in found.changes.items() if old is None}
         return found
 

@@ -1,8 +1,10 @@
 """The files on disk."""
 
 import os
+import stat
+import time
 from bisect import bisect_left
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from functools import cached_property
 
@@ -10,6 +12,10 @@ from promptlint.errors import PromptlintError
 from promptlint.tree.base import Entry, Tree, inside, join
 from promptlint.tree.git import Git, GitError
 from promptlint.tree.listing import Listing, start_git_listing, walk_listing
+
+# Two writes this close together may get the same time: on most file systems, and on those that count in seconds.
+FINE_TICK_NS = 50 * 10**6
+COARSE_TICK_NS = 2 * 10**9
 
 
 def find_root(folder: str) -> str | None:
@@ -27,15 +33,18 @@ def _is_top_level(folder: str) -> bool:
 
 
 class WorkTree(Tree):
-    def __init__(self, root: str, *, skip_ignored: bool = False, skip_untracked: bool = False) -> None:
+    def __init__(
+        self, root: str, *, skip_ignored: bool = False, skip_untracked: bool = False, compare: bool = False
+    ) -> None:
         super().__init__(root, in_git=_is_top_level(root))
         self.git = Git(root, is_current=self.in_git and find_root(os.getcwd()) == root)
         self._listed_only = skip_ignored or skip_untracked
         self._entries: dict[str, Mapping[str, Entry]] = {}
+        self._stamps: dict[str, str] = {}
         self._collect = None
         if self.in_git:
             with suppress(GitError):
-                self._collect = start_git_listing(self.git, untracked=not skip_untracked)
+                self._collect = start_git_listing(self.git, untracked=not skip_untracked, compare=compare)
 
     @cached_property
     def listing(self) -> Listing:
@@ -45,11 +54,16 @@ class WorkTree(Tree):
         return walk_listing(self.root)
 
     @property
-    def files(self) -> Mapping[str, str]:
+    def files(self) -> Collection[str]:
         return self.listing.files
 
     def is_ignored(self, path: str) -> bool:
         return path not in self.files and not self._in_submodule(path)
+
+    def stamp(self, path: str) -> str:
+        if path not in self._stamps:
+            self._stamps[path] = _signature(f"{self.root}/{path}") or super().stamp(path)
+        return self._stamps[path]
 
     def entries(self, folder: str) -> Mapping[str, Entry]:
         if folder not in self._entries:
@@ -92,6 +106,19 @@ class WorkTree(Tree):
     @cached_property
     def _sorted_paths(self) -> list[str]:
         return sorted([*self.files, *self.listing.submodules])
+
+
+def _signature(path: str) -> str | None:
+    """What the file system says of a plain file, unless it is so new that another write could get the same time."""
+    try:
+        status = os.lstat(path)
+    except OSError:
+        return None
+    changed = max(status.st_ctime_ns, status.st_mtime_ns)
+    tick = FINE_TICK_NS if changed % 10**9 else COARSE_TICK_NS
+    if time.time_ns() - changed < tick or not stat.S_ISREG(status.st_mode):
+        return None
+    return f"{status.st_ctime_ns} {status.st_mtime_ns} {status.st_size} {status.st_ino}"
 
 
 def _kind(entry: os.DirEntry[str]) -> Entry | None:
