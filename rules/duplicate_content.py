@@ -25,6 +25,8 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
             if first is not piece and piece.body_tokens >= options["min-tokens"] / 4:
                 yield _sent_twice(context, first, piece)
         for (earlier, later), runs in _repeats(list(firsts.values())).items():
+            if earlier is later and context.kind == "app":
+                continue  # a prompt repeats its answer's format on purpose
             tokens = context.count("\n".join(line.text for _, run in runs for line in run))
             # A repeat within one file is mostly a second example, and worth a finding only when it is large.
             if tokens >= options["min-tokens"] * (2 if earlier is later else 1):

@@ -455,3 +455,24 @@ def test_a_tool_is_found_across_a_long_description_or_schema(repo, order):
     schema = {"type": "object", "properties": {"code": {"enum": [f"c{n}" for n in range(2000)]}}}
     entries = [("description", "Returns an order. " * 1000), ("input_schema", schema)][::order]
     assert list(tools_of(only(repo, {"a.py": f"TOOL = {dict([('name', 'find'), *entries])}"}))) == ["find"]
+
+
+def test_a_branch_that_returns_is_an_alternative_to_the_rest(repo):
+    source = f"""
+        def build(everything):
+            text = "{PROMPT}"
+            if everything:
+                text += " Use the search tool."
+                return text
+            text += " Use the search tool."
+            return text
+
+        client.messages.create(model="claude-sonnet-5", system=build(flag), messages=[])
+    """
+    assert text_of(only(repo, {"app.py": source})).count("search tool") == 1
+
+
+def test_a_paragraph_above_a_line_of_dashes_is_no_heading(repo):
+    text = f"{PROMPT}\n-----\n\nHere is the\nschema:\n-----\n\nExamples\n-----\n\nNone.\n"
+    (piece,) = only(repo, {"system_prompt.txt": text}).pieces
+    assert [section.heading for section in piece.sections] == ["", "Examples"]

@@ -174,7 +174,7 @@ def test_an_apps_prompt_gets_advice_that_suits_it(repo):
 
 
 def test_a_prompts_title_does_not_make_its_sections_movable(repo):
-    prompt = "# Code review\n\nYou are a reviewer.\n\n" + section("Approach", 900) + section("Scores", 100)
+    prompt = "# Code review\n\nYou are a reviewer.\n\n" + section("Approach", 1800) + section("Scores", 100)
     (found,) = repo.write({"bot.md": prompt, "promptlint.toml": 'prompts = ["bot.md"]\n'}).findings(RULE)
     assert "if only some requests need it" in found["help"]
 

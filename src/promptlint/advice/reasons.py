@@ -6,6 +6,6 @@ BY_ITS_PARTS = "most of it is reference material or serves one task"
 BY_ITS_NAME = "its file is named after a task or reference material"
 BY_ITS_TONE = "it is a long document that describes more than it instructs"
 INDIRECT = (BY_ITS_PARTS, BY_ITS_NAME, BY_ITS_TONE)  # no heading says so, and a part that can move is the safer advice
-IS_AN_INDEX = "it is an index of material that loads on demand"
+IS_AN_INDEX = "much of it points to documents or skills"
 IS_BINDING = "its heading, or one above it, marks standing rules"
 IS_THE_PROMPT = "it is the prompt itself"

@@ -185,7 +185,9 @@ class _File:
         return section.level == 1 and is_main(section.heading)
 
     def _is_over(self, section: Section) -> bool:
-        return section.tokens > self.limit * (2 if section.advice == "keep" else 1)
+        """An app's prompt is written for its one task, so there what is unclear most likely has to stay."""
+        stays = section.advice != "move" if self.is_prompt else section.advice == "keep"
+        return section.tokens > self.limit * (2 if stays else 1)
 
     def _whole_if_over(self) -> list[Oversized]:
         return [Oversized(self._whole, self.readings, is_whole=True)] if self._is_over(self._whole) else []

@@ -84,8 +84,11 @@ def _check_budget(loader: Loader, starts: list[str]) -> None:
     cuts: dict[_Share, tuple[str, int, dict[str, None]]] = {}
     for folder in starts:
         config = config_for(loader, folder)
-        over = [share for share in _shares(loader, folder, config) if share.size > share.room]
-        if over:
+        shares = _shares(loader, folder, config)
+        over = [share for share in shares if share.size > share.room]
+        # Where the root's file is a link into a folder, what Codex loses there is a second copy.
+        earlier = {loader.tree.real(share.path) for share in shares if share.size <= share.room}
+        if over := [share for share in over if loader.tree.real(share.path) not in earlier]:
             budget = last(config, "project_doc_max_bytes", MAX_BYTES)
             cuts.setdefault(over[0], (folder, budget, {}))[2].update(dict.fromkeys(share.path for share in over[1:]))
     for share, (folder, budget, dropped) in cuts.items():

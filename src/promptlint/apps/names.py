@@ -122,6 +122,8 @@ class Names:
         def is_certain(found: Bound) -> bool:
             return found.block == outermost or (use is not None and encloses(found.block, use))
 
+        if use is not None:
+            bound = [found for found in bound if encloses(found.block, use) or not _leaves(found.block)]
         outermost = bound and (source.scopes(bound[0].statement)[0].child_by_field_name("body") or source.root)
         resets = (at for at in reversed(range(len(bound))) if bound[at].binding.how == "=" and is_certain(bound[at]))
         reset = next(resets, None)
@@ -190,6 +192,12 @@ class Names:
             return next((value for value in values if not isinstance(value, Unknown)), Unknown(name))
         finally:
             self._asking.remove((owner, name))
+
+
+def _leaves(block: Node) -> bool:
+    """Whether a branch ends the function, so that what it binds reaches nothing after it."""
+    last = block.named_child(block.named_child_count - 1)
+    return last is not None and last.type in ("return_statement", "raise_statement", "throw_statement")
 
 
 def _may_export(code: bytes, name: str) -> bool:

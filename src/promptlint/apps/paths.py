@@ -23,7 +23,7 @@ _AGENT_FILE = (
 )
 _FOREIGN_FOLDER = (
     r"(?i)/(?:(?:[^/]*[-_.])?tests?_*|tests?[-_][^/]*|e2e|_*mocks?_*|cassettes|vendored|_vendor|\.?venv|\.yarn|dist"
-    r"|build|\.next|_*generated_*|locales?|i18n|translations|logs|\.github/workflows)/"
+    r"|build|\.next|_*generated_*|locales?|i18n|translations|logs|_?archived?|\.github/workflows)/"
 )
 _FOREIGN_NAME = (
     r"test[_-]|conftest\.py|tests?\.py|package(?:-lock)?\.json|tsconfig|pnpm-lock|\.?promptlint\.|pyproject\.toml"

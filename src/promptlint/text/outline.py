@@ -9,6 +9,7 @@ from promptlint.text.markdown import events, start_of_line
 MAX_SECTIONS = 10_000  # later headings open none
 MAX_TAG_DEPTH = 16
 MAX_HEADING_CHARACTERS = 200
+MAX_UNDERLINED = 80
 _FRONTMATTER = r"\ufeff?---[ \t]*\r?\n(?s:.*?)(?<=\n)(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)"
 _TAG_LINE = r"(?m)^[ \t]*<(/?)([A-Za-z][\w.-]*)(?:[ \t][^<>\n]*)?(?<!/)>[ \t]*\r?$"
 
@@ -31,7 +32,7 @@ def outline(text: str, *, tags: bool = False) -> list[Span]:
 @cached
 def _outline(text: str, tags: bool) -> list[list[Any]]:
     blocks = _tag_blocks(text) if tags else []
-    marks = [*blocks, *_headings(_without_noise(text, tags))]
+    marks = [*blocks, *_headings(_without_noise(text, tags), is_prompt=tags)]
     spans: list[list[Any]] = []
     stack: list[tuple[int, bool]] = []  # the open spans, and whether each is a tag block
     for start, level, heading, tag_end in sorted(marks)[:MAX_SECTIONS]:
@@ -82,7 +83,7 @@ def _without_noise(text: str, tags: bool) -> str:
     return re.sub(_TAG_LINE, blank, text) if tags else text
 
 
-def _headings(text: str) -> list[tuple[int, int, str, int]]:
+def _headings(text: str, *, is_prompt: bool) -> list[tuple[int, int, str, int]]:
     found = []
     depth = 0
     words: list[str] | None = None
@@ -94,12 +95,20 @@ def _headings(text: str) -> list[tuple[int, int, str, int]]:
         elif event.type == "End":
             depth -= 1
             if not depth and words is not None:
-                heading = " ".join("".join(words).split())[:MAX_HEADING_CHARACTERS]
-                found.append((start_of_line(text, event.start), level, heading, 0))
+                heading = " ".join("".join(words).split()).lstrip("= ")[:MAX_HEADING_CHARACTERS]
+                if not (is_prompt and _is_text_above_a_line(text[event.start : event.end])):
+                    found.append((start_of_line(text, event.start), level, heading, 0))
                 words = None
         elif words is not None:
             words.append(event.value if event.type in ("Text", "Code") else " " * (event.type != "InlineHtml"))
     return found
+
+
+def _is_text_above_a_line(heading: str) -> bool:
+    """Prompts draw lines of dashes below paragraphs, and Markdown takes such a paragraph for a heading."""
+    *lines, _ = heading.strip().split("\n")
+    words = [line for line in lines if line.strip("= \t\r")]
+    return len(words) > 1 or any(len(line) > MAX_UNDERLINED or line.rstrip()[-1] in ".}-" for line in words)
 
 
 def _tag_blocks(text: str) -> list[tuple[int, int, str, int]]:
