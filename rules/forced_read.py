@@ -75,8 +75,7 @@ def _serves_one_task(piece: Piece, line: int) -> bool:
 @cached
 def _orders_to_read(text: str) -> list[list[Any]]:
     """The line, the file as written, and whether the sentence itself says "every task"."""
-    lowered = text.lower()
-    if not any(word in lowered for word in ("always", "before", "prior to", "every", "each", "session")):
+    if not _may_order(text):
         return []
     found: list[list[Any]] = []
     list_order: bool | None = None  # set while in the list that follows "Before any task, read:"
@@ -94,6 +93,14 @@ def _orders_to_read(text: str) -> list[list[Any]]:
                 found += [[line, name, is_explicit] for name in re.findall(_PATH, sentence)]
                 list_order = is_explicit if sentence.endswith(":") else None
     return found
+
+
+def _may_order(text: str) -> bool:
+    """Spares the parser. It looks at the whole text, since an order may wrap, or have its files in a list below."""
+    plain = " ".join(text.lower().translate(dict.fromkeys(b"*_`>[]")).split())
+    if re.search("always (?:first|start|begin|read)", plain):
+        return True
+    return bool(re.search("before|prior to|every|each|session", plain) and re.search(_EVERY_TASK, plain))
 
 
 def _order(sentence: str) -> bool | None:

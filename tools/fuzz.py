@@ -43,7 +43,8 @@ TARGETS = {
 }
 SEEDS = {
     "python": 'from prompts import X\nX = dedent(f"""You are {X} a""").strip() + "b".format(a=1)\n@mcp.tool()\n'
-    'def f(a: list[int] = 1):\n    "Doc"\nclient.messages.create(system=X, tools=[f, {"name": "a", "input_schema": {}}])',
+    'def f(a: list[int] = 1):\n    "Doc"\n'
+    'client.messages.create(system=X, tools=[f, {"name": "a", "input_schema": {}}])',
     "typescript": "import {X} from './prompts';\nexport const X = (a) => `You are ${a ? X : 'b'}` + ['c'].join('');\n"
     "server.registerTool('a', {description: X, inputSchema: {a: z.enum(['b']).optional()}});\n"
     "generateText({system: X(1), tools: {a: tool({description: 'b', parameters: z.object({})})}})",
