@@ -8,7 +8,7 @@ from promptlint.shares import exceeds, largest_sections, shares
 SEVERITY = "warning"
 OPTIONS = {"max-tokens": 5000}
 SOFT_LIMIT = True
-OPENING_CHARACTERS = 1000  # files that start alike for this long are copies
+OPENING_CHARACTERS = 1000  # files of one name that start alike for this long are copies
 
 
 def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
@@ -28,7 +28,7 @@ def _is_cut(pieces: list[Piece]) -> bool:
 
 
 def _opening(pieces: list[Piece]) -> str:
-    return "".join(piece.body for piece in pieces)[:OPENING_CHARACTERS]
+    return pieces[0].path.rpartition("/")[2] + "".join(piece.body for piece in pieces)[:OPENING_CHARACTERS]
 
 
 def _with_their_imports(context: Context) -> list[list[Piece]]:

@@ -12,15 +12,18 @@ SOFT_LIMIT = True
 
 def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
     limit = options["max-tokens"]
-    too_large: dict[str, list[tuple[Piece, tuple[str, ...]]]] = {}
+    too_large: dict[tuple[str, str], list[tuple[Piece, tuple[str, ...]]]] = {}
     for skill, contexts in _skills(scan):
         if skill.partial or exceeds([skill], limit):
-            too_large.setdefault(skill.path, []).append((skill, contexts))
-    for path, uses in too_large.items():
+            too_large.setdefault((skill.name, skill.body), []).append((skill, contexts))
+    for uses in too_large.values():
+        path, *copies = sorted({skill.path for skill, _ in uses})  # such as one for each agent
         worst = max((skill for skill, _ in uses), key=lambda skill: skill.body_tokens)
-        tokens = f"{'at least ' * worst.partial}{worst.body_tokens:,}"
+        tokens = f"{'at least ' if worst.partial else ''}{worst.body_tokens:,}"
         cost = f"costs {tokens} tokens each time it is used, over the limit of {limit:,}"
         remedy = f"move detail into files beside it and link to them{largest_sections(worst)}"
+        if copies:
+            cost += f"; so does its copy {copies[0]}" + (f", and {len(copies) - 1} more" if copies[1:] else "")
         for skill, contexts in uses:
             message = f'skill "{skill.name}" {cost}'
             yield Finding(path, 1, message, remedy, skill.end_line, skill.body_tokens, contexts)

@@ -240,7 +240,8 @@ class Loader:
             cause = f"this link {problem}, so what it loads differs from clone to clone and is not counted"
             self.trap("outside-link", link, 1, cause, "commit the target, and link to it by a relative path")
         else:
-            cause = f"this link {problem}, so nothing loads from it"
+            target = self.tree.content(link).decode(errors="replace")  # quoted, since a stray newline is a common cause
+            cause = f"this link to {target!r} {problem}, so nothing loads from it"
             self.trap("broken-link", link, 1, cause, "point it at a file or folder that exists, or delete it")
 
     def _check_plain_link(self, path: str) -> None:
