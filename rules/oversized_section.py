@@ -2,7 +2,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from promptlint.advice.reasons import IS_A_STEP
-from promptlint.advice.selection import Oversized, oversized
+from promptlint.advice.selection import OPENING_CHARACTERS, Oversized, oversized
 from promptlint.model import Finding
 from promptlint.scan import Scan
 
@@ -14,7 +14,13 @@ _WHOLES = {"import": "this imported file", "rule": "this rule", "system_prompt":
 
 def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
     unscoped = {(c.name, trap.path) for c in scan.contexts for trap in c.traps if trap.kind == "unscoped-rule"}
+    in_prompts: set[tuple[str, str]] = set()
     for found in oversized(scan, options["max-tokens"]):
+        if found.piece.kind == "system_prompt" and found.section.heading:
+            copy = (found.piece.body[:OPENING_CHARACTERS], found.text)
+            if copy in in_prompts:
+                continue  # variants of one prompt share it
+            in_prompts.add(copy)
         was_meant_to_be_scoped = all((each.context.name, each.piece.path) in unscoped for each in found.readings)
         if was_meant_to_be_scoped and found.section.advice != "move":
             continue  # unscoped-rule has the better remedy

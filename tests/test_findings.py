@@ -62,6 +62,24 @@ def test_a_shipped_skill_and_its_translations_are_one_finding(repo):
     assert [finding["path"] for finding in repo.findings("oversized-skill")] == ["skills/big/SKILL.md"]
 
 
+def test_each_agents_copy_of_a_skill_is_one_finding(repo):
+    repo.write({f"{place}/skills/big/SKILL.md": SKILL + prose(6000) for place in (".agents", ".claude")})
+    (finding,) = repo.findings("oversized-skill")
+    assert finding["contexts"] == ["claude", "codex"]
+    assert ".claude/skills/big/SKILL.md" in finding["message"]
+
+
+@pytest.mark.parametrize(("role", "reported"), [("a code reviewer", 0), ("a support agent", 1)])
+def test_a_prompts_own_task_is_not_advised_to_move(repo, role, reported):
+    repo.write({"system_prompt.md": f"You are {role}.\n\n## Tone\n\n{prose(200)}## Reviewing\n\n{prose(1200, 1)}"})
+    assert len(repo.findings("oversized-section")) == reported
+
+
+def test_a_section_that_variants_of_a_prompt_share_is_one_finding(repo):
+    repo.write({f"{n}/system_prompt.md": f"You are a bot.\n\n## Examples\n\n{prose(1200)}# End\n{n}" for n in "ab"})
+    assert len(repo.findings("oversized-section")) == 1
+
+
 def test_a_nested_file_is_judged_with_its_imports(repo):
     repo.write({"api/CLAUDE.md": "@a.md @b.md\n", "api/a.md": prose(3000), "api/b.md": prose(3000, 1)})
     (finding,) = repo.findings("oversized-scoped-file")

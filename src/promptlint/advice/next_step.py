@@ -23,6 +23,8 @@ def next_step(found: Oversized, scope: Scope) -> str:
 
 def _for_an_app(found: Oversized) -> str:
     section = found.section
+    if section.reason == IS_THE_PROMPT and section.parent is not None:
+        return f"it is the prompt's own task, so keep it there, but shorten it{_where_to_start(found)}"
     if section.reason == IS_THE_PROMPT:
         return "shorten it, or give it headings so that parts of it can load through a skill or a tool"
     if section.advice == "keep":

@@ -1,5 +1,6 @@
 """The reasons for advice that other code acts on."""
 
+SERVES_A_TASK = "it serves one task"
 HAS_MOVED = "it points to text that has moved already"
 IS_A_STEP = "it is part of a numbered guide, which moves whole or not at all"
 BY_ITS_PARTS = "most of it is reference material or serves one task"

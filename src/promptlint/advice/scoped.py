@@ -14,22 +14,9 @@ _TYPES = {
 }  # fmt: skip
 _SOURCE_ROOTS = ("src", "lib", "app", "apps", "packages", "crates", "pkg", "internal", "services")
 _NAMED_FOR_ANY_TASK = (
-    "agents",
-    "build",
-    "common",
-    "core",
-    "shared",
-    "skills",
-    "config",
-    "doc",
-    "docs",
-    "examples",
-    "release",
-    "scripts",
-    "test",
-    "tests",
-    "tools",
-)
+    "agents", "build", "commands", "common", "config", "core", "development", "doc", "docs", "examples", "release",
+    "rules", "scripts", "shared", "skills", "test", "testing", "tests", "tools", "workflow", "workflows",
+)  # fmt: skip
 
 
 def scope_of(heading: str, text: str, tree: Tree) -> str | None:

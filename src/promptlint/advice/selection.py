@@ -1,5 +1,6 @@
 """Chooses the oversized sections of a scan: one level for each stretch of text, whichever contexts load it."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 from promptlint.advice import advise
 from promptlint.advice.files import is_divisible, is_main, is_prose, title_of
 from promptlint.advice.generated import Generated, end_before_generated, generated_blocks, overlapping
-from promptlint.advice.reasons import HAS_MOVED, INDIRECT, IS_A_STEP, IS_THE_PROMPT
+from promptlint.advice.reasons import HAS_MOVED, INDIRECT, IS_A_STEP, IS_THE_PROMPT, SERVES_A_TASK
 from promptlint.agents import is_secret
 from promptlint.model import Advice, Context, Piece, Section
 from promptlint.scan import Scan
@@ -16,6 +17,8 @@ from promptlint.tree import Tree
 
 KINDS = ("instructions", "import", "rule", "system_prompt")
 MOST_PARTS = 3  # with more oversized parts than this, none of which can move, their parent is the one cause
+OPENING_CHARACTERS = 200  # in which a prompt says what it is for
+STEM = 5  # letters that "review" and "reviewer" share at least
 
 
 class Reading(NamedTuple):
@@ -136,8 +139,10 @@ class _File:
             first, last = steps[0], steps[-1]
             tokens = self.readings[0].tokens(first.line, last.end_line)
             guide = first._replace(end_line=last.end_line, end=last.end, tokens=tokens)
+            outside = [chosen for chosen in found if not first.line <= chosen.section.line <= last.end_line]
+            if self.is_prompt and 2 * tokens > self.piece.body_tokens:
+                return outside  # the steps are what the app does, and the budget's business
             if (self.is_main or self.is_prompt) and self._is_over(guide) and not self._overlapping(guide):
-                outside = [chosen for chosen in found if not first.line <= chosen.section.line <= last.end_line]
                 return [*outside, Oversized(guide, self.readings, is_complete=False)]
         return found
 
@@ -146,7 +151,7 @@ class _File:
         if section.tokens <= self.limit or section.reason == IS_A_STEP:
             return []
         section = self._before_generated(section)
-        if self.is_prompt and index == self.title and section.advice == "review":
+        if self.is_prompt and ((index == self.title and section.advice == "review") or self._is_its_job(section)):
             section = section._replace(advice="keep", reason=IS_THE_PROMPT)
         if self._overlapping(section):
             return self._below(index)
@@ -180,6 +185,14 @@ class _File:
     @cached_property
     def _pointers(self) -> list[int]:
         return [section.start for section in self.piece.sections if section.reason == HAS_MOVED]
+
+    def _is_its_job(self, section: Section) -> bool:
+        """A reviewer's prompt needs its "Review workflow" on every request."""
+        if section.reason != SERVES_A_TASK:
+            return False
+        opening = f"{self.piece.name} {self.piece.body[: min(section.start, OPENING_CHARACTERS)]}".lower()
+        headings = " ".join(section.trail[-2:]).lower()
+        return any(word[:STEM] in opening for word in re.findall(rf"\w{{{STEM},}}", headings))
 
     def _is_named_after_file(self, section: Section) -> bool:
         return section.level == 1 and is_main(section.heading)

@@ -20,6 +20,7 @@ from promptlint.advice.reasons import (
     IS_A_STEP,
     IS_AN_INDEX,
     IS_BINDING,
+    SERVES_A_TASK,
 )
 from promptlint.advice.signals import Signals, signals_of
 from promptlint.advice.words import Words
@@ -36,7 +37,7 @@ LONGEST_LABEL = 7  # words; a longer heading is a sentence, in which a noun says
 CONSTANT_REACH = 3000  # the characters that one "every session" speaks for
 LONG_DOCUMENT = 6000  # characters
 _DATE = r"\b20\d\d-\d\d-\d\d\b"  # marks an entry of a log
-_TASK: Verdict = ("move", "it serves one task")
+_TASK: Verdict = ("move", SERVES_A_TASK)
 _REFERENCE: Verdict = ("move", "it is reference material")
 _MIXED: Verdict = ("review", "it may mix standing rules with other material")
 _RULES: Verdict = ("review", "it reads as rules, and names no occasion for them")
