@@ -476,3 +476,16 @@ def test_a_paragraph_above_a_line_of_dashes_is_no_heading(repo):
     text = f"{PROMPT}\n-----\n\nHere is the\nschema:\n-----\n\nExamples\n-----\n\nNone.\n"
     (piece,) = only(repo, {"system_prompt.txt": text}).pieces
     assert [section.heading for section in piece.sections] == ["", "Examples"]
+
+
+def test_the_model_option_overrules_an_app_and_the_config_only_fills_in(repo):
+    repo.write({"a.py": f'client.responses.create(model="gpt-5", instructions="{PROMPT}")', "system_prompt.md": PROMPT})
+    repo.write({"promptlint.toml": "model = 'claude-sonnet-5'"})
+    assert {context["model"] for context in repo.report()["contexts"]} == {"gpt-5", "claude-sonnet-5"}
+    assert {context["model"] for context in repo.report("--model", "gpt-4o")["contexts"]} == {"gpt-4o"}
+
+
+def test_a_huge_source_file_is_skipped_with_a_note(repo):
+    report = repo.write({"a.py": f'SYSTEM_PROMPT = "{PROMPT}"\n' + "x = 1\n" * 400_000}).report()
+    assert report["contexts"] == []
+    assert "a.py has 2,400,0" in report["notes"][0]

@@ -50,6 +50,20 @@ def test_an_apps_budget_is_a_warning_until_the_config_sets_one(repo):
     assert [finding["severity"] for finding in repo.findings("always-loaded-budget")] == ["error"]
 
 
+def test_moving_text_behind_an_import_makes_nothing_worse(repo):
+    text = f"# Project\n\n## Style\n\n{prose(200)}## API reference\n\n{prose(12_000, 1)}"
+    repo.commit({"CLAUDE.md": text})
+    repo.write({"CLAUDE.md": "@docs/all.md\n", "docs/all.md": text})
+    assert [finding["status"] for finding in repo.findings(None, "--base", "HEAD")] == ["unchanged", "unchanged"]
+    repo.write({"docs/more.md": prose(200), "CLAUDE.md": "@docs/all.md @docs/more.md\n"})
+    assert repo.run("check", "--base", "HEAD").exit_code == 1
+
+
+def test_a_block_comment_is_reported_only_for_those_who_pay(repo):
+    repo.write({"AGENTS.md": f"# Project\n\nHi.\n\n<!--\n{prose(2000)}-->\n"}).link("CLAUDE.md", "AGENTS.md")
+    assert [finding["contexts"] for finding in repo.findings()] == [["codex"]]
+
+
 def test_fingerprints_survive_moved_lines_and_new_figures(repo):
     before = repo.write({"CLAUDE.md": f"# P\n\n## Reference\n\n{prose(12_000)}"}).findings()
     after = repo.write({"CLAUDE.md": f"# P\n\nNew.\n\n## Reference\n\n{prose(13_000)}"}).findings()

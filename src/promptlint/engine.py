@@ -72,7 +72,9 @@ def scan(scope: Scope, options: Options, files: Sequence[str] = ()) -> Scan:
         known = {piece.path for context in contexts for piece in context.pieces} | {s.path for s in other_skills}
         known |= {trap.path for context in contexts for trap in context.traps}
         found, notes = apps.load(scope, tuple(file for file in files if file not in known and scope.tree.is_file(file)))
-        contexts += [measure(context, scope, tokenizer) for context in found]
+        for context in found:
+            model = options.model or context.model or scope.config.model or ""
+            contexts.append(measure(replace(context, model=model), scope, tokenizer))
     notes += notes_on(contexts, scope, tokenizer, complete=options.apps and not options.agents)
     return Scan(scope, tuple(contexts), other_skills, tuple(notes), tokenizer, complete=not options.agents)
 

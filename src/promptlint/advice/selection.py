@@ -70,7 +70,8 @@ class Oversized(NamedTuple):
             same = (
                 part.tokens for part in reading.piece.sections if part[:3] == self.section[:3] and not self.is_whole
             )
-            if tokens := next(same, None) or reading.tokens(line, end_line):
+            tokens = next(same, None) or reading.tokens(line, end_line)
+            if 3 * tokens > self.section.tokens:  # or this context drops most of it, as Claude does a comment
                 yield reading.context, tokens
 
 

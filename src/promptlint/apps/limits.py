@@ -1,5 +1,6 @@
 """The bounds on resolving. docs/apps.md states them."""
 
+MAX_SOURCE_BYTES = 2 * 2**20  # a parser can take hundreds of times a file's size in memory
 MAX_DEPTH = 60  # names, calls and imports followed in a row; what lies deeper is unknown
 MAX_CALLS = 5  # functions followed inside one another
 MAX_NESTING = 100  # of syntax, YAML and JSON

@@ -12,7 +12,7 @@ from tree_sitter import Node
 
 from promptlint.apps import documents, forms, imports, operations, paths
 from promptlint.apps.files import Files
-from promptlint.apps.limits import MAX_DEPTH, Steps
+from promptlint.apps.limits import MAX_DEPTH, MAX_SOURCE_BYTES, Steps
 from promptlint.apps.prompt_files import whole_file
 from promptlint.apps.source import Bound, Source, encloses
 from promptlint.apps.text import GAP, Text, unplaced
@@ -45,7 +45,9 @@ class Names:
     def source(self, path: str) -> Source:
         self._files.use(path)
         if path not in self._files.parsed:
-            self._files.parsed[path] = Source(path, self._files.read(path))
+            if len(code := self._files.read(path)) > MAX_SOURCE_BYTES:
+                raise PromptlintError(f"{path} has {len(code):,} bytes of source, and the limit is {MAX_SOURCE_BYTES:,}")
+            self._files.parsed[path] = Source(path, code)
         source: Source = self._files.parsed[path]
         return source
 

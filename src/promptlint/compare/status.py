@@ -40,21 +40,28 @@ def with_status(
             groups.setdefault((side.finding.rule, "" if anywhere else side.path), ([], []))[number].append(side)
     pieces = (piece for context in head.contexts for piece in context.always if piece.path in changed)
     sections = {(piece.path, section.line, section.end_line) for piece in pieces for section in piece.sections}
+    slack = _cost_of_new_files(base, head)
     judged: list[Finding] = []
     for (rule, _), (olds, news) in groups.items():
         if rule in totals:
-            judged += _by_context([side.finding for side in olds], [side.finding for side in news])
+            judged += _by_context([side.finding for side in olds], [side.finding for side in news], slack)
         else:
             judged += _by_place(olds, news, sections)
     return tuple(sorted(worst_first(judged), key=lambda found: found.status == "fixed"))
 
 
-def _by_context(olds: Sequence[Finding], news: Sequence[Finding]) -> Iterator[Finding]:
+def _cost_of_new_files(base: Scan, head: Scan) -> dict[str, int]:
+    """By context: the new wrappers, and as much again for the lines that import them. A split file is no worse."""
+    was, now = ({c.name: sum(p.tokens - p.body_tokens for p in c.always) for c in s.contexts} for s in (base, head))
+    return {name: 2 * max(0, wrappers - was.get(name, wrappers)) for name, wrappers in now.items()}
+
+
+def _by_context(olds: Sequence[Finding], news: Sequence[Finding], slack: Mapping[str, int]) -> Iterator[Finding]:
     """The path of a finding about a total is only where its contexts happen to start."""
     earlier = {name: old for old in olds for name in old.contexts}
     for new in news:
         same = [earlier[name] for name in new.contexts if name in earlier]
-        yield _since(same, new) if same else replace(new, status="new")
+        yield _since(same, new, slack) if same else replace(new, status="new")
     remaining = {name for new in news for name in new.contexts}
     yield from (replace(old, status="fixed") for old in olds if remaining.isdisjoint(old.contexts))
 
@@ -65,7 +72,7 @@ def _by_place(olds: Sequence[_Side], news: Sequence[_Side], sections: Container[
         if old and new:
             # A file's count is shared out among its sections, so an edit to one can tip the figure of another.
             is_section = (new.path, new.finding.line, new.finding.end_line) in sections
-            yield _since([old.finding], new.finding, is_section and old.text == new.text != "")
+            yield _since([old.finding], new.finding, {}, is_section and old.text == new.text != "")
         elif lone := old or new:
             yield replace(lone.finding, status="fixed" if old else "new")
 
@@ -94,11 +101,12 @@ def _files_that_traded_text(comparison: Comparison, renames: Mapping[str, str]) 
     }
 
 
-def _since(olds: Sequence[Finding], new: Finding, same_text: bool = False) -> Finding:
+def _since(olds: Sequence[Finding], new: Finding, slack: Mapping[str, int], same_text: bool = False) -> Finding:
     was = {name: tokens for old in olds for name, tokens in old.tokens_by_context}
     if not set(new.contexts) <= set(was) or any((old.severity, new.severity) == ("warning", "error") for old in olds):
         return replace(new, status="worse")
-    rises = [tokens - was[name] for name, tokens in new.tokens_by_context]
+    changes = {name: tokens - was[name] for name, tokens in new.tokens_by_context}
+    rises = [change if change > slack.get(name, 0) else 0 for name, change in changes.items()]
     rise = max(rises, default=(new.tokens or 0) - (olds[0].tokens or 0))
     if same_text or rise <= 0:
         return replace(new, status="unchanged")

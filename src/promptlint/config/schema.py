@@ -79,7 +79,7 @@ SCHEMA = table(
             "description": "How much a context may grow against --base: tokens, or a share",
         },
         "agents": strings("The agents to report, instead of those that have files of their own"),
-        "model": _string("The model to count for, instead of each agent's default"),
+        "model": _string("The model of every agent, and of apps that name none"),
         "tokenizer": {
             "type": "string",
             "enum": ["estimate", "exact", "o200k_base", "cl100k_base", "chars4"],
