@@ -136,3 +136,13 @@ def test_a_file_too_large_to_count_never_passes(repo, name):
 def test_a_file_name_that_is_not_utf8(repo):
     repo.write({"CLAUDE.md": "Hi\n", os.fsdecode(b".claude/rules/caf\xe9.md"): "Rule\n"})
     assert len(paths(repo)) == 2
+
+
+@pytest.mark.parametrize(
+    "files", [{".gitignore": "shared/skills/\n"}, {".gitmodules": "[submodule]\n\tpath = shared\n"}]
+)
+def test_a_link_to_what_a_clone_lacks_on_purpose_is_no_error(repo, files):
+    repo.link(".claude/skills", "../shared/skills")
+    assert [finding["rule"] for finding in repo.findings()] == ["broken-symlink"]
+    assert repo.write(files).findings() == []
+    assert "shared/skills" in repo.context("claude")["uncounted"][0]

@@ -68,7 +68,7 @@ def other_skills(scope: Scope, contexts: Iterable[Context]) -> tuple[Piece, ...]
     share = min(MAX_BULK, max(MAX_TOTAL_BULK // max(len(others), 1), _LEAST_SHARE))
     sources = (read_source(tree, path, share) for path in others)
     return tuple(
-        body_piece("skill", source.folder.rpartition("/")[2] or source.path, source, find_frontmatter(source.text))
+        body_piece("skill", source.folder.rpartition("/")[2] or "(root)", source, find_frontmatter(source.text))
         for source in sources
     )
 

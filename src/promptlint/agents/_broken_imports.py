@@ -2,15 +2,13 @@
 
 import posixpath
 import re
-from functools import lru_cache
 
+from promptlint.agents._absent import is_absent_on_purpose
 from promptlint.agents._imports import Importer, Outcome
 from promptlint.agents._loader import Source, relative
 from promptlint.agents._secrets import is_secret
-from promptlint.cache import cached
 from promptlint.model import Edit
 from promptlint.text.frontmatter import find_frontmatter
-from promptlint.text.globs import IgnoreFile
 from promptlint.text.imports import IN_HTML, Mention
 from promptlint.tree import chain, join
 
@@ -19,16 +17,6 @@ _DOCUMENTS = (".md", ".mdx", ".mdc", ".markdown")
 _EXAMPLE = r"(?i)[<{$*\[]|\.\.\.|path/to|\b(?:your|my|some|example|foo|xxx?)\b|^(?:file(?:name)?|name|path)\.\w+$"
 _LONGEST_LINE = 1000
 _LARGEST_READ = 2**20  # of a file that is read only to explain a failure
-
-
-@cached
-def _ignores(gitignore: str, path: str) -> bool:
-    return bool(_ignore_file(gitignore).verdict(path))
-
-
-@lru_cache(maxsize=16)
-def _ignore_file(text: str) -> IgnoreFile:
-    return IgnoreFile(text.removeprefix("\ufeff").splitlines())
 
 
 class Failure:
@@ -81,7 +69,7 @@ class Failure:
         is_relative = self.target.startswith(("./", "../")) and bool(posixpath.splitext(self.bare)[1])
         if not (self.is_document or (is_relative and self.is_alone)) or re.search(_EXAMPLE, self.bare):
             return False
-        if not self._is_personal():
+        if not is_absent_on_purpose(self.tree, self.path):
             reason = "it is outside the repository" if outcome == "outside" else f"there is no {self.path}"
             namesake = self._namesake()
             remedy = f"did you mean @{relative(namesake, self.base)}?" if namesake else "correct the path or remove it"
@@ -130,15 +118,6 @@ class Failure:
         """A repair must never lead to a secret."""
         real = self.tree.real(path) or path
         return self.tree.is_file(path) and not is_secret(real) and not self.importer.refusal(f"./{path}", path)
-
-    def _is_personal(self) -> bool:
-        """Whether the file is one that each user makes or generates, so that a clone lacks it."""
-        ignores = ((join(folder, ".gitignore"), folder) for folder in chain(posixpath.dirname(self.path)))
-        return ".local." in self.path or any(
-            self.tree.is_file(ignore)
-            and _ignores(self.tree.excerpt(ignore, _LARGEST_READ)[0], relative(self.path, folder))
-            for ignore, folder in ignores
-        )
 
     def _report_mangled(self, outcome: Outcome) -> None:
         notice = self.importer.notice(self.mention, self.path, outcome)

@@ -239,9 +239,15 @@ class Loader:
             self.uncounted.append(f"{link} (a link that {problem})")
             cause = f"this link {problem}, so what it loads differs from clone to clone and is not counted"
             self.trap("outside-link", link, 1, cause, "commit the target, and link to it by a relative path")
+            return
+        from promptlint.agents._absent import is_absent_on_purpose
+
+        target = self.tree.content(link).decode(errors="replace")
+        meant = posixpath.normpath(posixpath.join(posixpath.dirname(link), target))
+        if problem == "leads to nothing" and is_absent_on_purpose(self.tree, meant):
+            self.uncounted.append(f"{link} (a link to {meant}, which is not part of this clone)")
         else:
-            target = self.tree.content(link).decode(errors="replace")  # quoted, since a stray newline is a common cause
-            cause = f"this link to {target!r} {problem}, so nothing loads from it"
+            cause = f"this link to {target!r} {problem}, so nothing loads from it"  # quoted, to show a stray newline
             self.trap("broken-link", link, 1, cause, "point it at a file or folder that exists, or delete it")
 
     def _check_plain_link(self, path: str) -> None:

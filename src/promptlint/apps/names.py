@@ -46,7 +46,9 @@ class Names:
         self._files.use(path)
         if path not in self._files.parsed:
             if len(code := self._files.read(path)) > MAX_SOURCE_BYTES:
-                raise PromptlintError(f"{path} has {len(code):,} bytes of source, and the limit is {MAX_SOURCE_BYTES:,}")
+                raise PromptlintError(
+                    f"{path} has {len(code):,} bytes of source, and the limit is {MAX_SOURCE_BYTES:,}"
+                )
             self._files.parsed[path] = Source(path, code)
         source: Source = self._files.parsed[path]
         return source
