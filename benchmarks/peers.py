@@ -45,35 +45,46 @@ def run_once(command: Sequence[str], folder: Path) -> Cost:
 
 def measure(commands: Mapping[str, Sequence[str]], folder: Path, runs: int) -> dict[str, Cost]:
     """Medians. The commands take turns, so that a busy moment slows them alike; the first round only warms up."""
-    rounds = [{name: run_once(command, folder) for name, command in commands.items()} for _ in range(runs + 1)][1:]
-    return {
-        name: Cost(*map(statistics.median, zip(*(costs[name] for costs in rounds), strict=True))) for name in commands
-    }
+    costs: dict[str, list[Cost]] = {name: [] for name in commands}
+    edited = file_to_edit(folder)
+    for _ in range(runs + 1):
+        for name, command in commands.items():
+            if name == "edited":
+                edited.touch()
+                time.sleep(0.1)
+            costs[name].append(run_once(command, folder))
+    return {name: Cost(*map(statistics.median, zip(*each[1:], strict=True))) for name, each in costs.items()}
+
+
+def tracked(folder: Path, *patterns: str) -> list[str]:
+    listed = subprocess.run(["git", "ls-files", *patterns], cwd=folder, capture_output=True, check=True, text=True)
+    return listed.stdout.splitlines()
+
+
+def file_to_edit(folder: Path) -> Path:
+    """One that promptlint reads, so that the last answer no longer holds."""
+    return folder / (tracked(folder, "AGENTS.md", "CLAUDE.md", "pyproject.toml") or tracked(folder, "*.py", "*.ts"))[0]
 
 
 def against_peers(repositories: Sequence[Path], peers: Path, runs: int) -> None:
-    commands = {
-        "warm": CHECK,
-        "cold": [*CHECK, "--no-cache"],
-        "agnix": [str(peers / "agnix"), "."],
-        "skillsaw": [str(peers / "skillsaw"), "lint", "."],
-    }
-    print("| repository | files | time ÷ agnix | no cache | time ÷ skillsaw | no cache | memory ÷ agnix | warm time |")
-    print("|---|---|---|---|---|---|---|---|")
+    ours = {"edited": CHECK, "unchanged": CHECK, "no cache": [*CHECK, "--no-cache"]}
+    theirs = {"agnix": [str(peers / "agnix"), "."], "skillsaw": [str(peers / "skillsaw"), "lint", "."]}
+    states = ("unchanged", "edited", "no cache")
+    print(f"Each time is for: {' / '.join(states)}\n")
+    print("| repository | files | time ÷ agnix | time ÷ skillsaw | memory ÷ agnix | milliseconds |")
+    print("|---|---|---|---|---|---|")
     for repository in repositories:
-        cost = measure(commands, repository, runs)
-        files = subprocess.run(["git", "ls-files"], cwd=repository, capture_output=True, check=True).stdout.count(b"\n")
-        ratios = [
-            cost[ours].seconds / cost[peer].seconds for peer in ("agnix", "skillsaw") for ours in ("warm", "cold")
-        ]
-        ratios.append(cost["warm"].megabytes / cost["agnix"].megabytes)
-        cells = " | ".join(f"{ratio:.2f}" for ratio in ratios)
-        print(f"| {repository.name} | {files:,} | {cells} | {cost['warm'].seconds * 1000:.0f} ms |", flush=True)
+        cost = measure(ours | theirs, repository, runs)
+        times = [" / ".join(f"{cost[state].seconds / cost[peer].seconds:.2f}" for state in states) for peer in theirs]
+        memory = max(cost[state].megabytes for state in states) / cost["agnix"].megabytes
+        own = " / ".join(f"{cost[state].seconds * 1000:.0f}" for state in states)
+        count = len(tracked(repository))
+        print(f"| {repository.name} | {count:,} | {' | '.join(times)} | {memory:.2f} | {own} |", flush=True)
 
 
 def scaling(scratch: Path, runs: int) -> None:
     print("| input | against a tenth: time | no cache | memory | no cache | uncached run |\n|---|---|---|---|---|---|")
-    commands = {"warm": CHECK, "cold": [*CHECK, "--no-cache"]}
+    commands = {"edited": CHECK, "cold": [*CHECK, "--no-cache"]}
     inputs = (
         ("100,000 files", generate.many_files, 100_000),
         ("1,000 skills", generate.many_skills, 1_000),

@@ -55,6 +55,34 @@ def test_an_edit_of_the_same_size_and_time_is_seen(repo, age):
     assert before != repo.report() == repo.report("--no-cache")
 
 
+CHANGES = {
+    "an edit": lambda repo: repo.write({"docs/a.md": "Much more text\n"}),
+    "a missing import appears": lambda repo: repo.write({"docs/b.md": "B\n"}),
+    "an ignored file appears": lambda repo: repo.write({"CLAUDE.local.md": "Mine\n"}),
+    "a new file in a new folder": lambda repo: repo.write({"x/y/system_prompt.md": "You are a bot.\n"}),
+    "a source file gains a prompt": lambda repo: repo.write({"lib/plain.py": FILES["bot.py"]}),
+    "a deletion": lambda repo: (repo.path / "bot.py").unlink(),
+    "a link moves": lambda repo: ((repo.path / "AGENTS.md").unlink(), repo.link("AGENTS.md", "CLAUDE.md")),
+    "a config appears": lambda repo: repo.write({"promptlint.toml": "budget = 1\n"}),
+    "git starts to ignore a file": lambda repo: repo.write({".git/info/exclude": "new/\n"}),
+}
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_a_repeated_answer_ends_with_any_change(repo, change, monkeypatch):
+    repo.write({**FILES, "CLAUDE.md": "@docs/a.md @docs/b.md\n", "docs/a.md": "A\n", "lib/plain.py": "x = 1\n"})
+    repo.link("AGENTS.md", "docs/a.md").commit({".gitignore": "CLAUDE.local.md\n"})
+    repo.write({"new/system_prompt.md": "You are new.\n"})
+    time.sleep(0.06)
+    before = repo.report()
+    with monkeypatch.context() as patched:
+        patched.delattr("promptlint.engine.run")
+        assert repo.report() == before
+    CHANGES[change](repo)
+    time.sleep(0.06)
+    assert before != repo.report() == repo.report("--no-cache")
+
+
 def test_runs_at_the_same_time_agree(repo):
     repo.commit(FILES)
     runs = [subprocess.Popen([*COMMAND, "check"], cwd=repo.path, stdout=subprocess.PIPE) for _ in range(4)]
@@ -76,7 +104,9 @@ def test_the_oldest_files_go_when_the_folder_is_full(repo, monkeypatch):
 def test_a_warm_run_imports_no_parser(repo):
     repo.commit({**FILES, ".claude/skills/a/SKILL.md": "---\nname: a\ndescription: Use for a.\n---\nBody\n"})
     command = [COMMAND[0], "-X", "importtime", *COMMAND[1:], "check"]
-    cold, warm = (subprocess.run(command, cwd=repo.path, capture_output=True, text=True).stderr for _ in range(2))
+    cold = subprocess.run(command, cwd=repo.path, capture_output=True, text=True).stderr
+    repo.write({"unrelated.txt": ""})
+    warm = subprocess.run(command, cwd=repo.path, capture_output=True, text=True).stderr
     for parser in (" yaml\n", " pyromark\n", " tree_sitter\n"):
         assert parser in cold
         assert parser not in warm

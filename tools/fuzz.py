@@ -26,6 +26,7 @@ with atheris.instrument_imports(include=["promptlint"]):
     from promptlint.errors import PromptlintError
     from promptlint.fixes import plan_fixes
     from promptlint.judge import judge
+    from promptlint.options import Options
     from promptlint.scan import Scope
     from promptlint.tree import WorkTree
     from promptlint.tree.overlay import Overlay, written
@@ -70,7 +71,7 @@ def main() -> None:
     def lint(data: bytes) -> None:
         tree = Overlay(empty, dict.fromkeys(TARGETS[target], written(data)))
         with suppress(PromptlintError), cache.opened(tree.root, persist=False):
-            plan_fixes(tree, judge(engine.scan(Scope(tree), engine.Options(tokenizer="chars4"))))
+            plan_fixes(tree, judge(engine.scan(Scope(tree), Options(tokenizer="chars4"))))
 
     limits = ["-max_len=2000", "-timeout=10", "-rss_limit_mb=1024", f"-artifact_prefix={scratch}/"]
     atheris.Setup([sys.argv[0], *limits, *options, str(scratch / "corpus")], lint)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from promptlint import engine
 from promptlint.model import Report
+from promptlint.options import Options
 from promptlint.tokens.models import find_model, tokenizer_for
 
 
@@ -20,7 +21,7 @@ def check(
     cache: bool = True,
 ) -> Report:
     """What `promptlint check` reports. Raises PromptlintError where the command would exit 2."""
-    options = engine.Options(
+    options = Options(
         paths=(os.fspath(path),),
         agents=(agents,) if isinstance(agents, str) else tuple(agents),
         model=model,

@@ -1,6 +1,6 @@
 """Remembers the results of pure functions between runs, in one file per repository in the user's cache folder.
 
-Keys are hashes of the inputs and values are JSON, so an entry is right for ever or absent.
+Keys are hashes of the inputs and values are JSON, so what `remember` finds is right for ever.
 """
 
 import json
@@ -46,6 +46,17 @@ def remember(key: str, compute: Callable[[], T]) -> T:
         store.changed |= not known
     value: T = store.used[key]
     return value
+
+
+def recall(key: str) -> Any:
+    """What `keep` last stored under a key, or None. It may be out of date, so it must carry the means to tell."""
+    store = _store.get()
+    return store.saved.get(key) if store else None
+
+
+def keep(key: str, value: object) -> None:
+    if store := _store.get():
+        store.used[key], store.changed = value, True
 
 
 def digest(*parts: object) -> str:

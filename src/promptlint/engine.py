@@ -1,47 +1,23 @@
 """Options in, Report out. Loaders and rules are imported late, so that git lists the files meanwhile."""
 
-import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from promptlint import cache, progress
 from promptlint.config import load_config
 from promptlint.errors import PromptlintError, unknown
 from promptlint.model import Context, Finding, Piece, Report
+from promptlint.options import Options, open_tree
 from promptlint.scan import Scan, Scope
 from promptlint.targets import Targets, locate, relative
 from promptlint.tree import WorkTree
 
 
-class Options(NamedTuple):
-    """What the command line or the Python API asked for. Paths are as the user typed them."""
-
-    paths: Sequence[str] = ()
-    agents: Sequence[str] = ()
-    model: str | None = None
-    tokenizer: str | None = None
-    skip_ignored: bool = False
-    config: str | None = None
-    cache: bool = True
-    touch: Sequence[str] = ()
-    base: str | None = None
-    apps: bool = True  # naming agents turns this off too
-
-
-@contextmanager
-def session(options: Options) -> Iterator[None]:
-    """Keeps the cache open. Pieces are counted when first asked, so print a report within the session that made it."""
-    with cache.opened(locate(options.paths).root, persist=options.cache):
-        yield
-
-
-def run(options: Options) -> Report:
+def run(options: Options, tree: WorkTree | None = None) -> Report:
     targets = locate(options.paths)
     if len(targets.starts) > 1 and options.base:
         raise PromptlintError("--base takes one folder at a time")
-    tree = _work_tree(targets.root, options)
+    tree = tree or open_tree(options)
     with cache.opened(targets.root, persist=options.cache):
         reports = {start: _report(_scope(tree, start, options), targets, options) for start in targets.starts}
     return _combined(reports) if len(reports) > 1 else reports[targets.starts[0]]
@@ -49,7 +25,7 @@ def run(options: Options) -> Report:
 
 def open_scope(options: Options) -> Scope:
     targets = locate(options.paths)
-    return _scope(_work_tree(targets.root, options), targets.starts[0], options)
+    return _scope(open_tree(options), targets.starts[0], options)
 
 
 def scan(scope: Scope, options: Options, files: Sequence[str] = ()) -> Scan:
@@ -81,13 +57,6 @@ def scan(scope: Scope, options: Options, files: Sequence[str] = ()) -> Scan:
 
 def tokenizer_name(scope: Scope, options: Options) -> str:
     return options.tokenizer or scope.config.tokenizer
-
-
-def _work_tree(root: str, options: Options) -> WorkTree:
-    # pre-commit hides unstaged edits from a hook, but not untracked files, which are no part of the commit either.
-    in_hook = os.environ.get("PRE_COMMIT") == "1" and options.skip_ignored
-    has_base = options.base is not None
-    return WorkTree(root, skip_ignored=options.skip_ignored or has_base, skip_untracked=in_hook, compare=has_base)
 
 
 def _scope(tree: WorkTree, start: str, options: Options) -> Scope:

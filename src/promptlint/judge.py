@@ -55,7 +55,7 @@ def _run(rule: Rule, scan: Scan) -> Iterator[Finding]:
             key = fingerprint(rule.name, finding.path, finding.subject)
             causes.setdefault(key, []).append(replace(finding, rule=rule.name, severity=severity, fingerprint=key))
     except Exception as error:
-        if rule.name in scan.scope.config.plugins:
+        if not rule.is_built_in:
             raise PromptlintError(f"plugin {rule.name!r} failed: {error!r}") from error
         raise
     return (finding for finding in map(_merged, causes.values()) if not _is_too_close_to_call(finding, rule, scan))

@@ -28,6 +28,10 @@ class Rule(NamedTuple):
     severity_is_set: bool = False  # by the config, which then overrules each finding's own
 
     @property
+    def is_built_in(self) -> bool:
+        return self.name in _built_in()
+
+    @property
     def after_others(self) -> bool:
         """It runs once the suppressions that the others used are known."""
         return getattr(self.module, "AFTER_OTHERS", False)

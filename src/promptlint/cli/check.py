@@ -1,15 +1,17 @@
 """`promptlint check`"""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from promptlint import engine, formats, progress
+from promptlint import formats, progress
 from promptlint.cli.options import analysis_options, emit, fail_on_option, output_options, save
-from promptlint.model import Report
+from promptlint.cli.rerun import Answer, answered
+from promptlint.options import Options, open_tree, session
 
-MAX_FIX_ROUNDS = 8  # a repaired import can bring in a file with faults of its own
+if TYPE_CHECKING:
+    from promptlint.model import Report
 
 
 @click.command("check", short_help="Check always-loaded tokens against budgets, and list findings.")
@@ -34,46 +36,30 @@ def command(
     A folder PATH is where the agents start. A file PATH limits the findings to that file.
     Exits 0 when it passed, 1 on findings at or above --fail-on, and 2 when it could not run.
     """
-    options = engine.Options(**analysis)
+    options = Options(**analysis)
+    tree = open_tree(options)
 
-    def render(name: str, report: Report) -> str:
-        from promptlint.formats import text
+    def check() -> Answer:
+        from promptlint import engine
 
-        return text.render(report, everything=everything) if name == "text" else formats.render(name, report)
+        report = engine.run(options, tree)
+        if fix or diff:
+            from promptlint.cli import repairs
 
-    with engine.session(options), progress.shown():
-        report = engine.run(options)
-        if fix and not diff:
-            report = _fixed(report, options)
-        printed = _patch(report, options) if diff else render(format_name, report)
+            report = report if diff else repairs.fixed(report, options)
         for name, file in outputs:
-            save(file, render(name, report))
-    emit(printed, verbatim=diff)
-    raise click.exceptions.Exit(report.fails(fail_on))
+            save(file, _render(name, report, everything))
+        printed = repairs.patch(report, options) if diff else _render(format_name, report, everything)
+        return Answer(printed, report.fails(fail_on), all(rule.is_built_in for rule in report.rules))
+
+    with session(options), progress.shown():
+        only_prints = not (fix or diff or outputs)
+        answer = answered(tree, options, (fail_on, format_name, everything), check) if only_prints else check()
+    emit(answer.printed, verbatim=diff)
+    raise click.exceptions.Exit(answer.fails)
 
 
-def _fixed(report: Report, options: engine.Options) -> Report:
-    from promptlint.fixes import plan_fixes
-    from promptlint.formats.plain import plain
-    from promptlint.writing import replace_file
+def _render(name: str, report: "Report", everything: bool) -> str:
+    from promptlint.formats import text
 
-    for _ in range(MAX_FIX_ROUNDS):
-        tree = engine.open_scope(options).tree
-        files = plan_fixes(tree, report.findings)
-        if not files:
-            break
-        for file in files:
-            replace_file(tree.root, *file)
-            click.echo(f"Fixed {plain(file.path)}", err=True)
-        report = engine.run(options)
-    return report
-
-
-def _patch(report: Report, options: engine.Options) -> str:
-    from promptlint.fixes import plan_fixes
-    from promptlint.writing import unified_diff
-
-    files = plan_fixes(engine.open_scope(options).tree, report.findings)
-    if not files:
-        click.echo("No finding has a mechanical repair.", err=True)
-    return "".join(unified_diff(*file) for file in files)
+    return text.render(report, everything=everything) if name == "text" else formats.render(name, report)

@@ -8,6 +8,7 @@ import click
 from promptlint import engine, progress
 from promptlint.cli.options import analysis_options, emit
 from promptlint.errors import PromptlintError
+from promptlint.options import Options, session
 
 
 @click.command("extract", short_help="Move sections into skills, and leave pointers to them.")
@@ -46,8 +47,8 @@ def command(
     if description is not None:
         check_description(description)
 
-    options = engine.Options(paths=(path,), **analysis)
-    with engine.session(options), progress.shown():
+    options = Options(paths=(path,), **analysis)
+    with session(options), progress.shown():
         planner = Planner(options, Wish(bool(addresses), name, description))
         for address in addresses:
             planner.move_named(address)

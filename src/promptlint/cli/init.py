@@ -16,6 +16,7 @@ from promptlint.errors import PromptlintError
 from promptlint.formats.plain import columns, plain, plural
 from promptlint.formats.recipes import recipe_lines
 from promptlint.model import Context, Finding, Report
+from promptlint.options import Options, session
 from promptlint.scan import Scope
 from promptlint.tree import join
 from promptlint.writing import replace_file
@@ -33,8 +34,8 @@ def command(path: str, cache: bool) -> None:
 
     It is added to the pyproject.toml in PATH or, without one, becomes promptlint.toml.
     """
-    options = engine.Options((path,), cache=cache)
-    with engine.session(options), progress.shown():
+    options = Options((path,), cache=cache)
+    with session(options), progress.shown():
         scope = engine.open_scope(options)
         if scope.config.path:
             raise PromptlintError(f"{scope.config.path} already holds a config for promptlint; edit the budgets there")

@@ -68,7 +68,7 @@ tokenizer_option = click.option("--tokenizer", type=click.Choice(TOKENIZERS), he
 config_option = click.option("--config", type=click.Path(), metavar="FILE", help="Use this config, not the nearest.")
 cache_option = click.option("--no-cache", "cache", flag_value=False, default=True, help="Do not use the cache.")
 
-# Each of these is passed under the name of its field in engine.Options.
+# Each of these is passed under the name of its field in Options.
 analysis_options = _together(
     click.option(
         "--agent",

@@ -7,6 +7,7 @@ from promptlint.cli.options import colour_option, config_option, emit
 from promptlint.config import Config
 from promptlint.errors import unknown
 from promptlint.formats.plain import columns
+from promptlint.options import Options
 from promptlint.registry import all_rules
 
 
@@ -21,7 +22,7 @@ def _rule_names(ctx: click.Context, param: click.Parameter, typed: str) -> list[
 @colour_option
 def command(name: str | None, format_name: str, config: str | None) -> None:
     """List the rules with their default severity, or print the page of one."""
-    scope = engine.open_scope(engine.Options(config=config))
+    scope = engine.open_scope(Options(config=config))
     rules = all_rules(scope.config, scope.tree.root)
     if name is not None and name not in rules:
         raise unknown("rule", name, rules)

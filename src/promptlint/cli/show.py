@@ -11,6 +11,7 @@ from promptlint import engine, formats, progress
 from promptlint.cli.options import analysis_options, emit, output_options, save
 from promptlint.errors import unknown
 from promptlint.model import Context, Report
+from promptlint.options import Options, session
 
 
 @click.command("show", short_help="Show where the tokens go: context, file and section.")
@@ -32,7 +33,7 @@ def command(
     **analysis: Any,
 ) -> None:
     """Show where each context's tokens go, by file and section. It does not judge: it exits 0, or 2 on an error."""
-    options = engine.Options(paths=(path,), **analysis)
+    options = Options(paths=(path,), **analysis)
 
     def render(name: str, report: Report) -> str:
         from promptlint.formats import breakdown
@@ -41,7 +42,7 @@ def command(
             return formats.render(name, report)
         return breakdown.render(report, everything=everything, prices=_prices(report, options) if price else None)
 
-    with engine.session(options), progress.shown():
+    with session(options), progress.shown():
         report = engine.run(options)
         if pattern:
             report = _only(report, pattern)
@@ -72,7 +73,7 @@ def _as_sent(contexts: Sequence[Context]) -> str:
     return "\n".join(blocks)
 
 
-def _prices(report: Report, options: engine.Options) -> dict[str, Any]:
+def _prices(report: Report, options: Options) -> dict[str, Any]:
     from promptlint.tokens.models import find_model
     from promptlint.tokens.prices import price_of
 

@@ -12,6 +12,7 @@ from promptlint.cli import options as shared
 from promptlint.errors import PromptlintError
 from promptlint.judge import judge
 from promptlint.model import Report
+from promptlint.options import Options
 from promptlint.registry import enabled_rules
 from promptlint.scan import Scan, Scope
 from promptlint.stats.request import read_request
@@ -49,7 +50,7 @@ def command(
     FILE is the JSON body of the request, or - for standard input.
     Exits 0 when it passed, 1 on findings at or above --fail-on, and 2 when it could not run.
     """
-    options = engine.Options(**analysis)
+    options = Options(**analysis)
     scope = engine.open_scope(options)
     tokenizer = engine.tokenizer_name(scope, options)
     saved = read_file(file)

@@ -11,6 +11,7 @@ from promptlint.extract.targets import Target, flagged, named
 from promptlint.extract.workspace import AlreadyMoved, CannotMove, Workspace
 from promptlint.measure import measure
 from promptlint.model import Context
+from promptlint.options import Options
 from promptlint.scan import Scope
 from promptlint.targets import locate
 from promptlint.tree import WorkTree
@@ -26,7 +27,7 @@ class Plan(NamedTuple):
 
 
 class Planner:
-    def __init__(self, options: engine.Options, wish: Wish) -> None:
+    def __init__(self, options: Options, wish: Wish) -> None:
         self.options, self.wish = options._replace(apps=False), wish
         self.scope = engine.open_scope(options)
         assert isinstance(self.scope.tree, WorkTree)

@@ -4,10 +4,11 @@ import os
 import stat
 import time
 from bisect import bisect_left
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from functools import cached_property
 
+from promptlint.cache import digest
 from promptlint.errors import PromptlintError
 from promptlint.tree.base import Entry, Tree, inside, join
 from promptlint.tree.git import Git, GitError
@@ -40,7 +41,9 @@ class WorkTree(Tree):
         self.git = Git(root, is_current=self.in_git and find_root(os.getcwd()) == root)
         self._listed_only = skip_ignored or skip_untracked
         self._entries: dict[str, Mapping[str, Entry]] = {}
-        self._stamps: dict[str, str] = {}
+        self._statuses: dict[str, os.stat_result | None] = {}  # each from before the path was first read
+        self._looked_at: dict[str, None] = {}
+        self._opened_at = time.time_ns()
         self._collect = None
         if self.in_git:
             with suppress(GitError):
@@ -61,12 +64,23 @@ class WorkTree(Tree):
         return path not in self.files and not self._in_submodule(path)
 
     def stamp(self, path: str) -> str:
-        if path not in self._stamps:
-            self._stamps[path] = _signature(f"{self.root}/{path}") or super().stamp(path)
-        return self._stamps[path]
+        status = self._look_at(path)
+        return (status and stat.S_ISREG(status.st_mode) and self._signature(status)) or super().stamp(path)
+
+    def looked_at(self) -> list[str]:
+        """The files and folders on which the answers so far depend, besides the listing."""
+        return list(self._looked_at)
+
+    def state_of(self, paths: Iterable[str]) -> str | None:
+        """Changes whenever one of the paths or the listing does; None while one is too new to tell."""
+        signatures = [self._signature(status) if (status := self._status(path)) else "absent" for path in paths]
+        if "" in signatures:
+            return None
+        return digest("\0".join(signatures), "\0".join(self.files), self.listing.submodules)
 
     def entries(self, folder: str) -> Mapping[str, Entry]:
         if folder not in self._entries:
+            self._look_at(folder)
             try:
                 found = sorted((entry.name, _kind(entry)) for entry in os.scandir(os.path.join(self.root, folder)))
             except OSError as error:
@@ -77,6 +91,7 @@ class WorkTree(Tree):
         return self._entries[folder]
 
     def content(self, path: str, limit: int | None = None) -> bytes:
+        self._look_at(path)
         absolute = os.path.join(self.root, path)
         try:
             if self.is_link(path):
@@ -87,10 +102,28 @@ class WorkTree(Tree):
             raise _unreadable(path, error) from error
 
     def content_size(self, path: str) -> int:
-        try:
-            return os.lstat(os.path.join(self.root, path)).st_size
-        except OSError as error:
-            raise _unreadable(path, error) from error
+        if status := self._look_at(path):
+            return status.st_size
+        raise PromptlintError(f"cannot read {path}: it is gone, or its folder may not be entered")
+
+    def _look_at(self, path: str) -> os.stat_result | None:
+        self._looked_at[path] = None
+        return self._status(path)
+
+    def _status(self, path: str) -> os.stat_result | None:
+        if path not in self._statuses:
+            try:
+                self._statuses[path] = os.lstat(f"{self.root}/{path}")
+            except OSError:
+                self._statuses[path] = None
+        return self._statuses[path]
+
+    def _signature(self, status: os.stat_result) -> str:
+        """Empty for what is so new that another write could get the same time."""
+        changed = max(status.st_ctime_ns, status.st_mtime_ns)
+        if self._opened_at - changed < (FINE_TICK_NS if changed % 10**9 else COARSE_TICK_NS):
+            return ""
+        return f"{status.st_ctime_ns} {status.st_mtime_ns} {status.st_size} {status.st_ino}"
 
     def _shows(self, path: str, kind: Entry) -> bool:
         if not self._listed_only or not self.is_ignored(path):
@@ -106,19 +139,6 @@ class WorkTree(Tree):
     @cached_property
     def _sorted_paths(self) -> list[str]:
         return sorted([*self.files, *self.listing.submodules])
-
-
-def _signature(path: str) -> str | None:
-    """What the file system says of a plain file, unless it is so new that another write could get the same time."""
-    try:
-        status = os.lstat(path)
-    except OSError:
-        return None
-    changed = max(status.st_ctime_ns, status.st_mtime_ns)
-    tick = FINE_TICK_NS if changed % 10**9 else COARSE_TICK_NS
-    if time.time_ns() - changed < tick or not stat.S_ISREG(status.st_mode):
-        return None
-    return f"{status.st_ctime_ns} {status.st_mtime_ns} {status.st_size} {status.st_ino}"
 
 
 def _kind(entry: os.DirEntry[str]) -> Entry | None:
