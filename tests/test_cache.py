@@ -5,8 +5,10 @@ from pathlib import Path
 
 import pytest
 
+import promptlint
 from helpers import COMMAND, prose
 from promptlint import cache
+from promptlint.formats import render
 
 FILES = {"CLAUDE.md": f"## Reference\n\n{prose(1500)}", "bot.py": f'SYSTEM_PROMPT = """You are a bot. {prose(99)}"""'}
 
@@ -88,6 +90,18 @@ def test_runs_at_the_same_time_agree(repo):
     runs = [subprocess.Popen([*COMMAND, "check"], cwd=repo.path, stdout=subprocess.PIPE) for _ in range(4)]
     assert {run.communicate()[0].decode() for run in runs} == {repo.run("check").stdout}
     assert len(cache_files()) == 1
+
+
+@pytest.mark.parametrize("size", [3, 3_000_000])
+def test_a_first_run_on_two_processors_gives_the_same_answer_or_error(repo, size):
+    repo.commit({**FILES, "GEMINI.md": "# a\n" * size, **{f"lib/{n}.py": "x = 1\n" for n in range(200)}})
+    done = subprocess.run([*COMMAND, "check", "--format", "json"], cwd=repo.path, capture_output=True, text=True)
+    try:
+        expected = render("json", promptlint.check(repo.path, cache=False)), ""
+    except promptlint.PromptlintError as error:
+        expected = "", f"error: {error}\n"
+    assert (done.stdout, done.stderr) == expected
+    assert done.returncode == (0 if size == 3 else 2)
 
 
 def test_the_oldest_files_go_when_the_folder_is_full(repo, monkeypatch):

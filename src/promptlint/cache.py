@@ -59,6 +59,17 @@ def keep(key: str, value: object) -> None:
         store.used[key], store.changed = value, True
 
 
+def results() -> dict[str, Any]:
+    """What this run has remembered so far."""
+    store = _store.get()
+    return store.used if store else {}
+
+
+def is_empty() -> bool:
+    store = _store.get()
+    return store is not None and not store.saved and not store.used
+
+
 def digest(*parts: object) -> str:
     """A short key for strings and for values whose `repr` says all about them."""
     hashed = sha1(usedforsecurity=False)

@@ -75,4 +75,5 @@ class Files:
 
 def normalised(content: bytes) -> bytes:
     """A file without its BOM, and with line feeds, as Python and JavaScript read their own source."""
-    return content.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    content = content.removeprefix(BOM_UTF8)
+    return content.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in content else content

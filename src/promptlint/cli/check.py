@@ -36,7 +36,7 @@ def command(
     A folder PATH is where the agents start. A file PATH limits the findings to that file.
     Exits 0 when it passed, 1 on findings at or above --fail-on, and 2 when it could not run.
     """
-    options = Options(**analysis)
+    options = Options(may_fork=True, **analysis)
     tree = open_tree(options)
 
     def check() -> Answer:

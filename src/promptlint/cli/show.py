@@ -33,7 +33,7 @@ def command(
     **analysis: Any,
 ) -> None:
     """Show where each context's tokens go, by file and section. It does not judge: it exits 0, or 2 on an error."""
-    options = Options(paths=(path,), **analysis)
+    options = Options(paths=(path,), may_fork=True, **analysis)
 
     def render(name: str, report: Report) -> str:
         from promptlint.formats import breakdown

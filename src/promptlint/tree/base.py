@@ -74,6 +74,9 @@ class Tree(ABC):
         """Whether git ignores the file at a real path."""
         return path not in self.files
 
+    def entry(self, folder: str, name: str) -> Entry | None:
+        return self.entries(folder).get(name)
+
     def stamp(self, path: str) -> str:
         """Changes whenever the file does."""
         try:
@@ -96,7 +99,8 @@ class Tree(ABC):
 
     def is_link(self, path: str) -> bool:
         folder, _, name = path.rpartition("/")
-        return self.children(folder).get(name) == "link"
+        above = self._follow(folder)
+        return isinstance(above, tuple) and above[1] == "folder" and self.entry(above[0], name) == "link"
 
     def link_problem(self, path: str) -> LinkProblem | None:
         """Why a path that goes through a link cannot be followed."""
@@ -204,7 +208,7 @@ class Tree(ABC):
                     return "leads outside the repository"
                 real = real.rpartition("/")[0]
             elif name not in ("", "."):
-                entry = self.entries(real).get(name)
+                entry = self.entry(real, name)
                 if entry is None:
                     return "leads to nothing" if from_link else None
                 if entry != "link":
