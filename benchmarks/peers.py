@@ -14,7 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
@@ -43,13 +43,15 @@ def run_once(command: Sequence[str], folder: Path) -> Cost:
     return Cost(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
 
 
-def measure(commands: Mapping[str, Sequence[str]], folder: Path, runs: int) -> dict[str, Cost]:
+def measure(
+    commands: Mapping[str, Sequence[str]], folder: Path, runs: int, edit_before: Container[str] = ("edited",)
+) -> dict[str, Cost]:
     """Medians. The commands take turns, so that a busy moment slows them alike; the first round only warms up."""
     costs: dict[str, list[Cost]] = {name: [] for name in commands}
     edited = file_to_edit(folder)
     for _ in range(runs + 1):
         for name, command in commands.items():
-            if name == "edited":
+            if name in edit_before:
                 edited.touch()
                 time.sleep(0.1)
             costs[name].append(run_once(command, folder))
@@ -100,24 +102,18 @@ def scaling(scratch: Path, runs: int) -> None:
 
 
 def interfaces(repository: Path, runs: int) -> None:
-    arguments = [
-        "check",
-        "check --skip-ignored",
-        "check --base HEAD",
-        "check --tokenizer exact",
-        "show",
-        "extract --diff",
-    ]
-    arguments += [f"check --format {name}" for name in ("json", "markdown", "sarif", "github", "gitlab", "html")]
-    commands = {line: [PROMPTLINT, *line.split()] for line in arguments}
+    tokenizer = "exact" if sys.version_info >= (3, 12) else "o200k_base"
+    lines = ["check", "check --skip-ignored", "check --base HEAD", f"check --tokenizer {tokenizer}"]
+    lines += [f"check --format {name}" for name in ("json", "markdown", "sarif", "github", "gitlab", "html")]
+    commands = {line: [PROMPTLINT, *line.split()] for line in (*lines, "show", "extract --diff")}
+    api = [sys.executable, "-P", "-c", "import promptlint, sys; promptlint.check('.', cache=len(sys.argv) == 1)"]
+    commands["promptlint.check()"] = api
+    warm = measure(commands, repository, runs, edit_before=commands)
     cold = measure({line: [*command, "--no-cache"] for line, command in commands.items()}, repository, runs)
-    warm = measure(commands, repository, runs)
-    api = "import promptlint; promptlint.check('.', cache={})"
-    for costs, cache in ((warm, True), (cold, False)):
-        costs |= measure({"promptlint.check()": [sys.executable, "-P", "-c", api.format(cache)]}, repository, runs)
-    print(f"| {repository.name} | time ÷ check | no cache |\n|---|---|---|")
-    for name in warm:
-        print(f"| `{name}` | {' | '.join(f'{c[name].seconds / c[arguments[0]].seconds:.1f}' for c in (warm, cold))} |")
+    print(f"| {repository.name} | edited: time ÷ check | no cache |\n|---|---|---|")
+    for name in commands:
+        ratios = (f"{costs[name].seconds / costs['check'].seconds:.1f}" for costs in (warm, cold))
+        print(f"| `{name}` | {' | '.join(ratios)} |")
 
 
 def install_peers(folder: Path) -> Path:

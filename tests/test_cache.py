@@ -92,6 +92,17 @@ def test_runs_at_the_same_time_agree(repo):
     assert len(cache_files()) == 1
 
 
+def test_a_repeated_answer_follows_the_base(repo):
+    repo.commit({"CLAUDE.md": "Hi\n"})
+    repo.git("branch", "base")
+    repo.commit({"CLAUDE.md": prose(300)})
+    time.sleep(0.06)
+    grown = repo.report("--base", "base")
+    assert repo.report("--base", "base") == grown
+    repo.git("branch", "-f", "base")
+    assert grown != repo.report("--base", "base") == repo.report("--base", "base", "--no-cache")
+
+
 @pytest.mark.parametrize("size", [3, 3_000_000])
 def test_a_first_run_on_two_processors_gives_the_same_answer_or_error(repo, size):
     repo.commit({**FILES, "GEMINI.md": "# a\n" * size, **{f"lib/{n}.py": "x = 1\n" for n in range(200)}})

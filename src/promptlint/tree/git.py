@@ -17,6 +17,7 @@ class Git:
     def __init__(self, root: str, *, is_current: bool) -> None:
         """`is_current`: the process started in this repository, so git's variables are about it."""
         self.root = root
+        self._answers: dict[tuple[str, ...], str] = {}
         self._inherited = {
             name: os.path.abspath(value) if name in _LOCATING_VARIABLES else value
             for name, value in os.environ.items()
@@ -44,7 +45,10 @@ class Git:
             raise GitError("git is not installed") from error
 
     def run(self, *arguments: str, compares_files: bool = False) -> str:
-        return output(self.start(*arguments, compares_files=compares_files))
+        """What a command prints. A run sees one state of the repository, so each question is asked once."""
+        if arguments not in self._answers:
+            self._answers[arguments] = output(self.start(*arguments, compares_files=compares_files))
+        return self._answers[arguments]
 
     @cached_property
     def _filters_off(self) -> list[tuple[str, str]]:

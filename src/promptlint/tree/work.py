@@ -92,7 +92,7 @@ class WorkTree(Tree):
 
     def entry(self, folder: str, name: str) -> Entry | None:
         status = self._statuses[path] if (path := join(folder, name)) in self._looked_at else None
-        is_known_file = status is not None and stat.S_ISREG(status.st_mode) and path in self.files
+        is_known_file = status is not None and stat.S_ISREG(status.st_mode)
         return "file" if is_known_file else super().entry(folder, name)  # spares listing its folder
 
     def content(self, path: str, limit: int | None = None) -> bytes:
