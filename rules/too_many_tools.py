@@ -24,7 +24,7 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
             limit = f"{options['max-tools']:,} tools"
         else:
             continue
-        cost = f"{'at least ' * any(tool.partial for tool in tools)}{tokens:,}"
+        cost = f"at least {tokens:,}" if any(tool.partial for tool in tools) else f"{tokens:,}"
         largest = sorted(tools, key=lambda tool: -tool.body_tokens)[:3]
         first = next((tool for tool in tools if not scan.scope.config.exclude.matches(tool.path)), tools[0])
         finding = Finding(

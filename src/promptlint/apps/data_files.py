@@ -4,10 +4,10 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from promptlint.apps import documents, prompts, requests, tools, words
+from promptlint.apps import documents, prompts, requests, words
 from promptlint.apps.files import Files
-from promptlint.apps.found import Group, Part
-from promptlint.apps.limits import MAX_NESTING, MAX_PROMPTS_IN_DATA, Skip, Steps
+from promptlint.apps.found import Group, Part, tool_part
+from promptlint.apps.limits import MAX_NESTING, MAX_PROMPTS_IN_DATA, TOO_DEEP, Skip, Steps
 from promptlint.apps.text import Text
 from promptlint.apps.values import Items, Plain, Record, Value, as_string, elements
 from promptlint.tokens.tools import read_tools
@@ -34,7 +34,7 @@ class _Reader:
 
     def walk(self, value: Value, trail: tuple[str, ...]) -> Iterator[Group]:
         if len(trail) > MAX_NESTING:
-            raise Skip(f"nests more than {MAX_NESTING} levels deep")
+            raise Skip(TOO_DEEP)
         if not isinstance(value, Items | Record) or id(value) in self._seen:
             return
         self._seen.add(id(value))
@@ -50,14 +50,13 @@ class _Reader:
             is_expected = is_expected or words.is_prose(as_string(value.get("user")), 3)
             yield from requests.request(value, label, expected=is_expected)
             for text in prompts.texts(prompts.system_content(value)):
-                yield from prompts.alone(text, label) if words.is_prose(text.value, 3) else ()
+                if words.is_prose(text.value, 3):
+                    yield from prompts.alone(text, label)
             for name, field in value.fields.items():
-                if isinstance(inner := field(), Text):
-                    yield from (
-                        prompts.alone(inner, f"{label}.{name}".lstrip(".")) if self._is_prompt(name, inner) else ()
-                    )
-                else:
+                if not isinstance(inner := field(), Text):
                     yield from self.walk(inner, (*trail, name))
+                elif self._is_prompt(name, inner):
+                    yield from prompts.alone(inner, f"{label}.{name}".lstrip("."))
 
     def _is_prompt(self, key: str, text: Text) -> bool:
         """Whether an entry is a prompt by its own name, whatever is beside it."""
@@ -77,5 +76,5 @@ class _Reader:
             return False  # a call of a tool, in a recorded conversation
         if "parameters" in data and "description" not in data and not self._certain:
             return False  # as in pipelines and API descriptions
-        self.tools += (tools.tool_part(record.place, *tool, partial=False, deferred=later) for tool, later in found)
+        self.tools += (tool_part(record.place, *tool, partial=False, deferred=later) for tool, later in found)
         return bool(found)

@@ -6,12 +6,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from promptlint.apps import paths
-from promptlint.apps.limits import MAX_NESTING, Skip, Steps
+from promptlint.apps.limits import MAX_NESTING, TOO_DEEP, Skip, Steps
 from promptlint.apps.text import Place, Run, Text, reflowed, rows
 from promptlint.apps.values import UNKNOWN, Items, Lazy, Record, Value, as_string, elements
 from promptlint.text.markdown import count_lines
 
-_TOO_DEEP = f"nests more than {MAX_NESTING} levels deep"
 _TOML_STRING = r"""(?s:"{3}(?:[^\\]|\\.)*?"{3,5}|'{3}.*?'{3,5})|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
 
 
@@ -46,14 +45,14 @@ class _Json(_Reader):
         except ValueError as error:
             raise Skip("is not valid JSON") from error
         except RecursionError as error:
-            raise Skip(_TOO_DEEP) from error
+            raise Skip(TOO_DEEP) from error
         self._marks = re.finditer(r'"(?:[^"\\]++|\\.)*+"|[{}]', self.content)
         self._line, self._offset = 1, 0
         return self._value(data, "", 0)
 
     def _value(self, data: Any, key: str, depth: int) -> Value:
         if depth > MAX_NESTING:
-            raise Skip(_TOO_DEEP)
+            raise Skip(TOO_DEEP)
         if isinstance(data, list):
             return Items([self.lazy(self._value(item, "", depth + 1)) for item in data])
         if not isinstance(data, str | tuple):
@@ -94,14 +93,14 @@ class _Yaml(_Reader):
 
     def _node(self, event: Any, key: Any, depth: int) -> Value:
         if depth > MAX_NESTING:
-            raise Skip(_TOO_DEEP)
+            raise Skip(TOO_DEEP)
         kind, first = type(event).__name__, (key or event).start_mark
         if kind == "AliasEvent":
             self._last_line = event.end_mark.line + 1
             return self._anchors.get(event.anchor, UNKNOWN)
         value: Value
         if kind == "ScalarEvent":
-            self._last_line = min(event.end_mark.line + bool(event.end_mark.column), len(self._rows))
+            self._last_line = min(_last_line(event.end_mark), len(self._rows))
             name = getattr(key, "value", "")
             name = "system" if name == "content" else name
             value = self._scalar(event, Place(self.path, first.line + 1, self._last_line, name, first.index))
@@ -147,6 +146,12 @@ class _Yaml(_Reader):
         return reflowed(value, source, event.start_mark.line + 1, place)
 
 
+def _last_line(end: Any) -> int:
+    """A block of text ends at the start of the line after its last."""
+    line: int = end.line
+    return line + 1 if end.column else line
+
+
 class _Toml(_Reader):
     """tomli gives no lines, so strings are matched with the file's own, key by key."""
 
@@ -170,7 +175,7 @@ class _Toml(_Reader):
 
     def _value(self, data: Any, key: str, depth: int) -> Value:
         if depth > MAX_NESTING:
-            raise Skip(_TOO_DEEP)
+            raise Skip(TOO_DEEP)
         if isinstance(data, dict):
             first = None
             fields = {}

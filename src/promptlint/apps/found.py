@@ -1,9 +1,12 @@
 """What is found in a file, as plain data for the cache."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from promptlint.model import Piece, Tool
+
+if TYPE_CHECKING:
+    from promptlint.apps.text import Place
 
 
 class Part(NamedTuple):
@@ -49,6 +52,12 @@ class Group(NamedTuple):
     model: str = ""
     max_output_tokens: int | None = None
     uncounted: Sequence[str] = ()
+
+
+def tool_part(
+    place: "Place", name: str, text: str, schema: Mapping[str, Any], *, partial: bool, deferred: bool = False
+) -> Part:
+    return Part(place.key, name, place.path, place.line, place.end_line, text, partial, (), schema, deferred)
 
 
 def as_rows(groups: Iterable[Group]) -> list[Any]:

@@ -54,7 +54,8 @@ def _aliased(files: Files, folder: str, module: str) -> Iterator[str]:
         for alias, star, target in re.findall(r'"([^"*\n]*+)(\*?)"\s*:\s*\[\s*"([^"]+)"', text.partition('"paths"')[2]):
             if module == alias or (star and module.startswith(alias)):
                 yield posixpath.join(base, target.replace("*", module[len(alias) :]))
-        yield from [posixpath.join(base, module)] if urls and "/" in module and module[0] != "@" else []
+        if urls and "/" in module and module[0] != "@":
+            yield posixpath.join(base, module)
     if package := re.fullmatch(r"(@[^/]+/([^/]+))(.*)", module):
         for manifest in files.ending(f"{package[2]}/package.json"):
             if re.search(rf'"name"\s*:\s*"{re.escape(package[1])}"', files.text(manifest)):

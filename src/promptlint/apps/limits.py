@@ -10,6 +10,8 @@ MAX_TEXT_CHARACTERS = 8 * 2**20
 MAX_ALTERNATIVES = 50  # of one prompt
 MAX_PROMPTS_IN_DATA = 200  # a data file with more is a data set
 
+TOO_DEEP = f"nests more than {MAX_NESTING} levels deep"
+
 
 class Skip(Exception):
     """A file cannot be read in full. The message follows its path: "is not valid YAML"."""

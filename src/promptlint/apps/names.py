@@ -113,7 +113,7 @@ class Names:
             return Module(lambda name: self.imported(source, wanted._replace(name=name)))
         found = self._first(path, wanted.name, (self._exported(each, wanted.name) for each in filter(None, [path])))
         if is_python and isinstance(found, Unknown):
-            inner = wanted.module + "." * (not wanted.module.endswith(".")) + wanted.name
+            inner = f"{wanted.module.removesuffix('.')}.{wanted.name}"
             if find(self._files, source.path, inner):
                 return self.imported(source, forms.Imported(inner))
         return found
@@ -141,11 +141,12 @@ class Names:
                 if isinstance(mapping := settled(either(_summed(operands))), Record) and not mapping.callee:
                     self._steps.take(len(mapping.fields) // 8)
                     operands = [mapping._replace(fields={**mapping.fields, found.binding.key: lazy})]
+            elif found.otherwise:  # alternatives are never added
+                operands.append(UNKNOWN)
             else:
-                operands.append(
-                    UNKNOWN if found.otherwise else Items([lazy]) if found.binding.how == "append" else lazy()
-                )
-                operands += [GAP] if isinstance(operands[-1], Text) and not is_certain(found) else []
+                operands.append(Items([lazy]) if found.binding.how == "append" else lazy())
+                if isinstance(operands[-1], Text) and not is_certain(found):
+                    operands.append(GAP)
         return either(_summed(operands))
 
     def _bound_value(self, source: Source, found: Bound, frame: Frame) -> Value:

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
-from itertools import chain
 from typing import TYPE_CHECKING
 
 from promptlint.apps import paths, templates, words
 from promptlint.apps.limits import MAX_TEXT_CHARACTERS
-from promptlint.apps.text import GAP, Place, Text, joined, unplaced
+from promptlint.apps.text import GAP, Place, Text, joined, separated, unplaced
 from promptlint.apps.values import (
     UNKNOWN,
     Choice,
@@ -58,10 +57,7 @@ def binary(operator: str, operands: Sequence[Value], place: Place) -> Value:
     if operator == "+":
         return added(operands)
     if operator == "*" and isinstance(first, Text) and isinstance(times := settled(operands[1]), int):
-        run = first.runs[0] if first.runs else None
-        return Text(
-            [run._replace(value=first.value * min(times, MAX_TEXT_CHARACTERS // first.size + 1))] if run else []
-        )
+        return _repeated(first, times)
     if operator == "/":
         return _path(operands)
     if operator == "|":
@@ -102,7 +98,7 @@ def index(owner: Value, keys: Sequence[Lazy], name: str, place: Place) -> Value:
     if isinstance(chosen, Unknown | Class):
         return Record({}, place, name, keys)
     key = settled(keys[0]()) if keys else UNKNOWN
-    if isinstance(chosen, Items) and isinstance(key, int) and key < len(chosen.items) >= -key:
+    if isinstance(chosen, Items) and isinstance(key, int) and -len(chosen.items) <= key < len(chosen.items):
         return chosen.items[key]()
     if isinstance(chosen, Record) and isinstance(key, Unknown):
         return either(field() for field in chosen.fields.values())
@@ -164,7 +160,8 @@ def _library_function(record: Record, names: Names) -> Value:
         return either([UNKNOWN, record.argument(1)])
     if name == "cast":
         return record.argument(1)
-    if name in ("join", "joinpath", "resolve") and record.arguments[name == "join" :]:  # or else a list is joined
+    joins_paths = name == "join" and len(record.arguments) > 1  # with one argument, it joins a list
+    if joins_paths or (name in ("joinpath", "resolve") and record.arguments):
         return _path([argument() for argument in record.arguments])
     if name == "dirname":
         return _parent(as_text(record.argument(0)))
@@ -202,20 +199,24 @@ def _text_method(text: Text, record: Record, names: Names) -> Value:
     return text if name in _UNCHANGED else UNKNOWN
 
 
-def _join(separator: Value, items: Value) -> Text:
-    def parts() -> Iterator[Text]:
-        for at, item in enumerate(elements(items)):
-            yield from [as_text(separator), as_text(item)] if at else [as_text(item)]
+def _repeated(text: Text, times: int) -> Text:
+    """Past the limit, only as much is built as it takes to be refused."""
+    if not text.size:
+        return text
+    return Text([text.runs[0]._replace(value=text.value * min(times, MAX_TEXT_CHARACTERS // text.size + 1))])
 
-    return joined(parts()) if isinstance(settled(items), Items) else GAP
+
+def _join(separator: Value, items: Value) -> Text:
+    if not isinstance(settled(items), Items):
+        return GAP
+    return separated(map(as_text, elements(items)), as_text(separator))
 
 
 def _path(parts: Sequence[Value]) -> Value:
     """A path whose start is unknown is partial, and holds the parts that follow."""
     texts = [as_text(part) for part in parts]
     start = max((at for at, text in enumerate(texts) if text.partial), default=0)
-    rest = list(chain.from_iterable((unplaced("/"), text) for text in texts[start:]))[1:]
-    return joined(rest) if texts[-1].size else UNKNOWN
+    return separated(texts[start:], unplaced("/")) if texts[-1].size else UNKNOWN
 
 
 def _parent(path: Text) -> Text:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from promptlint.apps import templates, words
 from promptlint.apps.found import Group, Part
 from promptlint.apps.limits import Skip
-from promptlint.apps.text import GAP, Place, Run, Text, joined, unplaced
+from promptlint.apps.text import GAP, Place, Run, Text, joined, separated, unplaced
 from promptlint.apps.values import Choice, Function, Items, Record, Value, as_string, elements, options, settled
 from promptlint.text.bulk import is_too_bulky
 
@@ -27,7 +27,7 @@ def texts(value: Value, depth: int = 0) -> list[Text]:
         found = texts(value.call((), {}), depth + 1)
     elif isinstance(value, Items):
         blocks = [next(iter(texts(item, depth + 1)), GAP) for item in elements(value)]
-        found = [joined([part for block in blocks for part in (unplaced("\n"), block)][1:])]
+        found = [separated(blocks, unplaced("\n"))]
     elif isinstance(value, Record):
         found = _wrapped(value, depth + 1)
     return sorted((text for text in found if _is_written(text)), key=lambda text: -text.size)
@@ -107,9 +107,9 @@ def _part(place: Place, runs: list[Run], *, partial: bool) -> Part:
     lines: list[int] = []
     starts_line = True
     for run in runs:
-        ends_line = run.value.endswith("\n")
-        lines += [run.line] * (starts_line + run.value.count("\n") - ends_line)
-        starts_line = ends_line
+        inner_breaks = run.value.count("\n", 0, -1)
+        lines += [run.line] * (inner_breaks + 1 if starts_line else inner_breaks)
+        starts_line = run.value.endswith("\n")
     is_plain = lines == list(range(place.line, place.line + len(lines)))
     body = "".join(run.value for run in runs)
     name = place.name or "system"

@@ -22,7 +22,7 @@ HOLDERS = frozenset(
 )
 
 
-def grammar(path: str) -> object:
+def grammar(extension: str) -> object:
     import tree_sitter_python
 
     return tree_sitter_python.language()

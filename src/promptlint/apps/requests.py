@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from promptlint.apps import prompts, tools, words
 from promptlint.apps.found import Group, Part
-from promptlint.apps.text import Text, joined, unplaced
+from promptlint.apps.text import Text, separated, unplaced
 from promptlint.apps.values import Lazy, Record, Value, as_text, elements, options, settled
 
 _MAX_MODEL_DEPTH = 4
@@ -29,7 +29,8 @@ def request(record: Record, label: str, *, expected: bool = False) -> Iterator[G
         sent = 0 if record.callee == "partial" else 1  # which only fills in a part of something else
         parts += (part for text in found[:sent] for part in prompts.parts_of(text))
         for other in found[sent:]:
-            yield from prompts.alone(other) if words.is_prose(other.value, 5) else ()
+            if words.is_prose(other.value, 5):
+                yield from prompts.alone(other)
     sends_tools = parts or words.calls_model(record.callee) or is_server or (has_tools and model_of(record))
     listed = list(_tools(record, fields)) if sends_tools else []
     parts += filter(None, listed)
@@ -37,7 +38,7 @@ def request(record: Record, label: str, *, expected: bool = False) -> Iterator[G
         limit = settled(_first(fields, words.OUTPUT_KEYS))
         yield owned_by(record, label, parts)._replace(
             max_output_tokens=limit if isinstance(limit, int) else None,
-            uncounted=["tools that are known only at run time"] * (None in listed),
+            uncounted=["tools that are known only at run time"] if None in listed else [],
         )
 
 
@@ -102,8 +103,7 @@ def _is_given_a_list(call: Record) -> bool:
 def _crew_member(record: Record) -> Text:
     """CrewAI makes one system prompt of three settings."""
     given = [as_text(record.get(name)) for name in ("role", "backstory", "goal") if name in record.fields]
-    text = joined([part for each in given for part in (unplaced("\n"), each)][1:])
-    return text.moved(record.place._replace(name="backstory"))
+    return separated(given, unplaced("\n")).moved(record.place._replace(name="backstory"))
 
 
 def _is_prompt(text: Text, is_llm: bool, is_sure: bool) -> bool:

@@ -135,7 +135,7 @@ class Resolver:
                 return UNKNOWN
             whole = (parameter.name for parameter in form.parameters if parameter.part_of is None)
             has_parts = any(parameter.part_of == 0 for parameter in form.parameters)
-            given = {**dict(zip(whole, arguments[has_parts:], strict=False)), **named}
+            given = {**dict(zip(whole, arguments[1:] if has_parts else arguments, strict=False)), **named}
             inner = Frame(node.id, given, frame) if given else frame
             results = [found.binding.value for found in source.bound(node).get("return", ())]
             nodes = [form.result] if form.result else results

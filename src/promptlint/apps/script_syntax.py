@@ -22,11 +22,11 @@ CONTAINERS = frozenset({"call_expression", "new_expression", "object", "array"})
 HOLDERS = _DEFINITIONS | {*_ASSIGNMENTS, *_FIELDS, "variable_declarator", "pair", "export_statement"}
 
 
-def grammar(path: str) -> object:
-    if path.endswith(("ts", "tsx")):
+def grammar(extension: str) -> object:
+    if extension.endswith(("ts", "tsx")):
         import tree_sitter_typescript as typescript
 
-        return typescript.language_tsx() if path.endswith("x") else typescript.language_typescript()
+        return typescript.language_tsx() if extension.endswith("x") else typescript.language_typescript()
     import tree_sitter_javascript
 
     return tree_sitter_javascript.language()

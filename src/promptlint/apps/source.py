@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from tree_sitter import Language, Node, Parser
 
-from promptlint.apps import python_syntax, script_syntax
+from promptlint.apps import python_syntax, script_syntax, words
 from promptlint.apps.forms import Binding, Form, Syntax, line_of, parts
 from promptlint.apps.limits import MAX_NESTING
 from promptlint.apps.text import Place
@@ -29,6 +29,11 @@ class Source:
         self._places: dict[int, Place] = {}
         self._forms: dict[int, Form] = {}
         self._scopes: dict[int, dict[str, list[Bound]]] = {}
+
+    @cached_property
+    def is_about_llms(self) -> bool:
+        in_path = re.search(r"(?i)prompt|agent|llm|assistant|\bai\b|mcp", self.path)
+        return bool(in_path) or words.mentions_llm(self.data.lower())
 
     def form(self, node: Node) -> Form:
         if node.id not in self._forms:

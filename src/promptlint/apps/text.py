@@ -6,7 +6,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, chain, islice
 from typing import NamedTuple
 
 from promptlint.apps.limits import MAX_TEXT_CHARACTERS, Skip
@@ -104,6 +104,10 @@ def joined(parts: Iterable[Text]) -> Text:
         if size > MAX_TEXT_CHARACTERS:
             break
     return Text(runs, partial=partial)
+
+
+def separated(parts: Iterable[Text], separator: Text) -> Text:
+    return joined(islice(chain.from_iterable((separator, part) for part in parts), 1, None))
 
 
 def unplaced(value: str) -> Text:

@@ -1,18 +1,16 @@
 """Recognises tools: in mappings, constructors, registering calls, decorated functions and classes."""
 
 import re
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
 from promptlint.apps import words
-from promptlint.apps.found import Part
-from promptlint.apps.operations import member
+from promptlint.apps.found import Part, tool_part
 from promptlint.apps.schemas import Schemas
 from promptlint.apps.text import Place, Text
+from promptlint.apps.tool_classes import from_class
 from promptlint.apps.values import Class, Function, Items, Record, Unknown, Value, as_string, elements, settled
 
 _WRAPPER_FIELDS = ("function", "custom", "toolSpec", "metadata")
-_RUN_METHODS = ("_run", "_arun", "forward", "run", "execute", "__call__", "_call", "call", "invoke", "apply")
 _MAX_LIST_DEPTH = 4
 
 
@@ -22,7 +20,7 @@ def defined_tool(value: Value, name: str = "", *, certain: bool = False) -> Part
         decorator = tool_decorator(value)
         return _from_call(decorator or Record({}, value.place), value.place, value) if decorator or certain else None
     if isinstance(value, Class):
-        return _from_class(value, certain=certain)
+        return from_class(value, certain=certain)
     if not isinstance(value, Record):
         return None
     if value.callee == "super":
@@ -40,7 +38,7 @@ def defined_tool(value: Value, name: str = "", *, certain: bool = False) -> Part
         found = _from_call(value, value.place, name=name)
     if found or not certain:
         return found
-    return _from_class(made, certain=False) if isinstance(made := value.target(), Class) else None
+    return from_class(made, certain=False) if isinstance(made := value.target(), Class) else None
 
 
 def listed_tools(value: Value, name: str = "", depth: int = 0) -> Iterator[Part | None]:
@@ -58,7 +56,8 @@ def listed_tools(value: Value, name: str = "", depth: int = 0) -> Iterator[Part 
     elif isinstance(chosen, Record) and not chosen.callee and not depth:
         for key, field in chosen.fields.items():
             yield from listed_tools(field(), key, depth + 1)
-        yield from [None] * chosen.open
+        if chosen.open:
+            yield None
     else:
         made = chosen.target() if isinstance(chosen, Record) else None
         methods = (defined_tool(method()) for method in made.methods) if isinstance(made, Class) else ()
@@ -181,58 +180,9 @@ def _from_super_call(call: Record) -> Part | None:
     return tool_part(call.place, texts[0].value, text, schema, partial=schemas.partial)
 
 
-def _from_class(made: Class, *, certain: bool) -> Part | None:
-    schemas = Schemas()
-    if not any(re.search(r"Tools?(?:Base|Mixin)?$", name) for name in (*made.base_names, made.place.name)):
-        if not certain:
-            return None
-        schema = schemas.parameters(made)
-        return tool_part(made.place, made.place.name, schema.pop("description", ""), schema, partial=schemas.partial)
-    description = _setting(made, "description")
-    run = next((method for method in map(made.attribute, _RUN_METHODS) if isinstance(method, Function)), None)
-    if description is None and run and made.place.holds(run.place) and _is_concrete(made):
-        description = run.doc()
-    if not words.is_prose(as_string(description), 2):
-        return None
-    shape = next(filter(None, (_setting(made, field) for field in words.SCHEMA_FIELDS)), None)
-    if not (shape or run):
-        return None  # the tools of editors and plots have descriptions too
-    schema = schemas.parameters(shape) if shape else schemas.signature(run.parameters if run else ())
-    name, text = as_string(_setting(made, "name")) or made.place.name, schemas.string(description)
-    return tool_part(made.place, name, text, schema, partial=schemas.partial)
-
-
-def _is_concrete(made: Class) -> bool:
-    """Whether a class is one tool, unlike a base class or a wrapper, which is told its description when it is made."""
-    constructor = made.attribute("__init__")
-    is_wrapper = isinstance(constructor, Function) and made.place.holds(constructor.place)
-    is_derived = any("Tool" in name for name in made.base_names) and not {"ABC", "Generic"} & set(made.base_names)
-    return (
-        is_derived
-        and not is_wrapper
-        and re.fullmatch(r"(?!Base|Abstract|MCP|Mcp|Remote|Proxy)\w+Tool", made.place.name) is not None
-    )
-
-
-def _setting(made: Class, name: str) -> Value:
-    """What an attribute holds or its getter returns; None if there is neither."""
-    for spelling in (f"get_{name}", f"get{name.title()}", name):
-        value = settled(member(made, spelling))
-        value = value.call((), {}) if isinstance(value, Function) else value
-        if not isinstance(value, Unknown):
-            return value
-    return None
-
-
 def _is_settings(argument: Record) -> bool:
     """Tells `{description: "..."}` from the shape of a tool that has a parameter called description."""
     is_text = isinstance(settled(argument.get("description", "name")), Text | Unknown)
     return not argument.callee and (
         argument.has("inputSchema", "execute") or (is_text and argument.has("description", "name"))
     )
-
-
-def tool_part(
-    place: Place, name: str, text: str, schema: Mapping[str, Any], *, partial: bool, deferred: bool = False
-) -> Part:
-    return Part(place.key, name, place.path, place.line, place.end_line, text, partial, (), schema, deferred)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-from promptlint.apps.limits import MAX_ALTERNATIVES, MAX_NESTING, Skip
+from promptlint.apps.limits import MAX_ALTERNATIVES, MAX_NESTING, TOO_DEEP, Skip
 from promptlint.apps.text import GAP, Place, Text, unplaced
 
 
@@ -135,7 +135,7 @@ class Plain:
 
     def data(self, value: Value, depth: int = 0) -> Any:
         if depth > MAX_NESTING:
-            raise Skip(f"nests more than {MAX_NESTING} levels deep")
+            raise Skip(TOO_DEEP)
         chosen = settled(value)
         if chosen is None or isinstance(chosen, int | float):
             return chosen

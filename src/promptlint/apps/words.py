@@ -2,18 +2,14 @@
 
 import re
 
+LONG = 200  # characters, from which a text with a vague name may be a prompt
+
 # Arguments and keys, compared in lower case and without underscores.
 SYSTEM_KEYS = (
     *("systemprompt", "systemprompts", "systemmessage", "systeminstruction", "systeminstructions", "systemtemplate"),
-    *(
-        "sysprompt",
-        "systemprompttemplate",
-        "systemmsg",
-        "developerinstructions",
-        "developerprompt",
-        "globalinstruction",
-    ),
-    *("staticinstruction", "extendsystemmessage", "overridesystemmessage", "appendsystemprompt", "backstory"),
+    *("sysprompt", "systemprompttemplate", "systemmsg", "developerinstructions", "developerprompt"),
+    *("globalinstruction", "staticinstruction", "extendsystemmessage", "overridesystemmessage"),
+    *("appendsystemprompt", "backstory"),
 )
 AMBIGUOUS_KEYS = ("system", "instructions", "instruction", "preamble")
 MESSAGE_KEYS = ("messages", "input")

@@ -56,7 +56,7 @@ def _listed(clause: str, these: Iterable[str], but: Iterable[str]) -> Iterator[s
 
 def _rule(rule: Rule, old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[str]:
     was, now = (settings.get("severity", rule.severity) for settings in (old, new))
-    if now == "off" != was:
+    if now == "off" and was != "off":
         yield f"turns off {rule.name}"
     elif (was, now) == ("error", "warning"):
         yield f"makes {rule.name} a warning"
