@@ -52,6 +52,19 @@ def test_rules_and_commands_under_a_reference_heading_do_not_move(repo):
     assert [found[heading] for heading in sections] == ["review", "review", "keep"]
 
 
+def test_a_section_that_says_when_to_use_it_moves_unless_it_binds(repo):
+    body = f"Use this when the tests need the shared database.\n\n{prose(60)}"
+    sections = {"Fixture tests": body, "Mandatory checks": body, "Git": "Use this when you start any task.\n"}
+    found = advice(repo, under_a_title(sections))
+    assert [found[heading] for heading in sections] == ["move", "keep", "keep"]
+
+
+def test_a_tree_that_is_prescribed_does_not_move(repo):
+    sections = {"Project structure": f"Each app should look like this:\n\n{TREE * 5}", "Layout": TREE * 5}
+    found = advice(repo, under_a_title(sections))
+    assert [found[heading] for heading in sections] == ["review", "move"]
+
+
 def test_the_word_never_does_not_hold_a_procedure_back(repo):
     assert advice(repo, under_a_title({"Release": RULES, "Style": RULES}))["Release"] == "move"
 

@@ -151,6 +151,16 @@ def test_names_are_descriptive_and_valid(repo, heading, name):
     assert re.search(r'(?m)^description: "Use when .*Stripe', repo.read(f".claude/skills/{name}/SKILL.md"))
 
 
+@pytest.mark.parametrize(
+    ("heading", "name"),
+    [("Очередь задач", "ochered-zadach"), ("Πληρωμές", "pliromes-reference"), ("คิวงาน", "celery-worker")],
+)
+def test_a_heading_that_the_glossary_lacks_still_names_its_skill(repo, heading, name):
+    repo.write({"CLAUDE.md": instructions("```sh\ncelery worker\n```\n\n", heading)})
+    extract(repo, "--section", f"CLAUDE.md#{heading}")
+    assert os.listdir(repo.path / ".claude/skills") == [name]
+
+
 @pytest.mark.parametrize("other", [f".claude/{SKILL}", f"plugin/{SKILL}", ".claude/commands/release-process.md"])
 def test_a_name_in_use_is_not_taken(repo, other):
     extract(repo.write({"CLAUDE.md": instructions(), other: "Mine.\n"}))

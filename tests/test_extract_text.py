@@ -40,6 +40,44 @@ def test_emphatic_prohibitions_stay_as_well(repo, rule):
     assert rule in repo.read(MOVED)
 
 
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "NEVER push a tag.",
+        "NEVER push a tag. Ask the bot instead.",
+        "A tag can be forced. NEVER do that.",
+        "NEVER run `git tag. Sh`, e.g. On a Friday.",
+    ],
+)
+def test_of_a_long_paragraph_only_the_prohibition_stays(repo, rule):
+    steps = "".join(f"Upload part {number} to the bucket.\n" for number in range(80))
+    printed = extract(repo.write({"CLAUDE.md": instructions(f"{steps}{rule}\n{steps}Do not hurry.\n\n")}))
+    assert left_behind(repo) == rule
+    assert ": Do not hurry." in printed
+
+
+def test_a_label_keeps_all_of_a_long_paragraph(repo):
+    rule = "CRITICAL: sign first." + " Upload one part to the bucket." * 30
+    extract(repo.write({"CLAUDE.md": instructions(f"{BODY}{rule}\n\n")}))
+    assert left_behind(repo) == rule
+
+
+def test_the_last_line_of_a_code_block_moves_with_it(repo):
+    extract(repo.write({"CLAUDE.md": instructions(f"{BODY}    <form>\n    <input>\n\n")}))
+    assert left_behind(repo) == ""
+    assert repo.read(MOVED).endswith("    <form>\n    <input>\n")
+
+
+@pytest.mark.parametrize("header", ["", "Auto-generated from all feature plans.\n\n"])
+def test_the_block_that_a_generator_keeps_for_people_can_move(repo, header):
+    start, end = "<!-- MANUAL ADDITIONS START -->\n", "<!-- MANUAL ADDITIONS END -->\n"
+    above = f"# Shop\n\n{header}## Style\n\nUse tabs.\n\n{start}## Release process\n\n"
+    extract(repo.write({"CLAUDE.md": f"{above}{BODY}{end}"}))
+    assert repo.read("CLAUDE.md").startswith(above + "When ")
+    assert repo.read("CLAUDE.md").endswith(end)
+    assert BODY.strip() in repo.read(MOVED)
+
+
 def test_other_prohibitions_are_listed(repo):
     body = f"Tag it. Do not push twice.\n\nLevel `CRITICAL` pages us.\n\n```\n# NEVER\n```\n\n{BODY}"
     printed = extract(repo.write({"CLAUDE.md": instructions(body)}))

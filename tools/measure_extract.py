@@ -61,7 +61,9 @@ def measure(original: Path, repo: Path, min_tokens: str) -> tuple[int, list[str]
     new_findings = (finding for finding in after["findings"] if finding["fingerprint"] not in known)
     harm += [f"new: {finding['path']}:{finding['line']} {finding['message']}" for finding in new_findings]
     promptlint(repo, "extract", "--min-tokens", min_tokens)
-    return claudes_total(repo), harm + ["a second run changed files"] * (contents(repo) != new)
+    if contents(repo) != new:
+        harm.append("a second run changed files")
+    return claudes_total(repo), harm
 
 
 def main() -> int:

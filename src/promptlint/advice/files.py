@@ -1,11 +1,8 @@
-"""What a file's name and outline say about it."""
+"""What a file's name says about it."""
 
 import posixpath
 import re
-from collections.abc import Sequence
 
-from promptlint.model import Section
-from promptlint.text.outline import Span
 from promptlint.tree import is_foreign
 
 
@@ -30,13 +27,3 @@ def is_divisible(path: str) -> bool:
     is_markdown = re.search(r"(?i)\.(?:mdc?|markdown)$", name) or is_main(path)
     has_other_readers = re.match(r"(?:(?i:readme)|CONTRIBUTING|CHANGELOG|SECURITY|CODE_OF_CONDUCT|SKILL)\.", name)
     return bool(is_markdown) and not has_other_readers and not is_foreign(path)
-
-
-def title_of(sections: Sequence[Span] | Sequence[Section]) -> int | None:
-    """The index of the section that stands for the whole text: the only one, or a first H1 that holds nearly all."""
-    if len(sections) <= 1:
-        return 0 if sections and sections[0].level <= 1 else None
-    size = max(section.end for section in sections)
-    index = int(not sections[0].level)
-    first = sections[index]
-    return index if first.level == 1 and first.end - first.start > 0.9 * size else None

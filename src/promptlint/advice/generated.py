@@ -13,6 +13,7 @@ _EDGE = r"(?i)(?<![a-z])(?:(begin|start)|end|stop)(?![a-z])|^\s*/"
 _NOT_A_NAME = r"(?i)(?<![a-z])(?:begin|start|end|stop|of|by|auto|(?:auto)?generated|managed|section|block)(?![a-z])"
 _TOOL_TAG = r"(?i)boost-guidelines|-mem-context|generated|managed"
 _OTHER_TOOLS_SWITCH = r"(?i)prettier|markdownlint|lint-|dprint|spell|vale |promptlint"
+_BY_HAND = r"(?i)manual\b|custom\b|hand.?written"  # opens the name of a block that the generator preserves
 _SAYS_GENERATED = r"(?i)\b(?:auto-?generated|generated|synced|compiled)\b|自动生成|自動生成|자동 생성"
 _ABOUT_THIS_FILE = (
     r"(?i)^\s*<!--|@generated|此文件|本文件|このファイル|이 파일|^\W*(?:(?:note|warning|important)\W+)?"
@@ -38,7 +39,7 @@ class Generated(NamedTuple):
 
 
 def generated_blocks(text: str) -> list[Generated]:
-    """The whole file if its header says that it is generated; else the blocks between a generator's markers."""
+    """All but the blocks kept for people, if the header says that it is generated; else a generator's blocks."""
     return [Generated(*row) for row in _generated_blocks(text)]
 
 
@@ -56,15 +57,26 @@ def end_before_generated(text: str, line: int, end_line: int) -> int:
 
 @cached
 def _generated_blocks(text: str) -> list[list[Any]]:
-    blocks = _marked_blocks(text)
-    first_block = min((block[0] for block in blocks), default=HEADER_LINES + 1)
-    for line in text.split("\n", HEADER_LINES)[: min(first_block - 1, HEADER_LINES)]:
-        if all(re.search(pattern, line[:400]) for pattern in (_SAYS_GENERATED, _ABOUT_THIS_FILE, _HANDS_OFF)):
-            named = re.search(r"(?i)\b(?:by|with|via) [`\"'\[]?([\w@][\w@./-]{0,60}\w)", line[:400])
-            return [[1, count_lines(text), named[1] if named and named[1] != "hand" else ""]]
+    marked = _marked_blocks(text)
+    by_hand = [block for block in marked if re.match(_BY_HAND, block[2])]
+    blocks = [block for block in marked if not re.match(_BY_HAND, block[2])]
+    first_block = min((block[0] for block in marked), default=HEADER_LINES + 1)
+    generator = _generator_in(text.split("\n", HEADER_LINES)[: min(first_block - 1, HEADER_LINES)])
+    if generator is not None:
+        starts, ends = [1, *(block[1] for block in by_hand)], [*(block[0] for block in by_hand), count_lines(text)]
+        blocks = [[line, end_line, generator] for line, end_line in zip(starts, ends, strict=True)]
     if len(blocks) > MAX_BLOCKS:  # so many that the stretch that holds them is one tool's work
         return [[blocks[0][0], blocks[-1][1], blocks[0][2]]]
     return blocks
+
+
+def _generator_in(header: list[str]) -> str | None:
+    """Empty if the header says that the file is generated but not by what, and None if it does not say so."""
+    for line in header:
+        if all(re.search(pattern, line[:400]) for pattern in (_SAYS_GENERATED, _ABOUT_THIS_FILE, _HANDS_OFF)):
+            named = re.search(r"(?i)\b(?:by|with|via) [`\"'\[]?([\w@][\w@./-]{0,60}\w)", line[:400])
+            return named[1] if named and named[1] != "hand" else ""
+    return None
 
 
 def _marked_blocks(text: str) -> list[list[Any]]:

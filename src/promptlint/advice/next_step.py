@@ -5,10 +5,10 @@ import shlex
 
 from promptlint.advice.address import place_at
 from promptlint.advice.files import is_divisible
+from promptlint.advice.oversized import Oversized
 from promptlint.advice.prohibitions import emphatic_text
 from promptlint.advice.reasons import IS_AN_INDEX, IS_BINDING, IS_THE_PROMPT
 from promptlint.advice.scoped import scope_of
-from promptlint.advice.selection import Oversized
 from promptlint.scan import Scope
 
 # What a move leaves on every request, besides the prohibitions that stay.
@@ -46,7 +46,7 @@ def _for_an_agent(found: Oversized, scope: Scope) -> str:
         advice = f"{scoped}; otherwise shorten it" if scoped else f"{section.reason}, so keep it here, but shorten it"
         return advice + _where_to_start(found)
     is_import = found.is_whole and piece.kind == "import"
-    saving = _saving(found, POINTER_TOKENS + LISTING_TOKENS * (not is_import))
+    saving = _saving(found, POINTER_TOKENS if is_import else POINTER_TOKENS + LISTING_TOKENS)
     means = f"{'a pointer in place of the import' if is_import else 'as a skill it'} saves about {saving:,}"
     if 4 * saving < section.tokens:
         return "most of it is prohibitions, which must stay; shorten it"

@@ -4,13 +4,13 @@ Advice to move a rule that must stay is the worst error, so every doubt ends in 
 """
 
 import posixpath
-import re
 from collections.abc import Sequence
 from functools import reduce
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from promptlint.advice.files import is_main, is_prompt, title_of
+from promptlint.advice.files import is_main, is_prompt
 from promptlint.advice.guides import steps_among
+from promptlint.advice.hierarchy import children_of, title_of
 from promptlint.advice.pointer import opens_with_pointer
 from promptlint.advice.reasons import (
     BY_ITS_NAME,
@@ -23,20 +23,19 @@ from promptlint.advice.reasons import (
     SERVES_A_TASK,
 )
 from promptlint.advice.signals import Signals, signals_of
+from promptlint.advice.topics import Topic, surroundings, topic_of
 from promptlint.advice.words import Words
 from promptlint.model import Advice
 from promptlint.text.outline import Span
 
 Verdict = tuple[Advice, str]
-Topic = Literal["binding", "everyday", "task", "reference", "examples", "subject", "mixed", "none"]
 
 # Directives per 1,000 characters: a section with few describes, and one with many lays down rules.
 FEW_DIRECTIVES = 1.5
 MANY_DIRECTIVES = 4
-LONGEST_LABEL = 7  # words; a longer heading is a sentence, in which a noun says little
 CONSTANT_REACH = 3000  # the characters that one "every session" speaks for
+OPENING = 80  # the characters in which a section says what it is
 LONG_DOCUMENT = 6000  # characters
-_DATE = r"\b20\d\d-\d\d-\d\d\b"  # marks an entry of a log
 _TASK: Verdict = ("move", SERVES_A_TASK)
 _REFERENCE: Verdict = ("move", "it is reference material")
 _MIXED: Verdict = ("review", "it may mix standing rules with other material")
@@ -55,16 +54,14 @@ class _Part(NamedTuple):
 def verdicts(text: str, spans: Sequence[Span], path: str) -> list[Verdict]:
     bodies = _own_texts(text, spans)
     own = [signals_of(body) for body in bodies]
-    headed = [_topic(span.heading, describes=not its.directives) for span, its in zip(spans, own, strict=True)]
+    headed = [topic_of(span.heading, describes=not its.directives) for span, its in zip(spans, own, strict=True)]
     commands = sum(signals.commands for signals in own)
-    children: dict[int | None, list[int]] = {}
-    for index, span in enumerate(spans):
-        children.setdefault(span.parent, []).append(index)
+    children = children_of(spans)
     title, topics = title_of(spans), headed.copy()
     stands_alone = is_main(path) or is_prompt(path, text)
     if title is not None and title in children and (stands_alone or headed[title] in ("everyday", "subject")):
         topics[title] = "none"  # it names the project or the file, and says nothing about each section
-    around = _surroundings(spans, topics)
+    around = surroundings(spans, topics)
 
     parts: dict[int, _Part] = {}
     for index in reversed(range(len(spans))):
@@ -78,7 +75,7 @@ def verdicts(text: str, spans: Sequence[Span], path: str) -> list[Verdict]:
         parts[index] = _Part(verdict, topics[index], signals)
 
     found = [parts[index].verdict for index in range(len(spans))]
-    for parent, siblings in children.items():
+    for parent, siblings in children.items():  # a step of a guide never moves alone
         is_top = parent is None or (parent == title and headed[parent] != "task")
         may_be_chapters = is_top and any(found[index][0] == "keep" for index in siblings)
         for step in steps_among([spans[index].heading for index in siblings], may_be_chapters=may_be_chapters):
@@ -99,7 +96,7 @@ def _as_a_file(whole: _Part, path: str) -> Verdict:
     if whole.topic not in ("none", "subject"):
         return whole.verdict
     name = posixpath.basename(path).partition(".")[0]
-    named = "reference" if name == "README" else _topic(name)
+    named = "reference" if name == "README" else topic_of(name)
     if named in ("binding", "everyday"):
         return "keep", "its file is named after standing rules"
     if (named == "task" and whole.verdict == _RULES) or (named in _MOVABLE and whole.verdict == _UNCLEAR):
@@ -117,54 +114,20 @@ def _own_texts(text: str, spans: Sequence[Span]) -> list[str]:
     return [part.partition("\n")[2] if span.level else part for part, span in zip(own, spans, strict=True)]
 
 
-def _surroundings(spans: Sequence[Span], topics: list[Topic]) -> list[Topic]:
-    """The topic of the nearest section above each that has one. A binding one holds all the way down."""
-    around: list[Topic] = []
-    for span in spans:
-        if span.parent is None:
-            around.append("none")
-        elif around[span.parent] == "binding" or topics[span.parent] == "none":
-            around.append(around[span.parent])
-        else:
-            around.append(topics[span.parent])
-    return around
-
-
-def _topic(heading: str, *, describes: bool = False) -> Topic:
-    words = Words(heading)
-    rest = words.without("reference")
-    if rest.has("binding") or (words.has("stress") and not (describes and words.has("reference"))):
-        return "binding"
-    lead = re.split(r"[(:：—]| - ", heading)[0]
-    is_label = len(lead.split()) <= LONGEST_LABEL
-    everyday, rules = rest.has("everyday"), rest.has("rules")
-    if words.has("recipe") and (is_label or words.opens_with("recipe")):
-        return "task"
-    if is_label and words.has("task"):
-        return "mixed" if everyday else "task"
-    if is_label and Words(lead).has("examples"):
-        return "mixed" if rules or Words(lead).has("everyday") else "examples"
-    if re.search(_DATE, heading):
-        return "mixed" if rules else "reference"
-    if is_label and words.has("reference"):
-        return "mixed" if everyday or rules else "reference"
-    if is_label and lead.rstrip().lower().endswith(" system"):
-        return "mixed" if everyday or rules else "subject"
-    if everyday or rules:
-        return "everyday"
-    return "subject" if is_label and words.has("subject") and " not " not in words.spaced else "none"
-
-
 def _by_itself(topic: Topic, around: Topic, signals: Signals, body: str, all_commands: int) -> Verdict:
     size, density = signals.size, signals.density
     describes = density < FEW_DIRECTIVES
     around = "reference" if around == "examples" else around
+    opening = Words(body.lstrip().partition("\n")[0][:OPENING])
+    has_the_commands = signals.commands > max(1, all_commands / 2)
     if opens_with_pointer(body):
         return "keep", HAS_MOVED
     if topic == "binding" or (topic == "none" and around == "binding"):
         return "keep", IS_BINDING
     if signals.constant * CONSTANT_REACH > size and (topic == "none" or (topic == "subject" and not describes)):
         return "keep", "it speaks of every task or session"
+    if opening.opens_with("purpose") and around != "binding" and not (signals.constant or has_the_commands):
+        return _TASK
     if topic == "everyday" and not (around == "reference" and describes and not signals.commands):
         return "keep", "its heading names rules or everyday work"
     if signals.pointers > 0.5 * size and topic != "task":
@@ -173,12 +136,14 @@ def _by_itself(topic: Topic, around: Topic, signals: Signals, body: str, all_com
         return "move", "it holds examples"
     if around == "binding" or topic == "mixed":
         return _MIXED
-    if signals.commands > max(1, all_commands / 2):
+    if has_the_commands:
         return "review", "it holds the file's build and test commands"
-    if topic == "task" or around == "task" or Words(body.lstrip()[:80]).opens_with("occasion"):
+    if topic == "task" or around == "task" or opening.opens_with("occasion"):
         return _TASK
     if density >= MANY_DIRECTIVES:
         return _MIXED if topic in ("reference", "examples") else _RULES
+    if topic == "reference" and opening.has("demands"):
+        return _MIXED  # "Each package must be laid out like this:" makes a rule of the tree below it
     if topic in ("reference", "examples"):
         return _REFERENCE
     if around == "everyday" or not describes:

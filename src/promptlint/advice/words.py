@@ -8,7 +8,7 @@ from typing import Literal
 
 WordKind = Literal[
     "binding", "stress", "everyday", "rules", "recipe", "task", "reference", "examples", "subject",
-    "forbids", "demands", "shouts", "constant", "occasion", "orders",
+    "forbids", "demands", "shouts", "constant", "occasion", "purpose", "orders",
 ]  # fmt: skip
 
 _FIRST_UNSPACED = "\u2e80"  # from here on come Chinese, Japanese and Korean, where a space does not end each word

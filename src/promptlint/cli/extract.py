@@ -33,8 +33,9 @@ def command(
     It does not judge: it exits 0, or 2 on an error.
     """
     from promptlint.extract.apply import apply
+    from promptlint.extract.label import check_description
     from promptlint.extract.move import Wish
-    from promptlint.extract.naming import check_description, check_name
+    from promptlint.extract.naming import check_name
     from promptlint.extract.plan import Planner
     from promptlint.extract.summary import patch, summary
 
@@ -56,8 +57,8 @@ def command(
             planner.move_flagged(min_tokens)
         plan = planner.result()
         printed = summary(plan, engine.tokenizer_name(planner.scope, options), is_preview=is_preview)
-    if is_preview:
-        emit(patch(plan) + "\n" * bool(plan.moves), verbatim=True)
-    else:
+    if not is_preview:
         apply(plan.workspace)
+    elif plan.moves:
+        emit(patch(plan) + "\n", verbatim=True)
     emit(printed)

@@ -29,6 +29,15 @@ def newline_of(text: str) -> str:
     return "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
 
 
+def ended(text: str, newline: str) -> str:
+    return text if text.endswith("\n") else text + newline
+
+
+def apart_from(text: str, following: str) -> str:
+    """With a blank line after it, unless the text that follows starts with one."""
+    return text + "\n" if following.partition("\n")[0].strip() else text
+
+
 def cut_lines(text: str, line: int, end_line: int, *, has_heading: bool) -> Cut:
     """Around some lines. The frontmatter is never part of them."""
     lines = text.split("\n")
@@ -54,7 +63,9 @@ def _before_footer(body: str) -> int:
 
 
 def _before_separators(text: str, body: int, end: int) -> int:
-    while end > body:
+    code = (event.end for event in events(text[body:end]) if event.tag == "CodeBlock")
+    after_code = body + max(code, default=0)
+    while end > after_code:
         last = max(body, text.rfind("\n", body, end - 1) + 1)
         words = text[last:end].strip()
         closes = re.fullmatch(r"</([\w-]+)>", words)

@@ -5,11 +5,12 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from promptlint.advice.blocks import copy_of
 from promptlint.advice.files import is_divisible, is_prose
 from promptlint.advice.generated import generated_blocks, overlapping
 from promptlint.advice.pointer import pointer
-from promptlint.advice.prohibitions import copy_of, staying
-from promptlint.extract.cut import newline_of
+from promptlint.advice.prohibitions import staying
+from promptlint.extract.cut import apart_from, ended, newline_of
 from promptlint.extract.links import missing_definitions, relinker, rewrite
 from promptlint.extract.workspace import CannotMove, Workspace
 from promptlint.text.markdown import events
@@ -79,9 +80,8 @@ def _with_pointer(text: str, found: list[Mention], line: str, kept: str) -> str:
     if added:
         block_end = next((event.end for event in events(text) if event.start <= first.start < event.end), end)
         at = text.find("\n", len(text[:block_end].rstrip())) + 1 or len(text)
-        added = "\n" * (not text[:at].endswith("\n")) + added + "\n" * bool(text[at:].partition("\n")[0].strip())
-        text = text[:at] + added.replace("\n", newline) + text[at:]
-        shift = len(added.replace("\n", newline))
+        head = ended(text[:at], newline) + apart_from(added, text[at:]).replace("\n", newline)
+        text, shift = head + text[at:], len(head) - at
         found = [m if m.start < at else m._replace(start=m.start + shift, end=m.end + shift) for m in found]
     for mention in reversed(found):
         new = line if is_alone and mention == first else f"`{mention.path}`"

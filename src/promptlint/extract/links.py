@@ -41,16 +41,17 @@ def relinker(
             path, fragment = _quoted(now[0]), now[1]
         elif origin == target or written.startswith("/"):
             return destination
-        is_here = fragment and unquote(path) == target
-        new = "" if is_here else relative(path, _quoted(posixpath.dirname(target))) + "/" * written.endswith("/")
-        return new + (f"#{fragment}" if "#" in destination else "")
+        if fragment and unquote(path) == target:
+            return f"#{fragment}"
+        new = relative(path, _quoted(posixpath.dirname(target))) + ("/" if written.endswith("/") else "")
+        return f"{new}#{fragment}" if "#" in destination else new
 
     return change
 
 
 def relative(path: str, folder: str) -> str:
     """The way from a folder to a path, which may lie above the root."""
-    above = "/_" * (path.count("..") + 1)
+    above = "/_" * (path.count("..") + 1)  # a made-up root, deep enough that no ".." is lost
     return posixpath.relpath(f"{above}/{path}", f"{above}/{folder}")
 
 

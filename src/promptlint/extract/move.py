@@ -7,11 +7,11 @@ from typing import NamedTuple
 from promptlint.advice.files import is_divisible, is_prose
 from promptlint.advice.generated import generated_blocks, overlapping
 from promptlint.advice.pointer import opens_with_pointer, pointer
-from promptlint.advice.selection import KINDS, Reading
+from promptlint.advice.readings import KINDS, Reading
 from promptlint.extract import section
 from promptlint.extract.cut import Cut, cut_lines
 from promptlint.extract.imports import mentions, unimported
-from promptlint.extract.naming import Label, label_of, overruled
+from promptlint.extract.label import Label, label_of, overruled
 from promptlint.extract.placing import Cargo, Load, place
 from promptlint.extract.targets import Target
 from promptlint.extract.workspace import AlreadyMoved, CannotMove, Workspace

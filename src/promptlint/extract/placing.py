@@ -9,8 +9,9 @@ from promptlint.advice.files import is_main
 from promptlint.extract import skill
 from promptlint.extract.cut import Cut
 from promptlint.extract.homes import Home, homes, link_for_claude, would_be_ignored
+from promptlint.extract.label import Label
 from promptlint.extract.listing import is_disturbed, listing_growth
-from promptlint.extract.naming import Label, names
+from promptlint.extract.naming import names
 from promptlint.extract.section import moved_text
 from promptlint.extract.workspace import CannotMove, Workspace
 from promptlint.model import Context

@@ -4,9 +4,10 @@ import posixpath
 from collections.abc import Iterator
 from urllib.parse import quote
 
+from promptlint.advice.blocks import Block, copy_of
 from promptlint.advice.generated import generated_blocks
-from promptlint.advice.prohibitions import Block, copy_of, staying
-from promptlint.extract.cut import Cut
+from promptlint.advice.prohibitions import staying
+from promptlint.extract.cut import Cut, apart_from, ended
 from promptlint.extract.imports import mentions
 from promptlint.extract.links import Anchors, anchors_of, missing_definitions, relinker, rewrite
 from promptlint.extract.workspace import CannotMove, Workspace
@@ -20,16 +21,14 @@ def what_stays(tree: Tree, source: str, cut: Cut) -> list[Block]:
 
 def remainder(cut: Cut, pointer: str, kept: list[Block]) -> str:
     """What takes the place of the section's body."""
-    left = "\n" * bool(cut.heading) + pointer + "\n" + copy_of(cut.body, kept)
+    left = (f"\n{pointer}\n" if cut.heading else f"{pointer}\n") + copy_of(cut.body, kept)
     left += missing_definitions(cut.before + cut.heading + left + "\n" + cut.after, cut.body)
-    touches_next = bool(cut.after.partition("\n")[0].strip())
-    return (left + "\n" * touches_next).replace("\n", cut.newline)
+    return apart_from(left, cut.after).replace("\n", cut.newline)
 
 
 def moved_text(tree: Tree, source: str, cut: Cut, destination: str) -> str:
     """The section as its new file holds it."""
-    text = cut.heading + cut.body
-    text += cut.newline * (not text.endswith("\n"))
+    text = ended(cut.heading + cut.body, cut.newline)
     text += missing_definitions(text, cut.before + "\n\n" + cut.after).replace("\n", cut.newline)
     anchors = _anchors_now(cut, "", source, destination) if "#" in cut.body else {}
     return rewrite(text, relinker(tree, source, destination, source, anchors))

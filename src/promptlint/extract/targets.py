@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from promptlint.advice.address import Place, matching, place_at, places
-from promptlint.advice.files import is_main, is_prose, title_of
+from promptlint.advice.files import is_main, is_prose
 from promptlint.advice.generated import end_before_generated
+from promptlint.advice.hierarchy import title_of
 from promptlint.advice.selection import oversized
 from promptlint.agents import is_secret
 from promptlint.errors import PromptlintError, unknown

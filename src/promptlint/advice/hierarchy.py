@@ -1,0 +1,24 @@
+"""How the sections of a text stand to each other."""
+
+from collections.abc import Sequence
+
+from promptlint.model import Section
+from promptlint.text.outline import Span
+
+
+def title_of(sections: Sequence[Span] | Sequence[Section]) -> int | None:
+    """The index of the section that stands for the whole text: the only one, or a first H1 that holds nearly all."""
+    if len(sections) <= 1:
+        return 0 if sections and sections[0].level <= 1 else None
+    size = max(section.end for section in sections)
+    index = 0 if sections[0].level else 1  # text may come before the first heading
+    first = sections[index]
+    return index if first.level == 1 and first.end - first.start > 0.9 * size else None
+
+
+def children_of(sections: Sequence[Span] | Sequence[Section]) -> dict[int | None, list[int]]:
+    """The indexes of the sections directly below each that has any. Those at the top are under None."""
+    children: dict[int | None, list[int]] = {}
+    for index, parent in enumerate(section.parent for section in sections):
+        children.setdefault(parent, []).append(index)
+    return children
