@@ -6,7 +6,7 @@ from dataclasses import replace
 from promptlint import cache, progress
 from promptlint.config import load_config
 from promptlint.errors import PromptlintError, unknown
-from promptlint.model import Context, Finding, Piece, Report
+from promptlint.model import Context, Piece, Report
 from promptlint.options import Options, open_tree
 from promptlint.scan import Scan, Scope
 from promptlint.targets import Targets, locate, relative
@@ -22,7 +22,11 @@ def run(options: Options, tree: WorkTree | None = None) -> Report:
     tree = tree or open_tree(options)
     with cache.opened(targets.root, persist=options.cache):
         reports = {start: _report(_scope(tree, start, options), targets, options) for start in targets.starts}
-    return _combined(reports) if len(reports) > 1 else reports[targets.starts[0]]
+    if len(reports) == 1:
+        return reports[targets.starts[0]]
+    from promptlint.starts import combined
+
+    return combined(reports)
 
 
 def open_scope(options: Options) -> Scope:
@@ -120,30 +124,3 @@ def _real_file(scope: Scope, path: str) -> str:
     if problem := scope.tree.link_problem(path):
         raise PromptlintError(f"{path} {problem}")
     return scope.tree.real(path) or path
-
-
-def _combined(reports: dict[str, Report]) -> Report:
-    """One report for several start folders, with each agent named after its folder."""
-    from promptlint.judge import worst_first
-
-    contexts: dict[str, Context] = {}
-    findings: dict[tuple[str, str], Finding] = {}
-    taken: set[str] = set()
-    for start, report in reports.items():
-        names = {c.name: f"{c.name} in {start}" if c.kind == "agent" and start else c.name for c in report.contexts}
-        contexts |= {names[context.name]: replace(context, name=names[context.name]) for context in report.contexts}
-        for finding in report.findings:
-            key, affected = (finding.fingerprint, finding.message), tuple(names.get(n, n) for n in finding.contexts)
-            if key in findings:
-                findings[key] = replace(findings[key], contexts=tuple({*findings[key].contexts, *affected}))
-            else:
-                unique = cache.digest(key[0], start) if key[0] in taken else key[0]
-                findings[key] = replace(finding, contexts=affected, fingerprint=unique)
-                taken.add(unique)
-    return replace(
-        next(iter(reports.values())),
-        contexts=tuple(contexts.values()),
-        findings=worst_first(replace(f, contexts=tuple(sorted(f.contexts))) for f in findings.values()),
-        other_skills=tuple({s.path: s for report in reports.values() for s in report.other_skills}.values()),
-        notes=tuple(dict.fromkeys(note for report in reports.values() for note in report.notes)),
-    )

@@ -102,7 +102,8 @@ def _share(share: Share, least: float) -> Iterator[_Row]:
         return
     remarks = [f"imported by {first.via[-1]}"] if first.via else []
     remarks += [f"sent {len(share.pieces)} times"] if share.pieces[1:] and share.pieces[1].body == first.body else []
-    remarks += ["local: git ignores it"] * first.local + ["part is known only at run time"] * first.partial
+    remarks += ["local: git ignores it"] if first.local else []
+    remarks += ["part is known only at run time"] if first.partial else []
     yield _Row(share.tokens, 0, share.label, ", ".join(remarks))
     yield from _sections(first.sections, least)
 

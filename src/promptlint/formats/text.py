@@ -79,7 +79,7 @@ def _totals(report: Report, everything: bool) -> Iterator[str]:
     unlisted = [] if everything else [app for app in apps[MAX_APPS:] if not app.excess and not _change(app)]
     hidden = set(unlisted)
     against_base = report.comparison is not None
-    head = ["Always loaded", *["before"] * against_base, "tokens", *["change"] * against_base, "budget", ""]
+    head = ["Always loaded", *(["before", "tokens", "change"] if against_base else ["tokens"]), "budget", ""]
     rows = [[style(cell, bold=True) if cell else "" for cell in head]]
     rows += [_row(context, against_base) for context in report.contexts if context not in hidden]
     if report.contexts:
