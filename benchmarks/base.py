@@ -1,18 +1,15 @@
-"""Time `check --base HEAD^` against a plain `check`, in turn, and print ratios of wall time and CPU time.
+"""Time `check --base HEAD^` against a plain `check`, in turn, and print ratios of median wall times.
 
 base.py [REPOSITORY...]    generated repositories whose last commit grew an instruction file, then each repository
 """
 
 import argparse
 import os
-import resource
-import statistics
-import subprocess
 import tempfile
 from pathlib import Path
 
 import generate
-from peers import CHECK, run_once
+from peers import CHECK, measure, tracked
 
 
 def grown(repository: Path, file: str) -> Path:
@@ -23,19 +20,14 @@ def grown(repository: Path, file: str) -> Path:
     return generate.repository(repository, files | {file: (repository / file).read_text() + section})
 
 
-def seconds(command: list[str], repository: Path) -> tuple[float, float]:
-    """Wall and CPU time, git's included."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    wall = run_once(command, repository).seconds
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return wall, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-
-def ratios(repository: Path, options: list[str], runs: int) -> list[float]:
-    """Medians over pairs of runs. The first pair only warms up."""
-    plain, against = [*CHECK, *options], [*CHECK, *options, "--base", "HEAD^"]
-    pairs = [(seconds(against, repository), seconds(plain, repository)) for _ in range(runs + 1)][1:]
-    return [statistics.median(slow[kind] / fast[kind] for slow, fast in pairs) for kind in (0, 1)]
+def ratios(repository: Path, runs: int) -> list[str]:
+    """A plain check repeats its last answer when nothing changed, and `--base` never does."""
+    against = [*CHECK, "--base", "HEAD^"]
+    commands = {"base": against, "edited": CHECK, "unchanged": CHECK}
+    commands |= {"cold base": [*against, "--no-cache"], "cold": [*CHECK, "--no-cache"]}
+    cost = measure(commands, repository, runs, edit_before=("base", "edited"))
+    pairs = (("base", "edited"), ("cold base", "cold"), ("base", "unchanged"))
+    return [f"{cost[slow].seconds / cost[fast].seconds:.2f}" for slow, fast in pairs]
 
 
 def main() -> None:
@@ -51,12 +43,10 @@ def main() -> None:
             grown(generate.many_files(scratch / "many files", 10_000), "AGENTS.md"),
             grown(generate.many_skills(scratch / "200 skills", 200), "CLAUDE.md"),
         ]
-        print("| repository | files | warm: wall | CPU | no cache: wall | CPU |\n|---|---|---|---|---|---|")
+        print("| repository | files | after an edit | no cache | against a repeated answer |\n|---|---|---|---|---|")
         for repository in (*generated, *args.repositories):
-            files = subprocess.run(["git", "ls-files"], cwd=repository, capture_output=True, check=True).stdout
-            found = [*ratios(repository, [], args.runs), *ratios(repository, ["--no-cache"], args.runs)]
-            cells = " | ".join(f"{ratio:.2f}" for ratio in found)
-            print(f"| {repository.name} | {len(files.splitlines()):,} | {cells} |", flush=True)
+            cells = " | ".join(ratios(repository, args.runs))
+            print(f"| {repository.name} | {len(tracked(repository)):,} | {cells} |", flush=True)
 
 
 if __name__ == "__main__":

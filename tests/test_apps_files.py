@@ -169,3 +169,70 @@ def test_oversized_tool_names_the_cause(repo, change, cause):
 def test_too_many_tools_replaces_the_default_budget(repo, count, words, rules):
     repo.write({"tools.json": json.dumps([tool(f"t{at}", description=prose(words, at)) for at in range(count)])})
     assert [finding["rule"] for finding in repo.findings()] == rules
+
+
+FILLERS = {"prose": prose(150), "a heading first": "# Role\n\n" + prose(150), "no spaces": "x" * 600}
+
+
+@pytest.mark.parametrize("text", FILLERS.values(), ids=FILLERS)
+def test_a_prompt_need_not_address_the_model(repo, text):
+    names = ("system.md", "app/system_prompt_v2.md", "sys_prompt.txt", "prompts/support.md", "prompt.txt", "a.prompt")
+    files = dict.fromkeys(names, text)
+    for key in ("system", "system_message", "system-prompt", "systemPrompt"):
+        files |= {f"{key}.json": json.dumps({key: text}), f"{key}.yaml": yaml.safe_dump({key: text})}
+        files[f"{key}.toml"] = f"{key} = {json.dumps(text)}"
+    files |= {
+        "constant.py": f"SYSTEM_PROMPT = {text!r}",
+        "bare.py": f"SYSTEM = {text!r}",
+        "call.py": f"TEXT = {text!r}\nclient.messages.create(system=TEXT, **settings)",
+        "constant.ts": f"export const SYSTEM_PROMPT = `{text}`;",
+        "call.js": f"client.messages.create({{model: 'claude-sonnet-4-5', system: `{text}`}});",
+    }
+    found = apps(repo.write(files), "--tokenizer", "chars4").values()
+    totals = {context["pieces"][0]["path"]: context["total_tokens"] for context in found}
+    assert totals == pytest.approx(dict.fromkeys(files, len(text) // 4), abs=1)
+
+
+def test_a_sentence_of_two_words_is_a_prompt_where_the_name_leaves_no_doubt(repo):
+    repo.write({"a.py": "SYSTEM_PROMPT = 'Be brief.'", "b.json": '[{"role": "system", "content": "Be brief."}]'})
+    assert set(apps(repo)) == {"a.py:SYSTEM_PROMPT", "b.json"}
+
+
+@pytest.mark.parametrize(
+    ("path", "content"),
+    [
+        ("system.md", "# System architecture\n\n" + prose(150)),
+        ("system-prompt-guide.md", prose(150)),
+        ("templates/system.j2", "net.core.somaxconn = {{ limit }}\n" * 40),
+        ("prompts/summarise.txt", prose(150) + "{document}"),
+        ("summarise.prompt", prose(150) + "{{document}}"),
+        ("settings.yaml", "system: Debian on two cores\nsystem_message: The server restarts at noon.\n"),
+    ],
+    ids=range(6),
+)
+def test_pages_settings_and_a_users_turn_are_no_system_prompts(repo, path, content):
+    assert apps(repo.write({path: content})) == {}
+
+
+@pytest.mark.parametrize(
+    "data",
+    [{"functionDeclarations": [TOOL]}, [{"type": "function", "name": "find", "parameters": SCHEMA}], tool("find")],
+    ids=["no schema", "no description", "alone at the root"],
+)
+def test_a_sparse_tool_file(repo, data):
+    (piece,) = apps(repo.write({"api.json": json.dumps(data)}))["api.json"]["pieces"]
+    assert piece["name"] == "find"
+
+
+def test_a_configured_file_that_holds_nothing_of_its_kind_gets_a_note(repo):
+    config = 'prompts = ["a.py"]\n[[contexts]]\nname = "bot"\nsystem = ["tools.json"]\ntools = ["b.json"]'
+    repo.write({"promptlint.toml": config, "a.py": "A = 1", "tools.json": json.dumps([tool("a")]), "b.json": "{}"})
+    assert set(repo.report()["notes"]) >= {
+        f"{path} is named in the config, but holds no {kind} that can be read"
+        for path, kind in (("a.py", "prompts"), ("tools.json", "prompts"), ("b.json", "tools"))
+    }
+
+
+def test_the_constants_of_a_named_source_file_are_prompts_if_nothing_else_is(repo):
+    repo.write({"texts.py": f"POLICY = {prose(20)!r}", "app.py": f"SYSTEM_PROMPT = {PROMPT!r}\nHELP = {prose(20)!r}"})
+    assert {*apps(repo, "texts.py"), *apps(repo, "app.py")} == {"texts.py:POLICY", "app.py:SYSTEM_PROMPT"}

@@ -142,7 +142,28 @@ def test_a_prompt_file_of_too_many_lines_fails_the_run(repo):
 TOOLS = '[{"name": "find", "description": "Find an order.", "input_schema": {"type": "object"}}]'
 
 
-@pytest.mark.parametrize("content", [TOOLS.encode("utf-16"), f"{TOOLS[:-1]},]".encode(), f"// ours\n{TOOLS}".encode()])
+@pytest.mark.parametrize(
+    "content",
+    [
+        TOOLS.encode("utf-16"),
+        f"{TOOLS[:-1]},]".encode(),
+        f"// ours\n{TOOLS}".encode(),
+        TOOLS.replace('"input_schema": {', '"parameters": { // ours\n').encode(),
+        TOOLS.replace('"', "'").encode(),
+    ],
+)
 def test_a_tool_file_that_is_not_json_gets_a_note(repo, content):
     (repo.path / "tools.json").write_bytes(content)
     assert "tools.json is not valid JSON: it is not counted" in promptlint.check(repo.path).notes
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "prefix"), [(TOOLS, f"{TOOLS},", ""), (f"{TOOLS},", TOOLS, "in the base, ")]
+)
+def test_a_comparison_says_up_front_that_one_side_does_not_parse(repo, before, after, prefix):
+    repo.commit({"tools.json": before})
+    repo.write({"tools.json": after})
+    report = repo.report("--base", "HEAD")
+    assert report["comparison"]["gaps"] == [f"{prefix}tools.json is not valid JSON: it is not counted"]
+    assert report["notes"].count(report["comparison"]["gaps"][0]) == 1
+    assert "is not valid JSON" in repo.run("check", "--base", "HEAD", "--format", "markdown").stdout.split("|")[0]

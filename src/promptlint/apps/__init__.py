@@ -19,7 +19,8 @@ def load(scope: Scope, named_files: Sequence[str] = ()) -> tuple[list[Context], 
         return [], []
     from promptlint.apps.configured import Configured
     from promptlint.apps.contexts import contexts
-    from promptlint.apps.reading import Claim, Reader
+    from promptlint.apps.found import Claim
+    from promptlint.apps.reading import Reader
 
     reader = Reader(files)
     configured = Configured(scope, reader)

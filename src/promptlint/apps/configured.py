@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from promptlint.apps.found import Group, Part
-from promptlint.apps.reading import Claim, Reader
+from promptlint.apps.found import Claim, Group, Part
+from promptlint.apps.reading import Reader, claimed_parts
 from promptlint.errors import PromptlintError
 from promptlint.scan import Scope
 from promptlint.text.globs import Globs
@@ -33,8 +33,7 @@ class Configured:
 
     def _parts(self, patterns: Sequence[Globs], claim: Claim) -> Iterator[Part]:
         for path in self._matches(patterns):
-            parts = (part for group in self._reader.groups(path, claim) for part in group.parts)
-            yield from (part for part in parts if (part.schema is not None) == (claim == "tools"))
+            yield from claimed_parts(self._reader.groups(path, claim), claim)
 
     def _matches(self, patterns: Sequence[Globs]) -> Iterator[str]:
         tree, config = self._scope.tree, self._scope.config

@@ -60,7 +60,7 @@ class Constants:
 
     def _is_prompt(self, name: str, text: Text) -> bool:
         if not words.is_prose(text.value, 4):
-            return False
+            return words.key(name) == "systemprompt" and name.isupper() and words.is_statement(text.value)
         parts = words.split(name)
         if words.has_persona(text.value):
             return True
@@ -69,11 +69,11 @@ class Constants:
         says_so = name.isupper() and parts[-1].startswith("instruction") and self._source.is_about_llms
         says_so &= not re.search(r"INSTALL|SETUP|USAGE|HELP|MANUAL|AUTH|LOGIN|UPGRADE", name)  # for people
         says_so |= "system" in parts and ("prompt" in self._source.path.lower() or parts[-1] in ("message", "msg"))
+        says_so |= words.is_system_key(name)
         says_so |= "agent" in parts and parts[-1].startswith(("instruction", "prompt")) and self._source.is_about_llms
-        # A user's turn has room for the user's input.
-        is_fixed = name.isupper() and not text.partial and not re.search(r"\{[\w {]|%s|\$\w", text.value)
+        is_fixed = name.isupper() and not text.partial and not words.has_placeholder(text.value)
         says_so |= is_fixed and parts[-1] == "prompt" and text.size >= 2 * LONG and self._source.is_about_llms
-        return says_so and text.size >= LONG and words.is_prose(text.value, 25)
+        return says_so and words.is_long_prose(text.value)
 
     def by_opening(self, holder: Node) -> Iterator[Group]:
         """A long text that opens with "You are", whatever it is called."""

@@ -20,7 +20,8 @@ def groups(files: Files, path: str, *, certain: bool = False) -> list[Group]:
     if len(found) > MAX_PROMPTS_IN_DATA:
         raise Skip(f"holds more than {MAX_PROMPTS_IN_DATA} prompts, so it is taken for a data set")
     # Files of one tool each make a set with the others in their folder.
-    owner = f"{posixpath.dirname(path) or '.'}/" if reader.is_one_tool else path
+    folder = posixpath.dirname(path)
+    owner = f"{folder}/" if reader.is_one_tool and folder else path
     return [*found, Group("tools", owner, owner, "", reader.tools)]
 
 
@@ -41,7 +42,7 @@ class _Reader:
         if isinstance(value, Items):
             for item in elements(value):
                 yield from self.walk(item, (*trail, ""))
-        elif self._add_tool(value):
+        elif self._add_tool(value, certain=self._certain or _is_declared(trail)):
             self.is_one_tool = not trail
         elif not {"$schema", "properties"} <= value.fields.keys():
             own = as_string(value.get("name"))[:60] if trail[-1:] == ("",) else ""  # tells the items of a list apart
@@ -50,7 +51,7 @@ class _Reader:
             is_expected = is_expected or words.is_prose(as_string(value.get("user")), 3)
             yield from requests.request(value, label, expected=is_expected)
             for text in prompts.texts(prompts.system_content(value)):
-                if words.is_prose(text.value, 3):
+                if words.is_statement(text.value):
                     yield from prompts.alone(text, label)
             for name, field in value.fields.items():
                 if not isinstance(inner := field(), Text):
@@ -66,15 +67,20 @@ class _Reader:
             return True
         return words.names_system_prompt(key) and words.is_prose(text.value, 10)
 
-    def _add_tool(self, record: Record) -> bool:
-        is_shaped = record.has("name") and (self._certain or record.has("type", *words.SCHEMA_FIELDS))
+    def _add_tool(self, record: Record, *, certain: bool) -> bool:
+        is_shaped = record.has("name") and (certain or record.has("type", *words.SCHEMA_FIELDS))
         if record.has("tools") or not (is_shaped or record.has("function", "toolSpec")):
             return False
         data = Plain().data(record)
-        found = read_tools(data, certain=self._certain)
         if isinstance(data.get("function"), dict) and "arguments" in data["function"]:
             return False  # a call of a tool, in a recorded conversation
-        if "parameters" in data and "description" not in data and not self._certain:
+        if "parameters" in data and "description" not in data and not certain and data.get("type") != "function":
             return False  # as in pipelines and API descriptions
+        found = read_tools(data, certain=certain)
         self.tools += (tool_part(record.place, *tool, partial=False, deferred=later) for tool, later in found)
         return bool(found)
+
+
+def _is_declared(trail: tuple[str, ...]) -> bool:
+    """Whether a value is in Gemini's list of functions, where one that takes nothing has no schema."""
+    return [words.key(name) for name in trail[-2:]] == ["functiondeclarations", ""]

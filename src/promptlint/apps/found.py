@@ -8,6 +8,9 @@ from promptlint.model import Piece, Tool
 if TYPE_CHECKING:
     from promptlint.apps.text import Place
 
+# What the user says that a file holds. "named": anything that we recognise, or else a system prompt.
+Claim = Literal["", "named", "prompts", "tools"]
+
 
 class Part(NamedTuple):
     """A piece-to-be."""

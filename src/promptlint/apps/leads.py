@@ -5,19 +5,29 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import islice
 
-# The opening of a string with words in it.
+# The opening of a string that may hold text.
 PROSE = (
-    rb"""(?:"{3}|'{3}|`\\?(?:\n|$)|["'`](?<![^\Wfr].)"""
-    rb"""(?:(?!\.\w)[^\n"'` ,)\]]{1,40},? [^\n"'` ]{1,40}[ .'"]|(?:\\n){1,3}[\w#<*-]| \w+ |[\x80-\xff]{12}))"""
+    rb"""(?:"{3}|'{3}|`\\?(?:\n|$)"""  # one that is made for several lines
+    rb"""|`(?<![^\s=(:,]`)[^`\n]{1,160}+(?:\n|$)"""  # a template that goes on: `# Role
+    rb"""|["'`](?<![^\Wfr].)(?:"""  # a quote that no word comes before, and then:
+    rb"""(?!\.\w)[^\n"'` ,)\]]{1,40},? [^\n"'` ]{1,40}[ .'"]"""  # two words: "Be kind."
+    rb"""|(?:\\n){1,3}[\w#<*-]| \w+ """  # text that is added on: "\nRules", " and then"
+    rb"""|[\x80-\xff]{12}|[^\n"'` ]{200}))"""  # text without spaces
 )
-_VALUE = rb"[\s(\[{*.]*+(?:await |new )?((?:self\.|this\.)?(\w*+)(\(?)[^\n]{0,160}(?:(?<=[(\[{])\s*+[^\n]{0,160})?)"
-_SUBSTANCE = (
-    PROSE + rb"|\b[A-Z_]{2}[A-Z\d_]+\b(?<!NOT_GIVEN)(?<!OMIT)(?<!UNSET)|\.read|readFile"
-    rb"""|["'] \* \d|\.(?:md|txt|json|ya?ml|j2)["'`]|["']text["'],"""
+# A value, to the end of its line or, after an opening bracket, of the next. In `await self.build(a)` the groups are
+# `self.build(a)`, `build` and `(`.
+_VALUE = rb"[\s(\[{*.]*+(?:await |new )?((?:self\.|this\.)?(\w*+)(\(?)[^\n]{0,210}(?:(?<=[(\[{])\s*+[^\n]{0,210})?)"
+_SUBSTANCE = PROSE + (
+    rb"|\b[A-Z_]{2}[A-Z\d_]+\b(?<!NOT_GIVEN)(?<!OMIT)(?<!UNSET)"  # a constant: BASE_RULES
+    rb"""|\.read|readFile|\.(?:md|txt|json|ya?ml|j2)["'`]"""  # a file: path.read_text(), "rules.md"
+    rb"""|["'] \* \d|["']text["'],"""  # "word " * 100, and a content block: {"type": "text", ...}
 )
+# The `rules` and `tone` of `import { rules, style as tone } from` and `from texts import rules, tone`.
 _IMPORTED = rb"(?:import|as|const|[,{(\n])\s*+(\w++)(?=[,;\n]|$| ?[})]| from| =|  #)"
-_SHORT_STRING = rb"""(?<!["'])(["'])(?:, |[\w-]++(?<!text))\1(?! \*)"""  # whose end must not pass for a start
-_PASSED_ON = rb"[a-z_.]++(?:[,;]|$)"
+# "user" and ", ", whose closing quote must not pass for the opening of prose.
+_SHORT_STRING = rb"""(?<!["'])(["'])(?:, |[\w-]{1,199}+(?<!text))\1(?! \*)"""
+_PASSED_ON = rb"[a-z_.]++(?:[,;]|$)"  # a bare name: `self.prompt,`
+# In the name of a function that is worth following: load_rules, get_tools.
 _MAKES_TEXT = rb"prompt|instruct|system|persona|templ|render|load|read|build|tools$|description|policy|guid|rules"
 _MAX_NAMES_FOLLOWED = 50
 _FUNCTION_BYTES = 8000  # in which its first returns are looked for
@@ -45,7 +55,8 @@ def lead_to_text(data: bytes, keys: Iterable[re.Match[bytes]], is_python: bool) 
         names.add(name)
         if name in imported():
             return True
-        opening = b"function " if not is_python else b"def " if is_called or is_prompt else b"\ndef "
+        python_opening = b"def " if is_called or is_prompt else b"\ndef "
+        opening = python_opening if is_python else b"function "
         definition = data.find(b"%b%b(" % (opening, name))
         if definition >= 0 and is_called:
             returns = re.compile(rb"return\b").finditer(data, definition, definition + _FUNCTION_BYTES)

@@ -17,6 +17,9 @@ _FOR_PEOPLE = (
     r"(?i)(?:^|/)(?:docs?|documentation|website|blog|wiki|_posts|content|changes?(?:et|ets|logs?)|\.changeset|\.github"
     r"|commands|references?)/|(?:^|/)(?:readme|change(?:log|s)|license|contributing|index|requirements)[^/]*$"
 )
+_ABOUT_PROMPTS = r"(?i)guide|design|notes|analysis|overview|todo|how.?to"
+_ABOUT_A_SYSTEM = r"(?i)# .{0,40}\bsystem\b(?! prompt| instruction| message)"  # a title: "# System architecture"
+_ENDS_AS_SYSTEM_PROMPT = r"\bsys(?:tem)? ?(?:prompt|message|instructions?)$"
 _SYSTEM_ROLES = ("system", "developer")
 _FRONTMATTER = r"(?s)---[ \t]*\n(.*?)(?<=\n)---[ \t]*(?:\n|\Z)"
 _PROMPTY_ROLE = (
@@ -39,7 +42,7 @@ def groups(files: Files, path: str, *, certain: bool = False) -> Iterator[Group]
 
 
 def _is_prompt(files: Files, path: str) -> bool:
-    """By its name or folder and, unless these leave no doubt, by how it opens."""
+    """By its name or folder and, unless these leave no doubt, by its text."""
     folder, name = posixpath.split(path)
     stem = name.rpartition(".")[0].removesuffix(".md").removesuffix(".txt")
     own, around = words.split(stem), words.split(posixpath.basename(folder))
@@ -47,21 +50,32 @@ def _is_prompt(files: Files, path: str) -> bool:
     is_named = any(word in ("prompt", "instruction", "instructions", "persona", "system") for word in own)
     if re.search(_FOR_PEOPLE, path) or words.is_user_turn(stem) or not (is_placed or is_named):
         return False
-    if own[-2:] in (["system", "prompt"], ["system", "message"], ["system", "instructions"], ["systemprompt"]):
-        return True
-    if (is_placed and ("system" in own or around == ["system"])) or around[:1] + around[-1:] in (
-        ["system", "prompts"],
-        ["prompts", "system"],
-    ):
+    in_system_folder = {*around[:1], *around[-1:]} == {"system", "prompts"} or (is_placed and around == ["system"])
+    if re.search(_ENDS_AS_SYSTEM_PROMPT, " ".join(own)) or in_system_folder or (is_placed and "system" in own):
         return True
     content = files.text(path)
     is_markdown = name.lower().endswith(".md")
     if is_markdown and re.match(r"(?s)---\n(?:.{0,500}\n)?(?:description|argument-hint|title):", content):
         return False  # a command, a subagent or a page
+    if words.has_persona(content):
+        return True
     is_addressed = len(re.findall(r"(?i)\byour?\b", content[:2000])) > 1
     if is_markdown:  # pages address their readers too, but are not kept among the code
         is_addressed &= "/src/" in f"/{path}" or files.has(join(posixpath.dirname(folder), "__init__.py"))
-    return words.has_persona(content) or (is_addressed and (words.names_system_prompt(stem) or "prompts" in around))
+    if is_addressed and (words.names_system_prompt(stem) or "prompts" in around):
+        return True
+    if re.search(_ABOUT_PROMPTS, stem) or re.match(_ABOUT_A_SYSTEM, content) or not _is_running_text(content):
+        return False
+    is_system = words.names_system_prompt(stem) or stem.rpartition(".")[2] == "system"
+    is_some_prompt = around == ["prompts"] or (stem == "prompt" and not is_markdown)
+    return is_system or (is_some_prompt and not words.has_placeholder(content))
+
+
+def _is_running_text(content: str) -> bool:
+    """Long and mostly words, unlike a stub or the template of a web page or of a config file."""
+    opening = content[:2000].split()
+    plain = [word for word in opening if word.strip(".,:;!?*()").isalnum()]
+    return words.is_long_prose(content) and len(plain) * 2 >= len(opening)
 
 
 def _with_roles(text: Text, path: str, *, certain: bool) -> Iterator[Group]:
@@ -74,9 +88,9 @@ def _with_roles(text: Text, path: str, *, certain: bool) -> Iterator[Group]:
     ends = [*(mark.start() for mark in marks), text.size]
     turns = [(*mark.span(), end) for mark, end in zip(marks, ends[1:], strict=True) if mark[1].lower() in _SYSTEM_ROLES]
     lead = text.value[start : ends[0]]
-    if lead.strip() and (
-        is_prompty or (not marks and (certain or words.has_persona(lead) or "system" in path.lower()))
-    ):
+    is_fixed = _is_running_text(lead) and not words.has_placeholder(lead)
+    reads_as_system = certain or is_fixed or words.has_persona(lead) or "system" in path.lower()
+    if lead.strip() and (is_prompty or (reads_as_system and not marks)):
         turns.insert(0, (start, start, ends[0]))
     system = joined(text.slice(body, end) for _, body, end in turns).stripped()
     if system.size:

@@ -1,16 +1,18 @@
 """Finds the prompts and tools of one file, by its kind. Results are cached, so the parsers load only for a change."""
 
-from collections.abc import Iterator
-from typing import Any, Literal
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from promptlint.apps import paths
 from promptlint.apps.files import Files
-from promptlint.apps.found import Group, as_rows, from_rows
+from promptlint.apps.found import Claim, Group, Part, as_rows, from_rows
 from promptlint.apps.limits import Skip
 from promptlint.errors import PromptlintError
 
-# What the user says that a file holds. "named": anything that we recognise, or else a system prompt.
-Claim = Literal["", "named", "prompts", "tools"]
+
+def claimed_parts(groups: Iterable[Group], claim: Claim) -> list[Part]:
+    """The tools, or else the prompts."""
+    return [part for group in groups for part in group.parts if (part.schema is not None) == (claim == "tools")]
 
 
 class Reader:
@@ -20,11 +22,12 @@ class Reader:
 
     def groups(self, path: str, claim: Claim = "") -> list[Group]:
         rows, problem = self.files.remember(f"{claim} {path}", lambda: self._read(path, claim))
-        if claim == "tools" and not rows:
-            problem = problem or f"{path} holds no tool that can be read"
+        found = from_rows(rows)
+        if claim in ("prompts", "tools") and not problem and not claimed_parts(found, claim):
+            self.notes.append(f"{path} is named in the config, but holds no {claim} that can be read")
         if problem:
             self.notes.append(f"{problem}: {'the rest of it is' if rows else 'it is'} not counted")
-        return from_rows(rows)
+        return found
 
     def _read(self, path: str, claim: Claim) -> list[Any]:
         found: list[Group] = []
@@ -48,7 +51,7 @@ class Reader:
         if path.endswith(paths.SOURCE_SUFFIXES):
             from promptlint.apps.source_files import SourceFile
 
-            yield from SourceFile(self.files, path).groups(holds_prompts=claim == "prompts")
+            yield from SourceFile(self.files, path).groups(claim)
             return
         if path.endswith(paths.DATA_SUFFIXES):
             from promptlint.apps import data_files

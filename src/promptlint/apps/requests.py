@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from promptlint.apps import prompts, tools, words
 from promptlint.apps.found import Group, Part
 from promptlint.apps.text import Text, separated, unplaced
-from promptlint.apps.values import Lazy, Record, Value, as_text, elements, options, settled
+from promptlint.apps.values import Lazy, Record, Value, as_string, as_text, elements, options, settled
 
 _MAX_MODEL_DEPTH = 4
 
@@ -86,7 +86,7 @@ def _system_values(record: Record, fields: dict[str, Lazy]) -> Iterator[tuple[Va
             if "goal" in fields or words.is_agent(record.callee):
                 yield _crew_member(record), True
         elif key in words.SYSTEM_KEYS or key in words.AMBIGUOUS_KEYS:
-            yield field(), key in words.SYSTEM_KEYS and key not in ("systemmessage", "systemmsg")
+            yield field(), _is_sure(key, field())
         elif key == "prompt" and words.is_agent(record.callee) and ("tools" in fields or _is_given_a_list(record)):
             yield field(), True
         elif key == "description" and record.callee == "Agent" and words.has_persona(as_text(field()).value):
@@ -94,6 +94,10 @@ def _system_values(record: Record, fields: dict[str, Lazy]) -> Iterator[tuple[Va
         elif key in words.MESSAGE_KEYS:
             contents = map(prompts.system_content, elements(field()))
             yield from ((content, True) for content in contents if content is not None)
+
+
+def _is_sure(key: str, value: Value) -> bool:
+    return words.is_long_prose(as_string(value)) if words.is_system_key(key) else key in words.SYSTEM_KEYS
 
 
 def _is_given_a_list(call: Record) -> bool:
@@ -108,9 +112,9 @@ def _crew_member(record: Record) -> Text:
 
 def _is_prompt(text: Text, is_llm: bool, is_sure: bool) -> bool:
     if is_llm:
-        return words.is_prose(text.value, 2) or text.size > 200
+        return words.is_prose(text.value, 2)
     is_label = text.size < 120 and "prompt" in text.value.lower()  # of a form field: "Edit the system prompt"
-    return words.has_persona(text.value) or (is_sure and not is_label and words.is_prose(text.value, 3))
+    return words.has_persona(text.value) or (is_sure and not is_label and words.is_statement(text.value))
 
 
 def _tools(record: Record, fields: dict[str, Lazy]) -> Iterator[Part | None]:

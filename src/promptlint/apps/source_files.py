@@ -9,7 +9,7 @@ from tree_sitter import Node
 from promptlint.apps import forms, hints, prompts, requests, tools, words
 from promptlint.apps.constants import Constants
 from promptlint.apps.files import Files
-from promptlint.apps.found import Group, Part
+from promptlint.apps.found import Claim, Group, Part
 from promptlint.apps.limits import Skip
 from promptlint.apps.resolver import Resolver
 from promptlint.apps.text import Text
@@ -23,15 +23,27 @@ class SourceFile:
         self._resolver = Resolver(files)
         self._source = self._resolver.names.source(path)
         self._lowered = self._source.data.lower()
+        self._is_broken = False
         self._seen: set[int] = set()
         self._constants = Constants(self._source, self._resolver)
         self._tools: list[Part] = []
         self._messages: dict[str, list[Text]] = {}  # system messages, by the function that they are in
         self._bound: list[Group] = []  # models that are given tools, and get their messages later
 
-    def groups(self, *, holds_prompts: bool) -> Iterator[Group]:
-        """In a file that is said to hold prompts, any constant in prose is one."""
-        source, is_broken, too_deep = self._source, False, 0
+    def groups(self, claim: Claim) -> Iterator[Group]:
+        """Any constant in prose is a prompt in a file that is said to hold some, or that is named and holds no more."""
+        is_recognised = False
+        for group in self._recognised():
+            is_recognised = True
+            yield group
+        if claim == "prompts" or (claim == "named" and not is_recognised):
+            yield from self._constants.in_prose()
+        # TypeScript's grammar lags behind the language, so there an error counts only where it hides something.
+        if self._is_broken or (self._source.root.has_error and self._source.path.endswith(".py")):
+            raise Skip("has syntax errors")
+
+    def _recognised(self) -> Iterator[Group]:
+        source, too_deep = self._source, 0
         for offset in hints.offsets(self._lowered):
             if offset < too_deep:
                 continue
@@ -40,21 +52,16 @@ class SourceFile:
                 continue
             above = source.ancestors(node)
             too_deep = above[-1].end_byte if above[-1] != node else too_deep
-            is_broken |= source.root.has_error and any(up.is_error for up in above)
+            self._is_broken |= source.root.has_error and any(up.is_error for up in above)
             for depth, up in enumerate(above):
                 if up.id not in self._seen:
                     self._seen.add(up.id)
                     yield from self._examine(up, above[:depth])
             if self._lowered.startswith(b"you are", offset) and (holder := source.holder(node)):
                 yield from self._constants.by_opening(holder)
-        if holds_prompts:
-            yield from self._constants.in_prose()
         for group in self._bound:
             message = max(self._messages.get(group.label, ()), key=lambda text: text.size, default=Text())
             yield group._replace(parts=[*prompts.parts_of(message), *group.parts])
-        # TypeScript's grammar lags behind the language, so there an error counts only where it hides something.
-        if is_broken or (source.root.has_error and source.path.endswith(".py")):
-            raise Skip("has syntax errors")
 
     def _examine(self, node: Node, above: list[Node]) -> Iterator[Group]:
         source, kind = self._source, node.type
@@ -95,7 +102,7 @@ class SourceFile:
         is_constructed = self._source.path.endswith(".py") and re.search(rb"\b(?:chat|system)_?message\w*\(", code)
         if is_constructed and self._source.is_about_llms and words.is_prose(message.value, 6):
             return True
-        return is_conversation is not None and words.is_prose(message.value, 3)
+        return is_conversation is not None and words.is_statement(message.value)
 
     def _decorated(self, function: Value) -> Iterator[Group]:
         yield from self._tool(function)

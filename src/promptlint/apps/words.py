@@ -105,8 +105,25 @@ def has_persona(text: str) -> bool:
 
 
 def is_prose(text: str, words: int) -> bool:
-    """Whether a text has so many words, in a script with or without spaces."""
+    """Whether a text has so many words, in a script with or without spaces, or is too long to be a name or a label."""
+    if len(text) >= max(LONG, 20 * words):
+        return True
     return len(re.findall(r"(?<!\S)[^\W\d_]{2,}|[\u0e00-\u0eff\u3040-\u9fff]{2}", text[:2000])) >= words
+
+
+def is_statement(text: str) -> bool:
+    """Three words, or a whole sentence of two."""
+    return is_prose(text, 2 if text.rstrip().endswith((".", "!")) else 3)
+
+
+def is_long_prose(text: str) -> bool:
+    """Whether a text is more than a setting, a label or a notice would hold."""
+    return len(text) >= LONG and is_prose(text, 25)
+
+
+def has_placeholder(text: str) -> bool:
+    """Whether a text has room for input, as a user's turn does."""
+    return re.search(r"\{[\w {]|%s|\$\w", text) is not None
 
 
 def mentions_llm(lowered: bytes) -> bool:
@@ -121,6 +138,11 @@ def is_user_turn(name: str) -> bool:
 def is_about_prompt(name: str) -> bool:
     """Whether a name is for a text that tells people about a prompt."""
     return bool(re.search(r"(?i)desc|label|placeholder|help|title|hint|tip|error|warn|path|file|doc", name))
+
+
+def is_system_key(name: str) -> bool:
+    """Whether a name means a system prompt when it holds a long text, though a short one may be anything."""
+    return key(name) in ("system", "systemmessage", "systemmsg")
 
 
 def names_system_prompt(name: str) -> bool:

@@ -26,12 +26,12 @@ def against_base(
         changed = found.changes
         old_config, gaps = config_of_base(head.scope, changed)
         base, broken = scan_base(head.scope, old_config, changed, rescan) if changed else (head, [])
-        gaps += [*broken, *_changed_submodules(head, found)]
+        gaps += [*broken, *_changed_submodules(head, found), *_unread_on_one_side(base, head, changed)]
         renames = renamed_files(base, head, changed)
         base, head, contexts = _side_by_side(base, head, renames, changed)
         relaxed = (*loosened(old_config, head, contexts), *new_suppressions(base, head, changed))
         comparison = Comparison(revision, found.commit, contexts, relaxed, tuple(gaps))
-        head = head._replace(notes=(*gaps, *head.notes), comparison=comparison)
+        head = head._replace(notes=tuple(dict.fromkeys((*gaps, *head.notes))), comparison=comparison)
         after = judge(head)
         before = judge(base) if changed else after
         return head, with_status(base, head, before, after, renames, changed), comparison
@@ -50,6 +50,14 @@ def _side_by_side(
             news.append(replace(new, base_tokens=old.total_tokens if old else 0))
         changes.append(context_change(old, new, renames, documents)._replace(old_name=old_name))
     return base._replace(contexts=tuple(olds)), head._replace(contexts=tuple(news)), tuple(changes)
+
+
+def _unread_on_one_side(base: Scan, head: Scan, changed: Collection[str]) -> Iterator[str]:
+    """A file that no longer parses would pass for a saving, and one that was repaired for growth."""
+    for prefix, side, other in (("", head, base), ("in the base, ", base, head)):
+        for note in side.notes:
+            if note not in other.notes and any(note.startswith(f"{path} ") for path in changed):
+                yield prefix + note
 
 
 def _changed_submodules(head: Scan, base: Revision) -> Iterator[str]:
