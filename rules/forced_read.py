@@ -23,6 +23,7 @@ _EVERY_TASK = (
     r"|\b(?:for|on|in) (?:every|each) (?:new )?(?:task|session|conversation|request)\b|\b(?:at|on) session start\b"
 )
 _ALWAYS_FIRST = r"\balways (?:first read|(?:start|begin) by reading|read\b.* first\W*$)"
+_BEFORE_STARTING = r"\bbefore (?:you (?:start|begin)|starting|beginning)(?: work(?:ing)?)?(?=\W*$)"
 _HEDGE = (
     r"\b(?:if|when|whenever|unless|only|not|never|no need|don't|may|can|optional\w*|relevant|applicable|needed"
     r"|appropriate|sections?|that|which|involving|touching|related"
@@ -47,7 +48,7 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
 
 
 def _finding(context: Context, piece: Piece, line: int, path: str, tokens: int, is_cut: bool) -> Finding:
-    cost = f"{'at least ' * is_cut}{tokens:,}"
+    cost = f"at least {tokens:,}" if is_cut else f"{tokens:,}"
     return Finding(
         piece.path,
         line,
@@ -69,7 +70,8 @@ def _locate(tree: Tree, piece: Piece, name: str) -> str | None:
 
 def _serves_one_task(piece: Piece, line: int) -> bool:
     """Under "Releasing", "always read X first" means before a release."""
-    return any(s.level > 1 and s.advice == "move" and s.line <= line <= s.end_line for s in piece.sections)
+    around = (section for section in piece.sections if section.line <= line <= section.end_line)
+    return any(section.level > 1 and section.advice == "move" for section in around)
 
 
 @cached
@@ -108,6 +110,7 @@ def _order(sentence: str) -> bool | None:
     if len(sentence) > _MAX_SENTENCE or not re.search("read|load|consult|review", sentence.lower()):
         return None
     words = re.sub(_PATH, "FILE", sentence).lower()
+    words = re.sub(_BEFORE_STARTING, "first", words)
     rest, times = re.subn(_EVERY_TASK, "", words)
     is_order = re.search(_READ, rest) if times else re.search(_ALWAYS_FIRST, rest)
     # What follows "FILE first for" or "FILE to" is the purpose, not a condition.
@@ -124,7 +127,8 @@ def _blocks(text: str) -> Iterator[tuple[int, str, bool]]:
             if words:
                 yield start, "".join(words).strip(), items > 0
             words, in_code = [], (event.type, event.tag) == ("Start", "CodeBlock")
-            items += (event.tag == "Item") * (1 if event.type == "Start" else -1)
+            if event.tag == "Item":
+                items += 1 if event.type == "Start" else -1
         elif not in_code and (word := _word(event)):
             start = start if words else event.start
             words.append(word)
@@ -133,4 +137,6 @@ def _blocks(text: str) -> Iterator[tuple[int, str, bool]]:
 def _word(event: Event) -> str:
     if (event.type, event.tag) == ("Start", "Link"):
         return f"{event.value['dest_url']} "
-    return str(event.value) if event.type in ("Text", "Code") else " " * event.type.endswith("Break")
+    if event.type in ("Text", "Code"):
+        return str(event.value)
+    return " " if event.type.endswith("Break") else ""

@@ -12,7 +12,8 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
     loaded = [(piece, (context.name,)) for context in scan.contexts for piece in context.pieces]
     pieces = [*loaded, *((skill, ()) for skill in scan.other_skills)]
     suspects = [(piece.path, names) for piece, names in pieces if "\ufffd" in piece.body or "\0" in piece.body]
-    suspects += [(t.path, (context.name,)) for context in scan.contexts for t in context.traps if t.kind == "garbled"]
+    for context in scan.contexts:
+        suspects += [(trap.path, (context.name,)) for trap in context.traps if trap.kind == "garbled"]
     tree = scan.scope.tree
     for path, contexts in dict.fromkeys(suspects):
         if tree.size(path) <= MAX_FILE_BYTES and (fault := _fault(tree.read(path))):

@@ -3,7 +3,7 @@ from typing import Any
 
 from promptlint.model import Context, Finding, Piece
 from promptlint.scan import Scan
-from promptlint.shares import exceeds, largest_sections, shares
+from promptlint.shares import exceeds, largest_sections, likewise, shares
 
 SEVERITY = "warning"
 OPTIONS = {"max-tokens": 5000}
@@ -48,14 +48,11 @@ def _finding(context: Context, pieces: list[Piece], copies: list[str]) -> Findin
     if tokens > 2 * first.body_tokens:
         largest = ", ".join(f"{share.label} {share.tokens:,}" for share in shares(imports)[:3])
         remedy = f"imports load with it: name the files without the @, to be read when needed; largest: {largest}"
-    cost = f"{'at least ' * _is_cut(pieces)}{tokens:,}"
-    likewise = f"; so does its copy {copies[0]}" if copies else ""
-    if copies[1:]:
-        likewise += f", and {len(copies) - 1} more"
+    cost = f"at least {tokens:,}" if _is_cut(pieces) else f"{tokens:,}"
     return Finding(
         first.path,
         1,
-        f"this file adds {cost} tokens to every later request {first.when}{likewise}",
+        f"this file adds {cost} tokens to every later request {first.when}{likewise(copies)}",
         remedy,
         end_line=first.end_line,
         tokens=tokens,

@@ -3,7 +3,7 @@ from typing import Any
 
 from promptlint.model import Finding, Piece
 from promptlint.scan import Scan
-from promptlint.shares import exceeds, largest_sections
+from promptlint.shares import exceeds, largest_sections, likewise
 
 SEVERITY = "warning"
 OPTIONS = {"max-tokens": 5000}
@@ -22,16 +22,15 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
         tokens = f"{'at least ' if worst.partial else ''}{worst.body_tokens:,}"
         cost = f"costs {tokens} tokens each time it is used, over the limit of {limit:,}"
         remedy = f"move detail into files beside it and link to them{largest_sections(worst)}"
-        if copies:
-            cost += f"; so does its copy {copies[0]}" + (f", and {len(copies) - 1} more" if copies[1:] else "")
         for skill, contexts in uses:
-            message = f'skill "{skill.name}" {cost}'
+            message = f'skill "{skill.name}" {cost}{likewise(copies)}'
             yield Finding(path, 1, message, remedy, skill.end_line, skill.body_tokens, contexts)
 
 
 def _skills(scan: Scan) -> Iterator[tuple[Piece, tuple[str, ...]]]:
     """Of a skill that ships in several copies or languages, only the copy nearest the root: it is one cause."""
-    loaded = [(p, (context.name,)) for context in scan.contexts for p in context.pieces if p.kind == "skill"]
+    pieces = ((piece, (context.name,)) for context in scan.contexts for piece in context.pieces)
+    loaded = [(piece, names) for piece, names in pieces if piece.kind == "skill"]
     yield from loaded
     seen = {skill.name for skill, _ in loaded}
     for skill in sorted(scan.other_skills, key=lambda skill: (skill.path.count("/"), skill.path)):

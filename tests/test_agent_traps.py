@@ -292,3 +292,37 @@ def test_links_checked_out_as_plain_files_are_one_finding(repo):
 def test_settings_that_the_agent_cannot_use(repo, path, content, line):
     found = [(f["rule"], f["path"], f["line"]) for f in repo.write({path: content}).findings()]
     assert found == [("invalid-settings", path, line)]
+
+
+@pytest.mark.parametrize(
+    ("files", "rule", "words"),
+    [
+        ({"CLAUDE.md": "@docs/*.md\n", "docs/a.md": "A"}, "broken-import", "no wildcards"),
+        ({"AGENTS.override.md": "\n", "AGENTS.md": "Use tabs."}, "truncated-instructions", "in place of AGENTS.md"),
+        ({".claude/agents/a.md": "---\ndescription: Reviews.\n---\n"}, "skill-not-loaded", "it has no name"),
+        ({".kiro/steering/a.md": "\n---\ninclusion: manual\n---\nA"}, "unscoped-rule", "not at the very start"),
+        ({"CLAUDE.md": "Always read a.md before you start.", "a.md": prose(2000)}, "forced-read", "read a.md"),
+    ],
+)
+def test_a_quiet_loss_or_cost_is_a_warning(repo, files, rule, words):
+    (found,) = repo.write(files).findings()
+    assert (found["rule"], found["severity"]) == (rule, "warning")
+    assert words in found["message"]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"CLAUDE.md": "Use @aws-sdk/credentials and @import.meta.env and never @process.env here."},
+        {"CLAUDE.md": "Ask @docs about @import rules.", "docs.md": "A"},
+        {"CLAUDE.md": "Always read a.md before you start a release.", "a.md": prose(2000)},
+        {".cursor/skills/a/SKILL.md": skill("description: Use when: asked.")},
+        {".claude/agents/README.md": "# Our subagents\n"},
+    ],
+)
+def test_healthy_files_that_resemble_traps_pass(repo, files):
+    assert repo.write(files).findings() == []
+
+
+def test_a_secret_named_by_a_word_is_reported_where_it_exists(repo):
+    assert len(repo.write({"CLAUDE.md": "@credentials", "credentials": "key"}).findings("secret-import")) == 1

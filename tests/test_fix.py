@@ -40,3 +40,50 @@ def test_a_failed_write_loses_nothing(repo, monkeypatch):
     result = repo.run("check", "--fix")
     assert (result.exit_code, repo.git("status", "--porcelain")) == (2, "")
     assert "No space left" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "paths:\n  - **/*.ts  # TypeScript",
+        'paths: "**/*.js", "**/*.ts"',
+        "globs: [**/*.js, **/*.ts]",
+        "globs: **/*.ts # TypeScript",
+        "paths:\nglobs: src/**",
+        "globs: src/**\npaths: []",
+        "description: a\n  b: c\nglobs:\n  - **/*.ts",
+    ],
+)
+def test_a_fixed_rule_loads_for_the_files_that_it_named(repo, header):
+    repo.write({".claude/rules/a.md": f"---\n{header}\n---\nMARKER\n", "src/a.ts": ""})
+    assert "MARKER" in repo.run("show", "--text").stdout
+    repo.run("check", "--fix")
+    assert "MARKER" not in repo.run("show", "--text").stdout
+    assert "MARKER" in repo.run("show", "--text", "--touch", "src/a.ts").stdout
+
+
+@pytest.mark.parametrize(
+    ("written", "sent"),
+    [('"ship" or "deploy"', '"ship" or "deploy"'), ('"Says "hi" to "you""', 'Says "hi" to "you"'), ("'it's'", "it's")],
+)
+def test_a_fixed_description_keeps_its_quotations(repo, written, sent):
+    repo.write({".claude/skills/a/SKILL.md": f"---\ndescription: {written}\n---\nSteps.\n"}).run("check", "--fix")
+    assert f"- a: {sent}" in repo.run("show", "--text").stdout.splitlines()
+
+
+@pytest.mark.parametrize(
+    ("written", "path"),
+    [
+        ("See @README for an overview.", "README.md"),
+        ("@docs/style", "docs/style.md"),
+        ("@été.md", "été.md"),
+        ('@"docs/a b.md"', "docs/a b.md"),
+        ("@import docs/style.md", "docs/style.md"),
+    ],
+)
+def test_a_fixed_import_loads(repo, written, path):
+    repo.write({"CLAUDE.md": f"{written}\n", path: "MARKER\n"})
+    assert [found["rule"] for found in repo.findings()] == ["broken-import"]
+    repo.run("check", "--fix")
+    assert "MARKER" in repo.run("show", "--text").stdout
+    assert repo.findings() == []

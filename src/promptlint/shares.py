@@ -46,3 +46,11 @@ def largest_sections(piece: Piece) -> str:
     parts = [s for i, s in enumerate(sections) if s.heading and s.parent in whole and i not in whole]
     largest = sorted(parts, key=lambda section: -section.tokens)[:3]
     return "; largest: " + ", ".join(f'"{s.heading}" {s.tokens:,}' for s in largest) if parts[1:] else ""
+
+
+def likewise(copies: Sequence[str]) -> str:
+    """A clause that names the copies of a large file, or nothing when it has none."""
+    if not copies:
+        return ""
+    more = f", and {len(copies) - 1} more" if len(copies) > 1 else ""
+    return f"; so does its copy {copies[0]}{more}"

@@ -47,7 +47,7 @@ def _block_ends(lines: Sequence[str], pieces: Sequence[Piece]) -> dict[int, int]
     for number in range(len(lines), 0, -1):
         if lines[number - 1].strip():
             ends[number] = ends.get(number + 1, number)
-    blocks = [(s.line, s.end_line) for piece in pieces for s in piece.sections if s.level]
+    blocks = [(section.line, section.end_line) for piece in pieces for section in piece.sections if section.level]
     blocks += [(piece.line, piece.end_line) for piece in pieces if piece.kind in ("system_prompt", "tool")]
     return ends | dict(sorted(blocks))
 

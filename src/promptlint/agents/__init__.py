@@ -82,7 +82,7 @@ def trap_findings(scan: Scan, kinds: Mapping[str, Severity | None], cost: str = 
                 yield Finding(
                     trap.path,
                     trap.line,
-                    f"{trap.cause}; {cost.format(tokens)}" if tokens and cost else trap.cause,
+                    f"{trap.cause}; {cost.format(tokens)}" if cost and tokens and tokens > 1 else trap.cause,
                     help=trap.remedy,
                     tokens=tokens,
                     contexts=(context.name,),

@@ -24,7 +24,9 @@ def assemble(pieces: Iterable[Piece]) -> str:
     def finish(depth: int) -> None:
         while len(unfinished) > depth:
             piece, written = unfinished.pop()
-            parts.extend((piece.body[written:], piece.suffix, "\n" * (piece.kind == "tool")))
+            parts.extend((piece.body[written:], piece.suffix))
+            if piece.kind == "tool":
+                parts.append("\n")
 
     for piece in pieces:
         finish(0 if piece.inline_at is None else len(piece.via))

@@ -2,19 +2,21 @@
 
 import posixpath
 import re
+from collections.abc import Iterable, Iterator
 
 from promptlint.agents._absent import is_absent_on_purpose
 from promptlint.agents._imports import Importer, Outcome
 from promptlint.agents._loader import Source, relative
 from promptlint.agents._secrets import is_secret
 from promptlint.model import Edit
-from promptlint.text.frontmatter import find_frontmatter
+from promptlint.text.frontmatter import find_frontmatter, unquote
 from promptlint.text.imports import IN_HTML, Mention
 from promptlint.tree import chain, join
 
 _PUNCTUATION = ".,:;!?)]}>\"'。，、：；！？）"
 _DOCUMENTS = (".md", ".mdx", ".mdc", ".markdown")
 _EXAMPLE = r"(?i)[<{$*\[]|\.\.\.|path/to|\b(?:your|my|some|example|foo|xxx?)\b|^(?:file(?:name)?|name|path)\.\w+$"
+_ONE_BY_ONE = "import the files that every task needs, one by one"
 _LONGEST_LINE = 1000
 _LARGEST_READ = 2**20  # of a file that is read only to explain a failure
 
@@ -29,35 +31,44 @@ class Failure:
         self.bare = re.sub(r"(?:'s|:\d[\d:-]*)$", "", self.target.rstrip(_PUNCTUATION))
         self.before = source.text[max(mention.start - _LONGEST_LINE, 0) : mention.start].rpartition("\n")[2]
         self.after = source.text[mention.end : mention.end + _LONGEST_LINE].partition("\n")[0]
-        self.is_alone = not self.before.strip("\ufeff \t-*>") and not self.after.strip()
+        self.starts_line = not self.before.strip("\ufeff \t-*>")
+        self.is_alone = self.starts_line and not self.after.strip()
         self.is_document = self.bare.lower().endswith(_DOCUMENTS)
 
     def report(self, outcome: Outcome) -> None:
         if self.tree.is_file(self.path):
             if (self.is_document or self.is_alone) and not is_secret(self.path):
                 self._report_existing(outcome)
-        elif outcome == "refused" and self.bare != self.target:
+        elif self.is_alone and self.is_document and "*" in self.bare:
+            self._report_glob()
+        elif outcome == "refused" and (self.bare != self.target or self.target.startswith(("'", '"'))):
             self._report_near_miss()
         elif outcome in ("missing", "outside", "folder") and not self._report_absent(outcome):
             self._report_mangled(outcome)
 
     def _report_existing(self, outcome: Outcome) -> None:
+        edits = []
         if outcome == "too deep":
             reason, remedy = f"imports stop after {self.importer.hops} hops", "import it from a file nearer the top"
-        elif outcome == "refused":
-            reason, _, remedy = self.importer.refusal(self.target, self.path).partition("; ")
+        elif outcome == "refused" and (refusal := self.importer.refusal(self.target, self.path)):
+            reason, remedy, accepted = refusal
+            edits = self._edits(self.target, accepted) if accepted and self._is_importable(self.path) else []
         elif self.mention.obstacle == IN_HTML:
             reason, remedy = "it is inside an HTML block", "put a blank line between the tag and the import"
         else:
             reason, remedy = f"{self.before[-1:]} stands right before the @", "put white space on both sides of it"
-        self._trap(reason, remedy, self.path)
+        self._trap(reason, remedy, self.path, edits)
+
+    def _report_glob(self) -> None:
+        if self.tree.is_folder(join(self.base, posixpath.dirname(self.bare.partition("*")[0]))):
+            self._trap("an import takes no wildcards", _ONE_BY_ONE)
 
     def _report_absent(self, outcome: Outcome) -> bool:
         """Report a path that leads to no file, if it is clearly meant as an import."""
         if outcome == "folder":
             is_meant = self.is_alone and (self.target.endswith("/") or self.target.startswith("."))
             if is_meant:
-                self._trap("it is a folder", "import the files that every task needs, one by one")
+                self._trap("it is a folder", _ONE_BY_ONE)
             return is_meant
         is_alias = self.target.startswith("/") and not self.is_document  # as in `import x from "@/lib/x.ts"`
         if not is_alias and self._report_near_miss():
@@ -82,31 +93,65 @@ class Failure:
         return min(found, key=lambda path: relative(path, self.base).count("/"), default="")
 
     def _report_near_miss(self) -> bool:
-        spaced = self.target + self.after.rstrip()
-        if self.bare != self.target and self._is_importable(meant := join(self.base, self.bare)):
-            reason = f"{self.target[len(self.bare) :]} is read as part of the path"
-            self._trap(reason, f"end the import with white space: @{self.bare}", meant)
-        elif (
-            self.importer.placement == "below" and self.after and self._is_importable(meant := join(self.base, spaced))
-        ):
-            escaped = spaced.replace(" ", "\\ ")
-            self._trap("the path ends at the space", f"write @{escaped}", meant, self._edits(spaced, escaped))
-        elif ("." in self.bare or (self.is_alone and "/" in self.bare)) and (meant := self._meant()):
-            corrected = relative(meant, self.base)
-            corrected = corrected if re.match(r"[A-Za-z.]", corrected) else f"./{corrected}"
-            reason = f"there is no {posixpath.normpath(join(self.base, self.bare))}"
-            if self.base:
-                reason += f" (paths start from {self.base}/)"
-            self._trap(reason, f"write @{corrected}", meant, self._edits(self.bare, corrected))
-        else:
+        """Report a mention that all but names a file."""
+        return self._report_punctuation() or self._report_space() or self._report_wrong_path() or self._report_keyword()
+
+    def _report_punctuation(self) -> bool:
+        meant = join(self.base, self.bare)
+        if self.bare == self.target or not self._is_importable(meant):
             return False
+        reason = f"{self.target[len(self.bare) :]} is read as part of the path"
+        self._trap(reason, f"end the import with white space: @{self.bare}", meant)
         return True
 
-    def _meant(self) -> str:
-        """The file that the path names from a folder further up, or in another letter case."""
+    def _report_space(self) -> bool:
+        """The path has spaces, and runs to the end of the line."""
+        written = self.target + self.after.rstrip()
+        meant = join(self.base, unquote(written))
+        if self.importer.placement != "below" or not self.after or not self._is_importable(meant):
+            return False
+        escaped = unquote(written).replace(" ", "\\ ")
+        self._trap("the path ends at the space", f"write @{escaped}", meant, self._edits(written, escaped))
+        return True
+
+    def _report_wrong_path(self) -> bool:
+        meant = next(filter(None, map(self._nearby, self._spellings())), "")
+        if not meant:
+            return False
+        reason = f"there is no {posixpath.normpath(join(self.base, self.bare))}"
+        if self.base:
+            reason += f" (paths start from {self.base}/)"
+        corrected = self._written(meant)
+        self._trap(reason, f"write @{corrected}", meant, self._edits(self.bare, corrected))
+        return True
+
+    def _report_keyword(self) -> bool:
+        """As in CSS: `@import docs/style.md`."""
+        name = unquote(self.after.strip().removesuffix(";"))
+        if self.target not in ("import", "include") or not self.starts_line or not (meant := self._nearby(name)):
+            return False
+        corrected = self._written(meant)
+        edits = self._edits(self.target + self.after.rstrip(), corrected)
+        self._trap("the path must follow the @ itself", f"write @{corrected}", meant, edits)
+        return True
+
+    def _spellings(self) -> Iterator[str]:
+        """The paths that the mention may stand for. A plain word in a sentence is a name, not a path."""
+        if "." in self.bare or (self.is_alone and "/" in self.bare):
+            yield self.bare
+        if self.bare == "README" or (self.is_alone and "/" in self.bare):
+            yield f"{self.bare}.md"
+
+    def _written(self, path: str) -> str:
+        """As an import in this file."""
+        written = relative(path, self.base)
+        return written if re.match(r"[A-Za-z.]", written) else f"./{written}"
+
+    def _nearby(self, written: str) -> str:
+        """The file that a path names from this folder or one further up, in any letter case."""
         for folder in reversed(chain(self.base)):
             path = ""
-            for name in posixpath.normpath(join(folder, self.bare.lstrip("/"))).split("/"):
+            for name in posixpath.normpath(join(folder, written.lstrip("/"))).split("/"):
                 names = self.tree.children(path)
                 variants = (other for other in names if other.lower() == name.lower())
                 path = join(path, name if name in names else next(variants, name))
@@ -134,9 +179,9 @@ class Failure:
         lead = self.before.lstrip("\ufeff") if f"@{old}" in self.before else ""
         return [Edit(self.source.real, self.mention.line, f"{lead}@{old}", f"{lead}@{new}")]
 
-    def _trap(self, reason: str, remedy: str, meant: str = "", edits: list[Edit] | None = None) -> None:
+    def _trap(self, reason: str, remedy: str, meant: str = "", edits: Iterable[Edit] = ()) -> None:
         if re.search(r"(?m)^paths:", find_frontmatter(self.source.text).header):
-            remedy, edits = "name the file without the @, since what a scoped rule imports loads on every request", None
+            remedy, edits = "name the file without the @, since what a scoped rule imports loads on every request", ()
         text = self.tree.text(meant) if meant and self.tree.size(meant) <= _LARGEST_READ else ""
         self.loader.allowance.spend(len(text), self.source.real)
         self.loader.trap(
@@ -147,6 +192,6 @@ class Failure:
             remedy,
             subject=self.bare,
             text=text,
-            edits=edits or (),
+            edits=edits,
             missed=self.tree.real(meant) or "",
         )

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from promptlint.agents._assembly import wrapped
 from promptlint.agents._claude_settings import DIALECT, denied
-from promptlint.agents._imports import Importer
+from promptlint.agents._imports import Importer, Refusal
 from promptlint.agents._loader import ALWAYS, Loader, Source, Trigger, absolute, relative
 from promptlint.agents._scoping import check_unscoped, unscoped
 from promptlint.agents._settings import Settings, strings
@@ -24,16 +24,15 @@ _OPENING = (
     "<system-reminder>\nCodebase and user instructions are shown below. Be sure to adhere to these instructions. "
     "IMPORTANT: These instructions OVERRIDE any default behavior and you MUST follow them exactly as written."
 )
-_SHARED, _PRIVATE = (
-    "project instructions, checked into the codebase",
-    "user's private project instructions, not checked in",
-)
+_SHARED = "project instructions, checked into the codebase"
+_PRIVATE = "user's private project instructions, not checked in"
 _EXTENSIONS = """md txt text rst adoc asciidoc org tex latex json yaml yml toml xml csv ini cfg conf config env
 properties lock log diff patch html htm css scss sass less js jsx mjs cjs ts tsx mts cts vue svelte astro ejs hbs pug
 jade py pyi pyw rb erb rake go rs java kt kts scala sbt gradle c h cpp hpp cc cxx hxx cs swift sh bash zsh fish ps1 bat
 cmd sql graphql gql proto php lua r dart ex exs erl hrl clj cljs cljc edn hs lhs elm ml mli pl pm f f90 f95 for cmake
 make makefile"""
 _RULES = ".claude/rules"
+_FALLBACKS = ("AGENTS.md", ".claude/AGENTS.md")  # for a repository with no CLAUDE.md
 
 
 def load(loader: Loader, settings: list[Settings]) -> None:
@@ -43,20 +42,20 @@ def load(loader: Loader, settings: list[Settings]) -> None:
         has_claude_md |= memory.load_folder(folder, ALWAYS)
     if not has_claude_md:
         for folder in loader.chain:
-            memory.load_files(folder, ("AGENTS.md", ".claude/AGENTS.md"), ALWAYS)
+            memory.load_files(folder, _FALLBACKS, ALWAYS)
     names = r"CLAUDE(?:\.local)?\.md" if has_claude_md else r"(?:CLAUDE(?:\.local)?|AGENTS)\.md"
     for folder, trigger in loader.nested(names, r"\.claude/(?:CLAUDE\.md|rules(?:/[^\0]*)?)"):
         if not folder.endswith(".claude") and not memory.load_folder(folder, trigger) and not has_claude_md:
-            memory.load_files(folder, ("AGENTS.md", ".claude/AGENTS.md"), trigger)
+            memory.load_files(folder, _FALLBACKS, trigger)
     pieces = sorted(memory.pieces, key=lambda piece: piece.load != "always")
     loader.pieces += wrapped(pieces, _OPENING, "\n</system-reminder>\n")
 
 
-def scope_of(loader: Loader, front: Frontmatter, folder: str, unscoped: Trigger) -> Trigger:
+def scope_of(loader: Loader, front: Frontmatter, folder: str, inherited: Trigger) -> Trigger:
     """When a rule or skill in a folder's .claude loads."""
     patterns = front.items("paths")
     if all(pattern.removesuffix("/**") in ("**", "") for pattern in patterns):
-        return unscoped
+        return inherited
     return loader.on_match(patterns, folder, lambda patterns, path: _matches([*map(str.lower, patterns)], path.lower()))
 
 
@@ -79,7 +78,8 @@ class _Memory(Importer):
     def __init__(self, loader: Loader, settings: list[Settings]) -> None:
         super().__init__(loader)
         self.pieces: list[Piece] = []
-        self._excludes = [p.replace(self.tree.root, absolute(""), 1) for p in strings(settings, "claudeMdExcludes")]
+        excludes = strings(settings, "claudeMdExcludes")
+        self._excludes = [pattern.replace(self.tree.root, absolute(""), 1) for pattern in excludes]
         self._denied = [pattern.removeprefix("./") for pattern in denied(settings, "Read")]
         self._label = _SHARED
         self._rules_of: str | None = None  # the folder whose rules are being loaded
@@ -116,16 +116,21 @@ class _Memory(Importer):
         if trigger == ALWAYS:
             check_unscoped(self.loader, source, front, "paths", DIALECT)
         elif eager := [piece for piece in imports if piece.load == "always" and _RULES not in piece.path]:
-            name = posixpath.basename(eager[0].name)
-            line = next((mention.line for mention in self.mentions(source) if name in mention.target), 1)
-            cause = f"this rule is scoped, but what it imports always loads ({', '.join(p.path for p in eager[:3])})"
-            remedy = "give the imported file the same paths:, or name it without the @"
-            text = "".join(piece.body for piece in eager)
-            self.loader.trap("unscoped-rule", real, line, cause, remedy, subject="import", text=text)
+            self._report_eager_imports(source, eager)
+
+    def _report_eager_imports(self, rule: Source, imports: list[Piece]) -> None:
+        name = posixpath.basename(imports[0].name)
+        line = next((mention.line for mention in self.mentions(rule) if name in mention.target), 1)
+        paths = ", ".join(piece.path for piece in imports[:3])
+        cause = f"this rule is scoped, but what it imports always loads ({paths})"
+        remedy = "give the imported file the same paths:, or name it without the @"
+        text = "".join(piece.body for piece in imports)
+        self.loader.trap("unscoped-rule", rule.real, line, cause, remedy, subject="import", text=text)
 
     def _check_imported_rule(self, path: str, folder: str) -> None:
         real = self.tree.real(path)
-        if importers := next((p.via for p in self.pieces if p.path == real and p.load == "always"), ()):
+        routes = (piece.via for piece in self.pieces if piece.path == real and piece.load == "always")
+        if importers := next(routes, ()):
             source = self.loader.read(path)
             front = read_frontmatter(source.text, DIALECT)
             if scope_of(self.loader, front, folder, ALWAYS) != ALWAYS:
@@ -147,18 +152,20 @@ class _Memory(Importer):
 
     def admits(self, path: str) -> bool:
         real = self.tree.real(path) or path
-        for one in {path, real}:
-            if self._excludes and matches_whole(self._excludes, absolute(one)):
-                return False
-            if self._denied and _matches(
-                self._denied, one if one.startswith("~/") else relative(one, self.loader.start)
-            ):
-                return False
+        if any(map(self._is_excluded, {path, real})):
+            return False
         if self.tree.is_file(path) and (size := self.tree.size(path)) > MAX_BYTES:
             cause = f"Claude Code drops this whole file: it has {size:,} bytes, and the limit is {MAX_BYTES:,}"
             self.loader.trap("truncated-instructions", real, 1, cause, "move most of it to files that load on demand")
             return False
         return True
+
+    def _is_excluded(self, path: str) -> bool:
+        if self._excludes and matches_whole(self._excludes, absolute(path)):
+            return True
+        if not self._denied:
+            return False
+        return _matches(self._denied, path if path.startswith("~/") else relative(path, self.loader.start))
 
     def mentions(self, source: Source) -> list[Mention]:
         return in_markdown(source.text, _start_of_body(source.text)).mentions
@@ -168,16 +175,17 @@ class _Memory(Importer):
         bare = target.rstrip(".,:;!?)]}")
         return bare if bare.lower().endswith(".md") else target
 
-    def refusal(self, target: str, path: str) -> str:
+    def refusal(self, target: str, path: str) -> Refusal | None:
         extension = posixpath.splitext(path)[1]
-        if not re.match(r"[A-Za-z0-9._-]|~/|/.", target):
-            return f"a path cannot start with {target[:1]}; write @./{target}"
         if extension and extension[1:].lower() not in _EXTENSIONS.split():
-            return f"Claude Code imports no {extension} files; rename it, or link to it under a name that ends in .md"
+            remedy = "rename it, or link to it under a name that ends in .md"
+            return Refusal(f"Claude Code imports no {extension} files", remedy)
+        if not re.match(r"[A-Za-z0-9._-]|~/|/.", target):
+            return Refusal(f"a path cannot start with {target[:1]}", f"write @./{target}", f"./{target}")
         if (real := self.tree.real(path)) and not inside(real, self.loader.start):
-            outside = f"it is outside {self.loader.start}/, where Claude Code starts"
-            return f"{outside}; start at the root, or have each user approve external imports"
-        return ""
+            remedy = "start at the root, or have each user approve external imports"
+            return Refusal(f"it is outside {self.loader.start}/, where Claude Code starts", remedy)
+        return None
 
     def trigger_of(self, source: Source, inherited: Trigger) -> Trigger:
         if self._rules_of is None:
@@ -186,24 +194,31 @@ class _Memory(Importer):
 
     def excerpt(self, piece: Piece, source: Source) -> tuple[Piece, int]:
         """Remove the frontmatter and the block comments, and trim what loads at start."""
-        text, at = source.text, _start_of_body(source.text)
-        comments = in_markdown(text, at).comments
-        parts, lines = [], [text.count("\n", 0, at) + 1]
-        line, starts_line = lines[0], True
-        for start, end in [*comments, (len(text), len(text))]:
-            parts.append(text[at:start])
-            lines += range(line + 1, line + 1 + parts[-1].count("\n"))
-            line += text.count("\n", at, end)
-            starts_line = parts[-1].endswith("\n") if parts[-1] else starts_line
-            if starts_line:
-                lines[-1] = line
-            at = end
-        body = "".join(parts).replace("\r\n", "\n") if comments else parts[0]
+        body, lines = _without_comments(source.text)
         if piece.load == "always":
             lines = lines[body.count("\n", 0, len(body) - len(body.lstrip())) :]
             body = body.strip()
         return replace(piece, body=body, lines=lines[: body.removesuffix("\n").count("\n") + 1]), 0
 
 
+def _without_comments(text: str) -> tuple[str, list[int]]:
+    """The text below the frontmatter less its block comments, and the file's line for each line that is left."""
+    at = _start_of_body(text)
+    comments = in_markdown(text, at).comments
+    line = text.count("\n", 0, at) + 1
+    parts, lines, starts_line = [], [line], True
+    for start, end in [*comments, (len(text), len(text))]:
+        kept = text[at:start]
+        parts.append(kept)
+        lines += range(line + 1, line + 1 + kept.count("\n"))
+        line += text.count("\n", at, end)
+        if kept:
+            starts_line = kept.endswith("\n")
+        if starts_line:  # what follows the comment opens the line
+            lines[-1] = line
+        at = end
+    return "".join(parts).replace("\r\n", "\n") if comments else parts[0], lines
+
+
 def _start_of_body(text: str) -> int:
-    return find_frontmatter(text, DIALECT).end or int(text.startswith("\ufeff"))
+    return find_frontmatter(text, DIALECT).end or (1 if text.startswith("\ufeff") else 0)

@@ -83,10 +83,11 @@ def load_output_style(loader: Loader, settings: list[Settings]) -> None:
         for source in map(loader.read, loader.files_in(join(folder, ".claude/output-styles"), ".md")):
             front = read_frontmatter(source.text, DIALECT)
             if chosen == (front.text("name") or posixpath.basename(source.path)[:-3]):
+                body, line = source.below(front)
                 piece = source.piece(
                     "instructions",
-                    source.text[front.end :].removeprefix("\ufeff").strip(),
-                    line=source.text.count("\n", 0, front.end) + 1,
+                    body.strip(),
+                    line=line,
                     component="system_prompt",
                     prefix=f"# Output Style: {chosen}\n",
                     suffix=f"\n\n{chosen} output style is active. "

@@ -9,7 +9,16 @@ from promptlint.agents._listing import net_of
 from promptlint.agents._loader import Loader
 from promptlint.agents._mcp import DEFERRED, as_tool, identifier, servers
 from promptlint.agents._settings import Settings, get, last, read_settings, strings
-from promptlint.agents._skills import Fault, Skill, find_subagents, first_of_each, locale_order, not_text, report
+from promptlint.agents._skills import (
+    Fault,
+    Skill,
+    find_subagents,
+    first_of_each,
+    locale_order,
+    missing,
+    not_text,
+    report,
+)
 from promptlint.tree import join
 
 _BUILT_IN_TOKENS = {"claude": 48, "Explore": 195, "general-purpose": 87, "Plan": 136, "statusline-setup": 41}
@@ -27,7 +36,8 @@ def load_subagents(loader: Loader, settings: list[Settings]) -> None:
     )
     agents.sort(key=lambda agent: locale_order(agent.name))
     hidden = {*denied(settings, "Agent"), *denied(settings, "Task")}
-    listed = [] if "Agent" in strings(settings, "permissions.deny") else [a for a in agents if a.name not in hidden]
+    may_delegate = "Agent" not in strings(settings, "permissions.deny")
+    listed = [agent for agent in agents if may_delegate and agent.name not in hidden]
     pieces = [agent.listing(f"\n- {agent.name}: {agent.description} (Tools: {_tools(agent)})") for agent in listed]
     loader.pieces += net_of(pieces, sum(_BUILT_IN_TOKENS.get(agent.name, 0) for agent in listed))
     for agent in agents:
@@ -39,15 +49,22 @@ def load_subagents(loader: Loader, settings: list[Settings]) -> None:
 
 
 def _loads(loader: Loader, agent: Skill) -> bool:
-    if not agent.front.text("name") or not agent.description:
-        return False
+    if not agent.front.text("name") and not agent.description:
+        return False  # a note, not a subagent
+    if fault := _fault(agent):
+        report(loader, agent, "drops", fault)
+    return not fault
+
+
+def _fault(agent: Skill) -> Fault | None:
+    for key in ("name", "description"):
+        if not agent.front.text(key):
+            return not_text(key) if agent.front.data.get(key) else missing(key)
     if not isinstance(agent.front.data["name"], str):
-        report(loader, agent, "drops", not_text("name"))
-    elif ":" in agent.name or agent.name.startswith("-"):
-        report(loader, agent, "drops", Fault("its name has a colon or a leading hyphen", "rename it", "name"))
-    else:
-        return True
-    return False
+        return not_text("name")
+    if ":" in agent.name or agent.name.startswith("-"):
+        return Fault("its name has a colon or a leading hyphen", "rename it", "name")
+    return None
 
 
 def _tools(agent: Skill) -> str:

@@ -30,6 +30,12 @@ class _Share(NamedTuple):
     room: int  # what the files above it leave of the budget
 
 
+class _Cut(NamedTuple):
+    start: str  # the first start folder from which the file is cut
+    budget: int
+    dropped: dict[str, None]  # the files below it that get no room at all
+
+
 def config_for(loader: Loader, folder: str) -> list[Settings]:
     paths = (join(above, ".codex/config.toml") for above in chain(folder))
     return read_settings(loader, paths, "TOML", "refuses to start", _TYPES)
@@ -43,16 +49,19 @@ def load(loader: Loader) -> None:
         body = source.text if share.size <= share.room else _split(loader, source, share)[0]
         if body.strip():
             end_line = body.removesuffix("\n").count("\n") + 1
-            pieces.append(source.piece("instructions", body, end_line=end_line, prefix="\n\n" * bool(pieces)))
+            pieces.append(source.piece("instructions", body, end_line=end_line, prefix="\n\n" if pieces else ""))
             _check_imports(loader, source)
     opening = f"# AGENTS.md instructions for {absolute(loader.start)}\n\n<INSTRUCTIONS>\n"
     loader.pieces += wrapped(pieces, opening, "\n</INSTRUCTIONS>\n")
     below = [folder for folder, _ in loader.nested(*map(re.escape, _names(config)))]
     for folder in below:
-        for source in map(loader.read, _file_of(loader, folder, config)):
+        for source in map(loader.read, loader.first_existing(folder, _names(config))):
             trigger = Trigger("conditional", f"when Codex starts in {folder}/")
             loader.pieces.append(source.piece("instructions", source.text, trigger))
-    _check_budget(loader, [loader.start, *sorted(folder for folder in below if not re.search(_COPIES, folder))])
+    starts = [loader.start, *sorted(folder for folder in below if not re.search(_COPIES, folder))]
+    _check_budget(loader, starts)
+    for folder in dict.fromkeys([*loader.chain, *starts]):
+        _check_override(loader, folder)
 
 
 def _names(config: list[Settings]) -> list[str]:
@@ -60,15 +69,11 @@ def _names(config: list[Settings]) -> list[str]:
     return [*_NAMES, *(name for name in fallbacks if isinstance(name, str) and name and "/" not in name)]
 
 
-def _file_of(loader: Loader, folder: str, config: list[Settings]) -> list[str]:
-    return list(loader.existing(folder, _names(config)))[:1]
-
-
 def _shares(loader: Loader, folder: str, config: list[Settings]) -> list[_Share]:
     """The files that Codex reads when it starts in a folder. Only their sizes are looked at."""
     room, shares = last(config, "project_doc_max_bytes", MAX_BYTES), []
     for above in chain(folder) if room > 0 else ():
-        for path in _file_of(loader, above, config):
+        for path in loader.first_existing(above, _names(config)):
             shares.append(_Share(path, loader.tree.size(path), room))
             room = max(room - shares[-1].size, 0)
     return shares
@@ -81,33 +86,46 @@ def _split(loader: Loader, source: Source, share: _Share) -> tuple[str, str]:
 
 def _check_budget(loader: Loader, starts: list[str]) -> None:
     """Note each file that is cut from some start folder, with the files below it that get no room at all."""
-    cuts: dict[_Share, tuple[str, int, dict[str, None]]] = {}
+    cuts: dict[_Share, _Cut] = {}
     for folder in starts:
         config = config_for(loader, folder)
         shares = _shares(loader, folder, config)
-        over = [share for share in shares if share.size > share.room]
         # Where the root's file is a link into a folder, what Codex loses there is a second copy.
-        earlier = {loader.tree.real(share.path) for share in shares if share.size <= share.room}
-        if over := [share for share in over if loader.tree.real(share.path) not in earlier]:
-            budget = last(config, "project_doc_max_bytes", MAX_BYTES)
-            cuts.setdefault(over[0], (folder, budget, {}))[2].update(dict.fromkeys(share.path for share in over[1:]))
-    for share, (folder, budget, dropped) in cuts.items():
-        source = loader.read(share.path)
-        kept, lost = _split(loader, source, share)
-        if not lost.strip() and not dropped:
-            continue
-        cause = f"Codex started in {folder}/" if folder else "Codex"
-        cause += f" reads only {budget:,} bytes, and stops here"
-        if sections := _lost_sections(source.text, len(kept)):
-            fitting = sum(length <= _ROOM_FOR_NAMES for length in accumulate(map(len, sections)))
-            cause += f", dropping {name_list(sections, max(fitting, 1))}"
-        if dropped:
-            cause += f"; it never reads {name_list(list(dropped), 1)}"
-        culprit = "this file" if share.room == budget else "this file and those above it"
-        remedy = f"move {share.size - share.room:,} bytes of {culprit} into skills"
-        remedy += ", or raise project_doc_max_bytes in .codex/config.toml"
-        line, lost = kept.count("\n") + 1, "" if source.partial else lost
-        loader.trap("truncated-instructions", source.real, line, cause, remedy, subject="cut", text=lost)
+        whole = {loader.tree.real(share.path) for share in shares if share.size <= share.room}
+        if over := [share for share in shares if loader.tree.real(share.path) not in whole]:
+            cut = cuts.setdefault(over[0], _Cut(folder, last(config, "project_doc_max_bytes", MAX_BYTES), {}))
+            cut.dropped.update(dict.fromkeys(share.path for share in over[1:]))
+    for share, cut in cuts.items():
+        _report_cut(loader, share, cut)
+
+
+def _report_cut(loader: Loader, share: _Share, cut: _Cut) -> None:
+    source = loader.read(share.path)
+    kept, lost = _split(loader, source, share)
+    if not lost.strip() and not cut.dropped:
+        return
+    cause = f"Codex started in {cut.start}/" if cut.start else "Codex"
+    cause += f" reads only {cut.budget:,} bytes, and stops here"
+    if sections := _lost_sections(source.text, len(kept)):
+        fitting = sum(length <= _ROOM_FOR_NAMES for length in accumulate(map(len, sections)))
+        cause += f", dropping {name_list(sections, max(fitting, 1))}"
+    if cut.dropped:
+        cause += f"; it never reads {name_list(list(cut.dropped), 1)}"
+    culprit = "this file" if share.room == cut.budget else "this file and those above it"
+    remedy = f"move {share.size - share.room:,} bytes of {culprit} into skills"
+    remedy += ", or raise project_doc_max_bytes in .codex/config.toml"
+    line, text = kept.count("\n") + 1, "" if source.partial else lost
+    loader.trap("truncated-instructions", source.real, line, cause, remedy, subject="cut", text=text)
+
+
+def _check_override(loader: Loader, folder: str) -> None:
+    override, hidden = (join(folder, name) for name in _NAMES)
+    if not loader.tree.is_file(override) or not loader.tree.is_file(hidden):
+        return
+    source = loader.read(override)
+    if not source.text.strip("\ufeff \t\r\n") and (lost := loader.read(hidden).text.strip()):
+        cause = f"this file is empty, yet Codex reads it in place of {hidden}"
+        loader.trap("empty-override", source.real, 1, cause, "delete it", subject="empty", text=lost)
 
 
 def _lost_sections(text: str, cut: int) -> list[str]:

@@ -42,8 +42,9 @@ class _Entry(NamedTuple):
     path: str
 
     def line(self, cap: int) -> str:
-        description = self.description[:cap]
-        return f"- {self.name}: {description}{' ' * bool(description)}(file: {self.path})\n"
+        if description := self.description[:cap]:
+            return f"- {self.name}: {description} (file: {self.path})\n"
+        return f"- {self.name}: (file: {self.path})\n"
 
     def cost(self, cap: int) -> int:
         return (len(self.line(cap).encode(errors="replace")) + 3) // 4
@@ -52,42 +53,60 @@ class _Entry(NamedTuple):
 def load(loader: Loader, config: list[Settings]) -> None:
     found = first_of_each(find_skills(loader, _SKILLS, loader.chain), lambda skill: skill.source.real)
     found = [skill._replace(name=_namespace(loader, skill) + " ".join(skill.name.split())) for skill in found]
-    skills = sorted((skill for skill in found if _is_implicit(loader, skill)), key=lambda skill: skill.name)
-    homes = {home: f"r{number}" for number, home in enumerate(dict.fromkeys(skill.home for skill in skills), 1)}
-    built_in = loader.agent.built_in_skills  # the figures are those of the descriptions alone
-    entries = [_Entry(name, "x" * length, f"r0/{name}/SKILL.md") for name, (length, _) in built_in.items()]
-    for skill in skills:
-        description = " ".join(skill.description.split())
-        if len(description) > MAX_DESCRIPTION:
-            description = description[: MAX_DESCRIPTION - 3] + "..."
-        entries.append(_Entry(skill.name, description, homes[skill.home] + skill.source.path[len(skill.home) :]))
+    listed = sorted((skill for skill in found if _is_implicit(loader, skill)), key=lambda skill: skill.name)
+    cap = _list(loader, config, listed)
+    loader.pieces += [skill.body_piece() for skill in found]
+    if cap:
+        _load_built_in_descriptions(loader, config, cap)
 
+
+def _list(loader: Loader, config: list[Settings], skills: list[Skill]) -> int:
+    """List the skills that fit, and return the length to which the budget cuts every description."""
+    homes = {home: f"r{number}" for number, home in enumerate(dict.fromkeys(skill.home for skill in skills), 1)}
+    own = [_entry(skill, homes[skill.home]) for skill in skills]
+    built_in = [  # their figures are those of the descriptions alone
+        _Entry(name, "x" * length, f"r0/{name}/SKILL.md") for name, (length, _) in loader.agent.built_in_skills.items()
+    ]
     window = last(config, "model_context_window", _WIDER_WINDOWS.get(loader.model, _WINDOW))
     budget = last(config, "skills.max_context_tokens", window // 50)
     describes = not last(config, "features.omit_skill_descriptions", True)
-    caps = range(1, MAX_DESCRIPTION * describes + 1)
-    cap = bisect_right(caps, budget, key=lambda cap: sum(entry.cost(cap) for entry in entries))
-    room = budget - sum(entry.cost(cap) for entry in entries[: len(built_in)])
+    cap = _longest_description([*built_in, *own], budget) if describes else 0
+    room = budget - sum(entry.cost(cap) for entry in built_in)
     pieces, dropped, shortened = [], [], []
-    for skill, entry in zip(skills, entries[len(built_in) :], strict=True):
+    for skill, entry in zip(skills, own, strict=True):
         if entry.cost(cap) > room:
             dropped.append(skill)
             continue
         room -= entry.cost(cap)
         pieces.append(skill.listing(entry.line(cap)))
-        shortened += [skill._replace(description=entry.description[cap:])] * (
-            describes and len(entry.description) > cap
-        )
-
-    roots = "".join(f"- `{alias}` = `{absolute(home)}`\n" for home, alias in homes.items())
-    loader.pieces += [*wrapped(pieces, roots), *(skill.body_piece() for skill in found)]
-    for file in [file for file in config if "omit_skill_descriptions" in file.source.text][-1:] if cap else ():
-        tokens = sum(tokens * min(length, cap) // length for length, tokens in built_in.values())
-        piece = file.piece("listing", "omit_skill_descriptions", "", component="skills", hidden_tokens=tokens)
-        loader.pieces.append(replace(piece, name="descriptions of the built-in skills"))
+        if describes and len(entry.description) > cap:
+            shortened.append(skill._replace(description=entry.description[cap:]))
+    loader.pieces += wrapped(pieces, "".join(f"- `{alias}` = `{absolute(home)}`\n" for home, alias in homes.items()))
     remedy = "remove skills or shorten their descriptions, or raise skills.max_context_tokens in .codex/config.toml"
     overflow(loader, dropped, f"{budget:,} tokens", "the model never hears of", remedy)
     overflow(loader, shortened, f"{budget:,} tokens", f"descriptions stop after {cap} characters for", remedy)
+    return cap
+
+
+def _entry(skill: Skill, alias_of_home: str) -> _Entry:
+    description = " ".join(skill.description.split())
+    if len(description) > MAX_DESCRIPTION:
+        description = description[: MAX_DESCRIPTION - 3] + "..."
+    return _Entry(skill.name, description, alias_of_home + skill.source.path[len(skill.home) :])
+
+
+def _longest_description(entries: list[_Entry], budget: int) -> int:
+    caps = range(1, MAX_DESCRIPTION + 1)
+    return bisect_right(caps, budget, key=lambda cap: sum(entry.cost(cap) for entry in entries))
+
+
+def _load_built_in_descriptions(loader: Loader, config: list[Settings], cap: int) -> None:
+    """The setting that turns descriptions on pays for these too."""
+    key = "omit_skill_descriptions"
+    file = next(file for file in reversed(config) if key in get(file.data, "features", dict[str, object]()))
+    tokens = sum(tokens * min(length, cap) // length for length, tokens in loader.agent.built_in_skills.values())
+    piece = file.piece("listing", key, "", component="skills", hidden_tokens=tokens)
+    loader.pieces.append(replace(piece, name="descriptions of the built-in skills"))
 
 
 def _namespace(loader: Loader, skill: Skill) -> str:

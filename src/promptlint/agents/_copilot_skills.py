@@ -2,11 +2,11 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from promptlint.agents._assembly import wrapped
-from promptlint.agents._listing import names_piece, net_of, overflow, xml_entry, xml_escape
+from promptlint.agents._listing import descriptions_lost, names_piece, net_of, xml_entry, xml_escape
 from promptlint.agents._loader import Loader
 from promptlint.agents._skill_search import SkillRules, find_skills
 from promptlint.agents._skills import (
@@ -24,6 +24,7 @@ from promptlint.tree import join
 
 BUDGET = 15_000  # characters
 _FALLBACK_LINES = 3
+_NAME_TOKENS = 5  # what is left of a built-in entry that loses its description
 _DIALECT = Dialect(closing=r"\r?\n---[ \t]*(?:\r?\n|\Z)")  # so a block scalar at the end has no last newline
 
 
@@ -46,26 +47,34 @@ _SKILLS = SkillRules(
 
 def load_skills(loader: Loader) -> None:
     folders = loader.chain[::-1]
-    skills = sorted(first_of_each(map(_completed, find_skills(loader, _SKILLS, folders))), key=lambda s: s.name)
-    commands = sorted(map(_completed, _commands(loader, folders)), key=lambda command: command.name)
-    found = first_of_each([*skills, *commands])
-    listed = [skill for skill in found if not skill.front.is_true("disable-model-invocation")]
-    entries = {skill.name: xml_entry(skill.name, xml_escape(skill.description), "project") for skill in listed}
+    skills = first_of_each(map(_completed, find_skills(loader, _SKILLS, folders)))
+    commands = map(_completed, _commands(loader, folders))
+    found = first_of_each([*_by_name(skills), *_by_name(commands)])
+    _list(loader, [skill for skill in found if not skill.front.is_true("disable-model-invocation")])
+    loader.pieces += [skill.body_piece() for skill in found]
+
+
+def _list(loader: Loader, skills: list[Skill]) -> None:
+    """Entries are whole until one does not fit; the rest are names."""
+    entries = {skill.name: xml_entry(skill.name, xml_escape(skill.description), "project") for skill in skills}
     built_in = loader.agent.built_in_skills
     # The built-in skills stand between the project's skills and its commands.
-    order = [*(skill.name for skill in listed if skill.kind == "skill"), *built_in, *entries]
+    order = [*(skill.name for skill in skills if skill.kind == "skill"), *built_in, *entries]
     room, whole = BUDGET, set()
     for name in dict.fromkeys(order):
         room -= len(entries[name]) if name in entries else built_in[name][0]
         if room >= 0:
             whole.add(name)
-    bare = [skill for skill in listed if skill.name not in whole]
-    names = wrapped([s.listing(f" {s.name},") for s in bare], "Additional skills available (invoke by name):", "\n")
-    displaced = sum(tokens - 5 for name, (_, tokens) in built_in.items() if name not in whole)
-    pieces = [skill.listing(entries[skill.name]) for skill in listed if skill.name in whole]
-    loader.pieces += [*net_of(pieces, displaced), *names, *(skill.body_piece() for skill in found)]
-    remedy = "shorten descriptions, or set disable-model-invocation: true on those that only people start"
-    overflow(loader, bare, f"{BUDGET:,} characters", "the model sees no description for", remedy)
+    displaced = sum(tokens - _NAME_TOKENS for name, (_, tokens) in built_in.items() if name not in whole)
+    loader.pieces += net_of([skill.listing(entries[skill.name]) for skill in skills if skill.name in whole], displaced)
+    bare = [skill for skill in skills if skill.name not in whole]
+    names = [skill.listing(f" {skill.name},") for skill in bare]
+    loader.pieces += wrapped(names, "Additional skills available (invoke by name):", "\n")
+    descriptions_lost(loader, bare, BUDGET)
+
+
+def _by_name(skills: Iterable[Skill]) -> list[Skill]:
+    return sorted(skills, key=lambda skill: skill.name)
 
 
 def _commands(loader: Loader, folders: list[str]) -> Iterator[Skill]:
@@ -91,12 +100,19 @@ def load_subagents(loader: Loader) -> None:
     found = find_subagents(loader, homes, _DIALECT, own=".github/agents")
     agents = first_of_each(first_of_each(found, _file_name), lambda agent: agent.source.real)
     agents = [agent._replace(name=agent.front.text("name") or _file_name(agent)) for agent in agents]
-    agents = [a for a in agents if a.description and isinstance(a.front.data.get("tools"), str | list | None)]
-    listed = [a for a in agents if not a.front.is_true("disable-model-invocation") and a.front.text("infer") != "false"]
-    listed.sort(key=lambda agent: agent.name)
+    agents = list(filter(_is_valid, agents))
+    listed = _by_name(filter(_is_offered, agents))
     pieces = [agent.listing(f"- **{agent.name}**: {agent.description}\n\n") for agent in listed]
     loader.pieces += [*wrapped(pieces, "\nUser-provided custom agents:\n"), *names_piece(listed, "{0}\n")]
     loader.pieces += [agent.body_piece() for agent in agents]
+
+
+def _is_valid(agent: Skill) -> bool:
+    return bool(agent.description) and isinstance(agent.front.data.get("tools"), str | list | None)
+
+
+def _is_offered(agent: Skill) -> bool:
+    return not agent.front.is_true("disable-model-invocation") and agent.front.text("infer") != "false"
 
 
 def _file_name(agent: Skill) -> str:

@@ -10,18 +10,19 @@ from promptlint.agents._settings import read_settings
 from promptlint.agents._skill_search import SkillRules, find_skills
 from promptlint.agents._skills import first_of_each
 from promptlint.model import Kind, Piece
-from promptlint.text.frontmatter import Frontmatter
+from promptlint.text.frontmatter import Dialect, Frontmatter
 from promptlint.text.wildcards import matches_file
 from promptlint.tree import join
 
+# No documentation says that an unquoted colon loses a header, and most recorded agents put up with one.
+LENIENT = Dialect(quotes=r"^[^\"'].*: ")
 MANUAL = Trigger("on-demand", "when someone names it")
 CHOSEN = Trigger("on-demand", "when the model finds its description relevant")
 
 
 def whole(source: Source, kind: Kind, trigger: Trigger, front: Frontmatter | None = None) -> Piece:
     """A file without its BOM and, if given, its frontmatter."""
-    end = front.end if front else 0
-    body, line = source.text[end:].removeprefix("\ufeff"), source.text.count("\n", 0, end) + 1
+    body, line = source.below(front or Frontmatter())
     return source.piece(kind, body, trigger, line=line if body else 1, suffix="\n")
 
 
@@ -45,11 +46,8 @@ def load_rule(
 
 
 def scoped(loader: Loader, front: Frontmatter, key: str, folder: str) -> Trigger:
-    """The trigger for the patterns under a key, which may be a list in brackets that was not read as YAML."""
-    patterns = [pattern.strip("\"' ") for pattern in front.items(key)]
-    if front.text(key).startswith("[") and front.text(key).endswith("]"):
-        patterns = [item.strip("\"' ") for item in Frontmatter({key: front.text(key)[1:-1]}).items(key)]
-    patterns = list(filter(None, patterns))
+    """The trigger for the patterns under a key."""
+    patterns = front.patterns(key)
     return loader.on_match(patterns, folder, matches_file) if patterns else MANUAL
 
 
@@ -60,7 +58,7 @@ def load_skills(
     found = [
         (skill, folder, trigger)
         for folder, trigger in folders or [(folder, ALWAYS) for folder in loader.chain[::-1]]
-        for skill in find_skills(loader, rules, [folder])
+        for skill in find_skills(loader, rules._replace(dialect=LENIENT), [folder])
     ]
     kept = {skill.source.path for skill in first_of_each(skill for skill, _, _ in found)}
     for skill, folder, trigger in found:

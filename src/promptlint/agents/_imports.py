@@ -4,11 +4,11 @@ import contextvars
 import posixpath
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, NamedTuple
 
 from promptlint.agents._allowance import MENTION_BULK, SEARCH_WEIGHT, too_large
 from promptlint.agents._loader import Loader, Source, Trigger
-from promptlint.agents._secrets import is_secret
+from promptlint.agents._secrets import is_secret, may_be_a_word
 from promptlint.model import Piece
 from promptlint.text.bulk import bulk
 from promptlint.text.imports import Mention
@@ -17,6 +17,12 @@ from promptlint.tree import join
 _LONGEST_PATH = 1000
 
 Outcome = Literal["loads", "repeat", "missing", "folder", "outside", "too deep", "refused", "excluded", "unseen"]
+
+
+class Refusal(NamedTuple):
+    reason: str
+    remedy: str
+    accepted: str = ""  # a way to write the same path that the agent takes
 
 
 class Importer:
@@ -50,9 +56,9 @@ class Importer:
         """The folder that a file's imports are relative to."""
         return posixpath.dirname(source.real)
 
-    def refusal(self, target: str, path: str) -> str:
-        """Why the agent would not import this, even if it exists."""
-        return ""
+    def refusal(self, target: str, path: str) -> Refusal | None:
+        """Why the agent would not import this, even if it exists, and the remedy."""
+        return None
 
     def admits(self, path: str) -> bool:
         """Whether the agent's settings let a file load."""
@@ -121,14 +127,20 @@ class Importer:
             target = self.target(mention)
             path = posixpath.normpath(target if target.startswith(("/", "~/")) else join(base, target))
             outcome = self._outcome(mention, target, path, len(via))
-            is_sent = outcome in ("loads", "missing") or (outcome == "outside" and self.leaves_root)
-            if is_sent and is_secret(self.tree.real(path) or path):
+            if self._sends_secret(target, path, outcome):
                 report_secret(self.loader, source, mention.line, source.text[mention.start : mention.end], path)
             elif reports and outcome not in ("loads", "repeat", "excluded") and self._may_explain(target):
                 from promptlint.agents._broken_imports import Failure
 
                 Failure(self, source, base, mention, path).report(outcome)
             yield mention, path, outcome
+
+    def _sends_secret(self, target: str, path: str, outcome: Outcome) -> bool:
+        """In this clone, or in another that has the file."""
+        if outcome == "missing":
+            return is_secret(path) and not may_be_a_word(target)
+        is_sent = outcome == "loads" or (outcome == "outside" and self.leaves_root)
+        return is_sent and is_secret(self.tree.real(path) or path)
 
     def _may_explain(self, target: str) -> bool:
         return len(target) <= _LONGEST_PATH and self.loader.has_room_for_traps
@@ -146,10 +158,8 @@ class Importer:
         if not self.admits(path):
             return "excluded"
         if real is None:
-            is_outside = path.startswith(("/", "~/", "../")) or path == ".."
-            return (
-                "outside" if is_outside or self.tree.link_problem(path) == "leads outside the repository" else "missing"
-            )
+            leads_out = self.tree.link_problem(path) == "leads outside the repository"
+            return "outside" if leads_out or f"{path}/".startswith(("/", "~/", "../")) else "missing"
         if self.tree.is_folder(real):
             return "folder"
         return "repeat" if real in self.seen else "loads"

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from promptlint.agents._loader import Loader, name_list
+from promptlint.agents._loader import Loader, absolute, name_list
 from promptlint.agents._skills import Skill
 from promptlint.model import Piece
 
@@ -16,10 +16,15 @@ def xml_entry(name: str, description: str, location: str, indent: str = "") -> s
     return "".join(f"{indent}{line}\n" for line in lines)
 
 
+def located_listing(skill: Skill) -> Piece:
+    """An entry in XML that gives the skill's absolute path."""
+    return skill.listing(xml_entry(skill.name, skill.description, absolute(skill.source.path), "  "))
+
+
 def overflow(loader: Loader, skills: list[Skill], budget: str, effect: str, remedy: str) -> None:
     """Note the skills that suffer from a listing's budget."""
     if skills:
-        first, count = skills[0], f"{len(skills)} skill{'s' * (len(skills) > 1)}"
+        first, count = skills[0], f"{len(skills)} skills" if len(skills) > 1 else "1 skill"
         loader.trap(
             "skill-listing-overflow",
             first.source.real,
@@ -30,6 +35,12 @@ def overflow(loader: Loader, skills: list[Skill], budget: str, effect: str, reme
             subject=loader.agent.title,
             text="\n".join(skill.description for skill in skills),
         )
+
+
+def descriptions_lost(loader: Loader, skills: list[Skill], characters: int) -> None:
+    """Note the skills that a listing's budget leaves with only their names."""
+    remedy = "shorten descriptions, or set disable-model-invocation: true on those that only people start"
+    overflow(loader, skills, f"{characters:,} characters", "the model sees no description for", remedy)
 
 
 def net_of(pieces: list[Piece], tokens: int) -> list[Piece]:
@@ -54,5 +65,7 @@ def xml_escape(text: str) -> str:
 
 def names_piece(skills: list[Skill], form: str) -> list[Piece]:
     """The names once more, as the schema of the tool that starts them has them."""
+    if not skills:
+        return []
     names = "".join(form.format(skill.name) for skill in skills)
-    return [replace(first.listing(names), name=f"{first.kind} names") for first in skills[:1]]
+    return [replace(skills[0].listing(names), name=f"{skills[0].kind} names")]

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from promptlint.agents._allowance import ENTRY_BULK, FILE_BULK, Allowance, check_countable, too_large
 from promptlint.agents._secrets import is_secret
@@ -12,6 +12,9 @@ from promptlint.scan import Scope
 from promptlint.text.bulk import MAX_BULK
 from promptlint.text.markdown import count_lines
 from promptlint.tree import Tree, chain, inside, is_foreign, join
+
+if TYPE_CHECKING:
+    from promptlint.text.frontmatter import Frontmatter
 
 NOMINAL_ROOT = "/pkg/r"  # wrappers hold absolute paths, and a total must not depend on where the clone is
 MAX_FOLDER_DEPTH = 32
@@ -52,6 +55,10 @@ class Source(NamedTuple):
     def folder(self) -> str:
         return posixpath.dirname(self.path)
 
+    def below(self, front: "Frontmatter") -> tuple[str, int]:
+        """The text below the frontmatter, without a BOM, and the line where it starts."""
+        return self.text[front.end :].removeprefix("\ufeff"), self.text.count("\n", 0, front.end) + 1
+
     def piece(self, kind: Kind, body: str, trigger: Trigger = ALWAYS, **fields: Any) -> Piece:
         """A piece of this file; unless the fields say otherwise, all of it, as instructions."""
         whole: dict[str, Any] = {
@@ -80,7 +87,8 @@ def relative(path: str, folder: str) -> str:
 
 
 def name_list(names: list[str], shown: int = 5) -> str:
-    return ", ".join(names[:shown]) + f" and {len(names) - shown} more" * (len(names) > shown)
+    listed = ", ".join(names[:shown])
+    return f"{listed} and {len(names) - shown} more" if len(names) > shown else listed
 
 
 def _each_once(pieces: list[Piece]) -> list[Piece]:
@@ -90,6 +98,12 @@ def _each_once(pieces: list[Piece]) -> list[Piece]:
         kept.setdefault((piece.path, piece.name if piece.kind in ("listing", "tool") else ""), piece)
     chosen = set(kept.values())
     return [piece for piece in pieces if piece in chosen]
+
+
+class _NotedTrap(NamedTuple):
+    trap: Trap
+    missed: str
+    edits: dict[Edit, None]  # of every occurrence
 
 
 class Loader:
@@ -102,27 +116,29 @@ class Loader:
         self.pieces: list[Piece] = []
         self.uncounted: list[str] = []
         self.allowance = Allowance(agent.title)
-        self._traps: dict[tuple[str, str, str], tuple[Trap, str]] = {}
-        self._edits: dict[tuple[str, str, str], dict[Edit, None]] = {}  # of every occurrence of a trap
+        self._traps: dict[tuple[str, str, str], _NotedTrap] = {}
         self._plain_links: dict[str, str] = {}
 
     def context(self, name: str) -> Context:
         title, version = self.agent.title, self.agent.version
         basis = f"recorded from {title} {version}" if version else f"from the documentation of {title}, not recorded"
-        self._report_plain_links()
-        garbled = {
-            path for kind, path, _ in self._traps if kind == "garbled"
-        }  # the cause of all else that is wrong there
-        loaded = {piece.path for piece in self.pieces if piece.load == "always" or piece.kind == "rule"}
-        traps = tuple(
-            trap._replace(edits=tuple(reversed(self._edits[key])))  # last first: an edit may quote the text before it
-            for key, (trap, missed) in self._traps.items()
-            if missed not in loaded and (trap.kind == "garbled" or trap.path not in garbled)
-        )
+        if self._plain_links:
+            from promptlint.agents._broken_links import report_plain_links
+
+            report_plain_links(self, self._plain_links)
         uncounted = tuple(dict.fromkeys(self.uncounted))
         pieces = self.pieces if version else _each_once(self.pieces)
         check_countable(pieces)
+        traps = tuple(self._standing_traps())
         return Context(name, "agent", self.model, tuple(pieces), traps, uncounted, self.fixed_tokens, basis)
+
+    def _standing_traps(self) -> Iterator[Trap]:
+        loaded = {piece.path for piece in self.pieces if piece.load == "always" or piece.kind == "rule"}
+        # A wrong encoding is the cause of all else that is wrong in its file.
+        garbled = {noted.trap.path for noted in self._traps.values() if noted.trap.kind == "garbled"}
+        for trap, missed, edits in self._traps.values():
+            if missed not in loaded and (trap.kind == "garbled" or trap.path not in garbled):
+                yield trap._replace(edits=tuple(reversed(edits)))  # last first: an edit may quote the text before it
 
     def trap(
         self,
@@ -139,9 +155,8 @@ class Loader:
     ) -> None:
         """Note a trap, once. It is dropped if the `missed` file loads in another way, or it would quote a secret."""
         if not is_secret(path) and not is_foreign(relative(path, self.start)):
-            key = kind, path, subject
-            self._traps.setdefault(key, (Trap(kind, path, line, cause, remedy, subject, text), missed))
-            self._edits.setdefault(key, {}).update(dict.fromkeys(edits))
+            first = _NotedTrap(Trap(kind, path, line, cause, remedy, subject, text), missed, {})
+            self._traps.setdefault((kind, path, subject), first).edits.update(dict.fromkeys(edits))
 
     @property
     def has_room_for_traps(self) -> bool:
@@ -156,28 +171,18 @@ class Loader:
 
     def children(self, folder: str) -> Iterable[str]:
         """The names in a folder that the agent looks into. A broken link on the way is noted."""
-        if not self.tree.is_folder(folder):
-            self._check_links(folder)
-            self._check_plain_link(folder)
+        self._check_folder(folder)
         names = self.tree.children(folder)
         self.allowance.spend(ENTRY_BULK * len(names), folder)
         return names
 
     def files_in(self, folder: str, *endings: str, depth: int = MAX_FOLDER_DEPTH) -> Iterator[str]:
         """The files below a folder whose names have one of the endings, through links. A folder is entered once."""
-        entered = set()
-
-        def visit(path: str, levels: int) -> Iterator[str]:
-            entered.add(self.tree.real(path))
-            for name in self.children(path):
-                child = join(path, name)
-                if self.is_file(child):
-                    if name.endswith(endings):
-                        yield child
-                elif levels > 1 and self.tree.is_folder(child) and self.tree.real(child) not in entered:
-                    yield from visit(child, levels - 1)
-
-        return visit(folder, depth)
+        self._check_folder(folder)
+        for path in self.tree.walk(folder, depth):
+            self.allowance.spend(ENTRY_BULK, folder)
+            if self.is_file(path) and path.endswith(endings):
+                yield path
 
     def read(self, path: str, importer: str = "") -> Source:
         self._check_plain_link(path)
@@ -186,9 +191,9 @@ class Loader:
         if source.partial:
             self.uncounted.append(f"all but the start of {source.real} (too large)")
         elif "\0" in source.text[:8] or source.text.startswith("---\r"):
-            from promptlint.text.encodings import unreadable_form
+            from promptlint.text.encodings import HEAD_BYTES, unreadable_form
 
-            if cause := unreadable_form(self.tree.content(source.real, 200)):
+            if cause := unreadable_form(self.tree.content(source.real, HEAD_BYTES)):
                 self.trap("garbled", source.real, 1, cause, "")
         return source
 
@@ -196,11 +201,15 @@ class Loader:
         """The paths of those of the named files that a folder holds."""
         return filter(self.is_file, (join(folder, name) for name in names))
 
+    def first_existing(self, folder: str, names: Iterable[str]) -> list[str]:
+        """The path of the first of the named files that a folder holds; none if it holds none."""
+        return list(self.existing(folder, names))[:1]
+
     def in_any_case(self, path: str) -> list[str]:
         """The file, or else one whose name differs only in letter case; none if there is neither."""
         folder, name = posixpath.split(path)
         variants = (other for other in self.tree.children(folder) if other.lower() == name.lower())
-        return list(self.existing(folder, [name, *variants]))[:1]
+        return self.first_existing(folder, [name, *variants])
 
     def nested(self, *patterns: str) -> Iterator[tuple[str, Trigger]]:
         """The folders below the start folder that the agent looks into once it reads a file there.
@@ -226,29 +235,19 @@ class Loader:
         """The trigger of something that is scoped by patterns, which are relative to a folder."""
         touched = any(matches(patterns, relative(path, folder)) for path in self.scope.touched if inside(path, folder))
         named = " or ".join(patterns if len(patterns) <= 2 else [patterns[0], f"{len(patterns) - 1} other patterns"])
-        return Trigger("conditional", f"when a match of {named}{f' in {folder}/' if folder else ''} is read", touched)
+        where = f" in {folder}/" if folder else ""
+        return Trigger("conditional", f"when a match of {named}{where} is read", touched)
+
+    def _check_folder(self, folder: str) -> None:
+        if not self.tree.is_folder(folder):
+            self._check_links(folder)
+            self._check_plain_link(folder)
 
     def _check_links(self, path: str) -> None:
-        if not self.tree.link_problem(path):
-            return
-        reached = next(part for part in chain(path) if self.tree.link_problem(part))
-        if not self.tree.is_link(reached):
-            return
-        link, problem = self.tree.last_link(reached), self.tree.link_problem(reached)
-        if problem == "leads outside the repository":
-            self.uncounted.append(f"{link} (a link that {problem})")
-            cause = f"this link {problem}, so what it loads differs from clone to clone and is not counted"
-            self.trap("outside-link", link, 1, cause, "commit the target, and link to it by a relative path")
-            return
-        from promptlint.agents._absent import is_absent_on_purpose
+        if self.tree.link_problem(path):
+            from promptlint.agents._broken_links import report_broken_link
 
-        target = self.tree.content(link).decode(errors="replace")
-        meant = posixpath.normpath(posixpath.join(posixpath.dirname(link), target))
-        if problem == "leads to nothing" and is_absent_on_purpose(self.tree, meant):
-            self.uncounted.append(f"{link} (a link to {meant}, which is not part of this clone)")
-        else:
-            cause = f"this link to {target!r} {problem}, so nothing loads from it"  # quoted, to show a stray newline
-            self.trap("broken-link", link, 1, cause, "point it at a file or folder that exists, or delete it")
+            report_broken_link(self, path)
 
     def _check_plain_link(self, path: str) -> None:
         """Where git may not make links, it writes each as a file that holds the target's path."""
@@ -258,12 +257,3 @@ class Loader:
         found = self.tree.real(join(posixpath.dirname(real), target))
         if found and found != real and ("." in target or "/" in target):
             self._plain_links[real] = target
-
-    def _report_plain_links(self) -> None:
-        """They have one cause, so they make one trap."""
-        for path, target in list(self._plain_links.items())[:1]:
-            cause = f"this is a plain file that holds only the path {target}, so its target does not load"
-            if others := list(self._plain_links)[1:]:
-                cause += f"; likewise {name_list(others, 1)}"
-            remedy = "restore the link with `ln -sf`; on Windows, clone with core.symlinks=true in Developer Mode"
-            self.trap("broken-link", path, 1, cause, remedy)

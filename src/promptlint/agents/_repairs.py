@@ -1,4 +1,4 @@
-"""Works out the quoting that makes frontmatter say what its author meant."""
+"""Works out the edits that make frontmatter say what its author meant."""
 
 import json
 import re
@@ -6,10 +6,11 @@ from collections.abc import Iterator
 
 from promptlint.agents._loader import Source
 from promptlint.model import Edit
-from promptlint.text.frontmatter import Dialect, Frontmatter, parse_header, split_commas, unquote
+from promptlint.text.frontmatter import Dialect, Frontmatter, parse_header, unquote
 from promptlint.text.yaml_values import MAX_CHARACTERS, parse_yaml
 
 _GLOB_KEYS = ("paths", "globs", "applyTo", "fileMatchPattern")
+_OPENS_WITH_QUOTATION = r"""(["'])[^"']*+(?<!\s)\1(?=[\s,]).*\s\1"""  # as in: "ship" or "deploy"
 
 
 def quote(text: str) -> str:
@@ -29,7 +30,25 @@ def repaired(source: Source, front: Frontmatter, dialect: Dialect) -> tuple[Fron
                 edits.append(Edit(source.real, front.line + start + at, lines[start + at], new))
                 lines[start + at] = new
     mended = parse_header(front._replace(header="\n".join(lines)), dialect)
-    return (front, []) if mended.error else (mended, edits)
+    return (front, []) if mended.error else (front._replace(data=mended.data, error=""), edits)
+
+
+def with_scope_key(source: Source, front: Frontmatter, dialect: Dialect, key: str, present: str) -> list[Edit]:
+    """The edits that give `key` the patterns of the `present` key, which stays."""
+    front, edits = repaired(source, front, dialect) if front.error else (front, [])
+    patterns = [_without_comment(pattern)[0] for pattern in front.patterns(present)]
+    if not patterns:
+        return edits
+    if key == "paths":
+        entry = "paths:" + "".join(f"\n  - {quote(pattern.removeprefix('./'))}" for pattern in patterns)
+    else:
+        entry = f"{key}: {quote(','.join(patterns))}"
+    if key in front.data:
+        empty = re.search(rf"(?m)^{key}:[ \t]*+(?:\[\]|\"\"|'')?(?=[ \t]*\r?$)(?!\s*\n[ \t-])", front.header)
+        return [*edits, Edit(source.real, front.line_of(key), empty[0], entry)] if empty else edits
+    line = front.line_of(present)  # which may have an edit already
+    here = next((edit for edit in edits if edit.line == line), Edit(source.real, line, present, present))
+    return [*(edit for edit in edits if edit.line != line), here._replace(new=f"{entry}\n{here.new}")]
 
 
 def quoted_value(source: Source, front: Frontmatter, key: str) -> list[Edit]:
@@ -47,13 +66,26 @@ def _quoted_entry(lines: list[str]) -> Iterator[tuple[int, str]]:
         for at, line in enumerate(lines[1:], 1):
             item = re.fullmatch(r"([ \t]*- +|[ \t]+[\w-]+: +)(\S.*)", line.rstrip())
             if item and parse_yaml(line.strip()).error:
-                yield at, item[1] + quote(item[2])
+                text, comment = _without_comment(item[2]) if key in _GLOB_KEYS else (item[2], "")
+                yield at, item[1] + quote(text) + comment
     elif below:
         if all(line.startswith(" ") for line in below) and value[0] not in "'\"|>[":
             indent = " " * min(len(line) - len(line.lstrip()) for line in below)
             yield 0, f"{key}: >-\n{indent}{value}"
-    elif key in _GLOB_KEYS and value[0] in "'\"[":
-        listed = value[1:-1] if value[0] + value[-1] == "[]" else value
-        yield 0, f"{key}: [{', '.join(quote(unquote(item)) for item in split_commas(listed))}]"
+    elif key in _GLOB_KEYS:
+        globs, comment = _without_comment(value)
+        yield 0, f"{key}: {_quoted_globs(globs)}{comment}"
     else:
-        yield 0, f"{key}: {quote(unquote(value))}"
+        yield 0, f"{key}: {quote(value if re.match(_OPENS_WITH_QUOTATION, value) else unquote(value))}"
+
+
+def _quoted_globs(value: str) -> str:
+    if value[0] not in "'\"[":
+        return quote(value)
+    return f"[{', '.join(map(quote, Frontmatter({'globs': value}).patterns('globs')))}]"
+
+
+def _without_comment(value: str) -> tuple[str, str]:
+    """Within quotes, a comment would become part of the glob, which would then match nothing."""
+    start = re.search(r"(?<![ \t])[ \t]++#", value)
+    return (value[: start.start()], value[start.start() :]) if start else (value, "")

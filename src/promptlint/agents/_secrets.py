@@ -8,6 +8,7 @@ _ENDINGS = (".env", ".pem", ".key", ".p12", ".pfx", ".ppk", ".tfstate", "/.kube/
 _STEMS = ("secret", "secrets", "credentials", "client_secret", "service-account", "service_account")
 _DATA = ("json", "yaml", "yml", "toml", "ini", "txt", "properties")
 _HARMLESS = frozenset({"example", "sample", "template", "dist", "defaults", "schema", "public", "pub", "md"})
+_WORDS = ("credentials", "kubeconfig", "process.env", "meta.env")  # of prose, code and the names of packages
 
 
 def is_secret(path: str) -> bool:
@@ -20,3 +21,8 @@ def is_secret(path: str) -> bool:
     return (
         name in _NAMES or name.startswith(".env.") or path.endswith(_ENDINGS) or (stem in _STEMS and extension in _DATA)
     )
+
+
+def may_be_a_word(target: str) -> bool:
+    """Whether a secret's name, as in `@aws-sdk/credentials` or `@process.env`, needs a file to show that it is one."""
+    return target.lower().endswith(_WORDS) and not target.startswith((".", "/", "~")) and "/." not in target

@@ -48,7 +48,9 @@ def read_settings(
         data, error, line = _parse(source.text, syntax)
         if error:
             cause = f"this is not valid {syntax} ({error}), so {loader.agent.title} {effect}"
-            remedy = "correct the syntax" + "; comments and trailing commas are not allowed" * (syntax == "JSON")
+            remedy = "correct the syntax"
+            if syntax == "JSON":
+                remedy += "; comments and trailing commas are not allowed"
             loader.trap("invalid-settings", source.real, line, cause, remedy)
         elif wrong := [key for key, (_, allowed) in types.items() if not _has_type(data, key, allowed)]:
             report_value(loader, Settings(source, data), wrong[0], types[wrong[0]][0], effect)

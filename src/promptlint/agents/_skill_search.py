@@ -8,7 +8,7 @@ from typing import NamedTuple
 from promptlint.agents._loader import MAX_FOLDER_DEPTH, Loader, name_list
 from promptlint.agents._skills import Fault, Skill, check_header, missing, not_text, report
 from promptlint.text.frontmatter import STANDARD, Dialect, Frontmatter, find_frontmatter, read_frontmatter
-from promptlint.tree import MAX_FILE_BYTES, inside, join
+from promptlint.tree import inside, join
 
 FILE = "SKILL.md"
 _SPARE_LEVELS = 3
@@ -23,7 +23,7 @@ class SkillRules(NamedTuple):
     inside_skills: bool = False  # looks for skills within a skill
     dot_folders: bool = False
     linked_files: bool = True
-    max_bytes: int = MAX_FILE_BYTES
+    max_bytes: int | None = None
     dialect: Dialect = STANDARD
     read: Callable[[str, Dialect], Frontmatter] = read_frontmatter
     required: tuple[str, ...] = ("name", "description")
@@ -54,28 +54,27 @@ class _Search:
         skills = [skill for path in self._files(self.home, 0) if (skill := self._read(path))]
         loaded = {skill.source.real for skill in skills}
         for fault, paths in self._missed.items():
-            reals = {path: self.tree.real(path) or path for path in paths}
-            paths = [path for path in paths if reals[path] not in loaded]
-            if paths and self.reports:
-                names = name_list([path[len(self.home) + 1 :].removesuffix(f"/{FILE}") for path in paths])
-                which = "this skill" if len(paths) == 1 else f"{len(paths)} skills ({names})"
-                cause = f"the agent never loads {which}: {fault.reason}"
-                self.loader.trap("skill-not-loaded", reals[paths[0]], 1, cause, fault.remedy, subject="place")
+            if self.reports and (lost := [path for path in paths if self.tree.real(path) not in loaded]):
+                self._report_missed(fault, lost)
         return skills
 
+    def _report_missed(self, fault: Fault, paths: list[str]) -> None:
+        names = name_list([path[len(self.home) + 1 :].removesuffix(f"/{FILE}") for path in paths])
+        which = "this skill" if len(paths) == 1 else f"{len(paths)} skills ({names})"
+        cause, first = f"the agent never loads {which}: {fault.reason}", self.tree.real(paths[0]) or paths[0]
+        self.loader.trap("skill-not-loaded", first, 1, cause, fault.remedy, subject="place")
+
     def _files(self, folder: str, depth: int) -> Iterator[str]:
-        rules, names = self.rules, self.loader.children(folder)
-        is_skill = FILE in names and self.loader.is_file(join(folder, FILE))
+        rules, names, file = self.rules, self.loader.children(folder), join(folder, FILE)
+        is_skill = FILE in names and self.loader.is_file(file)
         if is_skill and depth > rules.depth:
             levels = "one folder" if rules.depth == 1 else f"{rules.depth} folders"
-            self._miss(
-                join(folder, FILE), f"it looks only {levels} deep in {self.home}", "move or link each one higher"
-            )
+            self._miss(file, f"it looks only {levels} deep in {self.home}", "move or link each one higher")
             return
         if is_skill and not depth and not rules.bare:
-            self._miss(join(folder, FILE), "a skill needs a folder of its own", f"move it to {folder}/NAME/{FILE}")
+            self._miss(file, "a skill needs a folder of its own", f"move it to {folder}/NAME/{FILE}")
         elif is_skill:
-            yield join(folder, FILE)
+            yield file
             if not rules.inside_skills and (depth or rules.depth > 1):
                 return
         self._entered.add(self.tree.real(folder))
@@ -114,7 +113,7 @@ class _Search:
         if not rules.linked_files and self.tree.is_link(path):
             self._miss(path, f"it does not follow a {FILE} that is a link", "link the skill's folder instead")
             return None
-        if self.tree.size(path) > rules.max_bytes < MAX_FILE_BYTES:
+        if rules.max_bytes and self.tree.size(path) > rules.max_bytes:
             self._miss(path, f"it skips a {FILE} over {rules.max_bytes:,} bytes", "move text to files beside it")
             return None
         source = self.loader.read(path)

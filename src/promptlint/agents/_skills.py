@@ -39,7 +39,7 @@ class Skill(NamedTuple):
 
     @property
     def body(self) -> str:
-        return self.source.text[self.front.end :].removeprefix("\ufeff")
+        return self.source.below(self.front)[0]
 
     def body_piece(self) -> Piece:
         return body_piece(self.kind, self.name, self.source, self.front)
@@ -59,7 +59,7 @@ class Fault(NamedTuple):
 
 
 def body_piece(kind: Kind, name: str, source: Source, front: Frontmatter) -> Piece:
-    body, line = source.text[front.end :].removeprefix("\ufeff"), source.text.count("\n", 0, front.end) + 1
+    body, line = source.below(front)
     trigger = Trigger("on-demand", f"when the {kind} is used")
     component = "tools" if kind == "subagent" else "skills"
     line = min(line, count_lines(source.text))
@@ -74,7 +74,8 @@ def find_subagents(loader: Loader, homes: list[str], dialect: Dialect = STANDARD
             front = read_frontmatter(source.text, dialect)
             name = front.text("name") or source.path[len(home) + 1 : -3]
             agent = Skill(source, front, name, front.text("description"), home, "subagent")
-            if check_header(loader, agent, dialect, "drops") if home.endswith(own) else not front.error:
+            parses = check_header(loader, agent, dialect, "drops") if home.endswith(own) else not front.error
+            if parses:
                 agents.append(agent)
     return agents
 
@@ -131,7 +132,7 @@ def check_header(loader: Loader, skill: Skill, dialect: Dialect, effect: str) ->
         fault = Fault(f"its frontmatter is not valid YAML ({front.error})", remedy)
         report(loader, skill, effect, fault, edits[0].line if edits else front.error_line, edits)
     elif " #" in front.header and (cut := re.search(_COMMENT_IN_DESCRIPTION, front.header)):
-        fault = Fault(f"YAML takes {cut[1]} for a comment", "put the description in quotes", "description", True)
+        fault = Fault(f"YAML takes {cut[1]} for a comment", "put the description in quotes", "description", quote=True)
         if cut[1] not in skill.description:
             report(loader, skill, "cuts the description of", fault)
     return not front.error

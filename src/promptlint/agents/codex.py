@@ -77,8 +77,9 @@ def _load_roles(loader: Loader, config: list[Settings]) -> None:
     for name, (file, role) in entries(config, "agents").items():
         if description := get(role, "description", ""):
             roles[name] = _role(file, name, description)
-    pieces = wrapped([roles[name] for name in sorted(roles)], "Available roles:\n")
-    loader.pieces += [replace(first, hidden_tokens=_BUILT_IN_ROLES_TOKENS) for first in pieces[:1]] + pieces[1:]
+    if roles:
+        first, *others = wrapped([roles[name] for name in sorted(roles)], "Available roles:\n")
+        loader.pieces += [replace(first, hidden_tokens=_BUILT_IN_ROLES_TOKENS), *others]
 
 
 def _role(file: Settings, name: str, description: str) -> Piece:

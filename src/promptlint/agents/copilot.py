@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from promptlint.agents._assembly import assemble, wrapped
-from promptlint.agents._imports import Importer, Outcome
+from promptlint.agents._imports import Importer, Outcome, Refusal
 from promptlint.agents._listing import xml_escape
 from promptlint.agents._loader import ALWAYS, Agent, Loader, Source, Trigger, absolute, relative
 from promptlint.agents._mcp import servers
@@ -58,10 +58,12 @@ class _Importer(Importer):
     def base(self, source: Source, *, imported: bool) -> str:
         return posixpath.dirname(source.real) if imported else source.folder
 
-    def refusal(self, target: str, path: str) -> str:
+    def refusal(self, target: str, path: str) -> Refusal | None:
         if target.startswith(("/", "~")):
-            return "Copilot CLI takes only relative paths; write the path from this file's folder"
-        return "" if "." in target else f"Copilot CLI takes it for a name; write @./{target}"
+            return Refusal("Copilot CLI takes only relative paths", "write the path from this file's folder")
+        if "." not in target:
+            return Refusal("Copilot CLI takes it for a name", f"write @./{target}", f"./{target}")
+        return None
 
     def excerpt(self, piece: Piece, source: Source) -> tuple[Piece, int]:
         body = source.text.removeprefix("\ufeff")
@@ -92,7 +94,7 @@ def load(loader: Loader) -> None:
         _load_rules(loader, folder, trigger)
     _copilot_skills.load_skills(loader)
     _copilot_skills.load_subagents(loader)
-    paths = [path for folder in ends for path in list(loader.existing(folder, (".mcp.json", ".github/mcp.json")))[:1]]
+    paths = [path for folder in ends for path in loader.first_existing(folder, (".mcp.json", ".github/mcp.json"))]
     for server in servers(loader, read_settings(loader, paths, "JSONC", "starts no server"), "mcpServers"):
         named = f"{server.name}-"
         loader.pieces += server.only(server.settings.get("tools")).tool_pieces(named, filler="-")
@@ -140,10 +142,14 @@ def _load_rules(loader: Loader, folder: str, inherited: Trigger) -> list[Piece]:
                 if home.startswith(".github"):
                     check_unscoped(loader, source, front, "applyTo")
             if patterns:
-                description = " ".join(front.text("description").split()).replace("|", "\\|")
-                row = f"| {', '.join(patterns)} | '{relative(source.real, folder)}' | {description} |\n"
-                rows.append(source.piece("listing", row, end_line=source.text.count("\n", 0, front.end) or 1))
+                rows.append(_row(source, front, patterns, folder))
     return rows
+
+
+def _row(source: Source, front: Frontmatter, patterns: list[str], folder: str) -> Piece:
+    description = " ".join(front.text("description").split()).replace("|", "\\|")
+    row = f"| {', '.join(patterns)} | '{relative(source.real, folder)}' | {description} |\n"
+    return source.piece("listing", row, end_line=source.text.count("\n", 0, front.end) or 1)
 
 
 def _patterns(front: Frontmatter) -> list[str]:

@@ -1,6 +1,6 @@
 """Cursor, from https://cursor.com/docs/rules and https://cursor.com/docs/skills."""
 
-from promptlint.agents._editors import CHOSEN, MANUAL, load_files, load_rule, load_servers, load_skills, scoped
+from promptlint.agents._editors import CHOSEN, LENIENT, MANUAL, load_files, load_rule, load_servers, load_skills, scoped
 from promptlint.agents._imports import Importer
 from promptlint.agents._loader import ALWAYS, Agent, Loader, Source
 from promptlint.agents._scoping import narrows, unscoped
@@ -43,7 +43,7 @@ def load(loader: Loader) -> None:
     nested = loader.nested(r"\.(?:cursor|agents|claude|codex)/skills/[^\0]*")
     load_skills(loader, _SKILLS, [*at_start[::-1], *nested], honours=("paths", "disable-model-invocation"))
     homes = [join(folder, name, "agents") for folder in loader.chain[::-1] for name in (".cursor", ".claude", ".codex")]
-    for agent in first_of_each(find_subagents(loader, homes, own=".cursor/agents")):
+    for agent in first_of_each(find_subagents(loader, homes, LENIENT, own=".cursor/agents")):
         if agent.description:
             loader.pieces += [agent.listing(f"- {agent.name}: {agent.description}\n"), agent.body_piece()]
     load_servers(loader, ".cursor/mcp.json")

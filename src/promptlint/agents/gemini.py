@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from promptlint.agents._assembly import wrapped
 from promptlint.agents._imports import Importer, Outcome
-from promptlint.agents._listing import names_piece, net_of, xml_entry
+from promptlint.agents._listing import located_listing, names_piece, net_of
 from promptlint.agents._loader import ALWAYS, Agent, Loader, Source, Trigger, absolute
 from promptlint.agents._mcp import Server, as_tool, servers
 from promptlint.agents._settings import Settings, get, last, read_settings, strings
@@ -83,7 +83,8 @@ class _FlatImporter(_Importer):
 
     def excerpt(self, piece: Piece, source: Source) -> tuple[Piece, int]:
         name = absolute(source.path if piece.via else source.folder)
-        prefix, suffix = "\n\n" * bool(piece.via) + f"--- File: {name} ---\n", f"\n--- End of File: {name} ---"
+        gap = "\n\n" if piece.via else ""
+        prefix, suffix = f"{gap}--- File: {name} ---\n", f"\n--- End of File: {name} ---"
         return _trimmed(replace(piece, prefix=prefix, suffix=suffix))
 
 
@@ -102,17 +103,25 @@ def load(loader: Loader) -> None:
         context += _load_server(loader, server)
     context.sort(key=lambda piece: piece.load != "always")
     loader.pieces += wrapped(context, "<loaded_context>\n<project_context>", "</project_context>\n</loaded_context>\n")
+    if last(settings, "skills.enabled", True):
+        _load_skills(loader, settings)
+    _load_subagents(loader)
 
-    found = find_skills(loader, _SKILLS, [loader.start]) if last(settings, "skills.enabled", True) else []
-    found = [skill for skill in found if skill.folder_name != "node_modules"]
+
+def _load_skills(loader: Loader, settings: list[Settings]) -> None:
+    found = [skill for skill in find_skills(loader, _SKILLS, [loader.start]) if skill.folder_name != "node_modules"]
     found = [skill._replace(name=re.sub(r'[:\\/<>*?"|]', "-", skill.name)) for skill in found]
     disabled = {name.lower() for name in strings(settings, "skills.disabled")}
-    skills = [skill for skill in first_of_each(found[::-1])[::-1] if skill.name.lower() not in disabled]
+    last_of_each = first_of_each(found[::-1])[::-1]
+    skills = [skill for skill in last_of_each if skill.name.lower() not in disabled]
     built_in = AGENT.built_in_skills
-    entries = [s.listing(xml_entry(s.name, s.description, absolute(s.source.path), "  ")) for s in skills]
+    entries = [located_listing(skill) for skill in skills]
     loader.pieces += net_of(entries, sum(built_in[skill.name][1] for skill in skills if skill.name in built_in))
     loader.pieces += names_piece([skill for skill in skills if skill.name not in built_in], ", '{0}'\n{0}")
     loader.pieces += [skill.body_piece() for skill in skills]
+
+
+def _load_subagents(loader: Loader) -> None:
     approved = Trigger("conditional", "once the user has accepted the subagent")
     for agent in find_subagents(loader, [join(loader.start, ".gemini/agents")]):
         loader.pieces += [agent.listing(f"{agent.name}: {agent.description}\n", approved), agent.body_piece()]
@@ -126,10 +135,7 @@ def _context_files(loader: Loader, settings: list[Settings]) -> Iterator[Piece]:
             cause, remedy = "Gemini CLI no longer reads contextFileName", 'write "context": {"fileName": ...}'
             loader.trap("invalid-settings", file.source.real, file.line_of("contextFileName"), cause, remedy)
     importer = (_FlatImporter if last(settings, "context.importFormat", "") == "flat" else _TreeImporter)(loader)
-    markers = last(settings, "context.memoryBoundaryMarkers", [".git"])
-    marked = [f for f in loader.chain if any(loader.tree.real(join(f, str(name))) for name in markers)]
-    top = marked[-1] if marked else "" if ".git" in markers else loader.start
-    folders = [(folder, ALWAYS) for folder in loader.chain[loader.chain.index(top) :]]
+    folders = [(folder, ALWAYS) for folder in _chain_from_boundary(loader, settings)]
     loaded = set()
     for folder, trigger in [*folders, *loader.nested(*map(re.escape, names))]:
         for source in map(loader.read, sorted(map(posixpath.normpath, loader.existing(folder, names)))):
@@ -139,6 +145,15 @@ def _context_files(loader: Loader, settings: list[Settings]) -> Iterator[Piece]:
                 name = absolute(source.path)
                 opening, closing = f"\n--- Context from: {name} ---\n", f"\n--- End of Context from: {name} ---\n"
                 yield from wrapped(pieces, opening, closing, trigger.load)
+
+
+def _chain_from_boundary(loader: Loader, settings: list[Settings]) -> list[str]:
+    """From the nearest folder that holds a marker down to the start folder."""
+    markers = last(settings, "context.memoryBoundaryMarkers", [".git"])
+    for depth, folder in reversed(list(enumerate(loader.chain))):
+        if any(loader.tree.real(join(folder, str(name))) for name in markers):
+            return loader.chain[depth:]
+    return loader.chain if ".git" in markers else [loader.start]  # a tree does not show its .git
 
 
 def _load_server(loader: Loader, server: Server) -> list[Piece]:

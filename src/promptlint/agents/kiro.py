@@ -3,9 +3,9 @@
 from promptlint.agents._editors import CHOSEN, MANUAL, load_files, load_rule, load_servers, load_skills, scoped
 from promptlint.agents._imports import Importer
 from promptlint.agents._loader import ALWAYS, Agent, Loader, Source
-from promptlint.agents._scoping import check_unscoped, narrows, unscoped
+from promptlint.agents._scoping import narrows, unscoped, unscoped_by_place
 from promptlint.agents._skill_search import SkillRules
-from promptlint.text.frontmatter import read_by_line, read_frontmatter
+from promptlint.text.frontmatter import find_frontmatter, misplaced_header, read_by_line, read_frontmatter
 from promptlint.text.imports import Mention, outside_code
 from promptlint.tree import join
 
@@ -39,9 +39,15 @@ def load(loader: Loader) -> None:
                 trigger = scoped(loader, front, "fileMatchPattern", folder)
             load_rule(loader, source, front, trigger, _Importer(loader))
             if not front.end:
-                check_unscoped(loader, source, front, "fileMatchPattern")
+                _check_misplaced_header(loader, source)
             elif trigger == ALWAYS and narrows(front, "fileMatchPattern"):
                 reason, remedy = "fileMatchPattern: counts only with inclusion: fileMatch", "set inclusion: fileMatch"
                 unscoped(loader, source, front.line_of("fileMatchPattern"), reason, remedy)
     load_skills(loader, _SKILLS)
     load_servers(loader, ".kiro/settings/mcp.json")
+
+
+def _check_misplaced_header(loader: Loader, source: Source) -> None:
+    written = read_by_line(find_frontmatter(misplaced_header(source.text)))
+    if written.text("inclusion") in _INCLUSIONS or narrows(written, "fileMatchPattern"):
+        unscoped_by_place(loader, source)

@@ -7,8 +7,8 @@ from fnmatch import fnmatchcase
 
 from promptlint.agents._assembly import wrapped
 from promptlint.agents._imports import report_secret
-from promptlint.agents._listing import xml_entry
-from promptlint.agents._loader import ALWAYS, Agent, Loader, Trigger, absolute
+from promptlint.agents._listing import located_listing
+from promptlint.agents._loader import ALWAYS, MAX_FOLDER_DEPTH, Agent, Loader, Trigger, absolute
 from promptlint.agents._mcp import servers
 from promptlint.agents._secrets import is_secret
 from promptlint.agents._settings import LIST, Settings, entries, get, last, read_settings, strings
@@ -72,7 +72,7 @@ def _load_instructions(loader: Loader, config: list[Settings]) -> None:
             for path in filter(is_secret, matches or [entry]):
                 report_secret(loader, file.source, file.line_of(entry), entry, path)
     for folder, trigger in loader.nested(r"(?:AGENTS|CLAUDE|CONTEXT)\.md"):
-        for path in list(loader.existing(folder, _NAMES))[:1]:
+        for path in loader.first_existing(folder, _NAMES):
             paths.setdefault(path, trigger)
     for source in map(loader.read, paths):
         if body := source.text.removeprefix("\ufeff"):
@@ -87,11 +87,11 @@ def _matching(loader: Loader, pattern: str) -> Iterator[str]:
         return filter(loader.is_file, [pattern])
     folder = pattern[: wildcard.start()].rpartition("/")[0]
     if "**" in pattern and not folder:  # ignored folders are never searched
-        candidates = filter(loader.tree.is_file, sorted(loader.tree.files))
+        candidates = iter(sorted(loader.tree.files))
     else:
-        depth = 32 if "**" in pattern else pattern[wildcard.start() :].count("/") + 1
-        candidates = filter(None, loader.tree.walk(folder, depth))
-    return (path for path in candidates if matches_whole([pattern], path))
+        depth = MAX_FOLDER_DEPTH if "**" in pattern else pattern[wildcard.start() :].count("/") + 1
+        candidates = loader.tree.walk(folder, depth)
+    return (path for path in candidates if loader.tree.is_file(path) and matches_whole([pattern], path))
 
 
 def _load_skills(loader: Loader, config: list[Settings]) -> None:
@@ -100,14 +100,15 @@ def _load_skills(loader: Loader, config: list[Settings]) -> None:
     found += find_skills(loader, _SKILLS._replace(own=(), others=added), [loader.start])
     for skill in sorted(first_of_each(found), key=lambda skill: locale_order(skill.name)):
         if not _is_denied(config, "skill", skill.name):
-            entry = xml_entry(skill.name, skill.description, absolute(skill.source.path), "  ")
-            loader.pieces += [skill.listing(entry), skill.body_piece()]
+            loader.pieces += [located_listing(skill), skill.body_piece()]
 
 
 def _is_denied(config: list[Settings], tool: str, name: str) -> bool:
     """The last rule that matches decides."""
-    rules = {"*": (None, last(config, f"permission.{tool}", "")), **entries(config, f"permission.{tool}")}
-    return [action == "deny" for pattern, (_, action) in rules.items() if fnmatchcase(name, pattern)].pop() is True
+    key = f"permission.{tool}"
+    rules = {"*": last(config, key, "")} | {pattern: action for pattern, (_, action) in entries(config, key).items()}
+    actions = [action for pattern, action in rules.items() if fnmatchcase(name, pattern)]
+    return actions[-1] == "deny"
 
 
 def _load_subagents(loader: Loader, config: list[Settings]) -> None:

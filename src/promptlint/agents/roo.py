@@ -22,7 +22,7 @@ _SKILLS = SkillRules(own=(".roo/skills",), others=(".agents/skills",), fault=_fa
 def load(loader: Loader) -> None:
     for folder in loader.chain:
         _load_rules(loader, folder, "rules", (".roorules", ".clinerules"), ALWAYS)
-        for path in list(loader.existing(folder, ("AGENTS.md", "AGENT.md")))[:1]:
+        for path in loader.first_existing(folder, ("AGENTS.md", "AGENT.md")):
             loader.pieces.append(whole(loader.read(path), "instructions", ALWAYS))
         for name in loader.children(join(folder, ".roo")):
             kind, _, mode = name.partition("-")
@@ -37,5 +37,5 @@ def load(loader: Loader) -> None:
 
 def _load_rules(loader: Loader, folder: str, home: str, fallbacks: tuple[str, ...], trigger: Trigger) -> None:
     paths = [path for path in loader.files_in(join(folder, ".roo", home), "") if not path.endswith(_LITTER)]
-    for source in map(loader.read, paths or list(loader.existing(folder, fallbacks))[:1]):
+    for source in map(loader.read, paths or loader.first_existing(folder, fallbacks)):
         loader.pieces.append(whole(source, "rule", trigger))

@@ -2,10 +2,12 @@
 
 import codecs
 
+HEAD_BYTES = 200
+
 
 def unreadable_form(content: bytes) -> str:
     """The cause, by the first bytes; empty if there is none."""
-    head = content[:200]
+    head = content[:HEAD_BYTES]
     if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or head.count(0) > len(head) // 4:
         encoding = "UTF-32" if b"\0\0\0" in head else "UTF-16"
         return f"this file is saved as {encoding} but read as UTF-8, which makes it garbage"

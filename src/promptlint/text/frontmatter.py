@@ -40,6 +40,12 @@ class Frontmatter(NamedTuple):
         """A list, a comma-separated string, or a list of those. Commas in braces and brackets do not separate."""
         return _items(self.data.get(key))
 
+    def patterns(self, key: str) -> list[str]:
+        """The items of a key that holds globs, which may be a list in brackets that was not read as YAML."""
+        written = self.text(key)
+        items = split_commas(written[1:-1]) if written.startswith("[") and written.endswith("]") else self.items(key)
+        return [pattern for item in items if (pattern := item.strip("\"' "))]
+
     def line_of(self, key: str) -> int:
         at = ("\n" + self.header).find(f"\n{key}:")
         return self.line + self.header.count("\n", 0, at) if at >= 0 else 1

@@ -8,6 +8,8 @@ from promptlint.cache import cached
 from promptlint.text.markdown import Event, events, start_of_line
 
 _WORD = r"@(?<!\S@)((?:[^\s\\]|\\ )++)"
+_GLUED_WORD = r"(?<=[(\"':|])@([\w./-]*[\w])"
+_NO_PROSE = ("CodeBlock", "Image")
 _COMMENT = r"<!--(?s:.*?)(?:-->|\Z)"
 
 
@@ -28,7 +30,7 @@ class Markdown(NamedTuple):
     comments: list[tuple[int, int]]  # the stretches that go when top-level block comments are removed
 
 
-def mentions_at(text: str, matches: Iterable[re.Match[str]], obstacle: str = "") -> list[Mention]:
+def _mentions_at(text: str, matches: Iterable[re.Match[str]], obstacle: str = "") -> list[Mention]:
     """Number the lines of matches whose first group is a target."""
     found, line, counted = [], 1, 0
     for match in matches:
@@ -46,7 +48,7 @@ def outside(code: str, mention: str, text: str) -> list[Mention]:
     in_code = bytearray(len(text))
     for match in re.finditer(code, text):
         in_code[match.start() : match.end()] = b"\1" * len(match[0])
-    return mentions_at(text, (match for match in matches if not in_code[match.start()]))
+    return _mentions_at(text, (match for match in matches if not in_code[match.start()]))
 
 
 def outside_code(mention: str, text: str) -> list[Mention]:
@@ -65,39 +67,48 @@ def in_markdown(text: str, start: int = 0) -> Markdown:
 
 @cached
 def _in_markdown(text: str, start: int) -> list[Any]:
-    body = text[start:]
-    # Everything but prose is blanked. Claude Code knows no tables or strikethrough, so their marks are prose.
-    prose = list(re.sub(r"[^|~\\\n]", " ", body))
-    html = list(re.sub(r"[^\n]", " ", body))
-    comments: list[tuple[int, int]] = []
-    within: list[str] = []
-    hidden = 0
-    for event in events(body):
-        source = body[event.start : event.end] if event.type != "End" and event.tag in ("", "HtmlBlock") else ""
-        if event.type == "Start":
-            if event.tag == "HtmlBlock":
-                is_comment = source.lstrip().startswith("<!--") and "-->" in source
-                bare = re.sub(_COMMENT, lambda match: re.sub(r"[^\n]", " ", match[0]), source)
-                (prose if is_comment else html)[event.start : event.end] = bare
-                if is_comment and not within:
-                    comments += _comment_stretches(body, event, has_text=bool(bare.strip()))
-            within.append(event.tag)
-            hidden += event.tag in ("CodeBlock", "Image")
-        elif event.type == "End":
-            hidden -= within.pop() in ("CodeBlock", "Image")
-        elif event.type == "Text" and not hidden:
-            prose[event.start : event.end] = source
-        elif event.type in ("Code", "InlineHtml") and "@" in source and "Item" in within:
-            for match in re.finditer(r"(?<=\s)@\S++(?=\s)", source):
-                prose[event.start + match.start() : event.start + match.end()] = match[0]
-    above = re.sub(r"[^\n]", " ", text[:start])
-    seen, in_html = above + "".join(prose), above + "".join(html)
+    prose, html, comments = _layers(text[start:])
+    above = _blank(text[:start])
     mentions = [
-        *mentions_at(text, re.finditer(_WORD, seen)),
-        *mentions_at(text, re.finditer(_WORD, in_html), IN_HTML),
-        *mentions_at(text, re.finditer(r"(?<=[(\"':|])@([\w./-]*[\w])", seen), GLUED),
+        *_mentions_at(text, re.finditer(_WORD, above + prose)),
+        *_mentions_at(text, re.finditer(_WORD, above + html), IN_HTML),
+        *_mentions_at(text, re.finditer(_GLUED_WORD, above + prose), GLUED),
     ]
     return [[list(row) for row in sorted(mentions)], [[start + begin, start + end] for begin, end in comments]]
+
+
+def _layers(body: str) -> tuple[str, str, list[tuple[int, int]]]:
+    """The text with all but its prose blanked, the same for its HTML blocks, and its top-level block comments."""
+    prose = list(re.sub(r"[^|~\\\n]", " ", body))  # Claude Code knows no tables or strikethrough: their marks stay
+    html = list(_blank(body))
+    comments: list[tuple[int, int]] = []
+    within: list[str] = []
+    hiding = 0  # how many of those hold no prose
+    for event in events(body):
+        place = slice(event.start, event.end)
+        if (event.type, event.tag) == ("Start", "HtmlBlock"):
+            is_comment = body[place].lstrip().startswith("<!--") and "-->" in body[place]
+            bare = re.sub(_COMMENT, lambda match: _blank(match[0]), body[place])
+            (prose if is_comment else html)[place] = bare
+            if is_comment and not within:
+                comments += _comment_stretches(body, event, has_text=bool(bare.strip()))
+        if event.type == "Start":
+            within.append(event.tag)
+            if event.tag in _NO_PROSE:
+                hiding += 1
+        elif event.type == "End":
+            if within.pop() in _NO_PROSE:
+                hiding -= 1
+        elif event.type == "Text" and not hiding:
+            prose[place] = body[place]
+        elif event.type in ("Code", "InlineHtml") and "@" in body[place] and "Item" in within:
+            for match in re.finditer(r"(?<=\s)@\S++(?=\s)", body[place]):
+                prose[event.start + match.start() : event.start + match.end()] = match[0]
+    return "".join(prose), "".join(html), comments
+
+
+def _blank(text: str) -> str:
+    return re.sub(r"[^\n]", " ", text)
 
 
 def _comment_stretches(body: str, block: Event, *, has_text: bool) -> list[tuple[int, int]]:

@@ -24,7 +24,7 @@ def events(text: str) -> Iterator[Event]:
 
     options = pyromark.Options
     # A BOM would hide a heading on the first line, and the parser refuses lone surrogates.
-    skipped = int(text.startswith("\ufeff"))
+    skipped = 1 if text.startswith("\ufeff") else 0
     data = text[skipped:].encode(errors="replace")
     parsed: Any = pyromark.events_with_range(
         data.decode(), options=options.ENABLE_TABLES | options.ENABLE_STRIKETHROUGH | options.ENABLE_TASKLISTS
@@ -61,4 +61,4 @@ def start_of_line(text: str, at: int) -> int:
 
 def count_lines(text: str) -> int:
     """The number of the last line, as an editor shows it."""
-    return text.count("\n") + (not text.endswith("\n"))
+    return text.count("\n") + (0 if text.endswith("\n") else 1)

@@ -24,6 +24,15 @@ class Span(NamedTuple):
     parent: int | None
 
 
+class _Mark(NamedTuple):
+    """A heading, whose end is not known yet, or a tag block, which has no level yet. What is unknown is 0."""
+
+    start: int
+    level: int
+    heading: str
+    end: int
+
+
 def outline(text: str, *, tags: bool = False) -> list[Span]:
     """The sections in order, each parent before its children."""
     return [Span(*row) for row in _outline(text, tags)]
@@ -32,43 +41,48 @@ def outline(text: str, *, tags: bool = False) -> list[Span]:
 @cached
 def _outline(text: str, tags: bool) -> list[list[Any]]:
     blocks = _tag_blocks(text) if tags else []
-    marks = [*blocks, *_headings(_without_noise(text, tags), is_prompt=tags)]
-    spans: list[list[Any]] = []
-    stack: list[tuple[int, bool]] = []  # the open spans, and whether each is a tag block
-    for start, level, heading, tag_end in sorted(marks)[:MAX_SECTIONS]:
-        while stack and (spans[stack[-1][0]][3] <= start or _closes(spans[stack[-1][0]][1], stack[-1][1], level)):
-            closed = spans[stack.pop()[0]]
-            closed[3] = min(closed[3], start)
-        parent = stack[-1][0] if stack else None
-        limit = len(text) if parent is None else spans[parent][3]
-        depth = 1 if parent is None else spans[parent][1] + 1
-        stack.append((len(spans), not level))
-        spans.append([heading, level or depth, start, min(tag_end or limit, limit), parent])
-    return _with_gaps(text, spans)
+    marks = sorted([*blocks, *_headings(_without_noise(text, tags), is_prompt=tags)])[:MAX_SECTIONS]
+    return [list(span) for span in _tiled(text, _nested(marks, len(text)))]
 
 
-def _closes(open_level: int, is_tag: bool, level: int) -> bool:
-    return not is_tag and 0 < level <= open_level
+def _nested(marks: list[_Mark], length: int) -> list[Span]:
+    """A heading closes the open headings of its level and below. A tag block ends only at its closing tag."""
+    spans: list[Span] = []
+    opened: list[int] = []
+
+    def is_closed_by(mark: _Mark, index: int) -> bool:
+        return spans[index].end <= mark.start or 0 < mark.level <= marks[index].level
+
+    for mark in marks:
+        while opened and is_closed_by(mark, opened[-1]):
+            index = opened.pop()
+            spans[index] = spans[index]._replace(end=min(spans[index].end, mark.start))
+        parent = opened[-1] if opened else None
+        limit, depth = (length, 1) if parent is None else (spans[parent].end, spans[parent].level + 1)
+        opened.append(len(spans))
+        spans.append(Span(mark.heading, mark.level or depth, mark.start, min(mark.end or limit, limit), parent))
+    return spans
 
 
-def _with_gaps(text: str, spans: list[list[Any]]) -> list[list[Any]]:
+def _tiled(text: str, spans: list[Span]) -> list[Span]:
     """Give the text between top-level spans to a span of its own or, if it is blank, to the next one."""
-    tiled: list[list[Any]] = []
-    moved: dict[int | None, int | None] = {None: None}
+    tiled: list[Span] = []
+    new_index: list[int] = []
     covered, last_top = 0, None
-    for index, span in enumerate(spans):
-        if span[4] is None:
-            if text[covered : span[2]].strip("\ufeff \t\r\n"):
-                tiled.append(["", 0, covered, span[2], None])
-            else:
-                span[2] = covered
-            covered, last_top = span[3], span
-        moved[index], span[4] = len(tiled), moved[span[4]]
-        tiled.append(span)
-    if last_top and not text[covered:].strip():
-        last_top[3] = len(text)
+    for span in spans:
+        if span.parent is not None:
+            tiled.append(span._replace(parent=new_index[span.parent]))
+        else:
+            if text[covered : span.start].strip("\ufeff \t\r\n"):
+                tiled.append(Span("", 0, covered, span.start, None))
+                covered = span.start
+            tiled.append(span._replace(start=covered))
+            covered, last_top = span.end, len(tiled) - 1
+        new_index.append(len(tiled) - 1)
+    if last_top is not None and not text[covered:].strip():
+        tiled[last_top] = tiled[last_top]._replace(end=len(text))
     elif covered < len(text):
-        tiled.append(["", 0, covered, len(text), None])
+        tiled.append(Span("", 0, covered, len(text), None))
     return tiled
 
 
@@ -83,7 +97,7 @@ def _without_noise(text: str, tags: bool) -> str:
     return re.sub(_TAG_LINE, blank, text) if tags else text
 
 
-def _headings(text: str, *, is_prompt: bool) -> list[tuple[int, int, str, int]]:
+def _headings(text: str, *, is_prompt: bool) -> list[_Mark]:
     found = []
     depth = 0
     words: list[str] | None = None
@@ -97,10 +111,10 @@ def _headings(text: str, *, is_prompt: bool) -> list[tuple[int, int, str, int]]:
             if not depth and words is not None:
                 heading = " ".join("".join(words).split()).lstrip("= ")[:MAX_HEADING_CHARACTERS]
                 if not (is_prompt and _is_text_above_a_line(text[event.start : event.end])):
-                    found.append((start_of_line(text, event.start), level, heading, 0))
+                    found.append(_Mark(start_of_line(text, event.start), level, heading, 0))
                 words = None
-        elif words is not None:
-            words.append(event.value if event.type in ("Text", "Code") else " " * (event.type != "InlineHtml"))
+        elif words is not None and event.type != "InlineHtml":
+            words.append(event.value if event.type in ("Text", "Code") else " ")
     return found
 
 
@@ -111,7 +125,7 @@ def _is_text_above_a_line(heading: str) -> bool:
     return len(words) > 1 or any(len(line) > MAX_UNDERLINED or line.rstrip()[-1] in ".}-" for line in words)
 
 
-def _tag_blocks(text: str) -> list[tuple[int, int, str, int]]:
+def _tag_blocks(text: str) -> list[_Mark]:
     """Pairs of an opening and a closing tag, each alone on its line."""
     found = []
     opened: list[tuple[str, int]] = []
@@ -122,5 +136,5 @@ def _tag_blocks(text: str) -> list[tuple[int, int, str, int]]:
         elif any(name == other for other, _ in opened):
             while (last := opened.pop())[0] != name:
                 pass
-            found.append((last[1], 0, f"<{name}>", min(match.end() + 1, len(text))))
+            found.append(_Mark(last[1], 0, f"<{name}>", min(match.end() + 1, len(text))))
     return found

@@ -16,6 +16,7 @@ from promptlint.text.bulk import MAX_BULK, is_too_bulky
 
 Entry = Literal["file", "folder", "link"]
 LinkProblem = Literal["is part of a loop of links", "leads outside the repository", "leads to nothing"]
+_Destination = tuple[str, Entry] | LinkProblem | None  # a real path and what is there, or why there is none
 
 MAX_FILE_BYTES = 8 * 2**20
 HEAD_BYTES = 64 * 2**10  # what is read of a file that is too large to count
@@ -52,7 +53,7 @@ class Tree(ABC):
     def __init__(self, root: str, *, in_git: bool) -> None:
         self.root = root  # absolute and real
         self.in_git = in_git
-        self._followed: dict[str, tuple[str, Entry] | LinkProblem | None] = {"": ("", "folder")}
+        self._followed: dict[str, _Destination] = {"": ("", "folder")}
 
     @property
     @abstractmethod
@@ -125,17 +126,16 @@ class Tree(ABC):
         found = self._follow(folder)
         return self.entries(found[0]) if isinstance(found, tuple) and found[1] == "folder" else {}
 
-    def walk(self, folder: str, max_depth: int = 32) -> Iterator[str]:
-        """The files below a folder, ignored ones too, through links, as reached. A real folder is entered once."""
-        seen: set[str | None] = set()
+    def walk(self, folder: str, max_depth: int) -> Iterator[str]:
+        """Every path below a folder, ignored ones too, through links, as reached. A real folder is entered once."""
+        entered: set[str | None] = set()
 
         def visit(path: str, depth: int) -> Iterator[str]:
-            seen.add(self.real(path))
+            entered.add(self.real(path))
             for name in self.children(path):
                 child = join(path, name)
-                if self.is_file(child):
-                    yield child
-                elif depth < max_depth and self.real(child) not in seen:
+                yield child
+                if depth < max_depth and self.is_folder(child) and self.real(child) not in entered:
                     yield from visit(child, depth + 1)
 
         return visit(folder, 1)
@@ -183,7 +183,7 @@ class Tree(ABC):
             raise PromptlintError(f"{path} {found if isinstance(found, str) else 'is not a file'}")
         return found[0]
 
-    def _follow(self, path: str) -> tuple[str, Entry] | LinkProblem | None:
+    def _follow(self, path: str) -> _Destination:
         if path not in self._followed:
             folder, _, name = path.rpartition("/")
             parent = self._followed.get(folder) if folder else None
@@ -193,7 +193,7 @@ class Tree(ABC):
                 self._followed[path] = self._step("", self._names(path))
         return self._followed[path]
 
-    def _step(self, real: str, names: list[str]) -> tuple[str, Entry] | LinkProblem | None:
+    def _step(self, real: str, names: list[str]) -> _Destination:
         """Go from a real folder through `names`, which are in reverse order."""
         entry: Entry | None = "folder"
         hops = 0
@@ -218,11 +218,14 @@ class Tree(ABC):
                 if hops > MAX_LINK_HOPS:
                     return "is part of a loop of links"
                 target = os.fsdecode(self.content(join(real, name))).replace(os.sep, "/")
-                real, entry = "" if os.path.isabs(target) else real, "folder"
+                if os.path.isabs(target):
+                    real = ""
+                entry = "folder"
                 names += self._names(target)
         return real, entry or "folder"
 
     def _names(self, path: str) -> list[str]:
+        """Last first, for `_step`. An absolute path is taken from the root."""
         if os.path.isabs(path):
             root = self.root.replace(os.sep, "/").rstrip("/")
             path = path[len(root) :] if inside(path, root) else ".."

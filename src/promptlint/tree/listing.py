@@ -62,7 +62,7 @@ def walk_listing(root: str) -> Listing:
             continue  # as git does; a folder that an agent reads is opened again, and fails loudly then
         for entry in entries:
             is_folder = entry.is_dir(follow_symlinks=False)
-            path = folder + entry.name + "/" * is_folder
+            path = f"{folder}{entry.name}/" if is_folder else folder + entry.name
             verdicts = (ignore.verdict(path[len(base) :]) for base, ignore in ignores)
             if entry.name == ".git" or next((verdict for verdict in verdicts if verdict is not None), False):
                 continue

@@ -62,7 +62,9 @@ def _fork_point(git: Git, revision: str) -> str:
         remedy = f"did you mean 'origin/{revision}'?"
     else:
         remedy = "check the name, or get the branch with `git fetch origin BRANCH:refs/remotes/origin/BRANCH`"
-    raise PromptlintError(f"cannot find the base {revision!r}; {f'{_DEEPEN}; else ' * shallow}{remedy}")
+    if shallow:
+        remedy = f"{_DEEPEN}; else {remedy}"
+    raise PromptlintError(f"cannot find the base {revision!r}; {remedy}")
 
 
 def _is_commit(git: Git, revision: str) -> bool:

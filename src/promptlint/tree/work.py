@@ -65,7 +65,8 @@ class WorkTree(Tree):
 
     def stamp(self, path: str) -> str:
         status = self._look_at(path)
-        return (status and stat.S_ISREG(status.st_mode) and self._signature(status)) or super().stamp(path)
+        signature = self._signature(status) if status and stat.S_ISREG(status.st_mode) else ""
+        return signature or super().stamp(path)
 
     def looked_at(self) -> list[str]:
         """The files and folders on which the answers so far depend, besides the listing."""
@@ -150,7 +151,9 @@ def _kind(entry: os.DirEntry[str]) -> Entry | None:
     """None for pipes and devices, which could block a read for ever."""
     if entry.is_symlink():
         return "link"
-    return "file" if entry.is_file() else "folder" if entry.is_dir() else None
+    if entry.is_file():
+        return "file"
+    return "folder" if entry.is_dir() else None
 
 
 def _unreadable(path: str, error: OSError) -> PromptlintError:
