@@ -116,6 +116,7 @@ def _warm_up(scope: Scope, options: Options) -> None:
         from promptlint.judge import judge
 
         if meanwhile.is_available():
+            progress.stage("looking for app prompts")
             with meanwhile.meanwhile(lambda: judge(scan(scope, options._replace(apps=False)))):
                 apps.load(scope)
 

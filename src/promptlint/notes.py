@@ -14,7 +14,9 @@ def notes_on(contexts: Sequence[Context], scope: Scope, tokenizer: str, *, compl
     notes = []
     if tokenizer in ("estimate", "exact"):
         models = dict.fromkeys(context.model for context in contexts)
-        notes += [note for model in models if (note := find_model(model, scope.config.models).stand_in)]
+        notes += [note for model in models if model and (note := find_model(model, scope.config.models).stand_in)]
+        if "" in models:
+            notes.append("where no model is known, the o200k tokenizer stands in; --model names one")
     if tokenizer == "api":
         others = [c.name for c in contexts if not find_model(c.model, scope.config.models).name.startswith("claude")]
         if others:

@@ -10,7 +10,7 @@ PATIENCE_SECONDS = 1.0
 
 
 class _State:
-    stage = "starting"
+    stage = "listing files"
     done = 0
 
 

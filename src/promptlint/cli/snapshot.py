@@ -18,7 +18,7 @@ SHORTEST_SECRET = 8  # shorter values, such as "1" or "debug", occur in messages
 LONGEST_ERROR = 600
 
 
-@click.command("snapshot", options_metavar="[OPTIONS] --")
+@click.command("snapshot", short_help="Save an MCP server's tools, so that they count.", options_metavar="[OPTIONS] --")
 @click.argument("target", metavar="COMMAND [ARG]... | URL", nargs=-1, required=True)
 @click.option("--output", "-o", required=True, metavar="FILE", help="The JSON file to write.")
 @click.option("--env", "variables", multiple=True, metavar="NAME[=VALUE]", help="Pass a variable to COMMAND.")

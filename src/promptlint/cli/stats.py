@@ -22,7 +22,7 @@ from promptlint.stats.usage import Usage, read_usage
 from promptlint.targets import relative
 
 
-@click.command("stats", short_help="Break a saved API request into its components, and check that it fits.")
+@click.command("stats", short_help="Show what fills the window of a saved API request.")
 @click.argument("file", type=click.Path(allow_dash=True))
 @click.option(
     "--response", metavar="FILE", type=click.Path(allow_dash=True), help="Set this response's usage beside the count."
