@@ -16,6 +16,15 @@ class _Line(NamedTuple):
     text: str
 
 
+class _Repeat(NamedTuple):
+    original: _Line  # where the same lines first start
+    lines: list[_Line]
+
+    @property
+    def characters(self) -> int:
+        return sum(len(line.text) for line in self.lines)
+
+
 def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
     for context in scan.contexts:
         pieces = [piece for piece in context.always if piece.kind not in ("listing", "tool")]
@@ -24,13 +33,13 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
             first = firsts.setdefault(piece.path if context.kind == "agent" else piece.body, piece)
             if first is not piece and piece.body_tokens >= options["min-tokens"] / 4:
                 yield _sent_twice(context, first, piece)
-        for (earlier, later), runs in _repeats(list(firsts.values())).items():
+        for (earlier, later), repeats in _repeats(list(firsts.values())).items():
             if earlier is later and context.kind == "app":
                 continue  # a prompt repeats its answer's format on purpose
-            tokens = context.count("\n".join(line.text for _, run in runs for line in run))
+            tokens = context.count("\n".join(line.text for repeat in repeats for line in repeat.lines))
             # A repeat within one file is mostly a second example, and worth a finding only when it is large.
             if tokens >= options["min-tokens"] * (2 if earlier is later else 1):
-                yield _repeated(context, later, runs, tokens)
+                yield _repeated(context, later, repeats, tokens)
 
 
 def _sent_twice(context: Context, first: Piece, again: Piece) -> Finding:
@@ -48,8 +57,8 @@ def _sent_twice(context: Context, first: Piece, again: Piece) -> Finding:
     )
 
 
-def _repeated(context: Context, piece: Piece, runs: list[tuple[_Line, list[_Line]]], tokens: int) -> Finding:
-    original, longest = max(runs, key=lambda run: sum(len(line.text) for line in run[1]))
+def _repeated(context: Context, piece: Piece, repeats: list[_Repeat], tokens: int) -> Finding:
+    original, longest = max(repeats, key=lambda repeat: repeat.characters)
     source = original.piece
     place = f"{source.path}:{source.line_of(original.number)}"
     is_copy = source is not piece and tokens > 0.8 * piece.body_tokens
@@ -66,8 +75,8 @@ def _repeated(context: Context, piece: Piece, runs: list[tuple[_Line, list[_Line
     )
 
 
-def _repeats(pieces: list[Piece]) -> dict[tuple[Piece, Piece], list[tuple[_Line, list[_Line]]]]:
-    """Runs of lines that were sent before, each with the start of its original, by the two pieces."""
+def _repeats(pieces: list[Piece]) -> dict[tuple[Piece, Piece], list[_Repeat]]:
+    """Runs of lines that were sent before, by the earlier and the later piece."""
     lines = [
         _Line(piece, number, text)
         for piece in pieces
@@ -75,17 +84,23 @@ def _repeats(pieces: list[Piece]) -> dict[tuple[Piece, Piece], list[tuple[_Line,
         if (text := " ".join(line.split()))
     ]
     first_seen = {line.text: index for index, line in reversed(list(enumerate(lines)))}
-    found: dict[tuple[Piece, Piece], list[tuple[_Line, list[_Line]]]] = {}
+    found: dict[tuple[Piece, Piece], list[_Repeat]] = {}
     index = 0
     while index < len(lines):
-        original, length = first_seen[lines[index].text], 0
-        if original < index and len(lines[index].text) >= MIN_LINE_CHARACTERS:
-            for old, new in zip(range(original, index), range(index, len(lines)), strict=False):
-                if lines[old].text != lines[new].text or lines[new].piece is not lines[index].piece:
-                    break
-                length += 1
-            run = lines[index : index + length]
-            if sum(len(line.text) for line in run) >= MIN_RUN_CHARACTERS:
-                found.setdefault((lines[original].piece, run[0].piece), []).append((lines[original], run))
+        original = first_seen[lines[index].text]
+        length = _shared_length(lines, original, index) if len(lines[index].text) >= MIN_LINE_CHARACTERS else 0
+        repeat = _Repeat(lines[original], lines[index : index + length])
+        if repeat.characters >= MIN_RUN_CHARACTERS:
+            found.setdefault((lines[original].piece, lines[index].piece), []).append(repeat)
         index += max(1, length)
     return found
+
+
+def _shared_length(lines: list[_Line], earlier: int, later: int) -> int:
+    """How many lines agree from two places on, without overlapping or leaving the later piece."""
+    length = 0
+    for old, new in zip(range(earlier, later), range(later, len(lines)), strict=False):
+        if lines[old].text != lines[new].text or lines[new].piece is not lines[later].piece:
+            break
+        length += 1
+    return length

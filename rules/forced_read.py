@@ -1,6 +1,6 @@
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, Literal
 
 from promptlint.agents import is_secret
 from promptlint.cache import cached
@@ -11,6 +11,8 @@ from promptlint.tree import Tree, join
 
 SEVERITY = "warning"
 OPTIONS = {"max-tokens": 1000}
+
+_Order = Literal["for every task", "always first"]  # the second may hold only for the task of its section
 
 _MAX_SENTENCE = 600
 _MAX_ORDERS = 100  # in one file
@@ -39,9 +41,9 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
         for piece in context.always:
             if piece.kind not in ("instructions", "import", "rule") or is_secret(piece.path):
                 continue
-            for body_line, name, is_explicit in _orders_to_read(piece.body)[:_MAX_ORDERS]:
+            for body_line, name, order in _orders_to_read(piece.body)[:_MAX_ORDERS]:
                 line, path = piece.line_of(body_line), _locate(tree, piece, name)
-                if path and path not in loaded and (is_explicit or not _serves_one_task(piece, line)):
+                if path and path not in loaded and (order == "for every task" or not _serves_one_task(piece, line)):
                     text, is_cut = tree.excerpt(path, _LARGEST_COUNTED)
                     if (tokens := context.count(text)) > options["max-tokens"] or is_cut:
                         yield _finding(context, piece, line, path, tokens, is_cut)
@@ -76,24 +78,24 @@ def _serves_one_task(piece: Piece, line: int) -> bool:
 
 @cached
 def _orders_to_read(text: str) -> list[list[Any]]:
-    """The line, the file as written, and whether the sentence itself says "every task"."""
+    """The line, the file as written, and the kind of order."""
     if not _may_order(text):
         return []
     found: list[list[Any]] = []
-    list_order: bool | None = None  # set while in the list that follows "Before any task, read:"
+    list_order: _Order | None = None  # set while in the list that follows "Before any task, read:"
     line, position = 0, 0
     for start, block, is_item in _blocks(text):
         line, position = line + text.count("\n", position, start), start
-        if list_order is not None and is_item:
+        if list_order and is_item:
             lead = re.split(r" [-–—] |: | \(", block)[0]
             if not re.search(r"(?i)\b(?:if|when|for|only|optional)\b", block[: len(lead) + 12]):
                 found += [[line, name, list_order] for name in re.findall(_PATH, lead[:_MAX_SENTENCE])[:2]]
             continue
         list_order = None
         for sentence in re.split(r"(?<=[.!?;])\s+|\s[-–—]\s", block):
-            if (is_explicit := _order(sentence)) is not None:
-                found += [[line, name, is_explicit] for name in re.findall(_PATH, sentence)]
-                list_order = is_explicit if sentence.endswith(":") else None
+            if order := _order(sentence):
+                found += [[line, name, order] for name in re.findall(_PATH, sentence)]
+                list_order = order if sentence.endswith(":") else None
     return found
 
 
@@ -105,8 +107,8 @@ def _may_order(text: str) -> bool:
     return bool(re.search("before|prior to|every|each|session", plain) and re.search(_EVERY_TASK, plain))
 
 
-def _order(sentence: str) -> bool | None:
-    """None unless the sentence orders a read with no condition; else whether it says that this is for every task."""
+def _order(sentence: str) -> _Order | None:
+    """None unless the sentence orders a read with no condition."""
     if len(sentence) > _MAX_SENTENCE or not re.search("read|load|consult|review", sentence.lower()):
         return None
     words = re.sub(_PATH, "FILE", sentence).lower()
@@ -115,7 +117,9 @@ def _order(sentence: str) -> bool | None:
     is_order = re.search(_READ, rest) if times else re.search(_ALWAYS_FIRST, rest)
     # What follows "FILE first for" or "FILE to" is the purpose, not a condition.
     rest = re.sub(r"(?<=file )(?:first )?(?:to|for) (?:understand|learn|get|context|the full|project)\b.*", "", rest)
-    return bool(times) if is_order and not re.search(_HEDGE, rest) else None
+    if not is_order or re.search(_HEDGE, rest):
+        return None
+    return "for every task" if times else "always first"
 
 
 def _blocks(text: str) -> Iterator[tuple[int, str, bool]]:

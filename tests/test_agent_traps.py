@@ -317,6 +317,7 @@ def test_a_quiet_loss_or_cost_is_a_warning(repo, files, rule, words):
         {"CLAUDE.md": "Ask @docs about @import rules.", "docs.md": "A"},
         {"CLAUDE.md": "Always read a.md before you start a release.", "a.md": prose(2000)},
         {".cursor/skills/a/SKILL.md": skill("description: Use when: asked.")},
+        {"CLAUDE.md": 'Start each page with:\n\n@import "base.css";\n', "base.css": "a {}"},
         {".claude/agents/README.md": "# Our subagents\n"},
     ],
 )
@@ -326,3 +327,11 @@ def test_healthy_files_that_resemble_traps_pass(repo, files):
 
 def test_a_secret_named_by_a_word_is_reported_where_it_exists(repo):
     assert len(repo.write({"CLAUDE.md": "@credentials", "credentials": "key"}).findings("secret-import")) == 1
+
+
+def test_a_skill_directly_in_the_skills_folder_hides_the_others_from_copilot_alone(repo):
+    for home in (".github/skills", ".kiro/skills"):
+        repo.write({f"{home}/SKILL.md": "---\nname: top\ndescription: Top.\n---\n", f"{home}/a/SKILL.md": skill()})
+    (found,) = repo.findings("skill-not-loaded")
+    assert (found["path"], found["contexts"]) == (COPILOT_SKILL, ["copilot"])
+    assert "- a: Does it." in repo.run("show", "--agent", "kiro", "--text").stdout

@@ -40,7 +40,7 @@ REPOSITORIES = {
         ".devin/rules/a.md": rule("trigger: always_on", "START_ALWAYS"),
         ".devin/rules/b.md": rule("trigger: glob\nglobs: *.ts", "READ_GLOB"),
         ".devin/rules/c.md": rule("trigger: model_decision\ndescription: START_CHOICE", "NEVER_CHOSEN"),
-        ".devin/rules/d.md": rule("trigger: manual", "NEVER_MANUAL"),
+        ".devin/rules/d.md": rule("trigger: manual  # on request", "NEVER_MANUAL"),
         ".windsurf/rules/a.md": rule("trigger: always_on", "NEVER_FALLBACK"),
         ".agents/skills/a/SKILL.md": skill("a", "START_SKILL"),
     },

@@ -128,7 +128,8 @@ class Failure:
     def _report_keyword(self) -> bool:
         """As in CSS: `@import docs/style.md`."""
         name = unquote(self.after.strip().removesuffix(";"))
-        if self.target not in ("import", "include") or not self.starts_line or not (meant := self._nearby(name)):
+        is_directive = self.target in ("import", "include") and self.starts_line and name.lower().endswith(_DOCUMENTS)
+        if not is_directive or not (meant := self._nearby(name)):
             return False
         corrected = self._written(meant)
         edits = self._edits(self.target + self.after.rstrip(), corrected)

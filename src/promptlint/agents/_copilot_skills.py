@@ -41,7 +41,12 @@ def _fault(skill: Skill) -> Fault | None:
 
 
 _SKILLS = SkillRules(
-    own=(".github/skills",), others=(".agents/skills", ".claude/skills"), dialect=_DIALECT, required=(), fault=_fault
+    own=(".github/skills",),
+    others=(".agents/skills", ".claude/skills"),
+    bare_hides_others=True,
+    dialect=_DIALECT,
+    required=(),
+    fault=_fault,
 )
 
 

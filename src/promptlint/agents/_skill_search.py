@@ -20,6 +20,7 @@ class SkillRules(NamedTuple):
     others: tuple[str, ...] = ()  # other agents' folders, which it reads too
     depth: int = MAX_FOLDER_DEPTH
     bare: bool = True  # lists a SKILL.md that lies in the skills folder itself
+    bare_hides_others: bool = False
     inside_skills: bool = False  # looks for skills within a skill
     dot_folders: bool = False
     linked_files: bool = True
@@ -75,7 +76,10 @@ class _Search:
             self._miss(file, "a skill needs a folder of its own", f"move it to {folder}/NAME/{FILE}")
         elif is_skill:
             yield file
-            if not rules.inside_skills and (depth or rules.depth > 1):
+            if not depth and rules.bare_hides_others:
+                self._report_hidden(file)
+                return
+            if depth and not rules.inside_skills:
                 return
         self._entered.add(self.tree.real(folder))
         for name in names:
@@ -85,6 +89,11 @@ class _Search:
                     self._check_stray(path, name, depth)
             elif (rules.dot_folders or name[0] != ".") and self._may_enter(path, depth):
                 yield from self._files(path, depth + 1)
+
+    def _report_hidden(self, bare: str) -> None:
+        for name in self.tree.children(self.home):
+            if self.tree.is_file(path := join(self.home, name, FILE)):
+                self._miss(path, f"{bare} hides every other skill", "move that file to a folder of its own")
 
     def _may_enter(self, folder: str, depth: int) -> bool:
         """A little past the agent's own depth, so as to find the skills that it misses."""

@@ -1,6 +1,6 @@
 """Cline, from https://docs.cline.bot/customization/cline-rules and https://docs.cline.bot/customization/skills."""
 
-from promptlint.agents._editors import load_files, load_rule, load_skills, scoped
+from promptlint.agents._documented import load_files, load_rule, load_skills, scoped
 from promptlint.agents._loader import ALWAYS, Agent, Loader
 from promptlint.agents._scoping import check_unscoped
 from promptlint.agents._skill_search import SkillRules

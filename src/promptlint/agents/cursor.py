@@ -1,6 +1,15 @@
 """Cursor, from https://cursor.com/docs/rules and https://cursor.com/docs/skills."""
 
-from promptlint.agents._editors import CHOSEN, LENIENT, MANUAL, load_files, load_rule, load_servers, load_skills, scoped
+from promptlint.agents._documented import (
+    CHOSEN,
+    LENIENT,
+    MANUAL,
+    load_files,
+    load_rule,
+    load_servers,
+    load_skills,
+    scoped,
+)
 from promptlint.agents._imports import Importer
 from promptlint.agents._loader import ALWAYS, Agent, Loader, Source
 from promptlint.agents._scoping import narrows, unscoped

@@ -1,6 +1,6 @@
 """Kiro, from https://kiro.dev/docs/steering/ and https://kiro.dev/docs/cli/skills/."""
 
-from promptlint.agents._editors import CHOSEN, MANUAL, load_files, load_rule, load_servers, load_skills, scoped
+from promptlint.agents._documented import CHOSEN, MANUAL, load_files, load_rule, load_servers, load_skills, scoped
 from promptlint.agents._imports import Importer
 from promptlint.agents._loader import ALWAYS, Agent, Loader, Source
 from promptlint.agents._scoping import narrows, unscoped, unscoped_by_place

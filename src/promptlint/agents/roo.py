@@ -1,6 +1,6 @@
 """Roo Code, from https://docs.roocode.com/features/custom-instructions and https://docs.roocode.com/features/skills."""
 
-from promptlint.agents._editors import load_servers, load_skills, whole
+from promptlint.agents._documented import load_servers, load_skills, whole
 from promptlint.agents._loader import ALWAYS, Agent, Loader, Trigger
 from promptlint.agents._skill_search import SkillRules
 from promptlint.agents._skills import Fault, Skill

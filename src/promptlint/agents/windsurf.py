@@ -1,6 +1,15 @@
 """Windsurf, now Devin Desktop, from https://docs.devin.ai/desktop/cascade/memories and the pages beside it."""
 
-from promptlint.agents._editors import CHOSEN, MANUAL, load_files, load_rule, load_servers, load_skills, scoped, whole
+from promptlint.agents._documented import (
+    CHOSEN,
+    MANUAL,
+    load_files,
+    load_rule,
+    load_servers,
+    load_skills,
+    scoped,
+    whole,
+)
 from promptlint.agents._loader import ALWAYS, Agent, Loader, Source
 from promptlint.agents._scoping import narrows, unscoped
 from promptlint.agents._skill_search import SkillRules
@@ -30,7 +39,7 @@ def load(loader: Loader) -> None:
 
 def _load_rule(loader: Loader, source: Source, folder: str) -> None:
     front = read_by_line(find_frontmatter(source.text))
-    mode = front.text("trigger")
+    mode = front.text("trigger").partition("#")[0].strip()
     trigger = scoped(loader, front, "globs", folder) if mode == "glob" else _TRIGGERS.get(mode, ALWAYS)
     load_rule(loader, source, front, trigger)
     if mode == "always_on" and narrows(front, "globs"):
