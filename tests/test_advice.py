@@ -65,6 +65,12 @@ def test_a_tree_that_is_prescribed_does_not_move(repo):
     assert [found[heading] for heading in sections] == ["review", "move"]
 
 
+def test_a_table_of_skills_stays_under_any_heading(repo):
+    rows = "".join(f"| `/{name}` | Looks the plan over before the work starts |\n" for name in ("plan", "plan-design"))
+    table = f"| name | use |\n|---|---|\n{rows}"
+    assert advice(repo, under_a_title({"Reviews": table, "Style": RULES}))["Reviews"] == "keep"
+
+
 def test_the_word_never_does_not_hold_a_procedure_back(repo):
     assert advice(repo, under_a_title({"Release": RULES, "Style": RULES}))["Release"] == "move"
 

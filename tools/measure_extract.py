@@ -51,9 +51,11 @@ def measure(original: Path, repo: Path, min_tokens: str) -> tuple[int, list[str]
     old = contents(repo)
     promptlint(repo, "extract", "--min-tokens", min_tokens)
     new = contents(repo)
-    changed = [path for path in {*old, *new} if old.get(path) != new.get(path)]
-    lost = lines_of([old.get(path, b"") for path in changed]) - lines_of([new.get(path, b"") for path in changed])
-    harm = [f"lost: {line.decode()}" for line in lost]
+    created = [content for path, content in new.items() if path not in old]
+    harm = []
+    for path in (path for path in old if old[path] != new.get(path)):  # each alone, since two may share one skill
+        lost = lines_of([old[path]]) - lines_of([new.get(path, b""), *created])
+        harm += [f"lost: {line.decode()}" for line in lost]
     # A new skills folder can bring another agent into the report, whose findings were there all along.
     after = report(repo)
     agents = [f"--agent={context['name']}" for context in after["contexts"] if context["kind"] == "agent"]

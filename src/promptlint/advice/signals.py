@@ -9,7 +9,7 @@ from promptlint.text.markdown import events
 LONGEST_POINTER = 600  # characters; the rest of a longer line is a paragraph that happens to name a document
 _DRAWING = r"[│├└┌┐┘┬┴┼║╔╚]|^[ \t|]*[|`+\\]-- |^[ \t]*[\w.@-]+/(?:\s|$)| -->|->>"
 _ENTRY = r"[ \t]*(?:(?:[-*+]|\d+\.)[ \t]+)?\**`[^`]+`[^`]{0,60}?(?::|：| [-–—→] )|[ \t]*\|"
-_POINTER = r"(?i)\.mdc?\b|\bskills?\b|(?<![\w/])\$[a-z]+-[a-z]"
+_POINTER = r"(?i)\.mdc?\b|\bskills?\b|(?<![\w/])\$[a-z]+-[a-z]|^\| `/[a-z]+(?:[-:][a-z]+)*` \|"
 _EVERYDAY_COMMAND = (
     r"(?m)(?:^[ \t$]{0,8}|`|\b(?:run|exec|-m) )(?:(?:npm|pnpm|yarn|bun|deno|make|just|task|cargo|go|dotnet"
     r"|(?:\./)?mvnw?|(?:\./)?gradlew?|mix|swift|flutter|rake|composer)"
@@ -25,7 +25,7 @@ class Signals(NamedTuple):
     size: int
     drawn: int  # code blocks that draw a tree or a diagram
     entries: int  # table rows, and lines that define a name
-    pointers: int  # lines that point to a document or a skill
+    pointers: int  # lines that point to a document, a skill or a slash command
     directives: int  # how many obligations, prohibitions and imperatives
     commands: int  # how many build, test and lint commands
     constant: int  # how many phrases such as "at every session start"

@@ -117,6 +117,7 @@ def _own_texts(text: str, spans: Sequence[Span]) -> list[str]:
 def _by_itself(topic: Topic, around: Topic, signals: Signals, body: str, all_commands: int) -> Verdict:
     size, density = signals.size, signals.density
     describes = density < FEW_DIRECTIVES
+    is_a_table = signals.entries > 0.6 * size
     around = "reference" if around == "examples" else around
     opening = Words(body.lstrip().partition("\n")[0][:OPENING])
     has_the_commands = signals.commands > max(1, all_commands / 2)
@@ -126,11 +127,12 @@ def _by_itself(topic: Topic, around: Topic, signals: Signals, body: str, all_com
         return "keep", IS_BINDING
     if signals.constant * CONSTANT_REACH > size and (topic == "none" or (topic == "subject" and not describes)):
         return "keep", "it speaks of every task or session"
-    if opening.opens_with("purpose") and around != "binding" and not (signals.constant or has_the_commands):
+    is_among_rules = around in ("binding", "everyday")  # where "use this when" may mean a template or a command
+    if opening.opens_with("purpose") and not (is_among_rules or signals.constant or has_the_commands):
         return _TASK
     if topic == "everyday" and not (around == "reference" and describes and not signals.commands):
         return "keep", "its heading names rules or everyday work"
-    if signals.pointers > 0.5 * size and topic != "task":
+    if signals.pointers > 0.5 * size and (topic != "task" or is_a_table):
         return "keep", IS_AN_INDEX
     if topic == "examples" and density < MANY_DIRECTIVES and not signals.commands:
         return "move", "it holds examples"
@@ -150,7 +152,7 @@ def _by_itself(topic: Topic, around: Topic, signals: Signals, body: str, all_com
         return _UNCLEAR
     if signals.drawn > 0.5 * size:
         return "move", "it is a directory tree or a diagram"
-    return _REFERENCE if topic == "subject" or around == "reference" or signals.entries > 0.6 * size else _UNCLEAR
+    return _REFERENCE if topic == "subject" or around == "reference" or is_a_table else _UNCLEAR
 
 
 def _with_parts(whole: _Part, parts: list[_Part]) -> Verdict:
