@@ -489,3 +489,20 @@ def test_a_huge_source_file_is_skipped_with_a_note(repo):
     report = repo.write({"a.py": f'SYSTEM_PROMPT = "{PROMPT}"\n' + "x = 1\n" * 400_000}).report()
     assert report["contexts"] == []
     assert "a.py has 2,400,0" in report["notes"][0]
+
+
+def test_a_prompt_that_is_indented_with_its_source_has_sections(repo):
+    source = f'''
+        def agent():
+            return Agent(instructions="""
+                {PROMPT}
+
+                ## Tone
+                Be brief.
+
+                ## Examples
+                None yet.
+            """)
+    '''
+    (piece,) = only(repo, {"app.py": source}).pieces
+    assert [(section.heading, section.line) for section in piece.sections][1:] == [("Tone", 5), ("Examples", 8)]

@@ -18,6 +18,12 @@ def test_a_repository_with_no_prompts_gets_one_line(repo):
     assert "CLAUDE.md" in result.stdout
 
 
+@pytest.mark.parametrize("command", ["check", "show"])
+def test_a_skipped_file_is_named_even_when_nothing_else_is_found(repo, command):
+    repo.write({"tools.json": '[{"name": "a", "description": "A.", "input_schema": {"type": "object"}},]'})
+    assert "note: tools.json" in repo.run(command).stdout
+
+
 def test_check_gives_totals_then_findings_worst_first(repo):
     result = repo.write({"CLAUDE.md": LARGE}).run("check", ".")
     assert result.exit_code == 1

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from click import style
 
 from promptlint.formats.plain import columns, plain, plural, shortened
-from promptlint.formats.text import NOTHING_FOUND, is_empty, note_lines, total_of
+from promptlint.formats.text import is_empty, note_lines, nothing_found, total_of
 from promptlint.model import Context, Piece, Report, Section
 from promptlint.shares import Share, shares
 
@@ -29,7 +29,7 @@ class _Row(NamedTuple):
 def render(report: Report, *, everything: bool = False, prices: Mapping[str, Any] | None = None) -> str:
     """`prices` holds each context's cost of 1,000 requests, by name."""
     if is_empty(report):
-        return NOTHING_FOUND
+        return nothing_found(report, everything)
     apps = [context for context in report.contexts if context.kind == "app"]
     brief = [] if everything else apps[MAX_APPS_IN_DETAIL:]
     detailed = report.contexts[: len(report.contexts) - len(brief)]

@@ -12,7 +12,7 @@ MAX_APPS = 5
 MAX_FINDINGS = 12
 MAX_NOTES = 4
 MAX_NAME = 60
-NOTHING_FOUND = (
+_NOTHING_FOUND = (
     "No prompts found: looked for CLAUDE.md, AGENTS.md and other agents' instructions, rules and skills, "
     "and for system prompts and tools in Python, TypeScript, JavaScript and data files.\n"
 )
@@ -20,7 +20,7 @@ NOTHING_FOUND = (
 
 def render(report: Report, *, everything: bool = False) -> str:
     if is_empty(report):
-        return NOTHING_FOUND + "".join(f"{line}\n" for line in note_lines(report.notes, everything))
+        return nothing_found(report, everything)
     relevant = [found for found in report.findings if found.counts or (everything and found.status == "unchanged")]
     shown = relevant if everything else _most_useful(relevant)
     blocks = [list(_totals(report, everything))]
@@ -38,6 +38,10 @@ def render(report: Report, *, everything: bool = False) -> str:
 
 def is_empty(report: Report) -> bool:
     return not (report.contexts or report.findings or report.other_skills or report.comparison)
+
+
+def nothing_found(report: Report, everything: bool) -> str:
+    return _NOTHING_FOUND + "".join(f"{line}\n" for line in note_lines(report.notes, everything))
 
 
 def finding_lines(finding: Finding) -> Iterator[str]:

@@ -94,7 +94,13 @@ def _without_noise(text: str, tags: bool) -> str:
 
     if frontmatter := re.match(_FRONTMATTER, text):
         text = blank(frontmatter) + text[frontmatter.end() :]
-    return re.sub(_TAG_LINE, blank, text) if tags else text
+    return _without_margin(re.sub(_TAG_LINE, blank, text)) if tags else text
+
+
+def _without_margin(text: str) -> str:
+    """A prompt that is indented with its source would read as code. Move the margin to the lines' ends."""
+    margin = min(map(len, re.findall(r"\n([ \t]*+)\S", text)), default=0)
+    return re.sub(rf"(?m)^([ \t]{{{margin}}})([^\r\n]*)", r"\2\1", text) if margin else text
 
 
 def _headings(text: str, *, is_prompt: bool) -> list[_Mark]:
