@@ -13,6 +13,7 @@ from promptlint import __version__
 from promptlint.errors import PromptlintError
 
 COMMANDS = ("check", "show", "extract", "stats", "init", "rule", "snapshot", "comment")
+OWN_PROCESS = "own process"  # as against a call from within another program
 
 
 class _Commands(click.Group):
@@ -72,7 +73,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        cli(prog_name="promptlint")
+        cli(prog_name="promptlint", obj=OWN_PROCESS)
     except SystemExit as end:
         if not isinstance(end.code, int):
             raise

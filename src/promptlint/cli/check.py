@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from promptlint import formats, progress
-from promptlint.cli.options import analysis_options, emit, fail_on_option, output_options, save
+from promptlint.cli.options import analysis_options, emit, fail_on_option, in_own_process, output_options, save
 from promptlint.cli.rerun import Answer, answered
 from promptlint.options import Options, open_tree, session
 
@@ -36,7 +36,7 @@ def command(
     A folder PATH is where the agents start. A file PATH limits the findings to that file.
     Exits 0 when it passed, 1 on findings at or above --fail-on, and 2 when it could not run.
     """
-    options = Options(may_fork=True, **analysis)
+    options = Options(may_fork=in_own_process(), **analysis)
     tree = open_tree(options)
 
     def check() -> Answer:

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import click
 
+from promptlint.cli import OWN_PROCESS
 from promptlint.errors import PromptlintError, unknown
 from promptlint.formats import FORMATS
 
@@ -107,6 +108,10 @@ def output_options(formats: Sequence[str] = FORMATS) -> Callable[[F], F]:
         ),
         click.option("--all", "everything", is_flag=True, help="Leave nothing out of the text, however long."),
     )
+
+
+def in_own_process() -> bool:
+    return bool(click.get_current_context().obj == OWN_PROCESS)
 
 
 def emit(text: str, *, verbatim: bool = False) -> None:
