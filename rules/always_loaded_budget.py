@@ -3,7 +3,7 @@ from typing import Any
 
 from promptlint.model import Context, Finding, Piece
 from promptlint.scan import Scan
-from promptlint.shares import shares
+from promptlint.shares import figure, shares
 
 SEVERITY = "error"
 ABOUT_TOTALS = True
@@ -20,7 +20,7 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
         causes.setdefault((path, context.name if context.kind == "app" else ""), []).append(context)
     for (path, subject), contexts in causes.items():
         worst, *others = sorted(contexts, key=lambda context: -context.excess)
-        total = f"{'at least ' if worst.partial else ''}{worst.total_tokens:,}"
+        total = figure(worst.total_tokens, worst.partial)
         message = f"{worst.name} starts every request with {total} tokens, {worst.excess:,} over budget"
         message += "".join(f"; {other.name} is {other.excess:,} over" for other in others)
         largest = ", ".join(f"{share.label} {share.tokens:,}" for share in shares(worst.always)[:4])

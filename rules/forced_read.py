@@ -6,6 +6,7 @@ from promptlint.agents import is_secret
 from promptlint.cache import cached
 from promptlint.model import Context, Finding, Piece
 from promptlint.scan import Scan
+from promptlint.shares import figure
 from promptlint.text.markdown import Event, events
 from promptlint.tree import Tree, join
 
@@ -50,7 +51,7 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
 
 
 def _finding(context: Context, piece: Piece, line: int, path: str, tokens: int, is_cut: bool) -> Finding:
-    cost = f"at least {tokens:,}" if is_cut else f"{tokens:,}"
+    cost = figure(tokens, is_cut)
     return Finding(
         piece.path,
         line,

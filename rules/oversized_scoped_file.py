@@ -3,7 +3,7 @@ from typing import Any
 
 from promptlint.model import Context, Finding, Piece
 from promptlint.scan import Scan
-from promptlint.shares import exceeds, largest_sections, likewise, shares
+from promptlint.shares import exceeds, figure, largest_sections, likewise, shares
 
 SEVERITY = "warning"
 OPTIONS = {"max-tokens": 5000}
@@ -48,7 +48,7 @@ def _finding(context: Context, pieces: list[Piece], copies: list[str]) -> Findin
     if tokens > 2 * first.body_tokens:
         largest = ", ".join(f"{share.label} {share.tokens:,}" for share in shares(imports)[:3])
         remedy = f"imports load with it: name the files without the @, to be read when needed; largest: {largest}"
-    cost = f"at least {tokens:,}" if _is_cut(pieces) else f"{tokens:,}"
+    cost = figure(tokens, _is_cut(pieces))
     return Finding(
         first.path,
         1,

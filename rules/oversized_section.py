@@ -7,6 +7,7 @@ from promptlint.advice.reasons import IS_A_STEP
 from promptlint.advice.selection import oversized
 from promptlint.model import Finding
 from promptlint.scan import Scan
+from promptlint.shares import figure
 
 SEVERITY = "warning"
 OPTIONS = {"max-tokens": 800}
@@ -33,7 +34,7 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
             yield Finding(
                 piece.path,
                 section.line,
-                f"{_name(found)} costs {'at least ' if piece.partial else ''}{tokens:,} tokens on every request",
+                f"{_name(found)} costs {figure(tokens, piece.partial)} tokens on every request",
                 advice,
                 end_line=section.end_line,
                 tokens=tokens,

@@ -3,7 +3,7 @@ from typing import Any
 
 from promptlint.model import Finding, Piece
 from promptlint.scan import Scan
-from promptlint.shares import exceeds, largest_sections, likewise
+from promptlint.shares import exceeds, figure, largest_sections, likewise
 
 SEVERITY = "warning"
 OPTIONS = {"max-tokens": 5000}
@@ -19,7 +19,7 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
     for uses in too_large.values():
         path, *copies = sorted({skill.path for skill, _ in uses})  # such as one for each agent
         worst = max((skill for skill, _ in uses), key=lambda skill: skill.body_tokens)
-        tokens = f"{'at least ' if worst.partial else ''}{worst.body_tokens:,}"
+        tokens = figure(worst.body_tokens, worst.partial)
         cost = f"costs {tokens} tokens each time it is used, over the limit of {limit:,}"
         remedy = f"move detail into files beside it and link to them{largest_sections(worst)}"
         for skill, contexts in uses:

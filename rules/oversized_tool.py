@@ -4,6 +4,7 @@ from typing import Any
 
 from promptlint.model import Context, Finding, Tool
 from promptlint.scan import Scan
+from promptlint.shares import figure
 
 SEVERITY = "warning"
 OPTIONS = {"max-tokens": 1000}
@@ -17,7 +18,7 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
     homes: dict[tuple[str, str], str] = {}
     for piece, context in sorted(tools, key=lambda pair: pair[0].path.endswith((".json", ".snap"))):
         if piece.tool and piece.body_tokens > limit and homes.setdefault(piece.tool[:2], piece.path) == piece.path:
-            cost = f"at least {piece.body_tokens:,}" if piece.partial else f"{piece.body_tokens:,}"
+            cost = figure(piece.body_tokens, piece.partial)
             yield Finding(
                 piece.path,
                 piece.line,

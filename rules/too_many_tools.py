@@ -4,6 +4,7 @@ from typing import Any
 
 from promptlint.model import Context, Finding
 from promptlint.scan import Scan
+from promptlint.shares import figure
 
 SEVERITY = "warning"
 OPTIONS = {"max-tokens": 10_000, "max-tools": 50}
@@ -24,7 +25,7 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
             limit = f"{options['max-tools']:,} tools"
         else:
             continue
-        cost = f"at least {tokens:,}" if any(tool.partial for tool in tools) else f"{tokens:,}"
+        cost = figure(tokens, any(tool.partial for tool in tools))
         largest = sorted(tools, key=lambda tool: -tool.body_tokens)[:3]
         first = next((tool for tool in tools if not scan.scope.config.exclude.matches(tool.path)), tools[0])
         finding = Finding(

@@ -99,7 +99,7 @@ def _minding_generators(sections: list[Section], source: str) -> tuple[Section, 
 
 def measure(context: Context, scope: Scope, tokenizer: str) -> Context:
     model = find_model(context.model, scope.config.models)
-    if tokenizer == "api" and not model.name.startswith("claude"):
+    if tokenizer == "api" and not model.is_claude:
         tokenizer = "exact"  # the report's notes say so
     meter = Meter(tokenizer_for(tokenizer, model), scope.tree)
     pieces = [_measure_piece(piece, scope, model, meter) for piece in context.pieces]

@@ -18,7 +18,7 @@ def notes_on(contexts: Sequence[Context], scope: Scope, tokenizer: str, *, compl
         if "" in models:
             notes.append("where no model is known, the o200k tokenizer stands in; --model names one")
     if tokenizer == "api":
-        others = [c.name for c in contexts if not find_model(c.model, scope.config.models).name.startswith("claude")]
+        others = [c.name for c in contexts if not find_model(c.model, scope.config.models).is_claude]
         if others:
             notes.append(f"the api counts only for Claude models, so `exact` counted {', '.join(others)}")
     if complete and scope.start == scope.config.folder:

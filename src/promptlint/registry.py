@@ -80,13 +80,6 @@ def enabled_rules(config: Config, root: str) -> tuple[Rule, ...]:
     return tuple(rule for name, rule in rules.items() if config.rules.get(name, {}).get("severity") != "off")
 
 
-def find_rule(name: str) -> Rule:
-    """A built-in rule."""
-    if name not in _built_in():
-        raise unknown("rule", name, _built_in())
-    return _built_in()[name]
-
-
 def settings_schema(rule: Rule) -> Mapping[str, Any]:
     """The JSON Schema of a rule's table in the config."""
     from promptlint.config.schema import like, strings, table

@@ -31,6 +31,11 @@ def _label(piece: Piece) -> str:
     return f"{piece.path}:{piece.line}" if piece.kind == "system_prompt" and piece.line > 1 else piece.path
 
 
+def figure(tokens: int, at_least: bool) -> str:
+    """A count as reports write it. It is a lower bound where part of the text is unknown or was not read."""
+    return f"at least {tokens:,}" if at_least else f"{tokens:,}"
+
+
 def exceeds(pieces: Sequence[Piece], limit: int) -> bool:
     """Whether their bodies are over a limit. A token is at least a byte, which spares counting small pieces."""
     size = sum(len(piece.body.encode(errors="replace")) for piece in pieces)

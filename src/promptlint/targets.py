@@ -25,10 +25,10 @@ def locate(paths: Sequence[str]) -> Targets:
         raise PromptlintError("the paths are in different repositories; check each on its own")
     root = roots.pop()
     if root is None:
-        below_here = not folders and all(_contains(here, home) for home in homes)
+        below_here = not folders and all(contains(here, home) for home in homes)
         root = here if below_here else os.path.commonpath(homes)
-    starts = folders or [here if _contains(root, here) else root]
-    limited_to = [] if folders and all(any(_contains(f, file) for f in folders) for file in files) else files
+    starts = folders or [here if contains(root, here) else root]
+    limited_to = [] if folders and all(any(contains(f, file) for f in folders) for file in files) else files
     if folders and limited_to:
         raise PromptlintError("name either folders or files, not both")
     return Targets(
@@ -40,9 +40,8 @@ def locate(paths: Sequence[str]) -> Targets:
 
 def relative(path: str, root: str) -> str:
     """A path on disk as the tree names it. Its last part may be a link, or not exist."""
-    folder, name = os.path.split(os.path.abspath(path))
-    absolute = os.path.join(os.path.realpath(folder), name)
-    if not _contains(root, absolute):
+    absolute = _in_its_real_folder(path)
+    if not contains(root, absolute):
         raise PromptlintError(f"{path} is outside the repository")
     return absolute[len(root) :].strip(os.sep).replace(os.sep, "/")
 
@@ -53,9 +52,13 @@ def _place(path: str) -> tuple[str, bool]:
         return os.path.realpath(path), True
     if not os.path.lexists(path):
         raise PromptlintError(f"{path}: no such file or folder")
+    return _in_its_real_folder(path), False
+
+
+def _in_its_real_folder(path: str) -> str:
     folder, name = os.path.split(os.path.abspath(path))
-    return os.path.join(os.path.realpath(folder), name), False
+    return os.path.join(os.path.realpath(folder), name)
 
 
-def _contains(folder: str, path: str) -> bool:
+def contains(folder: str, path: str) -> bool:
     return (path + os.sep).startswith(folder.rstrip(os.sep) + os.sep)

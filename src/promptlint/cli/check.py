@@ -46,10 +46,10 @@ def command(
         if fix or diff:
             from promptlint.cli import repairs
 
-            report = report if diff else repairs.fixed(report, options)
+            report = report if diff else repairs.fixed(report, tree, options)
         for name, file in outputs:
             save(file, _render(name, report, everything))
-        printed = repairs.patch(report, options) if diff else _render(format_name, report, everything)
+        printed = repairs.patch(report, tree) if diff else _render(format_name, report, everything)
         return Answer(printed, report.fails(fail_on), all(rule.is_built_in for rule in report.rules))
 
     with session(options), progress.shown():

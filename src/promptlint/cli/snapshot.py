@@ -13,6 +13,7 @@ from pathlib import Path
 import click
 
 from promptlint.errors import PromptlintError
+from promptlint.formats.plain import plural
 
 SHORTEST_SECRET = 8  # shorter values, such as "1" or "debug", occur in messages by chance
 LONGEST_ERROR = 600
@@ -71,8 +72,7 @@ def command(
     except PromptlintError as error:
         raise PromptlintError(_safe_line(str(error), values.values())) from None
     _save(output, json.dumps(snapshot, indent=2, ensure_ascii=False) + "\n")
-    count = len(snapshot["tools"])
-    click.echo(f"Saved {count:,} {'tool' if count == 1 else 'tools'} to {output}")
+    click.echo(f"Saved {plural(len(snapshot['tools']), 'tool')} to {output}")
 
 
 def _save(output: str, text: str) -> None:

@@ -7,6 +7,7 @@ from click import style
 
 from promptlint.formats.plain import columns, plain, plural, shortened
 from promptlint.model import Context, Finding, Report
+from promptlint.shares import figure
 
 MAX_APPS = 5
 MAX_FINDINGS = 12
@@ -54,7 +55,7 @@ def finding_lines(finding: Finding) -> Iterator[str]:
 
 
 def total_of(context: Context) -> str:
-    return f"{'at least ' if context.partial else ''}{context.total_tokens:,}"
+    return figure(context.total_tokens, context.partial)
 
 
 def note_lines(notes: Sequence[str], everything: bool) -> list[str]:

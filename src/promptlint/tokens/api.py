@@ -22,7 +22,7 @@ _LEAST = {"messages": [{"role": "user", "content": "a"}]}
 class ApiTokenizer(Tokenizer):
     def __init__(self, model: Model) -> None:
         super().__init__("api", model.family)
-        if not model.name.startswith("claude"):
+        if not model.is_claude:
             named = f"not for {model.name}" if model.name else "and no model is named"
             raise PromptlintError(f"the api tokenizer counts only for Claude models, {named}: name one with --model")
         try:

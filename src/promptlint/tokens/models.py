@@ -48,6 +48,10 @@ class Model(NamedTuple):
     shares_window: bool = True  # whether the answer must fit in the window too
 
     @property
+    def is_claude(self) -> bool:
+        return self.name.startswith("claude")
+
+    @property
     def version(self) -> tuple[int, int]:
         """(4, 5) for claude-sonnet-4-5 and for gpt-4.5. A name that we cannot date counts as the newest."""
         found = re.match(r"(?:claude-(?:[a-z]+-)?|(?:chat)?gpt-|gemini-|o)(\d\d?)(?:[-.](\d\d?))?(?!\d)", self.name)
