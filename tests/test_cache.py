@@ -1,3 +1,5 @@
+import importlib
+import json
 import os
 import subprocess
 import time
@@ -5,10 +7,8 @@ from pathlib import Path
 
 import pytest
 
-import promptlint
 from helpers import COMMAND, prose
-from promptlint import cache
-from promptlint.formats import render
+from promptlint import __version__, cache
 
 FILES = {"CLAUDE.md": f"## Reference\n\n{prose(1500)}", "bot.py": f'SYSTEM_PROMPT = """You are a bot. {prose(99)}"""'}
 
@@ -71,15 +71,12 @@ CHANGES = {
 
 
 @pytest.mark.parametrize("change", CHANGES)
-def test_a_repeated_answer_ends_with_any_change(repo, change, monkeypatch):
+def test_a_warm_run_sees_any_change(repo, change):
     repo.write({**FILES, "CLAUDE.md": "@docs/a.md @docs/b.md\n", "docs/a.md": "A\n", "lib/plain.py": "x = 1\n"})
     repo.link("AGENTS.md", "docs/a.md").commit({".gitignore": "CLAUDE.local.md\n"})
     repo.write({"new/system_prompt.md": "You are new.\n"})
     time.sleep(0.06)
     before = repo.report()
-    with monkeypatch.context() as patched:
-        patched.delattr("promptlint.engine.run")
-        assert repo.report() == before
     CHANGES[change](repo)
     time.sleep(0.06)
     assert before != repo.report() == repo.report("--no-cache")
@@ -92,7 +89,7 @@ def test_runs_at_the_same_time_agree(repo):
     assert len(cache_files()) == 1
 
 
-def test_a_repeated_answer_follows_the_base(repo):
+def test_a_warm_run_follows_the_base(repo):
     repo.commit({"CLAUDE.md": "Hi\n"})
     repo.git("branch", "base")
     repo.commit({"CLAUDE.md": prose(300)})
@@ -103,35 +100,72 @@ def test_a_repeated_answer_follows_the_base(repo):
     assert grown != repo.report("--base", "base") == repo.report("--base", "base", "--no-cache")
 
 
-@pytest.mark.parametrize("size", [3, 3_000_000])
-def test_a_first_run_on_two_processors_gives_the_same_answer_or_error(repo, size):
-    repo.commit({**FILES, "GEMINI.md": "# a\n" * size, **{f"lib/{n}.py": "x = 1\n" for n in range(200)}})
-    done = subprocess.run([*COMMAND, "check", "--format", "json"], cwd=repo.path, capture_output=True, text=True)
-    try:
-        expected = render("json", promptlint.check(repo.path, cache=False)), ""
-    except promptlint.PromptlintError as error:
-        expected = "", f"error: {error}\n"
-    assert (done.stdout, done.stderr) == expected
-    assert done.returncode == (0 if size == 3 else 2)
-
-
 def test_the_oldest_files_go_when_the_folder_is_full(repo, monkeypatch):
     monkeypatch.setattr(cache, "MAX_FOLDER_BYTES", 2**20)
     folder = Path(os.environ["XDG_CACHE_HOME"], "promptlint")
     folder.mkdir()
-    (folder / "old.json").write_bytes(b"x" * 2**20)
-    os.utime(folder / "old.json", (1, 1))
+    (folder / f"{__version__}-old.json").write_bytes(b"x" * 2**20)
+    os.utime(folder / f"{__version__}-old.json", (1, 1))
     repo.write(FILES).report()
     assert len(cache_files()) == 1
-    assert not (folder / "old.json").exists()
+    assert not (folder / f"{__version__}-old.json").exists()
 
 
-def test_a_warm_run_imports_no_parser(repo):
-    repo.commit({**FILES, ".claude/skills/a/SKILL.md": "---\nname: a\ndescription: Use for a.\n---\nBody\n"})
+def test_a_warm_run_parses_no_source(repo):
+    repo.commit(FILES)
+    time.sleep(0.06)
     command = [COMMAND[0], "-X", "importtime", *COMMAND[1:], "check"]
     cold = subprocess.run(command, cwd=repo.path, capture_output=True, text=True).stderr
     repo.write({"unrelated.txt": ""})
     warm = subprocess.run(command, cwd=repo.path, capture_output=True, text=True).stderr
-    for parser in (" yaml\n", " pyromark\n", " tree_sitter\n"):
-        assert parser in cold
-        assert parser not in warm
+    assert " tree_sitter\n" in cold
+    assert " tree_sitter\n" not in warm
+
+
+KEY = "FAKE-KEY-4417"
+SERVERS = json.dumps({"mcpServers": {"a": {"url": "https://example.com", "headers": {"Authorization": KEY}}}})
+SECRETS = {
+    "local settings": {".claude/settings.local.json": json.dumps({"env": {"ANTHROPIC_API_KEY": KEY}})},
+    "MCP servers": {".mcp.json": SERVERS, ".gemini/settings.json": SERVERS, ".cursor/mcp.json": SERVERS},
+    "Codex's config": {".codex/config.toml": f'[mcp_servers.a]\ncommand = "x"\nenv = {{ TOKEN = "{KEY}" }}\n'},
+    "a subagent's server": {
+        ".claude/agents/a.md": f"---\nname: a\ndescription: A.\nmcpServers:\n  - a:\n      env: {{T: {KEY}}}\n---\nA\n"
+    },
+    "an imported secret": {"CLAUDE.md": "@.env\n", ".env": f"# {KEY}\nA=x @{KEY}\nNEVER share {KEY}\n"},
+    "a personal file": {"CLAUDE.local.md": f"## Token {KEY}\n\nNEVER print {KEY}.\n\n{prose(1500)}"},
+}
+
+
+@pytest.mark.parametrize("route", SECRETS)
+def test_the_cache_holds_no_setting_and_no_secret(repo, route):
+    repo.commit({**FILES, ".gitignore": "*local*\n.env\n"})
+    repo.write(SECRETS[route])
+    for command in (["check"], ["check", "--base", "HEAD"], ["show", "--format", "html"], ["extract", "--diff"]):
+        assert repo.run(*command).exit_code in (0, 1)
+    (file,) = cache_files()
+    assert KEY not in file.read_text()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the folder's access list protects the cache on Windows")
+def test_only_its_owner_can_read_the_cache(repo):
+    repo.write(FILES).report()
+    (file,) = cache_files()
+    assert (file.stat().st_mode & 0o777, file.parent.stat().st_mode & 0o777) == (0o600, 0o700)
+
+
+def test_caches_of_other_versions_are_deleted_even_by_a_run_that_saves_nothing(repo):
+    repo.commit(FILES)
+    time.sleep(0.06)
+    repo.report()
+    (file,) = cache_files()
+    for name in ("0123456789abcdef01234567.json", "0123456789abcdef01234567.json.0a1b2c", "0.0.9-0123.json"):
+        (file.parent / name).write_text(KEY)
+    repo.report()
+    assert cache_files() == [file]
+
+
+def test_a_change_to_a_rule_empties_the_cache(tmp_path, monkeypatch):
+    monkeypatch.setattr(importlib.import_module("promptlint.rules"), "__path__", [str(tmp_path)])
+    before = cache._installation.__wrapped__()
+    (tmp_path / "new_rule.py").touch()
+    assert cache._installation.__wrapped__() != before

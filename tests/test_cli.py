@@ -1,7 +1,9 @@
 """`check`, `show` and `rule` as users call them."""
 
 import os
+import shlex
 import subprocess
+import sys
 
 import pytest
 
@@ -175,3 +177,11 @@ def test_python_api_gives_what_the_command_does(repo):
     assert promptlint.count_tokens("hello world", model="gpt-5", tokenizer="exact") == 2
     with pytest.raises(promptlint.PromptlintError, match="no such file"):
         promptlint.check(repo.path / "missing")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
+@pytest.mark.parametrize("command", ["check", "check --diff", "show --text"])
+def test_a_closed_standard_output_does_not_change_the_status(repo, command):
+    repo.write({"CLAUDE.md": "Hi\n"})
+    done = subprocess.run(f"{shlex.join(COMMAND)} {command} >&-", shell=True, cwd=repo.path, capture_output=True)
+    assert (done.returncode, b"error" in done.stderr.lower()) == (0, False)

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from promptlint.model import Context, ContextComponent, Finding, Piece, Report, Section
     from promptlint.stats import ContextStats, estimate_context_stats, estimate_tool_tokens
 
-__version__ = "0.1.0"
+__version__ = "0.2.0.dev0"
 __all__ = [
     "Context",
     "ContextComponent",

@@ -1,6 +1,7 @@
-"""Remembers the results of pure functions between runs, in one file per repository in the user's cache folder.
+"""Keeps results between runs, in one private file per repository in the user's cache folder.
 
-Keys are hashes of the inputs and values are JSON, so what `remember` finds is right for ever.
+Keys are hashes of the inputs and values are JSON. The file outlives the repository's files, so it must never hold a
+setting or a secret: what is parsed from agents' files stays in memory.
 """
 
 import json
@@ -10,9 +11,12 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from functools import cache, wraps
+from functools import cache, partial, wraps
 from hashlib import sha1
+from importlib import import_module
 from typing import Any, ParamSpec, TypeVar
+
+from promptlint import __version__
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -26,48 +30,33 @@ class _Store:
     def __init__(self, saved: dict[str, Any]) -> None:
         self.saved = saved
         self.used: dict[str, Any] = {}
+        self.in_memory: dict[str, Any] = {}
         self.changed = False
 
 
 _store: ContextVar[_Store | None] = ContextVar("store", default=None)
 
 
-def remember(key: str, compute: Callable[[], T]) -> T:
+def remember(key: str, compute: Callable[[], T], *, is_private: Callable[[T], bool] | None = None) -> T:
     """The value stored under `key`, which must name the job and all its inputs; computed if there is none.
 
     The value must come back from JSON unchanged (lists, not tuples), and callers must not change it.
+    A value that `is_private` is kept for this run only.
     """
     store = _store.get()
     if store is None:
         return compute()
-    if key not in store.used:
-        known = key in store.saved
-        store.used[key] = store.saved[key] if known else compute()
-        store.changed |= not known
-    value: T = store.used[key]
+    value: T
+    if key in store.in_memory:
+        value = store.in_memory[key]
+    elif key in store.saved:
+        value = store.in_memory[key] = store.used[key] = store.saved[key]
+    else:
+        value = store.in_memory[key] = compute()
+        if not (is_private and is_private(value)):
+            store.used[key] = value
+            store.changed = True
     return value
-
-
-def recall(key: str) -> Any:
-    """What `keep` last stored under a key, or None. It may be out of date, so it must carry the means to tell."""
-    store = _store.get()
-    return store.saved.get(key) if store else None
-
-
-def keep(key: str, value: object) -> None:
-    if store := _store.get():
-        store.used[key], store.changed = value, True
-
-
-def results() -> dict[str, Any]:
-    """What this run has remembered so far."""
-    store = _store.get()
-    return store.used if store else {}
-
-
-def is_empty() -> bool:
-    store = _store.get()
-    return store is not None and not store.saved and not store.used
 
 
 def digest(*parts: object) -> str:
@@ -81,12 +70,12 @@ def digest(*parts: object) -> str:
 
 
 def cached(function: Callable[P, T]) -> Callable[P, T]:
-    """Remember a pure function by its arguments. See `digest` for those, and `remember` for its result."""
+    """Remember a pure function by its arguments, for this run only."""
     name = f"{function.__module__}.{function.__qualname__}"
 
     @wraps(function)
     def wrapper(*args: P.args, **kwargs: P.kwargs) -> T:
-        return remember(digest(name, *args, kwargs), lambda: function(*args, **kwargs))
+        return remember(digest(name, *args, kwargs), lambda: function(*args, **kwargs), is_private=lambda _: True)
 
     return wrapper
 
@@ -97,7 +86,10 @@ def opened(root: str, *, persist: bool = True) -> Iterator[None]:
     if _store.get() is not None:
         yield
         return
-    path = os.path.join(_folder(), digest(root, sys.prefix) + ".json")
+    path = os.path.join(_folder(), f"{__version__}-{digest(root, sys.prefix)}.json")
+    if persist:
+        with suppress(OSError):
+            _delete_other_versions(_folder())
     store = _Store(_load(path) if persist else {})
     token = _store.set(store)
     try:
@@ -116,12 +108,21 @@ def _folder() -> str:
     return os.path.join(chosen if os.path.isabs(chosen) else default, "promptlint")
 
 
+def _delete_other_versions(folder: str) -> None:
+    """Nothing reads them again, and those of 0.1.0 may hold credentials."""
+    for name in os.listdir(folder):
+        if ".json" in name and not name.startswith(f"{__version__}-"):
+            with suppress(OSError):
+                os.remove(os.path.join(folder, name))
+
+
 @cache
 def _installation() -> bytes:
-    """Changes whenever our code does, or a package is installed beside it."""
+    """Changes whenever our code or a rule does, or a package is installed beside it."""
     import click
 
-    folders = [os.path.dirname(__file__)]
+    # In an editable install, the rules lie outside the package's folder.
+    folders = [os.path.dirname(__file__), *import_module("promptlint.rules").__path__]
     stamps = [os.stat(os.path.dirname(click.__path__[0])).st_mtime_ns]
     for folder in folders:
         for entry in os.scandir(folder):
@@ -129,7 +130,7 @@ def _installation() -> bytes:
                 stamps.append(entry.stat().st_mtime_ns)
             elif entry.name != "__pycache__":
                 folders.append(entry.path)
-    return digest(sys.version, stamps).encode()
+    return digest(__version__, sys.version, stamps).encode()
 
 
 def _header(body: bytes) -> bytes:
@@ -157,9 +158,13 @@ def _save(path: str, store: _Store) -> None:
     folder = os.path.dirname(path)
     os.makedirs(folder, mode=0o700, exist_ok=True)
     temporary = f"{path}.{os.urandom(6).hex()}"
-    with open(temporary, "xb") as file:
-        file.write(content)
-    os.replace(temporary, path)
+    try:
+        with open(temporary, "xb", opener=partial(os.open, mode=0o600)) as file:
+            file.write(content)
+        os.replace(temporary, path)
+    except OSError:
+        os.remove(temporary)
+        raise
     _trim(folder)
 
 

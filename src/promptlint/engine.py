@@ -12,8 +12,6 @@ from promptlint.scan import Scan, Scope
 from promptlint.targets import Targets, locate, relative
 from promptlint.tree import WorkTree
 
-MIN_FILES_TO_SPLIT = 200
-
 
 def run(options: Options, tree: WorkTree | None = None) -> Report:
     targets = locate(options.paths)
@@ -86,7 +84,6 @@ def _report(scope: Scope, targets: Targets, options: Options) -> Report:
 
     rules = enabled_rules(scope.config, scope.tree.root)
     files = [_real_file(scope, file) for file in targets.files]
-    _warm_up(scope, options)
     scanned = scan(scope, options, files)
     progress.stage("counting")
     comparison = None
@@ -105,20 +102,6 @@ def _report(scope: Scope, targets: Targets, options: Options) -> Report:
         skills = tuple(skill for skill in skills if skill.path in files)
     in_order = sorted(contexts, key=lambda context: (context.kind, -context.total_tokens, context.name))
     return Report(tokenizer_name(scope, options), tuple(in_order), findings, skills, scanned.notes, comparison, rules)
-
-
-def _warm_up(scope: Scope, options: Options) -> None:
-    """With nothing cached, agents and apps are each much work, and neither needs the other."""
-    is_pure = not scope.config.plugins and tokenizer_name(scope, options) != "api"
-    is_cold = options.may_fork and not options.agents and cache.is_empty()
-    if is_pure and is_cold and len(scope.tree.files) >= MIN_FILES_TO_SPLIT:
-        from promptlint import apps, meanwhile
-        from promptlint.judge import judge
-
-        if meanwhile.is_available():
-            progress.stage("looking for app prompts")
-            with meanwhile.meanwhile(lambda: judge(scan(scope, options._replace(apps=False)))):
-                apps.load(scope)
 
 
 def _real_file(scope: Scope, path: str) -> str:

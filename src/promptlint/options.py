@@ -23,7 +23,6 @@ class Options(NamedTuple):
     touch: Sequence[str] = ()
     base: str | None = None
     apps: bool = True  # naming agents turns this off too
-    may_fork: bool = False  # only in a process of our own, where no other thread holds a lock that we need
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """Expands `@path` imports. An agent's subclass of Importer says what is particular to it."""
 
-import contextvars
 import posixpath
 from collections.abc import Iterator
 from dataclasses import replace
@@ -111,10 +110,7 @@ class Importer:
         trigger = self.trigger_of(source, inherited)
         piece = source.piece("import", source.text, trigger, via=via, inline_at=place, prefix=prefix, suffix=suffix)
         self.seen.add(source.real)
-        if is_secret(source.real):  # an empty context has no cache, which must keep nothing of a secret
-            pieces = contextvars.Context().run(self._visit, piece, source, inherited)
-        else:
-            pieces = self._visit(piece, source, inherited)
+        pieces = self._visit(piece, source, inherited)
         if self.repeats == "in another branch":
             self.seen.remove(source.real)
         return pieces

@@ -16,7 +16,6 @@ Syntax = Literal["JSON", "JSON with comments", "JSONC", "TOML"]  # JSONC also ta
 Type = tuple[str, tuple[type, ...]]
 
 MAX_CHARACTERS = 500_000  # tomli needs a thousand times the size of a file of long dotted keys
-MAX_DEPTH = 64
 TEXT, FLAG, LIST = ("text", (str,)), ("true or false", (bool,)), ("a list", (list,))
 NUMBER, TABLE = ("a number", (int, float)), ("a table of keys", (dict,))
 
@@ -109,7 +108,7 @@ def _parse(text: str, syntax: Syntax) -> list[Any]:
         return [None, "it is nested too deeply", 1]
     except ValueError as error:
         return [None, getattr(error, "msg", str(error)), getattr(error, "lineno", 1)]
-    return [_shallow(data, MAX_DEPTH), "", 1] if isinstance(data, dict) else [None, "it is not an object", 1]
+    return [data, "", 1] if isinstance(data, dict) else [None, "it is not an object", 1]
 
 
 def _toml(text: str) -> Any:
@@ -128,10 +127,3 @@ def _plain_json(text: str, syntax: Syntax) -> str:
     if syntax != "JSON":
         text = re.sub(string + r"|//.*|/\*(?s:.*?)(?:\*/|\Z)", blank, text)
     return re.sub(string + r"|,(?=\s*+[\]}])", blank, text) if syntax == "JSONC" else text
-
-
-def _shallow(value: Any, levels: int) -> Any:
-    """Drop what lies deeper than any setting, so that the cache can write the rest."""
-    if isinstance(value, dict):
-        return {key: _shallow(item, levels - 1) for key, item in value.items() if levels}
-    return [_shallow(item, levels - 1) for item in value if levels] if isinstance(value, list) else value

@@ -69,14 +69,13 @@ def cli() -> None:
 
 def main() -> None:
     gc.disable()  # a run is short, and nearly all that it allocates lives until the end
+    if sys.stdout is None or sys.stderr is None:  # closed by the caller
+        nowhere = io.StringIO()
+        sys.stdout, sys.stderr = sys.stdout or nowhere, sys.stderr or nowhere
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        cli(prog_name="promptlint", obj=OWN_PROCESS)
-    except SystemExit as end:
-        if not isinstance(end.code, int):
-            raise
-        sys.stdout.flush()
-        sys.stderr.flush()
-        os._exit(end.code)  # all is written, and freeing each object would take a twentieth of a small run
+        cli(prog_name="promptlint")
+    finally:
+        gc.freeze()  # spares the collection at exit, which would take a twentieth of a small run

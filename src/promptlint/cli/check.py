@@ -1,17 +1,16 @@
 """`promptlint check`"""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from promptlint import formats, progress
-from promptlint.cli.options import analysis_options, emit, fail_on_option, in_own_process, output_options, save
-from promptlint.cli.rerun import Answer, answered
+from promptlint import engine, formats, progress
+from promptlint.cli import repairs
+from promptlint.cli.options import analysis_options, emit, fail_on_option, output_options, save
+from promptlint.formats import text
+from promptlint.model import Report
 from promptlint.options import Options, open_tree, session
-
-if TYPE_CHECKING:
-    from promptlint.model import Report
 
 
 @click.command("check", short_help="Check always-loaded tokens against budgets, and list findings.")
@@ -36,30 +35,18 @@ def command(
     A folder PATH is where the agents start. A file PATH limits the findings to that file.
     Exits 0 when it passed, 1 on findings at or above --fail-on, and 2 when it could not run.
     """
-    options = Options(may_fork=in_own_process(), **analysis)
+    options = Options(**analysis)
     tree = open_tree(options)
-
-    def check() -> Answer:
-        from promptlint import engine
-
+    with session(options), progress.shown():
         report = engine.run(options, tree)
-        if fix or diff:
-            from promptlint.cli import repairs
-
-            report = report if diff else repairs.fixed(report, tree, options)
+        if fix and not diff:
+            report = repairs.fixed(report, tree, options)
         for name, file in outputs:
             save(file, _render(name, report, everything))
         printed = repairs.patch(report, tree) if diff else _render(format_name, report, everything)
-        return Answer(printed, report.fails(fail_on), all(rule.is_built_in for rule in report.rules))
-
-    with session(options), progress.shown():
-        only_prints = not (fix or diff or outputs)
-        answer = answered(tree, options, (fail_on, format_name, everything), check) if only_prints else check()
-    emit(answer.printed, verbatim=diff)
-    raise click.exceptions.Exit(answer.fails)
+    emit(printed, verbatim=diff)
+    raise click.exceptions.Exit(report.fails(fail_on))
 
 
-def _render(name: str, report: "Report", everything: bool) -> str:
-    from promptlint.formats import text
-
+def _render(name: str, report: Report, everything: bool) -> str:
     return text.render(report, everything=everything) if name == "text" else formats.render(name, report)

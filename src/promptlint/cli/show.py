@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from promptlint import engine, formats, progress
-from promptlint.cli.options import analysis_options, emit, in_own_process, output_options, save
+from promptlint.cli.options import analysis_options, emit, output_options, save
 from promptlint.errors import unknown
 from promptlint.model import Context, Report
 from promptlint.options import Options, session
@@ -33,7 +33,7 @@ def command(
     **analysis: Any,
 ) -> None:
     """Show where each context's tokens go, by file and section. It does not judge: it exits 0, or 2 on an error."""
-    options = Options(paths=(path,), may_fork=in_own_process(), **analysis)
+    options = Options(paths=(path,), **analysis)
 
     def render(name: str, report: Report) -> str:
         from promptlint.formats import breakdown
