@@ -60,12 +60,13 @@ def test_a_file_over_its_agents_limit(repo, path, size, severity):
         (RULE, 'a: b\napplyTo: "./src/**"', 'a: b\npaths:\n  - "src/**"\napplyTo: "./src/**"'),
         (RULE, "globs:\n  - **/*.ts", 'paths:\n  - "**/*.ts"\nglobs:\n  - "**/*.ts"'),
         (RULE, "paths:\n  - **/*.ts\n  - src/**", 'paths:\n  - "**/*.ts"\n  - src/**'),
-        (RULE, 'paths: "a", "b"', 'paths: ["a", "b"]'),
-        (".github/instructions/a.instructions.md", "globs: [a/**, b]", 'applyTo: "a/**,b"\nglobs: [a/**, b]'),
+        (RULE, 'paths: "a/", "b/"', 'paths: ["a/", "b/"]'),
+        (".github/instructions/a.instructions.md", "globs: [a/**, b/]", 'applyTo: "a/**,b/"\nglobs: [a/**, b/]'),
         (".clinerules/a.md", "paths: **/*.ts", 'paths: "**/*.ts"'),
     ],
 )
 def test_fix_scopes_a_rule(repo, path, before, after):
+    repo.write({"src/a.ts": "", "a/a.ts": ""})
     assert_fixed(repo, "unscoped-rule", path, f"---\n{before}\n---\nText.", f"---\n{after}\n---\nText.")
 
 

@@ -9,6 +9,11 @@ from helpers import prose
 RULE = f"---\nglobs: src/**\n---\n{prose(200)}"
 
 
+@pytest.fixture(autouse=True)
+def _a_file_in_scope(repo):
+    repo.write({"src/a.ts": ""})
+
+
 @pytest.mark.parametrize(("mark", "newline"), [("", "\n"), ("\ufeff", "\r\n")])
 def test_a_fix_keeps_every_other_byte_the_link_and_the_mode(repo, mark, newline):
     before = (mark + RULE.replace("\n", newline)).encode() + b"no final newline"

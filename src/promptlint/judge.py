@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from promptlint.advice.editable import can_repair
 from promptlint.cache import digest
 from promptlint.errors import PromptlintError
 from promptlint.model import Finding
@@ -31,7 +32,8 @@ def judge(scan: Scan) -> tuple[Finding, ...]:
     scan = scan._replace(unused=tuple(s for here in suppressions.values() for s in here if s not in used))
     kept += [found for rule in rules if rule.after_others for found in _run(rule, scan) if not is_silenced(found)]
     by_name = {rule.name: rule for rule in rules}
-    return worst_first(finding for finding in kept if not _is_excluded(finding, by_name[finding.rule], scan))
+    kept = [finding for finding in kept if not _is_excluded(finding, by_name[finding.rule], scan)]
+    return worst_first(_without_forbidden_edits(finding, scan) for finding in kept)
 
 
 def fingerprint(rule: str, path: str, subject: str) -> str:
@@ -40,6 +42,10 @@ def fingerprint(rule: str, path: str, subject: str) -> str:
 
 def worst_first(findings: Iterable[Finding]) -> tuple[Finding, ...]:
     return tuple(sorted(findings, key=lambda f: (f.severity != "error", -(f.tokens or 0), f.path, f.line, f.rule)))
+
+
+def _without_forbidden_edits(finding: Finding, scan: Scan) -> Finding:
+    return finding if can_repair(scan.scope.tree, finding.edits) else replace(finding, edits=())
 
 
 def _is_excluded(finding: Finding, rule: Rule, scan: Scan) -> bool:

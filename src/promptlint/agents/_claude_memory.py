@@ -9,7 +9,7 @@ from promptlint.agents._assembly import wrapped
 from promptlint.agents._claude_settings import DIALECT, denied
 from promptlint.agents._imports import Importer, Refusal
 from promptlint.agents._loader import ALWAYS, Loader, Source, Trigger, absolute, relative
-from promptlint.agents._scoping import check_unscoped, unscoped
+from promptlint.agents._scoping import Scoping, check_unscoped, unscoped
 from promptlint.agents._settings import Settings, strings
 from promptlint.cache import cached
 from promptlint.model import Piece
@@ -56,7 +56,16 @@ def scope_of(loader: Loader, front: Frontmatter, folder: str, inherited: Trigger
     patterns = front.items("paths")
     if all(pattern.removesuffix("/**") in ("**", "") for pattern in patterns):
         return inherited
-    return loader.on_match(patterns, folder, lambda patterns, path: _matches([*map(str.lower, patterns)], path.lower()))
+    return loader.on_match(patterns, folder, _matches_touched)
+
+
+def _matches_touched(patterns: list[str], path: str) -> bool:
+    return _matches([*map(str.lower, patterns)], path.lower())
+
+
+def _matches_any_case(patterns: list[str], path: str) -> bool:
+    """For many paths, which would crowd the cache."""
+    return _globs(tuple(map(str.lower, patterns))).matches(path.lower())
 
 
 @cached
@@ -114,7 +123,7 @@ class _Memory(Importer):
         rule, *imports = self.expand(source.piece("rule", source.text, trigger, name=real), source, inherited)
         self._add([rule, *imports])
         if trigger == ALWAYS:
-            check_unscoped(self.loader, source, front, "paths", DIALECT)
+            check_unscoped(self.loader, source, front, Scoping("paths", folder, _matches_any_case, DIALECT))
         elif eager := [piece for piece in imports if piece.load == "always" and _RULES not in piece.path]:
             self._report_eager_imports(source, eager)
 

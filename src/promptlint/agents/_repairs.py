@@ -33,14 +33,20 @@ def repaired(source: Source, front: Frontmatter, dialect: Dialect) -> tuple[Fron
     return (front, []) if mended.error else (front._replace(data=mended.data, error=""), edits)
 
 
+def patterns_of(source: Source, front: Frontmatter, dialect: Dialect, key: str) -> list[str]:
+    """The patterns of a key, as a repair would write them."""
+    front = repaired(source, front, dialect)[0] if front.error else front
+    return [_without_comment(pattern)[0].removeprefix("./") for pattern in front.patterns(key)]
+
+
 def with_scope_key(source: Source, front: Frontmatter, dialect: Dialect, key: str, present: str) -> list[Edit]:
     """The edits that give `key` the patterns of the `present` key, which stays."""
     front, edits = repaired(source, front, dialect) if front.error else (front, [])
-    patterns = [_without_comment(pattern)[0] for pattern in front.patterns(present)]
+    patterns = patterns_of(source, front, dialect, present)
     if not patterns:
         return edits
     if key == "paths":
-        entry = "paths:" + "".join(f"\n  - {quote(pattern.removeprefix('./'))}" for pattern in patterns)
+        entry = "paths:" + "".join(f"\n  - {quote(pattern)}" for pattern in patterns)
     else:
         entry = f"{key}: {quote(','.join(patterns))}"
     if key in front.data:

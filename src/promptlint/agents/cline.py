@@ -2,9 +2,10 @@
 
 from promptlint.agents._documented import load_files, load_rule, load_skills, scoped
 from promptlint.agents._loader import ALWAYS, Agent, Loader
-from promptlint.agents._scoping import check_unscoped
+from promptlint.agents._scoping import Scoping, check_unscoped
 from promptlint.agents._skill_search import SkillRules
 from promptlint.text.frontmatter import Frontmatter, read_frontmatter
+from promptlint.text.wildcards import matches_file
 from promptlint.tree import join
 
 AGENT = Agent(title="Cline", own_files=(), own_paths=(".clinerules", ".cline"))
@@ -24,5 +25,5 @@ def load(loader: Loader) -> None:
             trigger = scoped(loader, front, "paths", folder) if front.items("paths") else ALWAYS
             load_rule(loader, source, Frontmatter() if front.error else front, trigger)
             if trigger == ALWAYS:
-                check_unscoped(loader, source, front, "paths")
+                check_unscoped(loader, source, front, Scoping("paths", folder, matches_file))
     load_skills(loader, _SKILLS)

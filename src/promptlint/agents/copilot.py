@@ -10,7 +10,7 @@ from promptlint.agents._imports import Importer, Outcome, Refusal
 from promptlint.agents._listing import xml_escape
 from promptlint.agents._loader import ALWAYS, Agent, Loader, Source, Trigger, absolute, relative
 from promptlint.agents._mcp import servers
-from promptlint.agents._scoping import check_unscoped
+from promptlint.agents._scoping import Scoping, check_unscoped
 from promptlint.agents._settings import read_settings
 from promptlint.model import Piece
 from promptlint.text.frontmatter import Frontmatter, read_by_line, read_frontmatter
@@ -140,7 +140,7 @@ def _load_rules(loader: Loader, folder: str, inherited: Trigger) -> list[Piece]:
             else:
                 loader.pieces.append(source.piece("rule", body, suffix="\n\n"))
                 if home.startswith(".github"):
-                    check_unscoped(loader, source, front, "applyTo")
+                    check_unscoped(loader, source, front, Scoping("applyTo", "", matches_file))
             if patterns:
                 rows.append(_row(source, front, patterns, folder))
     return rows

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from promptlint.advice.editable import edit_refusal
 from promptlint.advice.files import is_divisible, is_prose
-from promptlint.advice.generated import generated_blocks, overlapping
 from promptlint.advice.pointer import opens_with_pointer, pointer
 from promptlint.advice.readings import KINDS, Reading
 from promptlint.extract import section
@@ -100,8 +100,8 @@ class Mover:
             raise CannotMove(f"{target.path} is not an instruction file in Markdown, so extract does not edit it")
         text = workspace.editable(target.path)
         line, end_line = target.lines_in(text)
-        for block in overlapping(generated_blocks(text), line, end_line):
-            raise CannotMove(f"{block.reason}, so change it at its source")
+        if refusal := edit_refusal(workspace.tree, target.path, line, end_line):
+            raise CannotMove(refusal)
         cut = cut_lines(text, line, end_line, has_heading=bool(target.heading))
         if opens_with_pointer(cut.body):
             raise AlreadyMoved
