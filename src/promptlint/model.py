@@ -165,6 +165,18 @@ class Trap(NamedTuple):
     edits: tuple[Edit, ...] = ()  # a mechanical repair
 
 
+class Skipped(NamedTuple):
+    """A file that may hold a prompt or a tool, but could not be counted in full."""
+
+    path: str
+    reason: str  # it follows the path: "is not valid YAML"
+    in_part: bool = False  # some of it was counted
+
+    @property
+    def note(self) -> str:
+        return f"{self.path} {self.reason}: {'the rest of it is' if self.in_part else 'it is'} not counted"
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Context:
     """What one request starts with: a coding agent started in a folder, or an app's system prompt and tools."""
@@ -178,6 +190,7 @@ class Context:
     fixed_tokens: int | None = None  # the agent's own prompt and tools, which are no part of the total
     basis: str = ""  # what our model of the agent rests on: "recorded from Claude Code 2.1.358"
     max_output_tokens: int | None = None
+    incomplete: bool = False  # a file that belongs in it could not be read
     # Measuring sets the rest.
     budget: int | None = None
     budget_is_default: bool = True
@@ -216,7 +229,7 @@ class Context:
     @property
     def partial(self) -> bool:
         """Whether the total is a lower bound."""
-        return any(piece.partial for piece in self.always)
+        return self.incomplete or any(piece.partial for piece in self.always)
 
     def count(self, text: str) -> int:
         """Tokens of any text, by this context's tokenizer."""
@@ -262,6 +275,7 @@ class Report:
     notes: tuple[str, ...] = ()  # what a reader needs to trust the figures: a skipped file, a stand-in tokenizer
     comparison: Comparison | None = None
     rules: tuple[Rule, ...] = field(default=(), repr=False)  # those that ran
+    skipped: tuple[Skipped, ...] = ()  # each has a note too
 
     def fails(self, fail_on: str = "error") -> bool:
         """Whether a finding that counts is at or above `fail_on`."""

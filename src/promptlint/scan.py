@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from promptlint.config import Config
-from promptlint.model import Context, Piece
+from promptlint.model import Context, Piece, Skipped
 from promptlint.tree import Tree
 
 if TYPE_CHECKING:
@@ -18,6 +18,7 @@ class Scope(NamedTuple):
     config: Config = Config()
     model: str | None = None  # instead of each context's own
     touched: tuple[str, ...] = ()  # files that the agent has read
+    always_read: tuple[str, ...] = ()  # an app's files to read whatever their path or first lines say
 
 
 class Suppression(NamedTuple):
@@ -42,3 +43,4 @@ class Scan(NamedTuple):
     comparison: "Comparison | None" = None
     request: Any = None  # the saved request that `stats` read
     unused: tuple[Suppression, ...] = ()  # known only to rules that run AFTER_OTHERS
+    skipped: tuple[Skipped, ...] = ()  # each has a note too

@@ -32,6 +32,7 @@ def combined(reports: Mapping[str, Report]) -> Report:
         findings=worst_first(findings.values()),
         other_skills=tuple({skill.path: skill for report in every for skill in report.other_skills}.values()),
         notes=tuple(dict.fromkeys(note for report in every for note in report.notes)),
+        skipped=tuple(dict.fromkeys(file for report in every for file in report.skipped)),
     )
 
 

@@ -1,11 +1,11 @@
 """Compares the work tree with a base revision."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 
 from promptlint.compare.baseline import config_of_base, measured_like, scan_base
-from promptlint.compare.changes import Comparison, ContextChange
+from promptlint.compare.changes import Comparison, ContextChange, Gap
 from promptlint.compare.contexts import context_change, paired_contexts
 from promptlint.compare.files import phrases_in_documents, renamed_files
 from promptlint.compare.loosened import loosened, new_suppressions
@@ -24,43 +24,53 @@ def against_base(
     assert isinstance(head.scope.tree, WorkTree)
     with merge_base(head.scope.tree, revision) as found:
         changed = found.changes
-        old_config, gaps = config_of_base(head.scope, changed)
+        old_config, unread_config = config_of_base(head.scope, changed)
         base, broken = scan_base(head.scope, old_config, changed, rescan) if changed else (head, [])
-        gaps += [*broken, *_changed_submodules(head, found), *_unread_on_one_side(base, head, changed)]
+        gaps = [Gap(head.scope.config.path, message) for message in unread_config]
+        gaps += [Gap("", message) for message in broken]
+        gaps += _changed_submodules(head, found)
+        gaps += _unread_on_one_side(base, head, changed)
         renames = renamed_files(base, head, changed)
-        base, head, contexts = _side_by_side(base, head, renames, changed)
+        base, head, contexts = _side_by_side(base, head, renames, changed, gaps)
         relaxed = (*loosened(old_config, head, contexts), *new_suppressions(base, head, changed))
         comparison = Comparison(revision, found.commit, contexts, relaxed, tuple(gaps))
-        head = head._replace(notes=tuple(dict.fromkeys((*gaps, *head.notes))), comparison=comparison)
+        notes = dict.fromkeys((*(gap.message for gap in gaps), *head.notes))
+        head = head._replace(notes=tuple(notes), comparison=comparison)
         after = judge(head)
-        before = judge(base) if changed else after
+        before = judge(base) if changed or gaps else after
         return head, with_status(base, head, before, after, renames, changed), comparison
 
 
 def _side_by_side(
-    base: Scan, head: Scan, renames: Mapping[str, str], changed: Collection[str]
+    base: Scan, head: Scan, renames: Mapping[str, str], changed: Collection[str], gaps: Sequence[Gap]
 ) -> tuple[Scan, Scan, tuple[ContextChange, ...]]:
     documents = cache(partial(phrases_in_documents, head, changed))
+    incomplete = {name for gap in gaps for name in gap.contexts}
     olds, news, changes = [], [], []
     for old, new in paired_contexts(base.contexts, head.contexts, renames):
         old_name = old.name if old and new and old.name != new.name else ""
+        lacks_text = any(context.name in incomplete for context in (old, new) if context)
         if old:
             olds.append(old := measured_like(old, new, base.scope))
         if new:
-            news.append(replace(new, base_tokens=old.total_tokens if old else 0))
-        changes.append(context_change(old, new, renames, documents)._replace(old_name=old_name))
+            base_tokens = old.total_tokens if old else 0
+            news.append(replace(new, base_tokens=base_tokens, incomplete=new.incomplete or lacks_text))
+        change = context_change(old, new, renames, documents)._replace(old_name=old_name)
+        if lacks_text and change.change < 0:
+            change = change._replace(compared=False, pieces=(), deferred=0)
+        changes.append(change)
     return base._replace(contexts=tuple(olds)), head._replace(contexts=tuple(news)), tuple(changes)
 
 
-def _unread_on_one_side(base: Scan, head: Scan, changed: Collection[str]) -> Iterator[str]:
+def _unread_on_one_side(base: Scan, head: Scan, changed: Collection[str]) -> Iterator[Gap]:
     """A file that no longer parses would pass for a saving, and one that was repaired for growth."""
     for prefix, side, other in (("", head, base), ("in the base, ", base, head)):
         for note in side.notes:
             if note not in other.notes and any(note.startswith(f"{path} ") for path in changed):
-                yield prefix + note
+                yield Gap("", prefix + note)
 
 
-def _changed_submodules(head: Scan, base: Revision) -> Iterator[str]:
+def _changed_submodules(head: Scan, base: Revision) -> Iterator[Gap]:
     for submodule in base.submodules:
         if any(inside(piece.path, submodule) for context in head.contexts for piece in context.pieces):
-            yield f"the submodule {submodule} changed, but its files were not compared"
+            yield Gap(submodule, f"the submodule {submodule} changed, but its files were not compared")

@@ -56,10 +56,21 @@ class ContextChange(NamedTuple):
     old_name: str = ""  # when it was renamed
     pieces: tuple[PieceChange, ...] = ()  # only those that changed
     deferred: int = 0  # tokens that always loaded and now load on a condition or on demand
+    compared: bool = True  # False: the total fell, but perhaps only because some text can no longer be counted
 
     @property
     def change(self) -> int:
-        return (self.after or 0) - (self.before or 0)
+        return (self.after or 0) - (self.before or 0) if self.compared else 0
+
+
+class Gap(NamedTuple):
+    """Something that could not be compared. The rule not-compared reports it, in every format."""
+
+    path: str  # of a file or a folder; empty for the whole repository
+    message: str  # what was not compared, and why
+    help: str = ""
+    fails: bool = False  # an error, since it can hide growth that the check would stop; else a warning
+    contexts: tuple[str, ...] = ()  # those whose totals now lack text: they read "at least", and show no saving
 
 
 class Comparison(NamedTuple):
@@ -67,11 +78,11 @@ class Comparison(NamedTuple):
     commit: str  # the id of the merge base
     contexts: tuple[ContextChange, ...]  # all of them, changed or not; those that are gone come last
     loosened: tuple[str, ...] = ()  # what the change relaxes in the config: "raises the budget of claude from..."
-    gaps: tuple[str, ...] = ()  # what could not be compared, and why; these are among the report's notes too
+    gaps: tuple[Gap, ...] = ()  # their messages are among the report's notes too
 
     def as_dict(self) -> dict[str, Any]:
         plain: dict[str, Any] = _plain(self)
-        return plain
+        return plain | {"gaps": [gap.message for gap in self.gaps], "not_compared": plain["gaps"]}
 
 
 def _plain(value: Any) -> Any:

@@ -47,6 +47,8 @@ def with_status(
             judged += _by_context([side.finding for side in olds], [side.finding for side in news], slack)
         else:
             judged += _by_place(olds, news, sections)
+    unknown = {context.name for context in head.comparison.contexts if not context.compared}
+    judged = [found for found in judged if found.status != "fixed" or unknown.isdisjoint(found.contexts)]
     return tuple(sorted(worst_first(judged), key=lambda found: found.status == "fixed"))
 
 

@@ -11,6 +11,7 @@ from promptlint.model import Kind, Report
 
 SHOWN_PIECES = 6
 SHOWN_SECTIONS = 4
+NOT_COMPARED = "not compared"
 _LOADS = {"always": "always", "conditional": "on a condition", "on-demand": "on demand"}
 
 
@@ -39,7 +40,9 @@ def causes(comparison: Comparison) -> list[Cause]:
 
 def by_news(comparison: Comparison) -> list[ContextChange]:
     """The contexts, largest change first. Growth is the news, even beside a larger saving."""
-    return sorted(comparison.contexts, key=lambda context: (context.change <= 0, -abs(context.change)))
+    return sorted(
+        comparison.contexts, key=lambda context: (context.change <= 0, context.compared, -abs(context.change))
+    )
 
 
 def base_label(comparison: Comparison) -> str:
@@ -48,6 +51,12 @@ def base_label(comparison: Comparison) -> str:
 
 def loosenings(comparison: Comparison) -> list[str]:
     return [f"This change {clause}." for clause in comparison.loosened]
+
+
+def not_compared(comparison: Comparison) -> str:
+    """For a verdict: the files that were not compared. Empty if all were."""
+    paths = list(dict.fromkeys(gap.path or "the repository" for gap in comparison.gaps))
+    return some(paths, 2)
 
 
 def signed(change: int) -> str:

@@ -9,7 +9,7 @@ from importlib.resources import files
 from string import Template
 
 from promptlint import __version__
-from promptlint.formats.changes import base_label, by_news
+from promptlint.formats.changes import base_label, by_news, not_compared
 from promptlint.formats.html_map import Maps
 from promptlint.formats.html_tags import Markup, join, section, tag
 from promptlint.formats.html_totals import change_table, contexts_table
@@ -55,6 +55,8 @@ def _ranked(report: Report) -> list[Context]:
 
 
 def _headline(report: Report, contexts: Sequence[Context]) -> str:
+    if report.comparison and report.comparison.gaps:
+        return f"This change is not fully counted: {not_compared(report.comparison)} could not be compared"
     if report.comparison:
         most = next(iter(by_news(report.comparison)), None)
         if most is None or not most.change:
@@ -81,7 +83,10 @@ def _summary(report: Report, contexts: Sequence[Context]) -> Markup:
     parts: list[str] = []
     if contexts:
         breach = f"{over:,} of {len(contexts):,} contexts over budget" if len(contexts) > 1 else "Over budget"
-        parts.append(tag("span.over", breach) if over else tag("span.down", "Within budget"))
+        if over:
+            parts.append(tag("span.over", breach))
+        elif not (report.comparison and report.comparison.gaps):
+            parts.append(tag("span.down", "Within budget"))
     tally = Counter(found.severity for found in report.findings if found.counts)
     if tally:
         figures = " and ".join(plural(tally[level], level) for level in ("error", "warning") if tally[level])

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from promptlint.compare.changes import Comparison, ContextChange, PieceChange, SectionChange
 from promptlint.formats.changes import (
+    NOT_COMPARED,
     causes,
     label,
     loosenings,
@@ -88,6 +89,8 @@ def _room(context: Context) -> Markup:
 
 
 def _change(change: ContextChange | None) -> Markup:
+    if change and not change.compared:
+        return tag("td.number", NOT_COMPARED)
     return tag("td.number", "new" if change is None or change.before is None else _signed(change.change))
 
 

@@ -17,6 +17,7 @@ def render(report: Report) -> str:
         "fixed_findings": [finding_as_dict(finding) for finding in report.findings if finding.status == "fixed"],
         "other_skills": [_piece(skill, sections=False) for skill in report.other_skills],
         "notes": report.notes,
+        "skipped": [file._asdict() for file in report.skipped],
         "comparison": report.comparison.as_dict() if report.comparison else None,
     }
     return json.dumps(document) + "\n"

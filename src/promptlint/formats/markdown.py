@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from promptlint.formats.changes import base_label, by_news, loosenings, signed, some
+from promptlint.formats.changes import base_label, by_news, loosenings, not_compared, signed, some
 from promptlint.formats.inert import code, prose
 from promptlint.formats.markdown_tables import Table, change_tables, context_tables, largest_tables
 from promptlint.formats.plain import plural
@@ -25,7 +25,8 @@ def render(report: Report) -> str:
     blocks += [_table(table) for table in tables if not table.fold]
     blocks += _findings(report.findings)
     blocks += [_table(table) for table in tables if table.fold]
-    if notes := [note for note in report.notes if note not in cautions]:
+    gaps = {gap.message for gap in comparison.gaps} if comparison else set()
+    if notes := [note for note in report.notes if note not in gaps]:
         blocks.append(_folded(plural(len(notes), "note"), _fitted(f"- ℹ️ {prose(note)}" for note in notes)))
     base = f" Base: {code(base_label(comparison))}." if comparison else ""
     blocks.append(f"<sub>Tokens loaded on every request. Tokenizer: {code(report.tokenizer)}.{base}</sub>")
@@ -35,9 +36,9 @@ def render(report: Report) -> str:
 
 
 def _cautions(report: Report) -> list[str]:
-    """What a reviewer must know although no finding says it."""
+    """What a reviewer must know before reading the figures."""
     comparison = report.comparison
-    return [*loosenings(comparison), *comparison.gaps] if comparison else []
+    return [*loosenings(comparison), *(gap.message for gap in comparison.gaps)] if comparison else []
 
 
 def _verdict(report: Report) -> str:
@@ -59,12 +60,14 @@ def _headline(report: Report) -> str:
         largest = max(report.contexts, key=lambda context: context.total_tokens)
         return f"{code(largest.name)} starts every request with {total_of(largest)} tokens"
     changed = [context for context in by_news(report.comparison) if context.change]
+    gaps = not_compared(report.comparison)
+    caveat = f"{code(gaps)} not compared" if gaps else ""
     if not changed:
-        return "no change in tokens per request"
+        return caveat or "no change in tokens per request"
     most, *rest = changed
     unit = "token" if abs(most.change) == 1 else "tokens"
     others = f", and {plural(len(rest), 'other context')} changed" if rest else ""
-    return f"{signed(most.change)} {unit} on every request of {code(most.name)}{others}"
+    return f"{signed(most.change)} {unit} on every request of {code(most.name)}{others}" + (caveat and f"; {caveat}")
 
 
 def _findings(findings: Sequence[Finding]) -> Iterator[str]:

@@ -30,7 +30,7 @@ def context_tables(report: Report) -> list[Table]:
         now = {context.name: context for context in report.contexts}
         changed = changes.by_news(report.comparison)
         rows = [_context_row(change, now.get(change.name)) for change in changed]
-        shown = min(SHOWN_CONTEXTS, sum(bool(change.change) for change in changed))
+        shown = min(SHOWN_CONTEXTS, sum(bool(change.change) or not change.compared for change in changed))
         shown = len(rows) if len(rows) <= SHOWN_CONTEXTS else shown
     more = "More contexts" if shown else "Contexts"
     return [Table(header, rows[:shown]), Table(header, rows[shown:], f"{more} ({len(rows) - shown:,})")]
@@ -99,12 +99,19 @@ def _header(*titles: str) -> str:
 def _context_row(change: ContextChange, context: Context | None) -> str:
     name = code(change.name) + (f" (was {code(change.old_name)})" if change.old_name else "")
     amount = f"**{changes.signed(change.change)}**" if change.change else "0"
+    if not change.compared:
+        amount = changes.NOT_COMPARED
     if change.change and change.before and change.after:
         amount += f" ({change.change / change.before:+,.1%})"
     if change.deferred:
         amount += f"<br>{change.deferred:,} moved to on-demand"
     before = "new" if change.before is None else f"{change.before:,}"
-    after = total_of(context) if context else "gone" if change.after is None else f"{change.after:,}"
+    if context:
+        after = total_of(context)
+    elif not change.compared:
+        after = "unknown"
+    else:
+        after = "gone" if change.after is None else f"{change.after:,}"
     return table_row(name, before, after, amount, _budget(context) if context else "")
 
 

@@ -33,7 +33,9 @@ def render(report: Report, *, everything: bool = False) -> str:
     if left_out := Counter(f.rule for f in relevant) - Counter(f.rule for f in shown):
         kinds = ", ".join(f"{count} {rule}" for rule, count in left_out.most_common())
         blocks.append([f"And {left_out.total():,} more, which --all lists: {kinds}"])
-    blocks.append([*note_lines([*uncounted(report.contexts), *report.notes], everything), _summary(report)])
+    said = {finding.message for finding in shown}
+    notes = [note for note in (*uncounted(report.contexts), *report.notes) if note not in said]
+    blocks.append([*note_lines(notes, everything), _summary(report)])
     return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
 
 
@@ -86,7 +88,10 @@ def _totals(report: Report, everything: bool) -> Iterator[str]:
     against_base = report.comparison is not None
     head = ["Always loaded", *(["before", "tokens", "change"] if against_base else ["tokens"]), "budget", ""]
     rows = [[style(cell, bold=True) if cell else "" for cell in head]]
-    rows += [_row(context, against_base) for context in report.contexts if context not in hidden]
+    changes = report.comparison.contexts if report.comparison else ()
+    unknown = {change.name for change in changes if not change.compared}
+    listed = [context for context in report.contexts if context not in hidden]
+    rows += [_row(context, against_base, compared=context.name not in unknown) for context in listed]
     if report.contexts:
         yield from columns(rows, "<" + ">" * (len(head) - 2) + "<")
     if unlisted:
@@ -95,10 +100,11 @@ def _totals(report: Report, everything: bool) -> Iterator[str]:
         yield f"Nothing is always loaded: {plural(len(report.other_skills), 'skill')} load only once installed."
 
 
-def _row(context: Context, against_base: bool) -> list[str]:
+def _row(context: Context, against_base: bool, *, compared: bool) -> list[str]:
     figures = [total_of(context)]
     if against_base:
-        figures = [f"{context.base_tokens or 0:,}", *figures, f"{_change(context):+,}" if _change(context) else "0"]
+        change = f"{_change(context):+,}" if _change(context) else "0"
+        figures = [f"{context.base_tokens or 0:,}", *figures, change if compared else "not compared"]
     remarks = [style(f"over by {context.excess:,}", fg="red")] if context.excess else []
     if local := sum(piece.tokens for piece in context.always if piece.local):
         remarks.append(f"{local:,} in files that git ignores")
@@ -119,6 +125,10 @@ def _summary(report: Report) -> str:
     if report.comparison:
         verdict = f"{verdict} new or worse" if verdict else "No new findings"
         verdict += "".join(f", {statuses[status]:,} {status}" for status in ("unchanged", "fixed") if statuses[status])
+        if report.comparison.gaps:
+            from promptlint.formats.changes import not_compared
+
+            verdict += f"; not compared: {plain(not_compared(report.comparison))}"
     fixable = sum(bool(finding.edits) for finding in counted)
     fixing = f" --fix repairs {fixable:,}." if fixable else ""
     return f"{style(verdict or 'No findings', bold=True)}.{fixing} Tokenizer: {report.tokenizer}."
