@@ -1,36 +1,131 @@
-"""The one way that an existing file of the repository is changed."""
+"""Every write to the user's files. A failure or a kill leaves a file as it was, or whole."""
 
 import os
 import stat
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from hashlib import sha256
 
 from promptlint.errors import PromptlintError
 
+LOCK_NAME = ".promptlint.lock"
+LOCK_WAIT_SECONDS = 10
+
+
+@contextmanager
+def locked(root: str) -> Iterator[None]:
+    """Keep other runs from writing below `root`. The system frees the lock of a run that is killed."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(os.path.join(root, LOCK_NAME))
+    try:
+        lock.acquire(timeout=LOCK_WAIT_SECONDS)
+    except Timeout as error:
+        raise PromptlintError(f"another run of promptlint is writing in {root}; try again when it has ended") from error
+    except OSError as error:
+        raise PromptlintError(f"cannot write in {root}: {error.strerror}") from error
+    try:
+        yield
+    finally:
+        # A waiting run notices that the file is gone. On Windows this fails, and releasing removes the file.
+        with suppress(OSError):
+            os.remove(lock.lock_file)
+        lock.release()
+
+
+def why_unwritable(absolute: str) -> str:
+    """Why an existing file must not be replaced, as words that follow its name; empty if it may be."""
+    status = os.stat(absolute)
+    if status.st_nlink > 1:
+        return "has a hard link, which would keep the old text"
+    if _is_read_only(absolute):
+        return "is read-only"
+    return ""
+
 
 def replace_file(root: str, path: str, old: bytes, new: bytes) -> None:
-    """Atomically replace a file that still holds `old`. A link to it stays a link, and its mode stays."""
+    """Replace a file of the repository that still holds `old`. A link to it stays a link. Hold the lock."""
     target = os.path.realpath(os.path.join(root, path))
     if not target.startswith(os.path.join(root, "")):
         raise PromptlintError(f"{path} leads outside the repository")
-    temporary = os.path.join(os.path.dirname(target), f".promptlint-{os.urandom(6).hex()}")
-    try:
-        status = os.stat(target)
-        with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-            file.write(new)
-            file.flush()
-            os.fsync(file.fileno())
-        with suppress(AttributeError, OSError):  # root, in a container, must not take the user's file from them
-            os.chown(temporary, status.st_uid, status.st_gid)
-        os.chmod(temporary, stat.S_IMODE(status.st_mode))
-        with open(target, "rb") as current:
+    with _reporting_failure(path):
+        if reason := why_unwritable(target):
+            raise PromptlintError(f"{path} {reason}; it was left as it is")
+        with _replacing(target, new), open(target, "rb") as current:
             if current.read() != old:
                 raise PromptlintError(f"{path} changed meanwhile and was left as it is; run the command again")
-        os.replace(temporary, target)
-    except OSError as error:
-        raise PromptlintError(f"cannot write {path}: {error.strerror}; it was left as it is") from error
+
+
+def create_file(root: str, path: str, content: bytes) -> None:
+    """Make a new file in an existing folder of the repository. Hold the lock."""
+    target = os.path.normpath(os.path.join(root, path))
+    with _reporting_failure(path), _replacing(target, content):
+        if os.path.lexists(target):
+            raise PromptlintError(f"{path} exists already and was left as it is")
+
+
+def write_file(file: str, content: bytes) -> None:
+    """Make or replace a file that the user named, and the folders above it. A link to it stays a link."""
+    target = os.path.realpath(file)
+    with _reporting_failure(file):
+        if os.path.exists(target) and (reason := why_unwritable(target)):
+            raise PromptlintError(f"{file} {reason}; it was left as it is")
+        os.makedirs(os.path.dirname(target), exist_ok=True)
+        with _replacing(target, content, draft=draft_of(f"{target}{os.getpid()}")):  # no lock is held
+            pass
+
+
+def write_report(file: str, content: bytes) -> None:
+    """Write in place, since `file` may be a pipe, a device or a mount. A report can be made again."""
+    with _reporting_failure(file):
+        if os.path.isfile(file) and _is_read_only(file):
+            raise PromptlintError(f"{file} is read-only; it was left as it is")
+        os.makedirs(os.path.dirname(file) or ".", exist_ok=True)
+        with open(file, "wb") as opened:
+            opened.write(content)
+
+
+def draft_of(path: str) -> str:
+    """Where a file's new content waits. The name is fixed, so the next run replaces what a killed run left."""
+    folder, name = os.path.split(path)
+    return os.path.join(folder, f".promptlint-{sha256(os.fsencode(name)).hexdigest()[:12]}")
+
+
+@contextmanager
+def _replacing(target: str, content: bytes, draft: str = "") -> Iterator[None]:
+    """Write a draft, let the block make its last checks, and rename the draft. The owner and the mode stay."""
+    draft = draft or draft_of(target)
+    status = os.stat(target) if os.path.exists(target) else None
+    mode = 0o600 if status else 0o666
+    try:
+        with suppress(FileNotFoundError):
+            os.remove(draft)
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        if status:
+            with suppress(AttributeError, OSError):  # root, in a container, must not take the user's file from them
+                os.chown(draft, status.st_uid, status.st_gid)
+            os.chmod(draft, stat.S_IMODE(status.st_mode))
+        yield
+        os.replace(draft, target)
     finally:
         with suppress(OSError):
-            os.remove(temporary)
+            os.remove(draft)
+
+
+@contextmanager
+def _reporting_failure(path: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise PromptlintError(f"cannot write {path}: {error.strerror}") from error
+
+
+def _is_read_only(file: str) -> bool:
+    """The mode counts too, since root may write anything."""
+    return not os.access(file, os.W_OK) or not os.stat(file).st_mode & 0o222
 
 
 def unified_diff(path: str, old: bytes | None, new: bytes) -> str:

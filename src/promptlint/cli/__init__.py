@@ -13,7 +13,6 @@ from promptlint import __version__
 from promptlint.errors import PromptlintError
 
 COMMANDS = ("check", "show", "extract", "stats", "init", "rule", "snapshot", "comment")
-OWN_PROCESS = "own process"  # as against a call from within another program
 
 
 class _Commands(click.Group):

@@ -7,7 +7,7 @@ import click
 
 from promptlint import engine, formats, progress
 from promptlint.cli import repairs
-from promptlint.cli.options import analysis_options, emit, fail_on_option, output_options, save
+from promptlint.cli.options import analysis_options, check_outputs, emit, fail_on_option, output_options, save
 from promptlint.formats import text
 from promptlint.model import Report
 from promptlint.options import Options, open_tree, session
@@ -38,6 +38,7 @@ def command(
     options = Options(**analysis)
     tree = open_tree(options)
     with session(options), progress.shown():
+        check_outputs(outputs, options)
         report = engine.run(options, tree)
         if fix and not diff:
             report = repairs.fixed(report, tree, options)

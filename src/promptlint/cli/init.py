@@ -18,8 +18,8 @@ from promptlint.formats.recipes import recipe_lines
 from promptlint.model import Context, Finding, Report
 from promptlint.options import Options, session
 from promptlint.scan import Scope
-from promptlint.tree import join
-from promptlint.writing import replace_file
+from promptlint.tree import Tree, join
+from promptlint.writing import create_file, locked, replace_file, why_unwritable
 
 # Other apps keep the default budget, if they fit it. So the config stays short, and a small prompt is free to change.
 NAMED_APPS = 10
@@ -41,7 +41,8 @@ def command(path: str, cache: bool) -> None:
             raise PromptlintError(f"{scope.config.path} already holds a config for promptlint; edit the budgets there")
         shared = options._replace(skip_ignored=True)
         budgets = _budgets(engine.scan(engine.open_scope(shared), shared).contexts)
-        written = _write(scope, budgets)
+        with locked(scope.tree.root):
+            written = _write(scope, budgets)
         report = engine.run(options)
         errors = [finding for finding in report.findings if finding.severity == "error"]
         blocking = [finding for finding in errors if finding.rule != "always-loaded-budget"]
@@ -66,7 +67,7 @@ def _with_room(tokens: int) -> int:
 def _write(scope: Scope, budgets: dict[Context, int]) -> str:
     tree, pyproject = scope.tree, join(scope.start, "pyproject.toml")
     own = join(scope.start, "promptlint.toml")
-    if not tree.is_ignored(pyproject) and tree.is_file(pyproject):
+    if _can_extend(tree, pyproject):
         old = tree.read(pyproject)
         gap = "" if not old else "\n" if old.endswith(b"\n") else "\n\n"
         added = f"{gap}[tool.promptlint]\n{_settings('tool.promptlint.', budgets)}"
@@ -74,9 +75,14 @@ def _write(scope: Scope, budgets: dict[Context, int]) -> str:
         if _is_valid(new, pyproject):
             replace_file(tree.root, pyproject, old, new)
             return pyproject
-    with open(os.path.join(tree.root, own), "x", encoding="utf-8", newline="\n") as file:
-        file.write(_settings("", budgets))
+    create_file(tree.root, own, _settings("", budgets).encode())
     return own
+
+
+def _can_extend(tree: Tree, path: str) -> bool:
+    absolute = os.path.join(tree.root, path)
+    is_ours = not tree.is_ignored(path) and tree.is_file(path)
+    return is_ours and os.path.exists(absolute) and not why_unwritable(absolute)
 
 
 def _is_valid(content: bytes, path: str) -> bool:

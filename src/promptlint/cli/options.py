@@ -9,9 +9,10 @@ from typing import Any, TypeVar
 
 import click
 
-from promptlint.cli import OWN_PROCESS
-from promptlint.errors import PromptlintError, unknown
+from promptlint.errors import unknown
 from promptlint.formats import FORMATS
+from promptlint.options import Options
+from promptlint.writing import write_report
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -110,14 +111,14 @@ def output_options(formats: Sequence[str] = FORMATS) -> Callable[[F], F]:
     )
 
 
-def in_own_process() -> bool:
-    return bool(click.get_current_context().obj == OWN_PROCESS)
-
-
 def emit(text: str, *, verbatim: bool = False) -> None:
     """Print to standard output. A reader that stops early, such as `head`, changes nothing else."""
     try:
-        if verbatim and sys.stdout.isatty():
+        if verbatim and not sys.stdout.isatty():
+            # As bytes, since Windows would change the line ends of text.
+            click.echo(text.encode(errors="backslashreplace"), nl=False)
+            return
+        if verbatim:
             from promptlint.formats.plain import plain_lines
 
             text = plain_lines(text)
@@ -127,10 +128,13 @@ def emit(text: str, *, verbatim: bool = False) -> None:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
+def check_outputs(outputs: Sequence[tuple[str, str]], options: Options, also: Sequence[str] = ()) -> None:
+    """Refuse an --output that names one of the inputs. `also` are those that `options` does not lead to."""
+    if outputs:
+        from promptlint.cli.outputs import protect_inputs  # imports the loaders, which must not delay git
+
+        protect_inputs([file for _, file in outputs], options, also=also)
+
+
 def save(file: str, text: str) -> None:
-    try:
-        os.makedirs(os.path.dirname(file) or ".", exist_ok=True)
-        with open(file, "w", encoding="utf-8", errors="backslashreplace", newline="\n") as opened:
-            opened.write(click.unstyle(text))
-    except OSError as error:
-        raise PromptlintError(f"cannot write {file}: {error.strerror}") from error
+    write_report(file, click.unstyle(text).encode(errors="backslashreplace"))

@@ -1,34 +1,49 @@
 """`check --fix` and `check --diff`."""
 
+import os
+
 import click
 
 from promptlint import engine
-from promptlint.fixes import plan_fixes
+from promptlint.fixes import FixedFile, plan_fixes
 from promptlint.formats.plain import plain
 from promptlint.model import Report
 from promptlint.options import Options, open_tree
 from promptlint.tree import WorkTree
-from promptlint.writing import replace_file, unified_diff
+from promptlint.writing import locked, replace_file, unified_diff, why_unwritable
 
 MAX_ROUNDS = 8  # a repaired import can bring in a file with faults of its own
 
 
 def fixed(report: Report, tree: WorkTree, options: Options) -> Report:
     """Make the repairs, and report what is left."""
+    refused: dict[str, str] = {}
     for _ in range(MAX_ROUNDS):
-        files = plan_fixes(tree, report.findings)
+        files = _writable_fixes(report, tree, refused)
         if not files:
             break
-        for file in files:
-            replace_file(tree.root, *file)
-            click.echo(f"Fixed {plain(file.path)}", err=True)
+        with locked(tree.root):
+            for file in files:
+                replace_file(tree.root, *file)
+                click.echo(f"Fixed {plain(file.path)}", err=True)
         tree = open_tree(options)
         report = engine.run(options, tree)
     return report
 
 
 def patch(report: Report, tree: WorkTree) -> str:
-    files = plan_fixes(tree, report.findings)
-    if not files:
+    refused: dict[str, str] = {}
+    files = _writable_fixes(report, tree, refused)
+    if not files and not refused:
         click.echo("No finding has a mechanical repair.", err=True)
     return "".join(unified_diff(*file) for file in files)
+
+
+def _writable_fixes(report: Report, tree: WorkTree, refused: dict[str, str]) -> list[FixedFile]:
+    """Each file that must not be replaced is named once, and added to `refused` with the reason."""
+    files = plan_fixes(tree, report.findings)
+    for file in files:
+        if file.path not in refused and (reason := why_unwritable(os.path.join(tree.root, file.path))):
+            refused[file.path] = reason
+            click.echo(f"Not fixed: {plain(file.path)} {reason}", err=True)
+    return [file for file in files if file.path not in refused]

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from promptlint import engine, formats, progress
-from promptlint.cli.options import analysis_options, emit, output_options, save
+from promptlint.cli.options import analysis_options, check_outputs, emit, output_options, save
 from promptlint.errors import unknown
 from promptlint.model import Context, Report
 from promptlint.options import Options, session
@@ -43,6 +43,7 @@ def command(
         return breakdown.render(report, everything=everything, prices=_prices(report, options) if price else None)
 
     with session(options), progress.shown():
+        check_outputs(outputs, options)
         report = engine.run(options)
         if pattern:
             report = _only(report, pattern)

@@ -1,0 +1,106 @@
+"""Keeps a report or a snapshot from being written over a file that an agent or promptlint reads."""
+
+import json
+import os
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from promptlint import agents, apps
+from promptlint.config import Config, load_config
+from promptlint.errors import PromptlintError
+from promptlint.model import Context
+from promptlint.options import Options, session
+from promptlint.scan import Scope
+from promptlint.targets import contains, locate
+from promptlint.tree import WorkTree
+
+# Files that are read because of where they are, in any repository or in the user's home folder.
+_READ_BY_NAME = re.compile(
+    r"""/(?:
+        (?:CLAUDE|AGENTS|GEMINI)(?:\.local|\.override)?\.md | SKILL\.md | copilot-instructions\.md
+        | [^/]+\.(?:mdc|instructions\.md) | \.(?:cursor|windsurf|cline|roo)rules | \.clinerules/.+
+        | (?:promptlint|pyproject)\.toml | \.mcp\.json | \.claude\.json | opencode\.jsonc?
+        | \.(?:agents|claude|cline|codex|copilot|cursor|devin|gemini|github|kiro|opencode|roo|windsurf)/(?:
+            (?:agents|commands|rules|settings|steering)/.+
+            | (?:settings|settings\.local|mcp|mcp[_-]config)\.json | config\.toml
+        )
+    )$""",
+    re.VERBOSE,
+)
+
+
+def protect_inputs(
+    files: Sequence[str], options: Options, *, also: Sequence[str] = (), is_snapshot: bool = False
+) -> None:
+    """Raise if one of `files` is instructions, settings, a prompt, or one of the other inputs in `also`."""
+    if is_snapshot:
+        files = [file for file in files if not (os.path.isfile(file) and _holds_a_snapshot(file))]
+    for file in files:
+        if any(_READ_BY_NAME.search(path.replace(os.sep, "/")) for path in _spellings(file)):
+            raise _refusal(file)
+    at_risk = [file for file in files if os.path.isfile(file) and os.path.getsize(file)]
+    inputs = [*also, *options.paths, options.config or ""]
+    root = locate(options.paths).root
+    if any(contains(root, os.path.realpath(file)) for file in at_risk):
+        with session(options):
+            inputs += [os.path.join(root, path) for path in set(_read_paths(options, is_snapshot))]
+    for file in at_risk:
+        if any(_is_same_file(file, other) for other in inputs):
+            raise _refusal(file)
+
+
+def _refusal(file: str) -> PromptlintError:
+    return PromptlintError(f"will not write {file}: an agent or promptlint reads that file; choose another")
+
+
+def _spellings(file: str) -> list[str]:
+    """As typed, with links followed, and as its folder lists it: in another case, or through a hard link."""
+    real = os.path.realpath(file)
+    spellings = [os.path.abspath(file), real]
+    if os.path.isfile(real):
+        with suppress(OSError):
+            spellings += [entry.path for entry in os.scandir(os.path.dirname(real)) if _is_same_file(real, entry.path)]
+    return spellings
+
+
+def _is_same_file(one: str, other: str) -> bool:
+    try:
+        return os.path.samefile(one, other)
+    except OSError:
+        return False
+
+
+def _holds_a_snapshot(file: str) -> bool:
+    try:
+        with open(file, "rb") as opened:
+            document = json.load(opened)
+    except (OSError, ValueError, RecursionError):
+        return False
+    return isinstance(document, dict) and {"server", "instructions", "tools"} <= document.keys()
+
+
+def _read_paths(options: Options, is_snapshot: bool) -> Iterator[str]:
+    """What every agent and app reads, whichever of them the run reports. The run itself reports any error."""
+    tree = WorkTree(locate(options.paths).root)
+    for start in dict.fromkeys(["", *locate(options.paths).starts]):
+        config = Config()
+        with suppress(PromptlintError):
+            config = load_config(tree, start, options.config)
+        snapshots = set(config.snapshots.values())
+        if not is_snapshot:
+            yield from snapshots
+        # A snapshot that is missing or broken would stop the loaders.
+        for context in _contexts(Scope(tree, start, config._replace(snapshots={}))):
+            yield from {piece.path for piece in context.pieces} - snapshots
+            yield from {trap.path for trap in context.traps} - snapshots
+
+
+def _contexts(scope: Scope) -> list[Context]:
+    contexts = []
+    for name in agents.NAMES:
+        with suppress(PromptlintError):
+            contexts.append(agents.load(name, scope))
+    with suppress(PromptlintError):
+        contexts += apps.load(scope)[0]
+    return contexts
