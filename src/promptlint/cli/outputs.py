@@ -28,6 +28,8 @@ _READ_BY_NAME = re.compile(
     )$""",
     re.VERBOSE,
 )
+# A Markdown report called claude.md, say, would pass for instructions under the wrong name.
+_MARKDOWN_REPORT = re.compile(rb"### \S+ promptlint\b")
 
 
 def protect_inputs(
@@ -39,7 +41,7 @@ def protect_inputs(
     for file in files:
         if any(_READ_BY_NAME.search(path.replace(os.sep, "/")) for path in _spellings(file)):
             raise _refusal(file)
-    at_risk = [file for file in files if os.path.isfile(file) and os.path.getsize(file)]
+    at_risk = [file for file in files if os.path.isfile(file) and not _is_disposable(file)]
     inputs = [*also, *options.paths, options.config or ""]
     root = locate(options.paths).root
     if any(contains(root, os.path.realpath(file)) for file in at_risk):
@@ -69,6 +71,14 @@ def _is_same_file(one: str, other: str) -> bool:
         return os.path.samefile(one, other)
     except OSError:
         return False
+
+
+def _is_disposable(file: str) -> bool:
+    """Whether it is empty, or an earlier report in Markdown."""
+    with suppress(OSError), open(file, "rb") as opened:
+        start = opened.read(100)
+        return not start or bool(_MARKDOWN_REPORT.match(start))
+    return False
 
 
 def _holds_a_snapshot(file: str) -> bool:
