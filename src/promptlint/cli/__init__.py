@@ -69,7 +69,7 @@ def cli() -> None:
 def main() -> None:
     gc.disable()  # a run is short, and nearly all that it allocates lives until the end
     if sys.stdout is None or sys.stderr is None:  # closed by the caller
-        nowhere = io.StringIO()
+        nowhere = io.TextIOWrapper(io.BytesIO())
         sys.stdout, sys.stderr = sys.stdout or nowhere, sys.stderr or nowhere
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
