@@ -1,6 +1,7 @@
 """`promptlint extract`"""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import click
@@ -8,6 +9,12 @@ import click
 from promptlint import engine, progress
 from promptlint.cli.options import analysis_options, emit
 from promptlint.errors import PromptlintError
+from promptlint.extract.apply import LinkRefused, apply
+from promptlint.extract.label import check_description
+from promptlint.extract.move import Wish
+from promptlint.extract.naming import check_name
+from promptlint.extract.plan import Plan, Planner
+from promptlint.extract.summary import patch, summary
 from promptlint.options import Options, session
 
 
@@ -32,13 +39,6 @@ def command(
 
     It does not judge: it exits 0, or 2 on an error.
     """
-    from promptlint.extract.apply import apply
-    from promptlint.extract.label import check_description
-    from promptlint.extract.move import Wish
-    from promptlint.extract.naming import check_name
-    from promptlint.extract.plan import Planner
-    from promptlint.extract.summary import patch, summary
-
     if (name, description) != (None, None) and len(addresses) != 1:
         raise PromptlintError("--name and --description describe one skill, so they need one --section")
     if addresses and min_tokens is not None:
@@ -49,16 +49,39 @@ def command(
         check_description(description)
 
     options = Options(paths=(path,), **analysis)
+    wish = Wish(bool(addresses), name, description)
+    plan, printed = _plan(options, wish, addresses, min_tokens, is_preview=is_preview)
+    if plan.moves and is_preview:
+        emit(patch(plan) + "\n", verbatim=True)
+    elif plan.moves:
+        try:
+            _apply(plan)
+        except LinkRefused:
+            plan, printed = _plan(options, wish, addresses, min_tokens, may_link=False)
+            _apply(plan)
+    emit(printed)
+
+
+def _plan(
+    options: Options,
+    wish: Wish,
+    addresses: Sequence[str],
+    min_tokens: int | None,
+    *,
+    is_preview: bool = False,
+    may_link: bool = True,
+) -> tuple[Plan, str]:
+    """The plan and its summary."""
     with session(options), progress.shown():
-        planner = Planner(options, Wish(bool(addresses), name, description))
+        planner = Planner(options, wish)
+        planner.workspace = replace(planner.workspace, may_link=may_link)
         for address in addresses:
             planner.move_named(address)
         if not addresses:
             planner.move_flagged(min_tokens)
         plan = planner.result()
-        printed = summary(plan, engine.tokenizer_name(planner.scope, options), is_preview=is_preview)
-    if not is_preview:
-        apply(plan.workspace)
-    elif plan.moves:
-        emit(patch(plan) + "\n", verbatim=True)
-    emit(printed)
+        return plan, summary(plan, engine.tokenizer_name(planner.scope, options), is_preview=is_preview)
+
+
+def _apply(plan: Plan) -> None:
+    apply(plan.workspace, sources={move.target.path for move in plan.moves})

@@ -1,11 +1,11 @@
 """The places where moved text can live, the best first."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Iterable, Iterator, Set
 from typing import NamedTuple
 
+from promptlint.extract.agent_folders import project_of
 from promptlint.extract.links import relative
-from promptlint.tree import Tree, WorkTree, chain, join
-from promptlint.tree.git import GitError
+from promptlint.tree import Tree, chain, join
 
 CLAUDES_SKILLS = ".claude/skills"
 SHARED_SKILLS = ".agents/skills"
@@ -19,6 +19,7 @@ class Home(NamedTuple):
 
 def homes(tree: Tree, project: str, readers: Set[str]) -> Iterator[Home]:
     """`project` is the folder whose instructions hold the text, and `readers` are the agents that load it."""
+    project = project_of(project)
     only_claude = readers == {"claude"}
     link_from = join(project, CLAUDES_SKILLS) if "claude" in readers else ""
     choices = [
@@ -33,23 +34,18 @@ def homes(tree: Tree, project: str, readers: Set[str]) -> Iterator[Home]:
 
 
 def real_folder(tree: Tree, path: str) -> str | None:
-    """Where a folder is or would be made; None if a file or a link that cannot be followed is in the way."""
+    """Where a folder is or would be made; None if a file, a broken link or its name in another case is in the way."""
     for above in reversed(chain(path)):
         if tree.is_folder(above):
             rest = path[len(above) :].strip("/")
-            return None if rest.partition("/")[0] in tree.children(above) else join(tree.real(above) or "", rest)
+            is_blocked = is_among(rest.partition("/")[0], tree.children(above))
+            return None if is_blocked else join(tree.real(above) or "", rest)
     return None
 
 
-def would_be_ignored(disk: WorkTree, path: str) -> bool:
-    """Whether git would ignore a new file. One in a submodule is no part of this repository either."""
-    if not disk.in_git:
-        return False
-    try:
-        disk.git.run("check-ignore", "--quiet", "--", f"./{path}")
-    except GitError as error:
-        return "submodule" in str(error)  # git fails without a word when the path is not ignored
-    return True
+def is_among(name: str, names: Iterable[str]) -> bool:
+    """Whatever the case, since macOS and Windows take two such names for one."""
+    return name.casefold() in {other.casefold() for other in names}
 
 
 def link_for_claude(tree: Tree, home: Home, name: str) -> dict[str, str] | None:
@@ -58,6 +54,6 @@ def link_for_claude(tree: Tree, home: Home, name: str) -> dict[str, str] | None:
     if not home.link_from or tree.real(join(home.link_from, name)) == skill:
         return {}
     folder = real_folder(tree, home.link_from)
-    if folder is None or name in tree.children(folder):
+    if folder is None or is_among(name, tree.children(folder)):
         return None
     return {join(folder, name): relative(skill, folder)}

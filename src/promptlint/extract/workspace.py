@@ -1,11 +1,14 @@
 """A change in the making: files written and links made over a tree, with nothing on disk yet."""
 
-from collections.abc import Mapping
+import os
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from promptlint.extract.agent_folders import why_not_a_projects
 from promptlint.tree import Tree, WorkTree
 from promptlint.tree.overlay import Overlay, written
+from promptlint.writing import why_unwritable
 
 
 class CannotMove(Exception):
@@ -25,6 +28,8 @@ class Workspace:
     files: Mapping[str, str] = field(default_factory=dict)  # new texts, in the order in which to write them
     links: Mapping[str, str] = field(default_factory=dict)
     originals: Mapping[str, bytes] = field(default_factory=dict)  # what the new texts of existing files were made from
+    required: tuple[str, ...] = ()  # the files, new or not, that must be in place before any text is cut
+    may_link: bool = True
 
     @cached_property
     def tree(self) -> Tree:
@@ -33,6 +38,9 @@ class Workspace:
 
     def adding(self, files: Mapping[str, str], links: Mapping[str, str]) -> "Workspace":
         return replace(self, files={**self.files, **files}, links={**self.links, **links})
+
+    def requiring(self, paths: Iterable[str]) -> "Workspace":
+        return replace(self, required=(*self.required, *paths))
 
     def editing(self, path: str, old: str, new: str) -> "Workspace":
         """`old` is the text that `new` was made from. The file is replaced only if it still holds that."""
@@ -53,4 +61,12 @@ class Workspace:
             raise CannotMove(f"{path} ends its lines with CR alone")
         if path not in self.tree.files and not self.tree.is_ignored(path):
             raise CannotMove(f"{path} belongs to a submodule")
+        if reason := why_not_a_projects(self.disk.root, path) or self._why_unwritable(path):
+            raise CannotMove(f"{path} {reason}")
         return text
+
+    def _why_unwritable(self, path: str) -> str:
+        if path in self.files:
+            return ""
+        absolute = os.path.join(self.disk.root, path)
+        return why_unwritable(absolute) if os.path.exists(absolute) else "is not checked out"
