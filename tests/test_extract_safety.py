@@ -36,7 +36,7 @@ def fail_at(patch, repo, number, *, kill):
         patch.setattr(module, name, guarded)
 
     def in_repo(*arguments):
-        return any(str(argument).startswith(str(repo.path)) for argument in arguments)
+        return any(str(argument).startswith(f"{repo.path}{os.sep}") for argument in arguments)
 
     for name in ("mkdir", "symlink", "replace", "chmod", *(("remove", "rmdir") if kill else ())):
         guard(os, name, in_repo)

@@ -77,7 +77,6 @@ def test_the_name_of_a_tracked_skill_that_is_not_on_disk_is_taken(repo):
     repo.commit({"CLAUDE.md": instructions(), f".claude/{SKILL}": OURS})
     repo.git("update-index", "--skip-worktree", f".claude/{SKILL}")
     os.remove(repo.path / ".claude" / SKILL)
-    os.rmdir(repo.path / ".claude/skills/release-process")
     assert ".claude/skills/project-release-process/SKILL.md" in extract(repo)
 
 

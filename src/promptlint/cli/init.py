@@ -80,9 +80,7 @@ def _write(scope: Scope, budgets: dict[Context, int]) -> str:
 
 
 def _can_extend(tree: Tree, path: str) -> bool:
-    absolute = os.path.join(tree.root, path)
-    is_ours = not tree.is_ignored(path) and tree.is_file(path)
-    return is_ours and os.path.exists(absolute) and not why_unwritable(absolute)
+    return not tree.is_ignored(path) and tree.is_file(path) and not why_unwritable(os.path.join(tree.root, path))
 
 
 def _is_valid(content: bytes, path: str) -> bool:

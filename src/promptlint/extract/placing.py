@@ -53,7 +53,7 @@ def place(workspace: Workspace, cargo: Cargo, load: Load) -> Placement:
         trial = workspace.adding({path: text for path, text in files.items() if not workspace.tree.is_file(path)}, {})
         if (links := link_for_claude(trial.tree, home, name)) is None:
             continue
-        is_unlinked = bool(links) and not workspace.may_link
+        is_unlinked = not all(_can_link(workspace, path) for path in links)
         trial = trial.adding({}, {} if is_unlinked else links).requiring(files)
         relisted = load(trial.additions()) if home.is_skill else listed
         if is_disturbed(listed, relisted):
@@ -66,6 +66,10 @@ def place(workspace: Workspace, cargo: Cargo, load: Load) -> Placement:
     if workspace.tree.is_ignored(cargo.source):
         raise CannotMove(f"git ignores {cargo.source}, but would not ignore the new file")
     raise CannotMove(f"it has no folder to go to: {obstacle or 'none can be made'}")
+
+
+def _can_link(workspace: Workspace, path: str) -> bool:
+    return workspace.may_link and not is_outside_sparse_checkout(workspace.disk, path)
 
 
 def _gits_objection(workspace: Workspace, source: str, home: Home, files: Collection[str]) -> str:
@@ -81,14 +85,17 @@ def _gits_objection(workspace: Workspace, source: str, home: Home, files: Collec
 def _free_name(workspace: Workspace, cargo: Cargo, home: Home, skills: Set[str]) -> tuple[str, dict[str, str]]:
     """A name and its files. Files that are there already, to the byte, are shared: an interrupted run leaves such."""
     tree = workspace.tree
-    taken = set(skills) if home.is_skill else set()
+    known = set(skills) if home.is_skill else set()
+    on_disk: set[str] = set()
     for folder in filter(None, (home.folder, home.link_from)):
-        taken |= {*tree.children(folder), *tracked_names(workspace.disk, folder)}
+        known |= tracked_names(workspace.disk, folder)
+        on_disk.update(tree.children(folder))
+    taken = known | on_disk
     for name in names(cargo.label):
         if home.is_skill:
             files = _skill_files(tree, cargo, join(home.folder, name))
-            is_free = not is_among(name, taken)
-            is_free = is_free or (not is_among(name, skills) and _is_unfinished(tree, join(home.folder, name), files))
+            is_leftover = not is_among(name, known) and _is_unfinished(tree, join(home.folder, name), files)
+            is_free = is_leftover or not is_among(name, taken)
         else:
             path = join(home.folder, f"{name}.md")
             files = {path: moved_text(tree, cargo.source, cargo.cut, path)}

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from promptlint.advice.editable import file_refusal
 from promptlint.extract.agent_folders import why_not_a_projects
 from promptlint.tree import Tree, WorkTree
 from promptlint.tree.overlay import Overlay, written
@@ -53,20 +54,11 @@ class Workspace:
 
     def editable(self, path: str) -> str:
         """The text of a file that can be written back byte for byte."""
-        content = self.tree.read(path)
-        text = content.decode(errors="replace")
-        if text.encode() != content or "\0" in text:
-            raise CannotMove(f"{path} is not UTF-8")
-        if "\r" in text and "\n" not in text:
-            raise CannotMove(f"{path} ends its lines with CR alone")
-        if path not in self.tree.files and not self.tree.is_ignored(path):
-            raise CannotMove(f"{path} belongs to a submodule")
+        if refusal := file_refusal(self.tree, path):
+            raise CannotMove(refusal)
         if reason := why_not_a_projects(self.disk.root, path) or self._why_unwritable(path):
             raise CannotMove(f"{path} {reason}")
-        return text
+        return self.tree.text(path)
 
     def _why_unwritable(self, path: str) -> str:
-        if path in self.files:
-            return ""
-        absolute = os.path.join(self.disk.root, path)
-        return why_unwritable(absolute) if os.path.exists(absolute) else "is not checked out"
+        return "" if path in self.files else why_unwritable(os.path.join(self.disk.root, path))
