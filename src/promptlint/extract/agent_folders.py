@@ -7,8 +7,21 @@ from promptlint.targets import contains
 from promptlint.tree import chain
 
 # No agent looks for a project's files below these. `.github` is missing, since it also names a repository.
-_NAMES = (".agents", ".claude", ".cline", ".codex", ".copilot", ".cursor", ".gemini", ".kiro", ".opencode", ".roo")
-_NAMES += (".clinerules", ".devin", ".windsurf")
+_NAMES = (
+    ".agents",
+    ".claude",
+    ".cline",
+    ".codex",
+    ".copilot",
+    ".cursor",
+    ".gemini",
+    ".kiro",
+    ".opencode",
+    ".roo",
+    ".clinerules",
+    ".devin",
+    ".windsurf",
+)
 _VARIABLES = ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "COPILOT_HOME", "OPENCODE_CONFIG_DIR")
 _MAIN_FILES = ("CLAUDE.md", "AGENTS.md", "AGENTS.override.md", "GEMINI.md", "copilot-instructions.md")
 
