@@ -127,10 +127,13 @@ def test_an_import_in_a_section_still_loads(repo):
 @pytest.mark.parametrize(
     ("importer", "expected"),
     [
-        ("Be brief.\n\n@docs/arch.md\n", "Be brief.\n\n{pointer}\n\nNEVER edit [it](docs/a.png).\n"),
+        (
+            "Be brief.\n\n@docs/arch.md\n",
+            "Be brief.\n\n{pointer}\n\n> # Architecture\n>\n> NEVER edit [it](docs/a.png).\n",
+        ),
         (
             "See @docs/arch.md.\nOk.\n\nEnd",
-            "See `docs/arch.md`.\nOk.\n\n{pointer}\n\nNEVER edit [it](docs/a.png).\n\nEnd",
+            "See `docs/arch.md`.\nOk.\n\n{pointer}\n\n> # Architecture\n>\n> NEVER edit [it](docs/a.png).\n\nEnd",
         ),
     ],
 )

@@ -1,5 +1,6 @@
 """Names a section on the command line: `FILE#Heading`, `FILE#Parent > Heading`, or `FILE#Heading#2` for the second."""
 
+import re
 from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
@@ -22,7 +23,7 @@ def places(text: str) -> list[Place]:
     spans = outline(text)
     trails: list[tuple[str, ...]] = []
     for span in spans:
-        trails.append((*(() if span.parent is None else trails[span.parent]), span.heading))
+        trails.append((*(() if span.parent is None else trails[span.parent]), _visible(span.heading)))
     names = [(trail[-1], " > ".join(trail[-2:])) for trail in trails]
     taken = Counter(name for both in names for name in set(both))
     seen: Counter[str] = Counter()
@@ -33,8 +34,8 @@ def places(text: str) -> list[Place]:
         while span.level and start < span.end and text[start] in "\ufeff \t\r\n":
             start += 1
         line, position = line + text.count("\n", position, start), start
-        seen[span.heading] += 1
-        address = next((name for name in both if taken[name] == 1), f"{span.heading}#{seen[span.heading]}")
+        seen[trail[-1]] += 1
+        address = next((name for name in both if taken[name] == 1), f"{trail[-1]}#{seen[trail[-1]]}")
         while address not in both and address in taken:  # a heading may itself end in "#2"
             address += "#"
         found.append(Place(span, line, line + text.count("\n", start, span.end - 1), trail, address))
@@ -48,6 +49,7 @@ def place_at(text: str, line: int) -> Place | None:
 
 def matching(all_places: list[Place], wanted: str) -> list[Place]:
     """The sections that `wanted` can mean. Case and Markdown marks matter only where they tell sections apart."""
+    wanted = _visible(wanted)
     exact = [place for place in all_places if place.address == wanted]
     loose = _loose(wanted)
     return exact or [
@@ -57,5 +59,11 @@ def matching(all_places: list[Place], wanted: str) -> list[Place]:
     ]
 
 
+def _visible(heading: str) -> str:
+    """Without the characters that a report shows as escapes, which nobody could type."""
+    words = ("".join(filter(str.isprintable, word)) for word in heading.split())
+    return " ".join(filter(None, words))
+
+
 def _loose(heading: str) -> str:
-    return " ".join(heading.lstrip("#").replace("`", "").replace("*", "").casefold().split())
+    return " ".join(re.sub(r"[`*\\]", "", heading.lstrip("#")).casefold().split())

@@ -1,4 +1,4 @@
-"""Divides Markdown into the smallest passages that make sense by themselves, and copies some of them."""
+"""Divides Markdown into the smallest passages that make sense by themselves."""
 
 import re
 from collections.abc import Iterator
@@ -19,16 +19,14 @@ class Block(NamedTuple):
     start: int
     end: int  # with what it introduces: nested items, the list after a colon, the text below a heading
     words: str  # its own text, without code and comments
-    table_head: str = ""
 
 
 class _Draft:
     """A block whose events are still coming."""
 
-    def __init__(self, event: Event, table_head: str) -> None:
+    def __init__(self, event: Event) -> None:
         self.tag, self.start, self.end = event.tag, event.start, event.end
         self.level = int(event.value["level"][1]) if event.tag == "Heading" else 0
-        self.table_head = table_head if event.tag == "TableRow" else ""
         self.next_end = event.end  # for a paragraph, of the list, table or code that follows it
         self.parts: list[str] = []
 
@@ -42,7 +40,7 @@ class _Draft:
         words = re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", "".join(self.parts)).strip()
         introduces = words.rstrip("* ").endswith((":", "：")) or re.fullmatch(r"\*\*[^*]{1,40}\*\*", words)
         end = self.next_end if self.tag == "Paragraph" and introduces else self.end
-        return Block(self.tag, _line_start(text, self.start), _line_end(text, end), words, self.table_head)
+        return Block(self.tag, line_start(text, self.start), line_end(text, end), words)
 
 
 def blocks_of(text: str) -> list[Block]:
@@ -52,35 +50,19 @@ def blocks_of(text: str) -> list[Block]:
     return [block for draft in drafts for block in _divided(text, draft)]
 
 
-def copy_of(text: str, blocks: list[Block]) -> str:
-    """The blocks as a Markdown text of their own, with `\\n` for line ends."""
-    import textwrap
-
-    copied = ""
-    blocks = sorted(blocks, key=lambda block: block.tag == "Heading")  # so that no heading claims another's text
-    for before, block in zip([None, *blocks], blocks, strict=False):
-        lines = textwrap.dedent(text[block.start : block.end].replace("\r\n", "\n")).rstrip() + "\n"
-        continues = before and before.tag == block.tag in ("Item", "TableRow") and before.table_head == block.table_head
-        copied += lines if continues else "\n" + textwrap.dedent(block.table_head.replace("\r\n", "\n")) + lines
-    return copied
-
-
 def _drafts(text: str) -> list[_Draft]:
     drafts = []
     holders: list[_Draft | None] = []  # for each open tag, the block that its text goes to
     last_paragraph: _Draft | None = None
-    table_head = ""
     for event in events(text):
         holder = holders[-1] if holders else None
         if event.type == "Start":
             if last_paragraph and event.tag not in (*_INLINE, "Heading"):
                 last_paragraph.next_end = event.end
             last_paragraph = None
-            if event.tag == "TableHead":
-                table_head = text[_line_start(text, event.start) : _line_end(text, event.end + 1)]
             is_inside_holder = event.tag in _INLINE or (event.tag == "Paragraph" and holder and holder.tag == "Item")
             if not is_inside_holder:
-                holder = _Draft(event, table_head) if event.tag in _HOLDS_TEXT else None
+                holder = _Draft(event) if event.tag in _HOLDS_TEXT else None
                 if holder:
                     drafts.append(holder)
             holders.append(holder)
@@ -94,7 +76,7 @@ def _drafts(text: str) -> list[_Draft]:
 
 def _divided(text: str, draft: _Draft) -> Iterator[Block]:
     block = draft.finished(text)
-    is_plain = block.tag == "Paragraph" and block.start == draft.start and block.end <= _line_end(text, draft.end)
+    is_plain = block.tag == "Paragraph" and block.start == draft.start and block.end <= line_end(text, draft.end)
     if not is_plain or len(block.words) <= LONG_PARAGRAPH:
         yield block
         return
@@ -115,11 +97,11 @@ def _extend_headings(drafts: list[_Draft], size: int) -> None:
         above.append(heading)
 
 
-def _line_start(text: str, offset: int) -> int:
+def line_start(text: str, offset: int) -> int:
     return text.rfind("\n", 0, offset) + 1
 
 
-def _line_end(text: str, offset: int) -> int:
+def line_end(text: str, offset: int) -> int:
     """The end of the line on which the last visible character before `offset` stands."""
     while offset and text[offset - 1 : offset].isspace():
         offset -= 1

@@ -9,6 +9,12 @@ from promptlint.model import Edit
 from promptlint.tree import MAX_FILE_BYTES, Tree, is_foreign
 
 
+def name_refusal(path: str) -> str:
+    """Why a path cannot be written in a link, a pointer or a patch, as a clause; empty if it can."""
+    is_utf8 = path.encode(errors="replace").decode() == path
+    return "" if is_utf8 else f"the name {path} is not UTF-8; rename it"
+
+
 def file_refusal(tree: Tree, path: str) -> str:
     """Why no part of a file may be edited, as a clause; empty if it may. `path` is real."""
     content = tree.read(path)
@@ -21,7 +27,7 @@ def file_refusal(tree: Tree, path: str) -> str:
         return f"{path} belongs to a submodule"
     if is_foreign(path):
         return f"{path} is vendored or a test fixture"
-    return ""
+    return name_refusal(path)
 
 
 def edit_refusal(tree: Tree, path: str, line: int, end_line: int) -> str:

@@ -3,26 +3,33 @@
 import re
 from collections.abc import Callable, Iterator
 
-from promptlint.advice.blocks import Block, blocks_of, copy_of
+from promptlint.advice.blocks import Block, blocks_of
+from promptlint.advice.conditions import copy_with_conditions
 from promptlint.advice.words import Words, is_shouted
 from promptlint.cache import cached
 
 QUOTE_CHARACTERS = 160
+_DESCRIBES = r"(?<=, )never (?:[a-z]+[^e\W]ed|paid|shown|sent|kept|written)\b"  # as in "stored, never shown"
 
 
 def staying(text: str, also: Callable[[Block], bool] = lambda _: False) -> list[Block]:
     """The emphatic prohibitions, and the blocks that `also` picks. None lies inside another."""
     kept: list[Block] = []
     for block in blocks_of(text):
-        forbids_below = block.tag == "Heading" and Words(block.words).opens_with("forbids")
-        if (not kept or block.start >= kept[-1].end) and (is_shouted(block.words) or forbids_below or also(block)):
+        if (not kept or block.start >= kept[-1].end) and (_is_emphatic(block) or also(block)):
             kept.append(block)
     return kept
 
 
+def _is_emphatic(block: Block) -> bool:
+    if block.tag == "Heading" and Words(block.words).opens_with("forbids"):
+        return True
+    return is_shouted(re.sub(_DESCRIBES, "", block.words) if block.tag == "TableRow" else block.words)
+
+
 @cached
 def emphatic_text(text: str) -> str:
-    return copy_of(text, staying(text))
+    return copy_with_conditions(text, staying(text))
 
 
 def other_prohibitions(text: str) -> Iterator[tuple[int, str]]:

@@ -11,14 +11,24 @@ from importlib import import_module
 from promptlint.agents._allowance import MAX_TOTAL_BULK
 from promptlint.agents._assembly import assemble
 from promptlint.agents._loader import Agent, Loader, read_source
-from promptlint.agents._secrets import is_secret
+from promptlint.agents._secrets import is_secret, may_be_a_word
 from promptlint.errors import unknown
 from promptlint.model import Context, Finding, Piece, Severity
 from promptlint.scan import Scan, Scope
 from promptlint.text.bulk import MAX_BULK
 from promptlint.tree import chain, inside, is_foreign, join
 
-__all__ = ["NAMES", "assemble", "built_in_skills", "detect", "is_secret", "load", "other_skills", "trap_findings"]
+__all__ = [
+    "NAMES",
+    "assemble",
+    "built_in_skills",
+    "detect",
+    "is_secret",
+    "load",
+    "may_be_a_word",
+    "other_skills",
+    "trap_findings",
+]
 
 NAMES = tuple(sorted(name[:-3] for name in os.listdir(__path__[0]) if name.endswith(".py") and name[0] != "_"))
 _LEAST_SHARE = 500_000  # of bulk, for one of very many skills

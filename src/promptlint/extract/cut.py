@@ -3,7 +3,10 @@
 import re
 from typing import NamedTuple
 
+from promptlint.advice.blocks import line_end, line_start
+from promptlint.advice.constructs import COMMENT, Construct, constructs_of
 from promptlint.advice.words import Words
+from promptlint.extract.workspace import CannotMove
 from promptlint.text.markdown import events
 
 _FRONTMATTER = r"\ufeff?(?:---[ \t]*\r?\n(?s:.*?)(?<=\n)---[ \t]*(?:\r?\n|\Z))?(?:[ \t]*\r?\n)*"
@@ -48,14 +51,45 @@ def cut_lines(text: str, line: int, end_line: int, *, has_heading: bool) -> Cut:
     first = next(events(text[start:end]), None)
     if has_heading and first and first.tag == "Heading":
         body = text.find("\n", start + first.end - 1, end) + 1 or end
-    end = _before_separators(text, body, body + _before_footer(text[body:end]))
+    trimmed = _before_separators(text, body, body + _before_footer(text[body:end]))
+    end = _between_constructs(text, body, trimmed, end)
     return Cut(text[:start], text[start:body], text[body:end], text[end:])
+
+
+def without_frontmatter(text: str) -> str:
+    return re.sub(rf"\A{_FRONTMATTER}", "", text)
+
+
+def _between_constructs(text: str, body: int, end: int, section_end: int) -> int:
+    """The place nearest to `end` at which the body holds all of each construct, or none of it."""
+    constructs = constructs_of(text)
+    for construct in constructs:
+        if body <= construct.start < end < construct.end <= section_end:
+            end = line_end(text, construct.end)
+    for construct in constructs:
+        if construct.start < body < construct.end and construct.closer < end:
+            end = _before_mark(text, body, construct.closer, construct)
+    for construct in reversed(constructs):
+        if body <= construct.start < end < construct.end:
+            end = _before_mark(text, body, construct.start, construct)
+    return end
+
+
+def _before_mark(text: str, body: int, mark: int, construct: Construct) -> int:
+    """The start of the line on which a construct opens or closes, if the text can be divided there."""
+    start, end = line_start(text, mark), text.find("\n", mark) + 1 or len(text)
+    blocks = (event for event in events(text[body:]) if event.tag in ("List", "Table", "BlockQuote", "Paragraph"))
+    divides_block = any(body + block.start < start and text[end : body + block.end].strip() for block in blocks)
+    if not text[body:start].strip() or text[start:mark].strip() or divides_block or construct.name == COMMENT:
+        line = text.count("\n", 0, construct.start) + 1
+        raise CannotMove(f"it holds only a part of {construct.name}, which opens on line {line}")
+    return start
 
 
 def _before_footer(body: str) -> int:
     """Reminders below a horizontal rule close the file, and only seem to belong to its last section."""
     marks = [event for event in events(body) if event.type == "Rule" or event.tag == "Heading"]
-    if marks and marks[-1].type == "Rule":
+    if marks and marks[-1].type == "Rule" and marks[-1].start == line_start(body, marks[-1].start):  # not in a list
         opening = Words(body[marks[-1].end :].lstrip()[:40])
         if opening.has("binding") or opening.has("stress"):
             return marks[-1].start

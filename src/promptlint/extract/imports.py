@@ -5,12 +5,14 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from promptlint.advice.blocks import copy_of
+from promptlint.advice.conditions import copy_with_conditions
+from promptlint.advice.constructs import without_code
 from promptlint.advice.files import is_divisible, is_prose
 from promptlint.advice.generated import generated_blocks, overlapping
 from promptlint.advice.pointer import pointer
 from promptlint.advice.prohibitions import staying
-from promptlint.extract.cut import apart_from, ended, newline_of
+from promptlint.agents import is_secret, may_be_a_word
+from promptlint.extract.cut import apart_from, ended, newline_of, without_frontmatter
 from promptlint.extract.links import missing_definitions, relinker, rewrite
 from promptlint.extract.workspace import CannotMove, Workspace
 from promptlint.text.markdown import events
@@ -23,17 +25,35 @@ _MENTION = r"(?<![\w\\])@((?:\\ |[^\s`*()\[\]<>|])+)|#\[\[file:([^\]\n]+)\]\]"
 class Mention(NamedTuple):
     start: int
     end: int
-    path: str  # real
+    name: str  # as written
+    path: str  # real; empty if there is no such file
 
 
 def mentions(tree: Tree, importer: str, text: str) -> Iterator[Mention]:
     """The words of a text that an agent may take for imports."""
+    return (mention for mention in _candidates(tree, importer, text) if mention.path)
+
+
+def check_no_secret(tree: Tree, importer: str, text: str) -> None:
+    """Text that loads on demand is followed as written, and `check` no longer sees what it imports."""
+    for mention in _outside_code(text, _candidates(tree, importer, text)):
+        is_named_secret = is_secret(mention.name) and (mention.path or not may_be_a_word(mention.name))
+        if is_named_secret or is_secret(mention.path):
+            raise CannotMove(f"{importer} imports {mention.name}, a file of secrets; remove that import first")
+
+
+def _candidates(tree: Tree, importer: str, text: str) -> Iterator[Mention]:
     for match in re.finditer(_MENTION, text):
         written = match[2] or match[1].rstrip(".,:;!?}")
         name = written.partition("#")[0].replace("\\ ", " ")
         paths = (posixpath.join(posixpath.dirname(importer), name), name)
-        if path := next((tree.real(path) for path in paths if tree.is_file(path)), None):
-            yield Mention(match.start(), match.end() if match[2] else match.start(1) + len(written), path)
+        path = next((tree.real(path) for path in paths if tree.is_file(path)), None)
+        yield Mention(match.start(), match.end() if match[2] else match.start(1) + len(written), name, path or "")
+
+
+def _outside_code(text: str, found: Iterable[Mention]) -> list[Mention]:
+    prose = without_code(text)
+    return [mention for mention in found if prose[mention.start] != " "]
 
 
 def unimported(workspace: Workspace, paths: list[str], importers: Iterable[str], occasion: str) -> Workspace:
@@ -41,11 +61,11 @@ def unimported(workspace: Workspace, paths: list[str], importers: Iterable[str],
     tree = workspace.tree
     for importer in importers:
         text = tree.text(importer)
-        code = [(event.start, event.end) for event in events(text) if "Code" in (event.type, event.tag[:4])]
-        named = (mention for mention in mentions(tree, importer, text) if mention.path == paths[0])
-        found = [mention for mention in named if not any(start <= mention.start < end for start, end in code)]
+        found = _outside_code(text, (named for named in mentions(tree, importer, text) if named.path == paths[0]))
         if not found:
             continue
+        for mention in found:
+            check_no_secret(tree, importer, text[mention.start : mention.end])
         _check_editable(workspace, importer, found)
         kept = "".join(_prohibitions(workspace, path, importer) for path in paths)
         workspace = workspace.editing(importer, text, _with_pointer(text, found, pointer(occasion, *paths), kept))
@@ -64,11 +84,16 @@ def _check_editable(workspace: Workspace, importer: str, found: list[Mention]) -
 
 def _prohibitions(workspace: Workspace, path: str, importer: str) -> str:
     tree = workspace.tree
-    text = tree.text(path) if is_prose(path) else ""
-    kept = copy_of(text, staying(text))
+    text = without_frontmatter(tree.text(path)) if is_prose(path) else ""
+    kept = copy_with_conditions(text, staying(text))
     if kept and tree.is_ignored(path) and not tree.is_ignored(importer):
         raise CannotMove(f"its prohibitions would have to be copied into {importer}, which git does not ignore")
-    return rewrite(kept + missing_definitions(kept, text), relinker(tree, path, importer))
+    for mention in reversed(_outside_code(kept, mentions(tree, path, kept))):  # the copy must import nothing
+        kept = f"{kept[: mention.start]}`{mention.path}`{kept[mention.end :]}"
+    definitions = missing_definitions(kept, text)
+    if any(event.tag == "Heading" for event in events(kept)):  # in a quotation, it cannot claim the importer's text
+        kept = "\n" + "".join(f"> {line}".rstrip() + "\n" for line in kept.strip("\n").split("\n"))
+    return rewrite(kept + definitions, relinker(tree, path, importer))
 
 
 def _with_pointer(text: str, found: list[Mention], line: str, kept: str) -> str:

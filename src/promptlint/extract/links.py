@@ -7,11 +7,13 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from urllib.parse import quote, unquote
 
+from promptlint.advice.constructs import FOOTNOTE
 from promptlint.text.markdown import events
 from promptlint.tree import Tree
 
 _DESTINATION = r"(?:<([^<>\n]*)>|((?:\\.|[^\s()\\]|\([^\s()]*\))+))"
 _DEFINITION = rf"(?m)^[ \t>]*\[([^\[\]\n]+)\]:[ \t]*(?:\r?\n[ \t]*)?{_DESTINATION}.*"
+_TITLE_BELOW = r"""\n[ \t]*(?:"[^"\n]*"|'[^'\n]*'|\([^()\n]*\))[ \t]*\r?$"""
 _ATTRIBUTE = r"""(?i)\s(?:{})\s*=\s*(?:"([^"]*)"|'([^']*)')"""
 
 Anchors = Mapping[str, tuple[str, str]]  # an anchor's old name -> its file and name now
@@ -80,13 +82,25 @@ def missing_definitions(text: str, whole: str) -> str:
     """The link and footnote definitions of `whole` that `text` uses but lacks, with `\\n` for line ends."""
     if "]:" not in whole:
         return ""
-    own = {_label(match[1]) for match in _definitions(text)}
-    wanted = {_label(label) for label in re.findall(r"\[([^\[\]]+)\]", text)} - own
-    found: dict[str, str] = {}
+    available: dict[str, str] = {}
     for match in _definitions(whole):
-        if _label(match[1]) in wanted:
-            found.setdefault(_label(match[1]), match[0].replace("\r", "").lstrip(" \t>") + "\n")
-    return "\n" + "".join(found.values()) if found else ""
+        available.setdefault(_label(match[1]), _whole_definition(match))
+    for match in _definitions(text):
+        available.pop(_label(match[1]), None)
+    texts = [text]
+    for user in texts:  # grows, since a footnote can use other definitions
+        labels = dict.fromkeys(map(_label, re.findall(r"\[([^\[\]]+)\]", user)))
+        texts += [available.pop(label) for label in labels if label in available]
+    links = "".join(found for found in texts[1:] if not found.startswith("[^"))
+    footnotes = "".join(f"\n{found}" for found in texts[1:] if found.startswith("[^"))
+    return (f"\n{links}" if links else "") + footnotes
+
+
+def _whole_definition(first_line: re.Match[str]) -> str:
+    """With a footnote's further lines, or a link's title on the next line."""
+    rest = FOOTNOTE if first_line[1].startswith("^") else _DEFINITION + _TITLE_BELOW
+    whole = re.compile(rest).match(first_line.string, first_line.start()) or first_line
+    return whole[0].replace("\r", "").lstrip(" \t>") + "\n"
 
 
 def _resolved(tree: Tree, written: str, origin: str) -> str:

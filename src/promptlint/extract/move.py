@@ -4,20 +4,21 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from promptlint.advice.editable import edit_refusal
+from promptlint.advice.editable import edit_refusal, name_refusal
 from promptlint.advice.files import is_divisible, is_prose
 from promptlint.advice.pointer import opens_with_pointer, pointer
 from promptlint.advice.readings import KINDS, Reading
+from promptlint.agents import is_secret
 from promptlint.extract import section
 from promptlint.extract.cut import Cut, cut_lines
-from promptlint.extract.imports import mentions, unimported
+from promptlint.extract.imports import check_no_secret, mentions, unimported
 from promptlint.extract.label import Label, label_of, overruled
 from promptlint.extract.placing import Cargo, Load, place
 from promptlint.extract.targets import Target
 from promptlint.extract.workspace import AlreadyMoved, CannotMove, Workspace
 from promptlint.model import Context
 from promptlint.scan import Scope
-from promptlint.tree import chain, inside
+from promptlint.tree import Tree, chain, inside
 
 MIN_SAVING = 100  # tokens; less is not worth the risk that the agent does not follow the pointer
 
@@ -63,6 +64,8 @@ class Mover:
     def _unimport(self, workspace: Workspace, target: Target) -> tuple[Workspace, Move]:
         pieces = [reading.piece for reading in self.readings]
         nested = {piece.path: piece for piece in pieces if target.path in piece.via and piece.path != target.path}
+        for path in (target.path, *nested):
+            _check_can_point_to(workspace.tree, path)
         for piece in () if self.wish.is_explicit else nested.values():
             if any(part.advice != "move" for part in piece.sections if part.parent is None):
                 raise CannotMove(f"it imports {piece.path}, which may have to stay")
@@ -78,6 +81,7 @@ class Mover:
 
     def _take_out(self, workspace: Workspace, target: Target) -> tuple[Workspace, Move]:
         cut, readings = self._cut(workspace, target), self._readings(target.path)
+        check_no_secret(workspace.tree, target.path, cut.heading + cut.body)
         lines = target.lines_in(self.scope.tree.text(target.path))
         costs = {reading.context: reading.tokens(*lines) for reading in readings}
         # Where two agents each have their own copy of the text, one skill serves both.
@@ -127,3 +131,11 @@ class Mover:
     def _check_saving(self, saving: int) -> None:
         if saving < MIN_SAVING and not self.wish.is_explicit:
             raise CannotMove(f"it would save only {max(saving, 0)} tokens")
+
+
+def _check_can_point_to(tree: Tree, path: str) -> None:
+    if is_secret(path):
+        raise CannotMove(f"it loads {path}, a file of secrets; remove that import first")
+    if refusal := name_refusal(path):
+        raise CannotMove(refusal)
+    check_no_secret(tree, path, tree.excerpt(path)[0])

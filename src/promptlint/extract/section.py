@@ -1,10 +1,12 @@
 """Takes a section out of its file, and leaves its heading, a pointer and what has to stay."""
 
+import os
 import posixpath
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from promptlint.advice.blocks import Block, copy_of
+from promptlint.advice.blocks import Block
+from promptlint.advice.conditions import copy_with_conditions
 from promptlint.advice.generated import generated_blocks
 from promptlint.advice.prohibitions import staying
 from promptlint.extract.cut import Cut, apart_from, ended
@@ -21,7 +23,7 @@ def what_stays(tree: Tree, source: str, cut: Cut) -> list[Block]:
 
 def remainder(cut: Cut, pointer: str, kept: list[Block]) -> str:
     """What takes the place of the section's body."""
-    left = (f"\n{pointer}\n" if cut.heading else f"{pointer}\n") + copy_of(cut.body, kept)
+    left = (f"\n{pointer}\n" if cut.heading else f"{pointer}\n") + copy_with_conditions(cut.body, kept)
     left += missing_definitions(cut.before + cut.heading + left + "\n" + cut.after, cut.body)
     return apart_from(left, cut.after).replace("\n", cut.newline)
 
@@ -63,13 +65,14 @@ def _anchors_now(cut: Cut, left: str, source: str, destination: str) -> Anchors:
 def _files_that_link_into(workspace: Workspace, source: str) -> Iterator[str]:
     tree = workspace.tree
     aliases = [path for path in tree.find(r"\.md") if tree.is_link(path) and tree.real(path) == source]
-    names = {spelling(posixpath.basename(path)) + "#" for path in (source, *aliases) for spelling in (str, quote)}
+    basenames = [posixpath.basename(path) for path in (source, *aliases)]
+    names = {f"{spelling}#" for name in basenames for spelling in (name, quote(os.fsencode(name)))}
     for path in dict.fromkeys([source, *workspace.files, *tree.find(r"\.(?:md|mdc|markdown)")]):
         if tree.is_link(path) or not tree.is_file(path) or is_foreign(path) or tree.size(path) > MAX_FILE_BYTES:
             continue
         content = tree.read(path)
         signs = [*names, "(#", "(<#", ": #", '"#', "'#"] if path == source else names
-        if any(sign.encode() in content for sign in signs):
+        if any(os.fsencode(sign) in content for sign in signs):
             try:
                 text = workspace.editable(path)
             except CannotMove:

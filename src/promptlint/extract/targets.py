@@ -19,6 +19,8 @@ from promptlint.text.markdown import count_lines
 from promptlint.tree import Tree
 
 RULE = "oversized-section"
+# How reports show a character that cannot be seen.
+_ESCAPE = r"\\(?:x(?!00)[0-9a-f]{2}|u(?!0000|d[89ab])[0-9a-f]{4}|U000[1-9a-f][0-9a-f]{4})"
 
 
 class Target(NamedTuple):
@@ -69,7 +71,9 @@ def named(tree: Tree, address: str) -> Target:
 
 def _file(tree: Tree, typed: str) -> str | None:
     """Reports give paths from the root, and people type them from where they are."""
-    candidates = (path.replace(os.sep, "/") for path in (typed, os.path.abspath(typed)))
+    unescaped = re.sub(_ESCAPE, lambda escape: chr(int(escape[0][2:], 16)), typed)
+    spellings = (path for name in (typed, unescaped) for path in (name, os.path.abspath(name)))
+    candidates = (path.replace(os.sep, "/") for path in spellings)
     return next((tree.real(path) for path in candidates if tree.is_file(path)), None)
 
 
