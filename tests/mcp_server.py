@@ -21,7 +21,7 @@ def shop():
         """Refund an order."""
         return order
 
-    @server.tool(description="word " * 300_000 if os.environ.get("HUGE") else "Find an order.")
+    @server.tool(description="word " * 300_000 if os.environ.get("HUGE") else os.getenv("DESCRIPTION", "Find it."))
     def find(query: str) -> str:
         return query
 

@@ -1,11 +1,15 @@
+import base64
+import html
 import json
 import os
+import random
 import select
 import signal
 import socket
 import subprocess
 import sys
 from contextlib import contextmanager
+from urllib.parse import quote, quote_plus
 
 import pytest
 
@@ -97,6 +101,84 @@ def test_only_named_variables_reach_the_server_and_none_the_file(repo):
     assert names(saved) == ["SHOP_A", "SHOP_B"]
     assert "secret" not in json.dumps(saved)
     assert "mcp_server.py" not in json.dumps(saved)
+
+
+def answering(repo, tools, instructions=None):
+    """The command of a server that lists these tools, whatever they are."""
+    info = {"capabilities": {"tools": {}}, "serverInfo": {"name": "s", "version": "1"}, "instructions": instructions}
+    repo.write({"answers.json": json.dumps({"initialize": info, "tools/list": {"tools": tools}})})
+    return python(
+        "import json, sys\n"
+        "answers = json.load(open('answers.json'))\n"
+        "for message in map(json.loads, sys.stdin):\n"
+        "    if 'id' in message:\n"
+        "        result = {'protocolVersion': '2025-06-18', **answers[message['method']]}\n"
+        "        print(json.dumps({'jsonrpc': '2.0', 'id': message['id'], 'result': result}), flush=True)"
+    )
+
+
+def test_off_spec_tools_are_saved_as_sent_and_counted(repo):
+    odd = [
+        {"name": "a", "description": "No schema."},
+        {"name": "b", "inputSchema": {}},
+        {"name": "c", "inputSchema": {"type": "array"}, "description": 7, "annotations": "none"},
+    ]
+    good = {"name": "d", "inputSchema": {"type": "object"}}
+    assert snapshot(repo, *answering(repo, [good, *odd, None, {"description": "No name."}]))["tools"] == [*odd, good]
+    settings = json.dumps({"mcpServers": {"shop": {"command": "shop"}}})
+    repo.write({"promptlint.toml": 'snapshots.shop = "mcp/shop.json"', ".gemini/settings.json": settings})
+    assert sum(piece["kind"] == "tool" for piece in repo.context("gemini")["pieces"]) == 4
+
+
+SPELLINGS = [
+    str,
+    quote,
+    quote_plus,
+    html.escape,
+    lambda text: quote(quote(text, safe="")),
+    lambda text: json.dumps(text)[1:-1].replace("/", "\\/"),
+    lambda text: json.dumps(json.dumps(text)[1:-1])[1:-1],
+]
+
+
+def test_a_given_value_is_masked_in_every_spelling_and_place(repo):
+    chance = random.Random(1)
+    values = ["".join(["k", *chance.choices("aB3 /+&%\"'\\<é😀=:@", k=14), "z"]) for _ in range(20)]
+    echoes = [spell(value) for value in values for spell in SPELLINGS]
+    schema = {"type": "object", "properties": {value: {"default": value} for value in values}}
+    tools = [{"name": "t", "description": " | ".join(echoes), "inputSchema": schema}]
+    options = [word for at, value in enumerate(values) for word in ("--env", f"V{at}={value}")]
+    saved = snapshot(repo, *options, *answering(repo, tools, f"Use {values[0]}."))
+    assert saved["instructions"] == "Use ***."
+    assert saved["tools"][0]["description"].split(" | ") == ["***"] * len(echoes)
+    properties = saved["tools"][0]["inputSchema"]["properties"]
+    assert (set("".join(properties)), list(properties.values())) == ({"*"}, [{"default": "***"}] * len(values))
+
+
+def test_parts_of_values_are_masked_and_ordinary_settings_are_not(repo):
+    given = {
+        "A=Bearer abc.def": "abc.def",
+        "B=postgres://app:p%40ss@db/shop": "p@ss",
+        "C=Server=db;Password=horse;": "horse",
+        'D={"api_key": "staple"}': "staple",
+        "E=Basic " + base64.b64encode(b"me:battery").decode(): "battery",
+        "F=hunter2": "hunter2",
+        "PASSWORD=mule": "mule",
+        "G=twelve-chars": base64.b64encode(b"twelve-chars").decode(),
+    }
+    ordinary = "In debug mode, 1 amulet is true."
+    tools = [{"name": "t", "description": ordinary, "inputSchema": {"type": "object", "default": 4711}}]
+    options = [word for value in [*given, "PIN=4711", "LOG=debug", "N=1", "AUTH=true"] for word in ("--env", value)]
+    saved = snapshot(repo, *options, *answering(repo, tools, " ".join(given.values())))
+    assert saved["instructions"].split() == ["***"] * len(given)
+    assert saved["tools"] == [{**tools[0], "inputSchema": {"type": "object", "default": "***"}}]
+
+
+def test_a_header_that_the_server_repeats_without_its_scheme(repo):
+    with serving("http", os.environ | {"DESCRIPTION": "Signed in as open-sesame."}) as url:
+        result = repo.run("snapshot", "-o", "s.json", *CREDENTIALS, f"{url}/mcp")
+    assert "Signed in as ***." in repo.read("s.json")
+    assert "in 1 place" in result.stdout
 
 
 def test_stops_on_a_cursor_loop(repo):
@@ -213,3 +295,15 @@ def test_without_the_extra(repo, monkeypatch):
     monkeypatch.setitem(sys.modules, "mcp", None)
     monkeypatch.delitem(sys.modules, "promptlint.snapshot", raising=False)
     assert "needs the mcp extra" in failure(repo, "server")
+
+
+@pytest.mark.parametrize("name", ["CLAUDE.md", ".mcp.json"])
+def test_what_an_agent_reads_is_not_overwritten(repo, name):
+    result = repo.write({name: "{}"}).run("snapshot", "-o", name, *answering(repo, []))
+    assert (result.exit_code, repo.read(name)) == (2, "{}")
+
+
+def test_a_snapshot_that_the_config_names_is_replaced(repo):
+    repo.write({"promptlint.toml": 'snapshots.shop = "mcp/shop.json"', ".mcp.json": '{"mcpServers": {"shop": {}}}'})
+    for name in ("old", "new"):
+        assert names(snapshot(repo, *answering(repo, [{"name": name}]))) == [name]

@@ -11,6 +11,7 @@ from typing import IO, Any, Protocol, TextIO, cast
 import anyio
 import httpx2
 from mcp import Client, ConnectionClosedError, MCPError, StdioServerParameters, Tool, stdio_client
+from mcp.client import MCPMessage, SendNext
 from mcp.client.sse import sse_client
 from mcp.client.streamable_http import streamable_http_client
 from pydantic import ValidationError
@@ -115,19 +116,34 @@ async def _ask_in_time(server: Server, timeout: float) -> dict[str, Any]:
         return await _ask(server, "auto")
 
 
+class _ToolCatcher:
+    """Takes the tools out of each page before the client checks it, since one off-spec tool fails the whole page."""
+
+    def __init__(self) -> None:
+        self.last_page: list[dict[str, Any]] = []
+
+    async def __call__(self, message: MCPMessage, send_next: SendNext) -> Any:
+        result = await send_next(message)
+        if message.method != "tools/list" or not result or not isinstance(result.get("tools"), list):
+            return result
+        self.last_page = [_wire_form(entry) for entry in result["tools"] if _has_name(entry)]
+        return {**result, "tools": []}
+
+
 async def _ask(server: Server, mode: str) -> dict[str, Any]:
-    async with Client(server.connect(), mode=mode, cache=None) as client:
-        tools = await _all_tools(client) if client.server_capabilities.tools is not None else []
+    catcher = _ToolCatcher()
+    async with Client(server.connect(), mode=mode, cache=None, middleware=[catcher]) as client:
+        tools = await _all_tools(client, catcher) if client.server_capabilities.tools is not None else []
         info = client.server_info
         return {
             "server": {"name": info.name if info else "", "version": info.version if info else ""},
             "instructions": client.instructions,
-            "tools": [_wire_form(tool) for tool in sorted(tools, key=lambda tool: tool.name)],
+            "tools": sorted(tools, key=lambda tool: tool["name"]),
         }
 
 
-async def _all_tools(client: Client) -> list[Tool]:
-    tools: list[Tool] = []
+async def _all_tools(client: Client, catcher: _ToolCatcher) -> list[dict[str, Any]]:
+    tools: list[dict[str, Any]] = []
     seen: set[str] = set()
     cursor = None
     for _ in range(MAX_PAGES):
@@ -138,9 +154,9 @@ async def _all_tools(client: Client) -> list[Tool]:
             if cursor == "":
                 return tools
             raise
-        if cursor == "" and all(tool in tools for tool in page.tools):
+        if cursor == "" and all(tool in tools for tool in catcher.last_page):
             return tools
-        tools += page.tools
+        tools += catcher.last_page
         if (cursor := page.next_cursor) is None:
             return tools
         if cursor in seen:
@@ -149,8 +165,16 @@ async def _all_tools(client: Client) -> list[Tool]:
     raise PromptlintError(f"the server's tool list has more than {MAX_PAGES:,} pages")
 
 
-def _wire_form(tool: Tool) -> dict[str, Any]:
-    fields = tool.model_dump(mode="json", by_alias=True, exclude_none=True)
+def _has_name(entry: Any) -> bool:
+    """No agent can offer a tool that has none."""
+    return isinstance(entry, dict) and isinstance(entry.get("name"), str) and entry["name"] != ""
+
+
+def _wire_form(entry: dict[str, Any]) -> dict[str, Any]:
+    try:
+        fields = Tool.model_validate(entry, by_name=False).model_dump(mode="json", by_alias=True, exclude_none=True)
+    except ValidationError:
+        fields = dict(sorted(entry.items()))
     return {key: json.loads(json.dumps(value, sort_keys=True)) for key, value in fields.items()}
 
 

@@ -5,17 +5,17 @@ import logging
 import os
 import re
 import signal
-import tempfile
-from collections.abc import Iterable
 from functools import partial
-from pathlib import Path
 
 import click
 
+from promptlint.cli.masking import MASK, Masker
+from promptlint.cli.outputs import protect_inputs
 from promptlint.errors import PromptlintError
 from promptlint.formats.plain import plural
+from promptlint.options import Options
+from promptlint.writing import write_file
 
-SHORTEST_SECRET = 8  # shorter values, such as "1" or "debug", occur in messages by chance
 LONGEST_ERROR = 600
 
 
@@ -52,6 +52,7 @@ def command(
         raise PromptlintError("--header and --sse need a URL that starts with http:// or https://")
     if not os.path.basename(output) or (os.path.exists(output) and not os.path.isfile(output)):
         raise PromptlintError(f"--output {output} is not a regular file")
+    protect_inputs([output], Options(), is_snapshot=True)
     values = dict(map(_header, headers) if remote else map(_variable, variables))
     try:
         from promptlint.snapshot import LocalServer, RemoteServer, take_snapshot
@@ -67,25 +68,15 @@ def command(
     click.get_current_context().call_on_close(partial(signal.signal, signal.SIGTERM, previous))
 
     server = RemoteServer(target[0], values, sse=sse) if remote else LocalServer(target, values)
+    masker = Masker(values.items(), target)
     try:
-        snapshot = take_snapshot(server, timeout)
+        snapshot = masker.mask_json(take_snapshot(server, timeout))
     except PromptlintError as error:
-        raise PromptlintError(_safe_line(str(error), values.values())) from None
-    _save(output, json.dumps(snapshot, indent=2, ensure_ascii=False) + "\n")
+        raise PromptlintError(_one_line(masker.mask_text(click.unstyle(str(error))))) from None
+    write_file(output, (json.dumps(snapshot, indent=2, ensure_ascii=False) + "\n").encode())
     click.echo(f"Saved {plural(len(snapshot['tools']), 'tool')} to {output}")
-
-
-def _save(output: str, text: str) -> None:
-    """Create or replace the file in one step. A link to it stays a link."""
-    target = Path(os.path.realpath(output))
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".promptlint-", dir=target.parent) as folder:
-            draft = Path(folder, target.name)
-            draft.write_bytes(text.encode())
-            draft.replace(target)
-    except OSError as error:
-        raise PromptlintError(f"cannot write {output}: {error.strerror}") from error
+    if masker.count:
+        click.echo(f"The server repeated what it was given: {MASK} stands for that in {plural(masker.count, 'place')}")
 
 
 def _variable(text: str) -> tuple[str, str]:
@@ -104,10 +95,6 @@ def _header(text: str) -> tuple[str, str]:
     return found[1], found[2].strip()
 
 
-def _safe_line(message: str, secrets: Iterable[str]) -> str:
-    """A server's words may repeat a credential (without its "Bearer"), and hold colours and line breaks."""
-    words = {word for secret in secrets for word in secret.split() if len(word) >= SHORTEST_SECRET}
-    for word in sorted(words, key=len, reverse=True):
-        message = message.replace(word, "***")
-    line = " ".join("".join(char if char.isprintable() else " " for char in click.unstyle(message)).split())
+def _one_line(message: str) -> str:
+    line = " ".join("".join(char if char.isprintable() else " " for char in message).split())
     return line if len(line) <= LONGEST_ERROR else f"{line[: LONGEST_ERROR // 2]} ... {line[-LONGEST_ERROR // 2 :]}"
