@@ -27,6 +27,7 @@ class FakeGitHub(HTTPServer):
         self.link_url = self.url
         self.comments, self.pulls, self.requests = [], [], []
         self.canned = None  # a (status, answer, headers) for every request
+        self.failures = []  # each (method, whether it is carried out, answer) spoils one request
 
     @property
     def writes(self):
@@ -40,6 +41,14 @@ class FakeGitHub(HTTPServer):
 
     def answer(self, method, target, headers, payload):
         self.requests.append((method, target))
+        if self.failures and self.failures[0][0] == method:
+            _, carried_out, failure = self.failures.pop(0)
+            if carried_out:
+                self._serve(method, target, headers, payload)
+            return failure
+        return self._serve(method, target, headers, payload)
+
+    def _serve(self, method, target, headers, payload):
         if self.canned:
             return self.canned
         token = headers.get("Authorization", "").removeprefix("Bearer ")

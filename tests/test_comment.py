@@ -1,5 +1,6 @@
 import json
 import socket
+import time
 
 import pytest
 
@@ -8,6 +9,13 @@ from helpers import prose
 
 MARKER = "<!-- promptlint-comment: promptlint -->"
 FORK_RUN = {"head_sha": "b" * 40, "head_branch": "fix/a&b", "head_repository": {"owner": {"login": "fork"}}}
+
+
+@pytest.fixture(autouse=True)
+def pauses(monkeypatch):
+    taken = []
+    monkeypatch.setattr(time, "sleep", taken.append)
+    return taken
 
 
 @pytest.fixture
@@ -198,3 +206,36 @@ def test_a_forged_report_from_a_fork_is_refused(github, comment, text):
     result = comment(f"Report\n\n{text}\n")
     assert (result.exit_code, github.requests) == (2, [])
     assert "was not posted" in result.stderr
+
+
+@pytest.mark.parametrize("token", ["workflow", "app"])
+@pytest.mark.parametrize("carried_out", [True, False])
+def test_a_failed_post_is_retried_and_leaves_one_comment(github, comment, token, carried_out):
+    github.failures = [("GET", False, (503, b"", {})), ("POST", carried_out, (502, b"<html>", {}))]
+    result = comment(GITHUB_TOKEN=token)
+    assert (result.exit_code, result.stdout.split()[0], len(github.comments)) == (0, "Created", 1)
+    assert github.writes == ["POST"] * (1 if carried_out else 2)
+
+
+@pytest.mark.parametrize(
+    ("status", "headers", "pause"),
+    [
+        (429, {"retry-after": "30"}, 30),
+        (403, {}, 60),
+        (403, {"x-ratelimit-remaining": "0", "x-ratelimit-reset": "1045"}, 45),
+    ],
+)
+def test_a_rate_limit_is_waited_out(github, comment, pauses, monkeypatch, status, headers, pause):
+    monkeypatch.setattr(time, "time", lambda: 1000)
+    github.add_comment(BOT, f"{MARKER}\nold")
+    github.failures = [("PATCH", False, (status, {"message": "You have exceeded a rate limit"}, headers))]
+    assert (comment().stdout.split()[0], pauses) == ("Updated", [pause])
+
+
+@pytest.mark.parametrize(
+    ("canned", "expected"),
+    [((500, b"", {}), [2, 4, 8]), ((429, b"", {"retry-after": "3000"}), []), ((404, b"", {}), [])],
+)
+def test_retries_end(github, comment, pauses, canned, expected):
+    github.canned = canned
+    assert (comment().exit_code, pauses) == (2, expected)

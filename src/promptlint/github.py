@@ -1,12 +1,13 @@
 """The few calls to GitHub's REST API that keep a comment up to date."""
 
 import json
+import time
 import urllib.error
 import urllib.parse
 import urllib.request
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from http.client import HTTPException
-from typing import Any
+from typing import Any, TypeVar
 
 from promptlint.errors import PromptlintError
 
@@ -16,10 +17,38 @@ ACTIONS_LOGIN = "github-actions[bot]"
 _PAGE_SIZE = 100
 _MAX_PAGES = 100
 _TIMEOUT_SECONDS = 30
+_RETRY_PAUSES = (2, 4, 8)  # seconds
+_RATE_LIMIT_PAUSE = 60  # the least that GitHub asks for when it names no time
+_MAX_TOTAL_PAUSE = 180
+
+T = TypeVar("T")
 
 
 class Forbidden(PromptlintError):
     """The token is valid, but may not do this."""
+
+
+class Unavailable(PromptlintError):
+    """A failure that may pass. A write that ends so may have been carried out all the same."""
+
+    def __init__(self, message: str, pause: float = 0) -> None:
+        super().__init__(message)
+        self.pause = pause  # seconds that GitHub asks us to wait
+
+
+def with_retries(attempt: Callable[[], T]) -> T:
+    """Repeat the whole of `attempt`, which must look at what is there before it writes."""
+    paused = 0.0
+    for least in _RETRY_PAUSES:
+        try:
+            return attempt()
+        except Unavailable as error:
+            pause = max(least, error.pause)
+            paused += pause
+            if paused > _MAX_TOTAL_PAUSE:
+                raise PromptlintError(f"{error}; try again in {pause:,.0f} s") from error
+            time.sleep(pause)
+    return attempt()
 
 
 class _NoRedirects(urllib.request.HTTPRedirectHandler):
@@ -91,7 +120,7 @@ class GitHub:
         except json.JSONDecodeError as error:
             raise PromptlintError(f"{self._api} did not answer with JSON; is GITHUB_API_URL right?") from error
         except (OSError, HTTPException, ValueError) as error:
-            raise PromptlintError(f"cannot reach {self._api}: {getattr(error, 'reason', error)}") from error
+            raise Unavailable(f"cannot reach {self._api}: {getattr(error, 'reason', error)}") from error
 
 
 def _refusal(error: urllib.error.HTTPError, call: str) -> PromptlintError:
@@ -104,4 +133,18 @@ def _refusal(error: urllib.error.HTTPError, call: str) -> PromptlintError:
         return PromptlintError(f"{message}; redirects are not followed, so check GITHUB_API_URL and GITHUB_REPOSITORY")
     # A rate limit is a 403 too, and a secondary one may come with neither header.
     limited = error.headers["X-RateLimit-Remaining"] == "0" or "Retry-After" in error.headers or "rate limit" in reason
-    return Forbidden(message) if error.code == 403 and not limited else PromptlintError(message)
+    if error.code == 429 or (error.code == 403 and limited):
+        return Unavailable(message, _requested_pause(error) or _RATE_LIMIT_PAUSE)
+    if error.code >= 500:
+        return Unavailable(message, _requested_pause(error))
+    return Forbidden(message) if error.code == 403 else PromptlintError(message)
+
+
+def _requested_pause(error: urllib.error.HTTPError) -> float:
+    """In seconds; 0 if the answer names none."""
+    after, reset = error.headers.get("Retry-After", ""), error.headers.get("X-RateLimit-Reset", "")
+    if after.isdecimal():
+        return max(1, float(after))
+    if error.headers["X-RateLimit-Remaining"] == "0" and reset.isdecimal():
+        return max(1, float(reset) - time.time())
+    return 0

@@ -2,6 +2,8 @@
 
 import json
 import os
+from dataclasses import dataclass
+from functools import partial
 from typing import Any, BinaryIO
 from urllib.parse import quote
 
@@ -11,7 +13,7 @@ from promptlint.errors import PromptlintError
 from promptlint.formats.live_markup import live_markup
 from promptlint.formats.markdown import UNCHANGED
 from promptlint.formats.plain import plain
-from promptlint.github import DEFAULT_API, MAX_COMMENT_CHARACTERS, Forbidden, GitHub
+from promptlint.github import DEFAULT_API, MAX_COMMENT_CHARACTERS, Forbidden, GitHub, with_retries
 
 
 @click.command()
@@ -28,12 +30,13 @@ def command(report: BinaryIO, number: int | None, name: str, author: str | None)
     marker = f"<!-- promptlint-comment: {quote(name)} -->"
     body = f"{marker}\n{_read(report, MAX_COMMENT_CHARACTERS - len(marker) - 1)}"
     github = GitHub(os.environ.get("GITHUB_API_URL") or DEFAULT_API, _need("GITHUB_REPOSITORY"), _need("GITHUB_TOKEN"))
+    poster = _Poster(github, marker, body, author)
     try:
-        number = number or _pull_request(github)
+        number = number or with_retries(partial(_pull_request, github))
         if number is None:
             outcome = "No comment: no open pull request ends at this commit any longer."
         else:
-            outcome = _post(github, number, marker, body, author or github.login())
+            outcome = with_retries(partial(poster.post, number))
     except Forbidden as refusal:
         outcome = (
             f"No comment: the token may not write here. {refusal}. It needs `pull-requests: write`, "
@@ -42,21 +45,41 @@ def command(report: BinaryIO, number: int | None, name: str, author: str | None)
     click.echo(plain(outcome))
 
 
-def _post(github: GitHub, number: int, marker: str, body: str, author: str) -> str:
-    def is_ours(comment: dict[str, Any]) -> bool:
-        login = (comment["user"] or {}).get("login", "")  # null for a deleted account
-        return bool(login.lower() == author.lower() and comment.get("body", "").startswith(marker))
+@dataclass
+class _Poster:
+    github: GitHub
+    marker: str
+    body: str
+    author: str | None
+    tried_to_create: bool = False
 
-    ours = next(filter(is_ours, github.comments(number)), None)
-    if ours and ours["body"].strip() == body.strip():
-        return f"The comment is up to date: {ours['html_url']}"
-    if ours:
-        return f"Updated {github.update_comment(ours['id'], body)['html_url']}"
-    if UNCHANGED in body.split("\n"):
-        return "No comment: nothing changed."
-    created = github.create_comment(number, body)
-    hint = "" if is_ours(created) else f". To update it next time, pass --author '{created['user']['login']}'"
-    return f"Created {created['html_url']}{hint}"
+    def post(self, number: int) -> str:
+        """Safe to repeat after a failure: it never creates a second comment."""
+        self.author = self.author or self.github.login()
+        for comment in self.github.comments(number):
+            same_text = comment.get("body", "").strip() == self.body.strip()
+            if same_text and self.tried_to_create:  # GitHub made it, and failed to say so
+                return self._created(comment)
+            if self._is_ours(comment):
+                if same_text:
+                    return f"The comment is up to date: {comment['html_url']}"
+                return f"Updated {self.github.update_comment(comment['id'], self.body)['html_url']}"
+        if UNCHANGED in self.body.split("\n"):
+            return "No comment: nothing changed."
+        self.tried_to_create = True
+        return self._created(self.github.create_comment(number, self.body))
+
+    def _is_ours(self, comment: dict[str, Any]) -> bool:
+        has_marker: bool = comment.get("body", "").startswith(self.marker)
+        return has_marker and _login(comment).lower() == (self.author or "").lower()
+
+    def _created(self, comment: dict[str, Any]) -> str:
+        hint = "" if self._is_ours(comment) else f". To update it next time, pass --author '{_login(comment)}'"
+        return f"Created {comment['html_url']}{hint}"
+
+
+def _login(comment: dict[str, Any]) -> str:
+    return str((comment["user"] or {}).get("login", ""))  # null for a deleted account
 
 
 def _read(report: BinaryIO, room: int) -> str:
