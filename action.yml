@@ -71,9 +71,20 @@ runs:
         venv="$RUNNER_TEMP/promptlint-venv"
         bin="$venv/bin"
         if [ "$RUNNER_OS" = Windows ]; then bin="$venv/Scripts"; fi
+        # Outside the hosted runners' tool cache, as in a container, Python does not find its own shared library.
+        if [ "$RUNNER_OS" = Linux ]; then
+          export LD_LIBRARY_PATH="${PYTHON%/*/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        fi
         "$PYTHON" -I -m venv "$venv"
         "$bin/python" -I -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
-        echo "promptlint=$bin/promptlint" >> "$GITHUB_OUTPUT"
+        promptlint="$bin/promptlint"
+        if [ "$RUNNER_OS" = Linux ]; then
+          # A launcher gives that path to our later steps, and not to the rest of the job.
+          promptlint="$venv/launch"
+          printf '#!/usr/bin/env bash\nLD_LIBRARY_PATH=%q exec %q "$@"\n' "$LD_LIBRARY_PATH" "$bin/promptlint" > "$promptlint"
+          chmod +x "$promptlint"
+        fi
+        echo "promptlint=$promptlint" >> "$GITHUB_OUTPUT"
 
     - id: check
       name: Check
@@ -88,6 +99,15 @@ runs:
         ARGS: ${{ inputs.args }}
         NAME: ${{ inputs.name }}
       run: |
+        # In a container another user owns the workspace, and git refuses it. Trust it for this step alone.
+        # Git before 2.38 takes safe.directory only from a file, and before 2.32 finds that only by XDG_CONFIG_HOME.
+        if ! git rev-parse --git-dir > /dev/null 2>&1; then
+          XDG_CONFIG_HOME="$(mktemp -d "$RUNNER_TEMP/promptlint.XXXXXX")"
+          export XDG_CONFIG_HOME GIT_CONFIG_GLOBAL="$XDG_CONFIG_HOME/git/config"
+          mkdir "$XDG_CONFIG_HOME/git"
+          printf '[safe]\ndirectory = *\n' > "$GIT_CONFIG_GLOBAL"
+        fi
+
         if [ "$BASE" = auto ]; then
           case "$GITHUB_EVENT_NAME" in
             # The default checkout is the pull request merged into its target, which is the first parent.

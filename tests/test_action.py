@@ -132,6 +132,34 @@ def test_a_checkout_of_the_head_is_compared_with_the_merge_base(origin):
     assert before < 800 < after
 
 
+def test_a_workspace_that_another_user_owns_as_in_a_container(origin):
+    workspace = checkout(origin)
+    env = {"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1"}
+    job = Job(workspace, env=env, path="web app").run()
+    assert job.output("exit-code") == "1", job.log
+    assert job.totals()["claude"][0] < 800
+    afterwards = subprocess.run(["git", "status"], cwd=workspace.path, env=os.environ | env, capture_output=True)
+    assert b"safe.directory" in afterwards.stderr
+
+
+def test_the_platforms_job_finds_what_it_expects(repo):
+    workflow = yaml.safe_load((PROJECT / ".github/workflows/ci.yml").read_text())
+    steps = {step.get("id"): step for step in workflow["jobs"]["platforms"]["steps"]}
+    repo.commit({"README": ""})
+    for grown in (False, True):
+        job = Job(
+            repo,
+            "push",
+            **{name: str(value).replace("False", "false") for name, value in steps["promptlint"]["with"].items()},
+        )
+        if grown:
+            job.shell(steps["grow"] | {"env": {}})
+        assert not job.run().failed, job.log
+        job.values["steps.promptlint.outputs.json"] = job.output("json")
+        job.shell(steps["expect"])
+        assert job.failed != grown
+
+
 def test_a_merge_queue(origin):
     target = {"github.event.merge_group.base_sha": origin.git("rev-parse", "main")}
     assert Job(checkout(origin), "merge_group", target).run().totals()["claude"][0] < 800
@@ -178,7 +206,7 @@ def test_the_install_step_takes_the_actions_own_folder_and_runs_nothing_from_the
 import zipfile
 def build_wheel(directory, *_, **__):
     with zipfile.ZipFile(f"{directory}/stub-1-py3-none-any.whl", "w") as wheel:
-        wheel.writestr("stub.py", "def main(): print('installed')")
+        wheel.writestr("stub.py", "def main(): import os; print(os.environ.get('LD_LIBRARY_PATH'))")
         wheel.writestr("stub-1.dist-info/METADATA", "Metadata-Version: 2.1\\nName: stub\\nVersion: 1")
         wheel.writestr("stub-1.dist-info/WHEEL", "Wheel-Version: 1.0\\nRoot-Is-Purelib: true")
         wheel.writestr("stub-1.dist-info/entry_points.txt", "[console_scripts]\\npromptlint = stub:main")
@@ -191,7 +219,8 @@ def build_wheel(directory, *_, **__):
     job = Job(repo, values={"steps.python.outputs.python-path": sys.executable}, env=env)
     job.shell(next(step for step in ACTION["runs"]["steps"] if step["id"] == "install"))
     assert not job.failed, job.log
-    assert subprocess.check_output([job.values["steps.install.outputs.promptlint"]], text=True) == "installed\n"
+    libraries = subprocess.check_output([job.values["steps.install.outputs.promptlint"]], text=True)
+    assert libraries.strip().split(":")[0] == str(BIN.parent / "lib")  # where a moved Python has libpython
 
 
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="needs actionlint")

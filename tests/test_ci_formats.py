@@ -84,7 +84,8 @@ def test_sarif_has_what_github_requires(repo):
     for result, finding in zip(run["results"], repo.findings(), strict=True):
         assert rules[result["ruleIndex"]]["id"] == result["ruleId"] == finding["rule"]
         assert result["message"]["text"].startswith(finding["message"])
-        assert list(result["partialFingerprints"].values()) == [finding["fingerprint"]]
+        keys = "promptlint/v1", "primaryLocationLineHash"
+        assert result["partialFingerprints"] == dict.fromkeys(keys, finding["fingerprint"])
         region = result["locations"][0]["physicalLocation"]["region"]
         assert region == {"startLine": finding["line"], "endLine": finding["line"], "startColumn": 1, "endColumn": 1}
         assert uri(result) == "AGENTS.md"

@@ -46,3 +46,42 @@ jobs:
       - uses: ./ # zizmor: ignore[self-repository] actionlint 1.7.12 rejects $/
         with:
           comment: true
+
+  # The test suite needs Linux. Elsewhere, install and run the action as a user's workflow does.
+  platforms:
+    name: The action on ${{ matrix.name }}
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { name: Windows, os: windows-latest, container: "" }
+          - { name: macOS, os: macos-latest, container: "" }
+          - { name: Linux in a container, os: ubuntu-latest, container: "buildpack-deps:noble-scm" }
+    runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }} # zizmor: ignore[unpinned-images] it only has to hold git
+    timeout-minutes: 15
+    permissions:
+      contents: read
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      - id: grow
+        name: Add instructions that are far over budget
+        run: for step in $(seq 3000); do echo "Run step $step of the release, and check the build."; done >> CLAUDE.md
+      - id: promptlint
+        uses: ./ # zizmor: ignore[self-repository] actionlint 1.7.12 rejects $/
+        with:
+          base: HEAD
+          fail-on: never
+          upload: false
+      - id: expect
+        name: Expect the finding
+        env:
+          REPORT: ${{ steps.promptlint.outputs.json }}
+        run: |
+          grep -Eq '"rule": ?"always-loaded-budget"' "$REPORT"
+          grep -Eq '"status": ?"new"' "$REPORT"

@@ -58,8 +58,8 @@ def _result(found: Finding, rule_index: int) -> dict[str, Any]:
         "level": found.severity,
         "message": _message(f"{found.message}.", *found.help.split("\n")),
         "locations": [{"physicalLocation": {"artifactLocation": artifact, "region": region}}],
-        # upload-sarif adds primaryLocationLineHash itself, and warns of each value that is not its own.
-        "partialFingerprints": {"promptlint/v1": found.fingerprint},
+        # GitHub reads only the second key. Left out, it would be a hash of the text, which an edit changes.
+        "partialFingerprints": {"promptlint/v1": found.fingerprint, "primaryLocationLineHash": found.fingerprint},
         "properties": {"tokens": found.tokens, "contexts": found.contexts},
     }
     return result | ({"baselineState": _BASELINE_STATES[found.status]} if found.status else {})
