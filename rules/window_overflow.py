@@ -42,22 +42,22 @@ def _check_context(context: Context, scan: Scan) -> Iterator[Finding]:
 def _check_request(saved: "SavedRequest") -> Iterator[Finding]:
     from promptlint.stats.request import OUTPUT_LIMITS
 
-    request, model, usage, stats, _ = saved.measured
-    tokens = saved.measured.uncleared_tokens
+    request, model, usage, stats, *_ = saved.measured
+    tokens = saved.measured.window_tokens
     # A reported figure overrules ours, but not upwards: it sums the rounds of the provider's own tools.
     tokens = min(tokens, usage.prompt_tokens or tokens)
     largest = "largest: " + ", ".join(f"{item.label} {item.tokens:,} ({item.where})" for item in stats.largest[:3])
     if usage.stop_reason == "model_context_window_exceeded":
         message = "the answer was truncated: it reached the end of the window (model_context_window_exceeded)"
         yield Finding(saved.path, 1, message, largest, tokens=tokens, subject="truncated", severity="warning")
-    if overflow := _overflow(tokens, request.max_output_tokens, model, truncates=request.truncates):
+    if overflow := _overflow(tokens, request.max_output_tokens, model, request.api, truncates=request.truncates):
         severity, message = overflow
-        line = 1 if severity == "error" else saved.file.line_of(*OUTPUT_LIMITS)
+        line = 1 if tokens > (model.context_window or 0) else saved.file.line_of(*OUTPUT_LIMITS)
         yield Finding(saved.path, line, message, largest, tokens=tokens, severity=severity)
 
 
 def _overflow(
-    tokens: int, reserved: int | None, model: Model, *, truncates: bool = False
+    tokens: int, reserved: int | None, model: Model, api: str | None = None, *, truncates: bool = False
 ) -> tuple[Severity, str] | None:
     if model.context_window is None:
         return None
@@ -69,9 +69,17 @@ def _overflow(
             return "warning", f"{over}, so the API drops its oldest items"
         return "error", f"{over}, so the API answers 400"
     if reserved and reserved > room and model.shares_window:
-        refuses = model.provider == "anthropic" and model.version < (4, 5)
-        return "warning", (
-            f"the input of {tokens:,} tokens leaves {room:,} of {window}, less than the {reserved:,} asked for the "
-            f"answer, {'which this model refuses' if refuses else 'which may be cut short'}"
-        )
+        short = f"the input of {tokens:,} tokens leaves {room:,} of {window}"
+        short += f", less than the {reserved:,} asked for the answer"
+        if _refuses_without_room(model, api):
+            return "error", f"{short}, so the API answers 400"
+        either = model.provider == "openai" and api is None
+        return "warning", f"{short}, which may be {'refused or ' if either else ''}cut short"
     return None
+
+
+def _refuses_without_room(model: Model, api: str | None) -> bool:
+    if model.provider == "anthropic":
+        return model.version < (4, 5)
+    # GPT-5.5 is known to stop in the middle of its answer instead, though only on the Responses API.
+    return model.provider == "openai" and api == "chat" and model.version != (5, 5)

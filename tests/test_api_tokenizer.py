@@ -34,6 +34,8 @@ class Endpoint(BaseHTTPRequestHandler):
             status = 400
         if "context_management" in body and not self.headers["anthropic-beta"]:
             status = 400
+        if any(tool.get("type", "").startswith(("web_", "code_execution")) for tool in body.get("tools", ())):
+            status = 400
         tokens = FRAME + len("".join(texts)) + len(body.get("system", "")) + PER_TOOL * len(body.get("tools", ()))
         refusal = {"type": "error", "error": {"type": "refused", "message": f"refused with {status}"}}
         answer = json.dumps({"input_tokens": tokens} if status == 200 else refusal).encode()
@@ -89,6 +91,16 @@ def test_compaction_is_counted_under_its_beta(server, folder):
     request = {**REQUEST, "context_management": {"edits": [{"type": "compact_20260112"}]}}
     assert folder.run("stats", "-", "--tokenizer", "api", input=json.dumps(request)).exit_code == 0
     assert server.calls[-1]["context_management"] == request["context_management"]
+
+
+def test_server_tools_are_estimated_or_named_since_the_api_refuses_them(server, folder):
+    bash = {"type": "bash_20250124", "name": "bash"}
+    search = {"type": "web_search_20250305", "name": "web_search"}
+    request = {**REQUEST, "tools": [bash, search, {"type": "code_execution_20250825", "name": "code_execution"}]}
+    report = folder.write({"r.json": json.dumps(request)}).report("r.json", "--tokenizer", "api", command="stats")
+    assert report["total_tokens"] == FRAME + 3000 + 4000 + 3 * PER_TOOL + 1700
+    assert [note.partition(":")[0] for note in report["notes"]] == ["estimated", "not counted"]
+    assert bash in server.calls[-1]["tools"]
 
 
 def test_the_python_api_converts_other_providers_tools(server):

@@ -1,8 +1,13 @@
 """`promptlint stats`, and the rules for saved requests."""
 
+import base64
 import copy
+import io
 import json
 import random
+import struct
+import wave
+import zlib
 
 import pytest
 
@@ -178,7 +183,7 @@ def test_a_batch_entry_is_its_request(folder, key):
         ('{"name": "app", "version": "1.0"}', 'or "contents" (Gemini)'),
         ('{"type": "message", "role": "assistant", "content": []}', "not an API request"),
         ('{"contents": [{"title": "Preface"}]}', "contents[0] is not a message"),
-        ('{"modelId": "m", "messages": []}', "not an API request"),
+        ('{"modelId": "m", "messages": [], "toolConfig": []}', "toolConfig must be an object"),
         ('{"messages": ["Hello"]}', "messages[0] must be an object, not a string"),
         ('{"messages": [{"text": "Hello"}]}', 'messages[0] is not a message: it needs a "role"'),
         ('{"messages": [], "max_tokens": "many"}', "max_tokens must be a whole number"),
@@ -519,3 +524,100 @@ def test_a_request_with_no_edits_is_told_what_they_could_save(folder):
 def test_context_editing(folder, fields, edits, complaint):
     findings = stats(folder, {**tool_loop("ab", *edits), **fields}, "--tokenizer", "chars4")["findings"]
     assert [(f["rule"], complaint in f["message"]) for f in findings] == [("context-editing", True)] * bool(complaint)
+
+
+@pytest.mark.parametrize(
+    ("model", "limit"),
+    [("gpt-5.4", 922_000), ("gpt-5.4-pro", 922_000), ("gpt-5.5", 922_000), ("gpt-5.1-codex-max", 272_000)],
+)
+def test_the_window_is_what_openai_accepts_as_input(folder, model, limit):
+    assert stats(folder, {"model": model, "input": "Hi"})["context_window"] == limit
+
+
+@pytest.mark.parametrize(
+    ("model", "key", "severity"),
+    [("gpt-4", "messages", "error"), ("gpt-4", "input", "warning"), ("claude-opus-4-1", "messages", "error")],
+)
+def test_no_room_for_the_answer_is_an_error_where_the_api_refuses(folder, model, key, severity):
+    request = {"model": model, key: [{"role": "user", "content": "Hi"}], "max_tokens": 200_000}
+    assert verdicts(stats(folder, request)) == [("window-overflow", severity)]
+
+
+def encoded(content):
+    return base64.b64encode(content).decode()
+
+
+def png(width, height):
+    return encoded(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + struct.pack(">II", width, height) + bytes(9))
+
+
+def test_gpt_4o_mini_bills_more_for_images_than_they_take(folder):
+    image = {"type": "image_url", "image_url": {"url": f"data:image/png;base64,{png(1024, 1024)}"}}
+    request = {"model": "gpt-4o-mini", "messages": [{"role": "user", "content": [image] * 6}]}
+    mini, full = stats(folder, request), stats(folder, {**request, "model": "gpt-4o"})
+    assert (figures(mini)["media"], figures(full)["media"]) == (6 * 25_501, 6 * 765)
+    assert (mini["findings"], mini["remaining_tokens"]) == ([], pytest.approx(full["remaining_tokens"], abs=2))
+
+
+def gemini_media(folder, model, media_type, data, overall=None, own=None):
+    part = {"inlineData": {"mimeType": media_type, "data": data}, "mediaResolution": own and {"level": own}}
+    request = {"model": model, "contents": [{"parts": [part]}], "generationConfig": {"mediaResolution": overall}}
+    return figures(stats(folder, {"generateContentRequest": request}))["media"]
+
+
+@pytest.mark.parametrize(
+    ("model", "overall", "own", "tokens"),
+    [
+        ("gemini-2.5-flash", None, None, 6 * 258),
+        ("gemini-2.5-flash", "MEDIA_RESOLUTION_LOW", None, 64),
+        ("gemini-3.1-pro", None, None, 1120),
+        ("gemini-3.1-pro", "MEDIA_RESOLUTION_LOW", None, 280),
+        ("gemini-3.1-pro", "MEDIA_RESOLUTION_LOW", "MEDIA_RESOLUTION_ULTRA_HIGH", 2240),
+    ],
+)
+def test_geminis_images_go_by_media_resolution(folder, model, overall, own, tokens):
+    assert gemini_media(folder, model, "image/png", png(960, 540), overall, own) == tokens
+
+
+def test_the_pages_of_a_compressed_pdf_are_counted(folder):
+    pages = zlib.compress(b"<</Type/Pages>>" + b"<</Type/Page>>" * 40)
+    pdf = encoded(b"%PDF-1.5\n1 0 obj<</Type/ObjStm/Filter/FlateDecode>>stream\r\n" + pages + b"\nendstream")
+    assert gemini_media(folder, "gemini-3.1-pro", "application/pdf", pdf) == 40 * 560
+    assert gemini_media(folder, "gemini-3.1-pro", "application/pdf", pdf, "MEDIA_RESOLUTION_LOW") == 40 * 280
+
+
+def test_a_wav_file_counts_by_its_length_in_seconds(folder):
+    file = io.BytesIO()
+    with wave.open(file, "wb") as sound:
+        sound.setparams((2, 2, 44_100, 0, "NONE", ""))
+        sound.writeframes(bytes(4 * 44_100 * 3))
+    assert gemini_media(folder, "gemini-2.5-flash", "audio/wav", encoded(file.getvalue())) == 3 * 32
+
+
+def test_a_converse_request_counts_as_the_same_request_to_anthropic(folder):
+    cache_point = {"cachePoint": {"type": "default"}}
+    image = {"image": {"format": "png", "source": {"bytes": PICTURE}}}
+    body = {
+        "system": [{"text": SYSTEM}, cache_point],
+        "toolConfig": {"tools": [{"toolSpec": {**TOOL, "inputSchema": {"json": SCHEMA}}}, cache_point]},
+        "messages": [
+            {"role": "user", "content": [{"text": QUESTION}, image]},
+            {"role": "assistant", "content": [{"toolUse": {"toolUseId": "1", "name": "read_log", "input": ARGUMENTS}}]},
+            {"role": "user", "content": [{"toolResult": {"toolUseId": "1", "content": [{"text": LOG}]}}]},
+        ],
+    }
+    expected = figures(stats(folder, REQUESTS["messages"]))
+    assert figures(stats(folder, body, "--model", "claude-sonnet-4-5")) == expected
+    call = {
+        **body,
+        "modelId": "us.anthropic.claude-sonnet-4-5-20250929-v1:0",
+        "inferenceConfig": {"maxTokens": 199_000},
+    }
+    report = stats(folder, call, response={"usage": {"inputTokens": 900, "cacheReadInputTokens": 4000}})
+    assert (figures(report), report["observed_prompt_tokens"], report["notes"][1:]) == (expected, 4900, [])
+    assert verdicts(report) == [("window-overflow", "warning")]
+
+
+def test_a_report_does_not_overwrite_the_request(folder):
+    result = folder.write({"r.json": json.dumps(HELLO)}).run("stats", "r.json", "--output", "json=r.json")
+    assert (result.exit_code, json.loads(folder.read("r.json"))) == (2, HELLO)

@@ -45,7 +45,7 @@ def command(
     everything: bool,
     **analysis: Any,
 ) -> None:
-    """Show what takes the window in a saved Anthropic Messages, OpenAI Chat or Responses, or Gemini request.
+    """Show what takes the window in a saved request to Anthropic, OpenAI, Gemini or Bedrock Converse.
 
     FILE is the JSON body of the request, or - for standard input.
     Exits 0 when it passed, 1 on findings at or above --fail-on, and 2 when it could not run.
@@ -53,6 +53,7 @@ def command(
     options = Options(**analysis)
     scope = engine.open_scope(options)
     tokenizer = engine.tokenizer_name(scope, options)
+    shared.check_outputs(outputs, options, also=[name for name in (file, response) if name])
     saved = read_file(file)
     usage = read_file(response).parse(read_usage) if response else Usage()
 

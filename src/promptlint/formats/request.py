@@ -48,7 +48,7 @@ def _room(measured: Measured) -> str:
     window, reserved = measured.stats.context_window, measured.request.max_output_tokens
     if window is None:
         return "  Room left: unknown; name the model with --model, or give its window under `models` in the config"
-    room = window - measured.uncleared_tokens
+    room = window - measured.window_tokens
     if room < 0:
         return style(f"  Room left: none, {-room:,} over the window of {window:,}", fg="red")
     answer = f", with up to {reserved:,} asked for the answer" if reserved else ""

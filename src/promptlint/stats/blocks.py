@@ -129,7 +129,9 @@ def _gemini_part(part: Json, where: str) -> list[Block]:
         name, call_id = text_of(result, where, "name"), text_of(result, where, "id")
         return [Block("result", name=name, call_id=call_id, value=blocks)]
     if first(part, *_GEMINI_MEDIA) is not None:
-        return _media(as_object(first(part, *_GEMINI_MEDIA), where), "", where)
+        resolution = first(part, "mediaResolution", "media_resolution")
+        level = resolution.get("level") if isinstance(resolution, dict) else resolution
+        return _media({**as_object(first(part, *_GEMINI_MEDIA), where), "detail": level}, "", where)
     return list(_other(part, where))
 
 

@@ -22,6 +22,7 @@ class Counter:
         self.model = model
         self.tokenizer = tokenizer
         self.framing = framing_of(model, request)
+        self.media_resolution = request.media_resolution
 
     def count(self, text: str) -> int:
         return self.tokenizer.measure(text) if text else 0  # past the cache, whose keys cost more than short texts do
@@ -45,7 +46,7 @@ class Counter:
         return self.framing.call + each + self.count(f"{block.name} {flatten(arguments)}")
 
     def media(self, block: Block) -> int:
-        return media_tokens(block, self.model)
+        return media_tokens(block, self.model, self.media_resolution)
 
 
 class Chars4Counter(Counter):

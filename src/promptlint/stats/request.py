@@ -1,21 +1,22 @@
-"""Reads a saved request of any of the four APIs into one form."""
+"""Reads a saved request of any of the five APIs into one form."""
 
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 from promptlint.errors import PromptlintError
 from promptlint.stats.blocks import read_content
+from promptlint.stats.converse import as_messages_request, is_converse
 from promptlint.stats.edits import Edit, read_edits
 from promptlint.stats.messages import Message, as_messages, read_messages
-from promptlint.stats.shapes import Json, as_count, as_list, as_object, as_text, first, one_or_more
+from promptlint.stats.shapes import Json, as_count, as_list, as_object, as_text, first, one_or_more, text_of
 from promptlint.tokens.models import find_model
 
-Api = Literal["messages", "chat", "responses", "gemini"]
+Api = Literal["messages", "chat", "responses", "gemini", "converse"]
 PROVIDERS = {"messages": "anthropic", "chat": "openai", "responses": "openai", "gemini": "google"}
-OUTPUT_LIMITS = ("max_tokens", "max_completion_tokens", "max_output_tokens", "maxOutputTokens")
+OUTPUT_LIMITS = ("max_tokens", "max_completion_tokens", "max_output_tokens", "maxOutputTokens", "maxTokens")
 
 _EXPECTED = (
-    'expected a JSON object with "messages" (Anthropic Messages, OpenAI Chat), '
+    'expected a JSON object with "messages" (Anthropic Messages, OpenAI Chat, Bedrock Converse), '
     '"model" and "input" (OpenAI Responses) or "contents" (Gemini)'
 )
 _PROMPTS = {
@@ -24,6 +25,7 @@ _PROMPTS = {
     "system_instruction": "system_prompt",
     "instructions": "instructions",
 }
+_WRAPPERS = ("params", "body", "request", "generateContentRequest")
 _STORED = ("previous_response_id", "conversation", "prompt", "thread", "cachedContent", "cached_content", "mcp_servers")
 
 
@@ -49,11 +51,14 @@ class Request(NamedTuple):
     betas: Sequence[str] | None = None  # None when the request does not show them: they may be in a header
     stored: Sequence[str] = ()  # the keys that name content which the provider holds
     truncates: bool = False  # the provider drops the oldest messages to make it fit
+    media_resolution: str = ""  # Gemini's, for parts that set none
 
 
 def read_request(saved: Any) -> Request:
     body = _unwrap(saved)
     api = _api_of(body)
+    if api == "converse":
+        body = as_messages_request(body)
     key = {"responses": "input", "gemini": "contents"}.get(api, "messages")
     from_gemini_sdk = api == "gemini" and "model" in body  # the REST API has the model in its URL
     messages = read_messages(as_messages(body.get(key), key, bare_parts=from_gemini_sdk), key)
@@ -70,15 +75,16 @@ def read_request(saved: Any) -> Request:
         prompts + [Prompt("system_prompt", message) for message in messages[:leading]],
         one_or_more(tools, "tools"),
         messages[leading:],
-        model=as_text(first(body, "model") or saved.get("model"), "model"),
+        model=as_text(first(body, "model") or first(saved, "model", "modelId"), "model"),
         max_output_tokens=as_count(first(fields, *OUTPUT_LIMITS), "max_tokens"),
         forces_tool=isinstance(choice, dict) and choice.get("type") in ("any", "tool"),
         thinking=as_text(thinking.get("type") or reasoning.get("context"), "thinking.type"),
         output_schema=_output_schema(fields),
-        edits=read_edits(fields.get("context_management")) if api == "messages" else (),
+        edits=read_edits(fields.get("context_management")) if api in ("messages", "converse") else (),
         betas=_betas(fields),
         stored=[key for key in _STORED if fields.get(key) and fields[key] != {"type": "create"}],
         truncates=fields.get("truncation") == "auto",
+        media_resolution=text_of(fields, "generationConfig", "mediaResolution", "media_resolution"),
     )
 
 
@@ -91,21 +97,21 @@ def read_prompt(component: str, content: Any, where: str) -> list[Prompt]:
 def _unwrap(saved: Any) -> Json:
     """The request itself, which a batch entry or a log keeps under a key."""
     if isinstance(saved, dict):
-        for body in (saved, saved.get("params"), saved.get("body"), saved.get("request")):
+        for body in (saved, *map(saved.get, _WRAPPERS)):
             if isinstance(body, dict) and _is_request(body):
                 return body
     raise PromptlintError(f"not an API request: {_EXPECTED}")
 
 
 def _is_request(body: Json) -> bool:
-    if "modelId" in body or "inferenceConfig" in body:
-        return False  # Bedrock's Converse API has `messages` too, but keeps tools and media elsewhere
     if "model" in body and isinstance(body.get("contents", body.get("input")), str):
         return True
     return any(isinstance(body.get(key), list | dict) for key in ("messages", "input", "contents"))
 
 
 def _api_of(body: Json) -> Api:
+    if is_converse(body):
+        return "converse"
     if "messages" not in body:
         return "gemini" if "contents" in body else "responses"
     messages = [message for message in as_list(body["messages"], "messages") if isinstance(message, dict)]

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from promptlint.model import ContextComponent, components
 from promptlint.stats.edits import COMPACT, Clearing, clearings
 from promptlint.stats.itemize import itemize
+from promptlint.stats.media import image_surcharge
 from promptlint.stats.remote import fit_to_api
 from promptlint.stats.request import PROVIDERS, Request
 from promptlint.stats.usage import Usage
@@ -60,6 +61,11 @@ class Measured(NamedTuple):
     usage: Usage
     stats: ContextStats
     fixed_tokens: int  # of the prompts and tools, which no trimming of history can clear
+    surcharge: int = 0  # tokens that are billed, but take no room
+
+    @property
+    def window_tokens(self) -> int:
+        return self.uncleared_tokens - self.surcharge
 
     @property
     def uncleared_tokens(self) -> int:
@@ -82,10 +88,9 @@ def measure_request(
 ) -> Measured:
     """`largest` is how many items to list; None lists all."""
     tokenizer = tokenizer_for(tokenizer_name, model)
-    notes: list[str] = []
     if isinstance(tokenizer, ApiTokenizer):
         proportions, _ = itemize(request, model, tokenizer_for("estimate", model))
-        items = fit_to_api(request, proportions, tokenizer)
+        items, notes = fit_to_api(request, proportions, tokenizer)
     else:
         items, notes = itemize(request, model, tokenizer)
     if model.stand_in and tokenizer_name in ("estimate", "exact"):
@@ -96,12 +101,16 @@ def measure_request(
     for item in items:
         tokens[item.component] += item.tokens
     total, window = tokens.total(), model.context_window
+    images = sum(item.tokens for item in items if item.kind == "media" and item.label.startswith("image"))
+    surcharge = 0 if tokenizer_name == "chars4" else image_surcharge(images, model)
+    if surcharge:
+        notes.append(f"{surcharge:,} of the tokens that {model.name} bills for images are taken to need no room")
     listed = sorted(items, key=lambda item: -item.tokens)[:largest]
     stats = ContextStats(
         components=components(tokens),
         total_tokens=total,
         context_window=window,
-        remaining_tokens=None if window is None else window - total,
+        remaining_tokens=None if window is None else window - total + surcharge,
         observed_prompt_tokens=usage.prompt_tokens,
         observed_completion_tokens=usage.completion_tokens,
         observed_cached_tokens=usage.cached_tokens,
@@ -113,7 +122,7 @@ def measure_request(
         price=price_of(model, total),
         notes=tuple(notes),
     )
-    return Measured(request, model, usage, stats, sum(item.tokens for item in items if not item.turn))
+    return Measured(request, model, usage, stats, sum(item.tokens for item in items if not item.turn), surcharge)
 
 
 def _plain(value: Any) -> Any:

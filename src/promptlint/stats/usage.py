@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 from promptlint.errors import PromptlintError
 from promptlint.stats.shapes import Json, as_count, as_object, as_text, first
 
-_PROMPT = ("input_tokens", "prompt_tokens", "promptTokenCount", "prompt_token_count")
-_COMPLETION = ("output_tokens", "completion_tokens", "candidatesTokenCount", "candidates_token_count")
+_PROMPT = ("input_tokens", "prompt_tokens", "promptTokenCount", "prompt_token_count", "inputTokens")
+_COMPLETION = ("output_tokens", "completion_tokens", "candidatesTokenCount", "candidates_token_count", "outputTokens")
 
 
 class Usage(NamedTuple):
@@ -21,15 +21,16 @@ def read_usage(value: Any) -> Usage:
     """From a whole response or from its usage alone."""
     response = _unwrap(as_object(value, "the response"))
     usage = as_object(first(response, "usage", "usageMetadata", "usage_metadata"), "usage") or response
-    stop_reason = as_text(response.get("stop_reason"), "stop_reason")
+    stop_reason = as_text(first(response, "stop_reason", "stopReason"), "stop_reason")
     prompt, completion = _count(usage, *_PROMPT), _count(usage, *_COMPLETION)
     if prompt is None and completion is None and not stop_reason:
         if isinstance(error := response.get("error"), dict):
             raise PromptlintError(f"the response is an error, which has no usage: {str(error.get('message'))[:300]}")
         raise PromptlintError('not an API response: expected a JSON object with "usage" or "usageMetadata"')
 
-    # Anthropic reports cached input beside the rest, and Gemini does so with thinking. The others include them.
-    read, written = _count(usage, "cache_read_input_tokens"), _count(usage, "cache_creation_input_tokens")
+    # Anthropic and Bedrock report cached input beside the rest, and Gemini does so with thinking. Others include them.
+    read = _count(usage, "cache_read_input_tokens", "cacheReadInputTokens")
+    written = _count(usage, "cache_creation_input_tokens", "cacheWriteInputTokens")
     thoughts = _count(usage, "thoughtsTokenCount", "thoughts_token_count")
     within = _count(usage, "cachedContentTokenCount", "cached_content_token_count")
     details = first(usage, "prompt_tokens_details", "input_tokens_details")
