@@ -108,12 +108,13 @@ def test_linked_worktree(grown):
 
 
 @pytest.mark.parametrize("index", ["--no-sparse-index", "--sparse-index"])
-def test_what_a_sparse_checkout_lacks_is_no_change(grown, index):
+def test_a_sparse_checkout_is_compared_in_full(grown, index):
     grown.commit({".claude/rules/a.md": prose(60, seed=3), ".claude/rules/b.md": prose(60, seed=4)})
     grown.commit({".claude/rules/a.md": prose(120, seed=3), "CLAUDE.md": prose(300)})
+    in_full = changes(grown, "HEAD^")
     grown.git("sparse-checkout", "set", "--cone", index, "docs")
-    assert list(changes(grown, "HEAD^")) == ["CLAUDE.md"]
-    assert list(changes(grown.write({"untracked": ""}), "HEAD^")) == ["CLAUDE.md"]
+    assert set(in_full) == {"CLAUDE.md", ".claude/rules/a.md"}
+    assert changes(grown, "HEAD^") == changes(grown.write({"untracked": ""}), "HEAD^") == in_full
 
 
 def test_submodules(grown, tmp_path):
@@ -126,7 +127,7 @@ def test_submodules(grown, tmp_path):
     assert changes(grown, "HEAD^")[".claude/rules/style.md"] > 60
     Repo(grown.path / ".claude/rules").commit({"style.md": prose(120, seed=5)})
     grown.git("add", "-A")
-    assert any("submodule .claude/rules changed" in note for note in grown.report("--base", "HEAD")["notes"])
+    assert changes(grown)[".claude/rules/style.md"] >= 60
 
 
 def test_a_merge_in_conflict_does_not_blame_the_other_side(grown):
@@ -173,7 +174,8 @@ def test_filters_are_not_run(grown):
     grown.commit({".gitattributes": "*.md filter=mark\n"})
     for direction in ("clean", "smudge"):
         grown.git("config", f"filter.mark.{direction}", "touch ran; cat")
-    assert list(changes(grown.write({"CLAUDE.md": prose(300)}), "main")) == ["CLAUDE.md"]
+    (finding,) = grown.write({"CLAUDE.md": prose(300)}).findings("not-compared", "--base", "main")
+    assert (finding["path"], finding["severity"]) == ("CLAUDE.md", "error")
     assert not (grown.path / "ran").exists()
 
 

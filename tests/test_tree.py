@@ -55,7 +55,7 @@ def test_linked_worktree_and_shallow_clone(repo, tmp_path):
 def test_sparse_checkout(repo):
     repo.commit({"CLAUDE.md": "Hi\n", "a/CLAUDE.md": "A\n", "b/CLAUDE.md": "B\n", "b/system_prompt.md": prose(99)})
     repo.git("sparse-checkout", "set", "--sparse-index", "a")
-    assert paths(repo) == {"CLAUDE.md", "a/CLAUDE.md"}
+    assert paths(repo) == {"CLAUDE.md", "a/CLAUDE.md", "b/CLAUDE.md", "b/system_prompt.md"}
 
 
 def test_an_import_from_a_submodule_counts_for_the_whole_team(repo, tmp_path):

@@ -7,6 +7,14 @@ class PromptlintError(Exception):
     """promptlint could not run. The message is one line that names the cause and, where there is one, the fix."""
 
 
+class FileError(PromptlintError):
+    """An error that one file of the tree causes."""
+
+    def __init__(self, path: str, message: str) -> None:
+        super().__init__(message)
+        self.path = path
+
+
 def unknown(what: str, name: str, known: Iterable[str], where: str = "") -> PromptlintError:
     """The error for a misspelt name, with the nearest known one."""
     import difflib

@@ -13,7 +13,7 @@ _LARGEST_READ = 2**20
 
 def is_absent_on_purpose(tree: Tree, path: str) -> bool:
     """Whether each user makes or generates it, or it lies in a submodule that is not checked out."""
-    if ".local." in path or any(inside(path, folder) and not tree.children(folder) for folder in _submodules(tree)):
+    if ".local." in path or missing_submodule(tree, submodules(tree), path):
         return True
     for folder in chain(posixpath.dirname(path)):
         if tree.is_file(ignore := join(folder, ".gitignore")):
@@ -23,7 +23,15 @@ def is_absent_on_purpose(tree: Tree, path: str) -> bool:
     return False
 
 
-def _submodules(tree: Tree) -> list[str]:
+def missing_submodule(tree: Tree, folders: list[str], path: str) -> str | None:
+    """The one of the submodules that a path leads into, if this clone lacks its files."""
+    if not folders:
+        return None
+    destination = tree.destination(path)
+    return next((folder for folder in folders if inside(destination, folder) and not tree.children(folder)), None)
+
+
+def submodules(tree: Tree) -> list[str]:
     text = tree.excerpt(".gitmodules", _LARGEST_READ)[0] if tree.is_file(".gitmodules") else ""
     return [path.strip('"') for path in re.findall(r"(?m)^[ \t]*+path[ \t]*+=[ \t]*+(.*\S)", text)]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from promptlint.errors import PromptlintError
+from promptlint.errors import FileError
 from promptlint.model import Piece
 from promptlint.text.bulk import MAX_BULK, bulk, is_too_bulky
 
@@ -37,5 +37,5 @@ def check_countable(pieces: Iterable[Piece]) -> None:
         raise too_large(path, f"with all else that always loads, it passes the limit of {MAX_BULK:,} in bulk")
 
 
-def too_large(path: str, reason: str = "it passes the limit for one file") -> PromptlintError:
-    return PromptlintError(f"{path} is too large to count: {reason} (see promptlint's docs/limits.md)")
+def too_large(path: str, reason: str = "it passes the limit for one file") -> FileError:
+    return FileError(path, f"{path} is too large to count: {reason} (see promptlint's docs/limits.md)")

@@ -123,6 +123,8 @@ class Importer:
             target = self.target(mention)
             path = posixpath.normpath(target if target.startswith(("/", "~/")) else join(base, target))
             outcome = self._outcome(mention, target, path, len(via))
+            if outcome == "missing":
+                self.loader.check_submodule(path)
             if self._sends_secret(target, path, outcome):
                 report_secret(self.loader, source, mention.line, source.text[mention.start : mention.end], path)
             elif reports and outcome not in ("loads", "repeat", "excluded") and self._may_explain(target):
@@ -136,7 +138,7 @@ class Importer:
         if outcome == "missing":
             return is_secret(path) and not may_be_a_word(target)
         is_sent = outcome == "loads" or (outcome == "outside" and self.leaves_root)
-        return is_sent and is_secret(self.tree.real(path) or path)
+        return is_sent and (is_secret(path) or is_secret(self.tree.real(path) or path))
 
     def _may_explain(self, target: str) -> bool:
         return len(target) <= _LONGEST_PATH and self.loader.has_room_for_traps

@@ -5,13 +5,14 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from promptlint.agents._absent import missing_submodule, submodules
 from promptlint.agents._allowance import ENTRY_BULK, FILE_BULK, Allowance, check_countable, too_large
 from promptlint.agents._secrets import is_secret
 from promptlint.model import Context, Edit, Kind, Load, Piece, Trap
 from promptlint.scan import Scope
 from promptlint.text.bulk import MAX_BULK
 from promptlint.text.markdown import count_lines
-from promptlint.tree import Tree, chain, inside, is_foreign, join
+from promptlint.tree import MISSING_TEXT, Tree, chain, inside, is_foreign, join
 
 if TYPE_CHECKING:
     from promptlint.text.frontmatter import Frontmatter
@@ -118,6 +119,8 @@ class Loader:
         self.allowance = Allowance(agent.title)
         self._traps: dict[tuple[str, str, str], _NotedTrap] = {}
         self._plain_links: dict[str, str] = {}
+        self._submodules = submodules(self.tree)
+        self._missing: dict[str, str] = {}  # path -> why this clone lacks its text
 
     def context(self, name: str) -> Context:
         title, version = self.agent.title, self.agent.version
@@ -126,17 +129,28 @@ class Loader:
             from promptlint.agents._broken_links import report_plain_links
 
             report_plain_links(self, self._plain_links)
-        uncounted = tuple(dict.fromkeys(self.uncounted))
+        lacking = [f"{path} ({reason})" for path, reason in self._missing.items()]
+        uncounted = tuple(dict.fromkeys([*self.uncounted, *lacking]))
         pieces = self.pieces if version else _each_once(self.pieces)
         check_countable(pieces)
-        traps = tuple(self._standing_traps())
-        return Context(name, "agent", self.model, tuple(pieces), traps, uncounted, self.fixed_tokens, basis)
+        missing = self._missing_from_total()
+        traps = (*self._standing_traps(), *missing)
+        figures = (uncounted, self.fixed_tokens, basis)
+        return Context(name, "agent", self.model, tuple(pieces), traps, *figures, incomplete=bool(missing))
+
+    def _missing_from_total(self) -> list[Trap]:
+        """What this clone lacks, but for files that load only on a condition, whatever they hold."""
+        conditional = {piece.path for piece in self.pieces if piece.load == "conditional"}
+        conditional -= {piece.path for piece in self.pieces if piece.load == "always"}
+        return [Trap(MISSING_TEXT, path, 1, why) for path, why in self._missing.items() if path not in conditional]
 
     def _standing_traps(self) -> Iterator[Trap]:
         loaded = {piece.path for piece in self.pieces if piece.load == "always" or piece.kind == "rule"}
         # A wrong encoding is the cause of all else that is wrong in its file.
         garbled = {noted.trap.path for noted in self._traps.values() if noted.trap.kind == "garbled"}
         for trap, missed, edits in self._traps.values():
+            if trap.path in self._missing:
+                continue  # it only reads as empty
             if missed not in loaded and (trap.kind == "garbled" or trap.path not in garbled):
                 yield trap._replace(edits=tuple(reversed(edits)))  # last first: an edit may quote the text before it
 
@@ -167,7 +181,13 @@ class Loader:
         if self.tree.is_file(path):
             return True
         self._check_links(path)
+        self.check_submodule(path)
         return False
+
+    def check_submodule(self, path: str) -> None:
+        """Note that the agent looks into a submodule whose files this clone lacks."""
+        if folder := missing_submodule(self.tree, self._submodules, path):
+            self._missing[folder] = "the submodule is not checked out; run `git submodule update --init`"
 
     def children(self, folder: str) -> Iterable[str]:
         """The names in a folder that the agent looks into. A broken link on the way is noted."""
@@ -188,7 +208,9 @@ class Loader:
         self._check_plain_link(path)
         source = read_source(self.tree, path)
         self.allowance.spend(FILE_BULK + len(source.text), importer or source.real)
-        if source.partial:
+        if not source.text and (reason := self.tree.why_missing(source.real)):
+            self._missing[source.real] = reason
+        elif source.partial:
             self.uncounted.append(f"all but the start of {source.real} (too large)")
         elif "\0" in source.text[:8] or source.text.startswith("---\r"):
             from promptlint.text.encodings import HEAD_BYTES, unreadable_form
@@ -239,6 +261,7 @@ class Loader:
         return Trigger("conditional", f"when a match of {named}{where} is read", touched)
 
     def _check_folder(self, folder: str) -> None:
+        self.check_submodule(folder)
         if not self.tree.is_folder(folder):
             self._check_links(folder)
             self._check_plain_link(folder)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from promptlint.agents._allowance import too_large
 from promptlint.agents._loader import ALWAYS, Loader, Source, Trigger
 from promptlint.agents._settings import Settings, entries, get
-from promptlint.errors import PromptlintError
+from promptlint.errors import FileError
 from promptlint.model import Piece, Tool
 from promptlint.text.markdown import count_lines
 
@@ -73,15 +73,16 @@ def _read_snapshot(loader: Loader, name: str, settings: Mapping[str, Any], path:
     problem = f"{path}, the snapshot of the MCP server {name},"
     remedy = f"write it with `promptlint snapshot --output {path} -- COMMAND`"
     if not loader.tree.is_file(path):
-        raise PromptlintError(f"{problem} is not a file of the repository; {remedy}")
+        raise FileError(path, f"{problem} is not a file of the repository; {remedy}")
+    loader.tree.require_text(path)
     source = loader.read(path)
     if source.partial:
         raise too_large(source.real)
     try:
         data = json.loads(source.text.removeprefix("\ufeff"))
     except (ValueError, RecursionError) as error:
-        raise PromptlintError(f"{problem} is not valid JSON: {error}") from error
+        raise FileError(path, f"{problem} is not valid JSON: {error}") from error
     tools = data.get("tools") if isinstance(data, dict) else None
     if not isinstance(tools, list) or not all(get(tool, "name", "") for tool in tools):
-        raise PromptlintError(f'{problem} has no "tools" list with a name for each; {remedy}')
+        raise FileError(path, f'{problem} has no "tools" list with a name for each; {remedy}')
     return Server(name, settings, source, count_lines(source.text), get(data, "instructions", ""), tools)

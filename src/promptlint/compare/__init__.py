@@ -9,12 +9,13 @@ from promptlint.compare.changes import Comparison, ContextChange, Gap
 from promptlint.compare.contexts import context_change, paired_contexts
 from promptlint.compare.files import phrases_in_documents, renamed_files
 from promptlint.compare.loosened import loosened, new_suppressions
+from promptlint.compare.missing import missing_from_clone
 from promptlint.compare.status import with_status
 from promptlint.judge import judge
 from promptlint.model import Finding
 from promptlint.scan import Scan, Scope
-from promptlint.tree import WorkTree, inside
-from promptlint.tree.revision import Revision, merge_base
+from promptlint.tree import WorkTree
+from promptlint.tree.revision import merge_base
 
 
 def against_base(
@@ -24,11 +25,10 @@ def against_base(
     assert isinstance(head.scope.tree, WorkTree)
     with merge_base(head.scope.tree, revision) as found:
         changed = found.changes
-        old_config, unread_config = config_of_base(head.scope, changed)
-        base, broken = scan_base(head.scope, old_config, changed, rescan) if changed else (head, [])
-        gaps = [Gap(head.scope.config.path, message) for message in unread_config]
-        gaps += [Gap("", message) for message in broken]
-        gaps += _changed_submodules(head, found)
+        old_config, gaps = config_of_base(head.scope, changed)
+        base, broken = scan_base(head.scope, old_config, found, rescan) if changed else (head, [])
+        gaps += broken
+        gaps += missing_from_clone(base, head, found, reported={gap.path for gap in broken if gap.fails})
         gaps += _unread_on_one_side(base, head, changed)
         renames = renamed_files(base, head, changed)
         base, head, contexts = _side_by_side(base, head, renames, changed, gaps)
@@ -68,9 +68,3 @@ def _unread_on_one_side(base: Scan, head: Scan, changed: Collection[str]) -> Ite
         for note in side.notes:
             if note not in other.notes and any(note.startswith(f"{path} ") for path in changed):
                 yield Gap("", prefix + note)
-
-
-def _changed_submodules(head: Scan, base: Revision) -> Iterator[Gap]:
-    for submodule in base.submodules:
-        if any(inside(piece.path, submodule) for context in head.contexts for piece in context.pieces):
-            yield Gap(submodule, f"the submodule {submodule} changed, but its files were not compared")

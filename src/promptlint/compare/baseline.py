@@ -3,17 +3,19 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from promptlint.compare.changes import Gap
 from promptlint.config import Config, load_config
 from promptlint.config.load import FILE_NAMES, parse_config
-from promptlint.errors import PromptlintError
+from promptlint.errors import FileError, PromptlintError
 from promptlint.measure import Meter, measure
 from promptlint.model import Context
 from promptlint.scan import Scan, Scope
 from promptlint.text.globs import Globs
 from promptlint.tree.overlay import Change, Overlay
+from promptlint.tree.revision import MissingFromBase, Revision
 
 
-def config_of_base(scope: Scope, changes: Mapping[str, Change | None]) -> tuple[Config, list[str]]:
+def config_of_base(scope: Scope, changes: Mapping[str, Change | None]) -> tuple[Config, list[Gap]]:
     """The config that the base had or, if it was the same or broken, the new one; and the gap that leaves."""
     path = scope.config.path
     if path not in changes and not any(name.endswith(FILE_NAMES) for name in changes):
@@ -27,7 +29,7 @@ def config_of_base(scope: Scope, changes: Mapping[str, Change | None]) -> tuple[
         else:
             old = scope.config
     except PromptlintError as error:
-        return scope.config, [f"the config was not compared: in the base, {error}"]
+        return scope.config, [Gap(path, f"the config was not compared: in the base, {error}")]
     return old._replace(snapshots={server: file for server, file in old.snapshots.items() if base.is_file(file)}), []
 
 
@@ -59,12 +61,13 @@ def _with_old_sources(scope: Scope, old: Config) -> Config:
 
 
 def scan_base(
-    scope: Scope, old_config: Config, changes: Mapping[str, Change | None], rescan: Callable[[Scope], Scan]
-) -> tuple[Scan, list[str]]:
+    scope: Scope, old_config: Config, revision: Revision, rescan: Callable[[Scope], Scan]
+) -> tuple[Scan, list[Gap]]:
     """The scan, and its gaps. A broken file must not block its own repair, so the new version stands in for it."""
     scope = scope._replace(config=_with_old_sources(scope, old_config))
     # A server's first snapshot shows tools that it had all along.
-    usable = {path: old for path, old in changes.items() if old or path not in scope.config.snapshots.values()}
+    snapshots = scope.config.snapshots.values()
+    usable = {path: old for path, old in revision.changes.items() if old or path not in snapshots}
     gaps = []
     while True:
         try:
@@ -72,11 +75,15 @@ def scan_base(
         except PromptlintError as error:
             if not usable:
                 raise
-            named = [path for path, old in usable.items() if old and path in str(error)]
-            broken = [max(named, key=len)] if named else list(usable)
-            gaps.append(f"{broken[0] + ' was not' if named else 'nothing was'} compared: in the base, {error}")
-            for path in broken:
+            path = (Overlay(scope.tree, usable).real(error.path) or error.path) if isinstance(error, FileError) else ""
+            if usable.get(path):
+                # Text that only this clone lacks can be fetched, and until then it can hide growth.
+                fails = isinstance(error, MissingFromBase) and path in revision.staged
+                gaps.append(Gap(path, f"{path} was not compared: in the base, {error}", fails=fails))
                 del usable[path]
+            else:
+                gaps.append(Gap("", f"nothing was compared: in the base, {error}", fails=True))
+                usable = {}
         else:
             there = (context for context in scanned.contexts if context.pieces or context.kind == "agent")
             return scanned._replace(contexts=tuple(there)), gaps

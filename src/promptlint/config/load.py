@@ -21,7 +21,10 @@ def load_config(tree: Tree, start: str, file: str | None = None) -> Config:
     for folder in reversed(chain(start)):
         for name in FILE_NAMES:
             path = join(folder, name)
-            if name in tree.children(folder) and (config := parse_config(tree.read(path), path)) is not None:
+            if name not in tree.children(folder):
+                continue
+            tree.require_text(path)
+            if (config := parse_config(tree.read(path), path)) is not None:
                 return config
     return Config()
 

@@ -4,6 +4,7 @@ Paths are POSIX and relative to the root, which is "". Names match by exact case
 """
 
 import os
+import posixpath
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping
@@ -11,7 +12,7 @@ from functools import cached_property
 from hashlib import sha1
 from typing import Literal
 
-from promptlint.errors import PromptlintError
+from promptlint.errors import FileError, PromptlintError
 from promptlint.text.bulk import MAX_BULK, is_too_bulky
 
 Entry = Literal["file", "folder", "link"]
@@ -21,6 +22,7 @@ _Destination = tuple[str, Entry] | LinkProblem | None  # a real path and what is
 MAX_FILE_BYTES = 8 * 2**20
 HEAD_BYTES = 64 * 2**10  # what is read of a file that is too large to count
 MAX_LINK_HOPS = 40  # as on Linux
+MISSING_TEXT = "missing-text"  # the kind of trap for a file or submodule whose text this clone lacks
 _NOT_THE_PROJECTS_OWN = re.compile(
     r"(?:^|/)(?:node_modules|vendor|third[_-]party|site-packages|_*fixtures?_*|test[_-]?(?:data|fixtures)"
     r"|__snapshots__|\.claude/worktrees)/"
@@ -75,6 +77,10 @@ class Tree(ABC):
         """Whether git ignores the file at a real path."""
         return path not in self.files
 
+    def why_missing(self, path: str) -> str:
+        """Why this clone lacks the text of a real file, which then reads as empty; "" if it has the text."""
+        return ""
+
     def entry(self, folder: str, name: str) -> Entry | None:
         return self.entries(folder).get(name)
 
@@ -121,6 +127,18 @@ class Tree(ABC):
             path = target if os.path.isabs(target) else join(folder, target)
         return links[-1]
 
+    def destination(self, path: str) -> str:
+        """Where a path leads with its links followed, even if nothing is there."""
+        for _ in range(MAX_LINK_HOPS):
+            reached = next(part for part in reversed(chain(path)) if self.real(part) is not None or self.is_link(part))
+            rest = path[len(reached) :].lstrip("/")
+            if (real := self.real(reached)) is not None:
+                return posixpath.normpath(join(real, rest))
+            link = self.last_link(reached)
+            target = os.fsdecode(self.content(link)).replace(os.sep, "/")
+            path = posixpath.normpath(posixpath.join(posixpath.dirname(link), target, rest))
+        return path
+
     def children(self, folder: str) -> Mapping[str, Entry]:
         """What a folder holds, sorted by name; nothing when it is no folder."""
         found = self._follow(folder)
@@ -147,8 +165,14 @@ class Tree(ABC):
         """The bytes of a file. Raises PromptlintError when it is missing, unreadable or too large."""
         real = self._real_file(path)
         if (size := self.content_size(real)) > MAX_FILE_BYTES:
-            raise PromptlintError(f"{real} is too large to count: {size:,} bytes, and the limit is {MAX_FILE_BYTES:,}")
+            raise FileError(real, f"{real} is too large to count: {size:,} bytes, and the limit is {MAX_FILE_BYTES:,}")
         return self.content(real)
+
+    def require_text(self, path: str) -> None:
+        """For readers that must not take a file whose text this clone lacks for an empty one."""
+        real = self._real_file(path)
+        if reason := self.why_missing(real):
+            raise FileError(real, f"cannot read {real}: {reason}")
 
     def text(self, path: str) -> str:
         """A file as agents decode it: UTF-8 with U+FFFD for bad bytes. The BOM and line ends stay."""

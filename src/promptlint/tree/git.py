@@ -3,6 +3,7 @@
 import os
 import subprocess
 from functools import cached_property
+from typing import NamedTuple
 
 # Under a hook these describe the repository being committed to, which may not be ours.
 _LOCATING_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
@@ -13,19 +14,53 @@ class GitError(Exception):
     """git is not installed, or it failed. The message is git's own."""
 
 
+class Setting(NamedTuple):
+    value: str
+    scope: str  # system, global, local, worktree or command
+
+
+def find_program(name: str, root: str) -> str | None:
+    """A program on PATH, never one of the repository at `root`.
+
+    Windows and `shutil.which` would look in the current folder first, and a relative entry leads there on any system.
+    """
+    file_name = f"{name}.exe" if os.name == "nt" else name
+    for entry in os.get_exec_path():
+        program = os.path.join(entry.strip('"'), file_name)
+        is_program = os.path.isabs(program) and os.path.isfile(program) and os.access(program, os.X_OK)
+        if is_program and not _belongs_to(program, root):
+            return program
+    return None
+
+
+def _belongs_to(program: str, root: str) -> bool:
+    # A repository of dotfiles, or one at the top of a container, also holds programs that the user installed.
+    if root in (os.path.dirname(root), os.path.realpath(os.path.expanduser("~"))):
+        return False
+    return os.path.normcase(os.path.realpath(program)).startswith(os.path.normcase(root + os.sep))
+
+
 class Git:
-    def __init__(self, root: str, *, is_current: bool) -> None:
-        """`is_current`: the process started in this repository, so git's variables are about it."""
+    def __init__(self, root: str, *, is_current: bool = False, git_dir: str = "", outer_root: str = "") -> None:
+        """`is_current`: the process started in this repository, so git's variables are about it.
+
+        A submodule has an `outer_root` and, if it is not checked out, a `git_dir`.
+        """
         self.root = root
+        self.outer_root = outer_root or root
         self._answers: dict[tuple[str, ...], str] = {}
         self._inherited = {
             name: os.path.abspath(value) if name in _LOCATING_VARIABLES else value
             for name, value in os.environ.items()
             if is_current or name not in _LOCATING_VARIABLES
         }
+        if git_dir:
+            self._inherited["GIT_DIR"] = git_dir
 
     def start(self, *arguments: str, compares_files: bool = False) -> subprocess.Popen[bytes]:
         """Start a command. One that `compares_files` with the index would run the configured filters on them."""
+        if self._program is None:
+            raise GitError("git is not installed, or not on PATH outside the repository")
         settings = (*_SETTINGS, *self._filters_off) if compares_files else _SETTINGS
         first = int(self._inherited.get("GIT_CONFIG_COUNT") or 0)
         env = self._inherited | {
@@ -39,10 +74,10 @@ class Git:
             env |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
         pipe = subprocess.PIPE
         try:
-            command = ["git", "-C", self.root, *arguments]
+            command = [self._program, "-C", self.root, *arguments]
             return subprocess.Popen(command, env=env, stdin=pipe, stdout=pipe, stderr=pipe)
         except OSError as error:
-            raise GitError("git is not installed") from error
+            raise GitError(f"cannot run git: {error.strerror}") from error
 
     def run(self, *arguments: str, compares_files: bool = False) -> str:
         """What a command prints. A run sees one state of the repository, so each question is asked once."""
@@ -50,15 +85,31 @@ class Git:
             self._answers[arguments] = output(self.start(*arguments, compares_files=compares_files))
         return self._answers[arguments]
 
+    def path_of(self, option: str) -> str:
+        """The absolute path that `rev-parse` gives for an option such as --git-dir."""
+        return os.path.join(self.root, self.run("rev-parse", option).removesuffix("\n"))
+
     @cached_property
+    def config(self) -> dict[str, Setting]:
+        fields = self.run("config", "--list", "--show-scope", "-z").split("\0")
+        settings = {}
+        for scope, entry in zip(fields[::2], fields[1::2], strict=False):
+            key, _, value = entry.partition("\n")
+            settings[key] = Setting(value, scope)
+        return settings
+
+    @cached_property
+    def _program(self) -> str | None:
+        return find_program("git", self.outer_root)
+
+    @property
     def _filters_off(self) -> list[tuple[str, str]]:
-        keys = self.run("config", "--list", "--name-only", "-z").split("\0")
-        return [(key, "") for key in keys if key.startswith("filter.")]
+        return [(key, "") for key in self.config if key.startswith("filter.")]
 
 
-def output(process: subprocess.Popen[bytes]) -> str:
+def output(process: subprocess.Popen[bytes], given: bytes = b"") -> str:
     """Wait for a command, and return what it printed."""
-    printed, complaint = process.communicate()
+    printed, complaint = process.communicate(given)
     if process.returncode:
         raise GitError(os.fsdecode(complaint).strip().partition("\n")[0].removeprefix("fatal: "))
     return os.fsdecode(printed)

@@ -1,10 +1,17 @@
 """Lists the files of a work tree that git does not ignore: through git, or without it by reading .gitignore files."""
 
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from typing import NamedTuple
 
 from promptlint.tree.git import Git, output
+from promptlint.tree.objects import SUBMODULE, Stored
+
+
+class Index(NamedTuple):
+    files: list[str]
+    submodules: dict[str, str]  # folder -> commit
+    sparse: dict[str, Stored]  # the files that a sparse checkout leaves off the disk
 
 
 class Listing(NamedTuple):
@@ -13,36 +20,46 @@ class Listing(NamedTuple):
     unstaged: tuple[str, ...] = ()  # changed, deleted or new; known only if the listing was asked to compare
 
 
-def start_git_listing(git: Git, *, untracked: bool, compare: bool) -> Callable[[], Listing]:
-    """Start git, which works while we do, and return the function that waits for its answer.
+class GitListing:
+    def __init__(self, git: Git, *, untracked: bool, compare: bool) -> None:
+        """Starts git, which works while we do.
 
-    To `compare` the files with the index is costly in a fresh clone, where git reads them all again.
-    """
-    others = git.start("ls-files", "-z", "--others", "--exclude-standard") if untracked else None
-    staged = git.start("ls-files", "-z", "--stage", "-t")
-    if compare:
-        changed = git.start("diff-files", "-z", "--name-status", "--ignore-submodules=all", compares_files=True)
-    else:
-        changed = git.start("ls-files", "-z", "--deleted")
+        To `compare` the files with the index is costly in a fresh clone, where git reads them all again.
+        """
+        self._root = git.root
+        self._compare = compare
+        self._staged = git.start("ls-files", "-z", "--stage", "-t")
+        self._others = git.start("ls-files", "-z", "--others", "--exclude-standard") if untracked else None
+        if compare:
+            command = ("diff-files", "-z", "--name-status", "--ignore-submodules=all")
+            self._changed = git.start(*command, compares_files=True)
+        else:
+            self._changed = git.start("ls-files", "-z", "--deleted")
 
-    def collect() -> Listing:
+    def read_index(self) -> Index:
         # A row is "TAG MODE ID STAGE<tab>PATH". Tag S: outside a sparse checkout.
-        index = output(staged)
-        rows, start = index.split("\0")[:-1], index.find("\t") + 1
-        files = dict.fromkeys([row[start:] for row in rows])
-        odd = [row for row in rows if not row.startswith("H 100")]
-        submodules = tuple(row[start:] for row in odd if row[2:8] == "160000")
-        sparse = [row[start:] for row in odd if row[0] == "S"]
-        fields = output(changed).split("\0")[:-1]
-        changes = dict(zip(fields[1::2], fields[::2], strict=True)) if compare else dict.fromkeys(fields, "D")
-        new = [path for path in output(others).split("\0") if path and not path.endswith("/")] if others else []
-        files.update(dict.fromkeys(new))
-        gone = [path for path, status in changes.items() if status == "D"]
-        for path in (*submodules, *gone, *(path for path in sparse if not os.path.lexists(f"{git.root}/{path}"))):
-            files.pop(path, None)
-        return Listing(files.keys(), submodules, (*changes, *new))
+        printed = output(self._staged)
+        rows, start = printed.split("\0")[:-1], printed.find("\t") + 1
+        index = Index([row[start:] for row in rows], {}, {})
+        for row in [row for row in rows if not row.startswith("H 100")]:
+            tag, mode, name, _ = row[:start].split()
+            path = row[start:]
+            if mode == SUBMODULE:
+                index.submodules[path] = name
+            elif tag == "S" and not os.path.lexists(f"{self._root}/{path}"):
+                index.sparse[path] = Stored(mode, name)
+        return index
 
-    return collect
+    def read_listing(self, index: Index) -> Listing:
+        fields = output(self._changed).split("\0")[:-1]
+        changes = dict(zip(fields[1::2], fields[::2], strict=True)) if self._compare else dict.fromkeys(fields, "D")
+        others = output(self._others).split("\0") if self._others else []
+        new = [path for path in others if path and not path.endswith("/")]
+        files = dict.fromkeys([*index.files, *new])
+        gone = [path for path, status in changes.items() if status == "D" and path not in index.sparse]
+        for path in (*index.submodules, *gone):
+            files.pop(path, None)
+        return Listing(files.keys(), tuple(index.submodules), (*changes, *new))
 
 
 def walk_listing(root: str) -> Listing:

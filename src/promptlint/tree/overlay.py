@@ -13,6 +13,7 @@ class Change(NamedTuple):
     content: Callable[[], bytes]
     is_link: bool = False
     size: Callable[[], int] | None = None  # where that is cheaper to learn than the content
+    in_submodule: bool = False  # so it is neither listed nor ignored
 
 
 def written(content: bytes, *, is_link: bool = False) -> Change:
@@ -37,12 +38,17 @@ class Overlay(Tree):
         for path, change in self._changes.items():
             if change is None:
                 files.pop(path, None)
-            elif not self._was_local(path):
+            elif not change.in_submodule and not self._was_local(path):
                 files[path] = None
         return files
 
     def is_ignored(self, path: str) -> bool:
+        if (change := self._changes.get(path)) and change.in_submodule:
+            return False
         return path not in self.files and self._below.is_ignored(path)
+
+    def why_missing(self, path: str) -> str:
+        return "" if path in self._changes else self._below.why_missing(path)
 
     def stamp(self, path: str) -> str:
         return super().stamp(path) if path in self._changes else self._below.stamp(path)

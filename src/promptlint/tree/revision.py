@@ -1,24 +1,27 @@
 """The files of a merge base, straight from git's objects: the work tree, overlaid with what differs.
 
-What does not differ is read from the disk on both sides, so the cost follows the size of the change, and a sparse
-checkout or a submodule cannot look like one.
+What does not differ is read from the work tree on both sides, so the cost follows the size of the change.
 """
 
+import hashlib
 import os
 import posixpath
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from functools import cached_property, partial
-from subprocess import Popen
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache, partial
 from typing import NamedTuple
 
-from promptlint.errors import PromptlintError
-from promptlint.tree.base import HEAD_BYTES, MAX_FILE_BYTES
+from promptlint.errors import FileError, PromptlintError
+from promptlint.tree.absent import is_checked_out
+from promptlint.tree.base import join
+from promptlint.tree.filters import MissingText, lfs_pointer
 from promptlint.tree.git import Git, GitError
+from promptlint.tree.merging import Version, commits_being_merged, merge_texts, merged_in
+from promptlint.tree.objects import LINK, SUBMODULE, Blob, Objects, Stored, parse_differences
 from promptlint.tree.overlay import Change
+from promptlint.tree.stored import MissingObject, Store, git_of_submodule
 from promptlint.tree.work import WorkTree
 
-_ABSENT, _LINK, _SUBMODULE = "000000", "120000", "160000"
 _DEEPEN = (
     "this clone is shallow: run `git fetch --unshallow`, or in GitHub Actions give actions/checkout "
     "`fetch-depth: 2` with --base HEAD^1, or `fetch-depth: 0` with a branch"
@@ -28,7 +31,12 @@ _DEEPEN = (
 class Revision(NamedTuple):
     commit: str  # empty before the first commit
     changes: dict[str, Change | None]  # what an Overlay needs to turn the work tree into the commit
-    submodules: list[str]  # those that the commit has at another version
+    staged: set[str]  # the files and submodules that surely differ; another of the changes may only have been touched
+    unknown_submodules: set[str]  # those that the commit has at a version which this clone lacks
+
+
+class MissingFromBase(FileError):
+    """This clone cannot give the text that a file had."""
 
 
 @contextmanager
@@ -37,21 +45,23 @@ def merge_base(work: WorkTree, revision: str) -> Iterator[Revision]:
     if not work.in_git:
         raise PromptlintError(f"--base needs a git repository, and {work.root} is not in one")
     try:
-        commit = _fork_point(work.git, revision)
+        merging = commits_being_merged(work.git)
+        commit = _fork_point(work.git, revision, merging)
         if not commit:
-            yield Revision("", dict.fromkeys([*work.files, *work.listing.submodules]), [])
-            return
-        with ExitStack() as cleanup:
-            yield _Reader(work, commit, cleanup).revision()
+            everything = [*work.files, *work.index.submodules]
+            yield Revision("", dict.fromkeys(everything), set(everything), set())
+        else:
+            # HEAD means "before my commit". A branch that HEAD happens to be at means "what the merge brings to it".
+            merged = merged_in(work.git, merging) if revision in ("HEAD", "@") else {}
+            yield _Reader(work, commit, merged).revision()
     except GitError as error:
         raise PromptlintError(f"cannot read the base {revision!r}: {error}") from error
 
 
-def _fork_point(git: Git, revision: str) -> str:
+def _fork_point(git: Git, revision: str, merging: list[str]) -> str:
     # During a merge the work tree already holds the other side's commits, which are no part of the change.
-    for heads in (("HEAD", "MERGE_HEAD"), ("HEAD",)):
-        with suppress(GitError):
-            return git.run("merge-base", "--", revision, *heads).strip()
+    with suppress(GitError):
+        return git.run("merge-base", "--", revision, "HEAD", *merging).strip()
     shallow = git.run("rev-parse", "--is-shallow-repository").strip() == "true"
     if _is_commit(git, revision):
         cause = f"the base {revision!r} shares no history with HEAD"
@@ -74,79 +84,142 @@ def _is_commit(git: Git, revision: str) -> bool:
 
 
 class _Reader:
-    def __init__(self, work: WorkTree, commit: str, cleanup: ExitStack) -> None:
+    def __init__(self, work: WorkTree, commit: str, merged: dict[str, Version | None], folder: str = "") -> None:
+        """`folder`: where this repository lies in the outermost one, if it is a submodule."""
         self._work = work
         self._commit = commit
-        self._cleanup = cleanup
-        self._blobs: dict[str, tuple[int, bytes]] = {}
-        self._added: dict[str, str] = {}  # extension -> a file that the commit lacks
+        self._folder = folder
+        unstaged = work.listing.unstaged
+        staged = self._differing("--cached")
+        # Without --cached git takes a second look at every file on the disk.
+        self._old = {**dict.fromkeys(unstaged), **(self._differing() if unstaged else staged), **merged}
+        self._store = Store(work.git, list(self._old))
+        self._added = {posixpath.splitext(path)[1]: path for path, old in self._old.items() if old is None}
+        self._found = Revision(commit, {}, {join(folder, path) for path in staged}, set())
 
     def revision(self) -> Revision:
-        work, commit, unstaged = self._work, self._commit, set(self._work.listing.unstaged)
-        against = () if unstaged else ("--cached",)  # spares a second look at every file on the disk
-        command = ("diff-index", "-z", "--ignore-submodules=dirty", *against, commit, "--")
-        fields = work.git.run(*command, compares_files=True).split("\0")
-        found = Revision(commit, dict.fromkeys(unstaged.difference(work.listing.submodules)), [])
-        # A row is ":OLD_MODE NEW_MODE OLD_ID NEW_ID STATUS", then the path.
-        for row, path in zip(fields[::2], fields[1::2], strict=False):
-            mode, new_mode, blob, _, status = row[1:].split()
-            if mode == _SUBMODULE:
-                found.submodules.append(path)
-            elif path not in work.files and path not in unstaged and status != "D" and new_mode != _SUBMODULE:
-                continue  # outside a sparse checkout
-            elif mode == _ABSENT:
-                found.changes[path] = None
+        work = self._work
+        moved = {}
+        for path, old in self._old.items():
+            if old and old.stored.mode == SUBMODULE:
+                moved[path] = old.stored.id
             else:
-                # With core.symlinks off, a link is checked out as a plain file.
-                is_link = mode == _LINK and (new_mode != _LINK or work.is_link(path))
-                content, size = partial(self._content, path, blob), partial(self._size, path, blob)
-                found.changes[path] = Change(content, is_link, size)
-        self._added = {posixpath.splitext(path)[1]: path for path, old in found.changes.items() if old is None}
+                self._found.changes[join(self._folder, path)] = old and self._change(path, old)
+        for path, commit in moved.items():
+            self._compare_submodule(path, commit)
+        for path, commit in work.index.submodules.items():
+            # One that may have edits of its own. Under a hook, they are no part of the commit.
+            may_differ = path not in self._old and work.has_listed(path) and not work.skip_untracked
+            if may_differ and is_checked_out(work.root, path):
+                self._compare_submodule(path, commit)
+        return self._found
+
+    def _differing(self, *options: str) -> dict[str, Version | None]:
+        command = ("diff-index", "-z", "--ignore-submodules=dirty", *options, self._commit, "--")
+        rows = parse_differences(self._work.git.run(*command, compares_files=True))
+        return {row.old_path: row.old and Version(row.old) for row in rows}
+
+    def _compare_submodule(self, path: str, old_commit: str) -> None:
+        work, folder = self._work, join(self._folder, path)
+        try:
+            if path in work.index.submodules and is_checked_out(work.root, path):
+                inner = WorkTree(
+                    os.path.join(work.root, path),
+                    skip_untracked=work.skip_untracked,
+                    compare=True,
+                    outer_root=work.git.outer_root,
+                )
+                found = _Reader(inner, old_commit, {}, folder).revision()
+            else:
+                found = self._stored_submodule(path, old_commit)
+        except GitError:
+            self._found.unknown_submodules.add(folder)
+            return
+        self._found.changes.update(found.changes)
+        self._found.staged.update(found.staged)
+        self._found.unknown_submodules.update(found.unknown_submodules)
+
+    def _stored_submodule(self, path: str, old_commit: str) -> Revision:
+        """The files of a submodule that was removed, or is not checked out."""
+        git = git_of_submodule(self._work.git, path, self._commit)
+        if git is None:
+            raise GitError(f"the submodule {path} was never cloned")
+        old = Objects(git).files_of(old_commit)
+        new_commit = self._work.index.submodules.get(path)
+        new = Objects(git).files_of(new_commit) if new_commit else {}
+        store = Store(git, list(old))
+        found = Revision(old_commit, {}, set(), set())
+        for name in old.keys() | new.keys():
+            place, stored = join(self._folder, path, name), old.get(name)
+            if stored == new.get(name):
+                continue
+            found.staged.add(place)
+            if stored is None:
+                found.changes[place] = None
+            elif stored.mode == SUBMODULE:
+                found.unknown_submodules.add(place)
+            else:
+                read = partial(store.text, name, stored)
+                found.changes[place] = _lazy_change(place, read, is_link=stored.mode == LINK, in_submodule=True)
         return found
 
-    def _size(self, path: str, blob: str) -> int:
-        content = self._content(path, blob)
-        return max(len(content), self._blobs[blob][0])
+    def _change(self, path: str, old: Version) -> Change:
+        work = self._work
+        is_link = old.stored.mode == LINK
+        if is_link and work.git.config.get("core.symlinks", ("",))[0] == "false":
+            is_link = work.is_link(path) or not work.is_file(path)  # it is checked out as a plain file
+        read = partial(self._read, path, old)
+        return _lazy_change(join(self._folder, path), read, is_link=is_link, in_submodule=bool(self._folder))
 
-    def _content(self, path: str, blob: str) -> bytes:
-        if blob not in self._blobs:
-            found = self._object(blob)
-            if found is None:
-                raise GitError(
-                    f"this clone lacks its {path}, as a partial one does; get it with `git diff --stat {self._commit}`"
-                )
-            self._blobs[blob] = found
-        content = self._blobs[blob][1]
+    def _read(self, path: str, old: Version) -> Blob:
+        content, size = self._text(path, old.stored)
+        if size > len(content):
+            return Blob(content, size)
+        for ancestor, theirs in old.merges:
+            common = self._text(path, ancestor).content if ancestor else b""
+            content = merge_texts(self._work.git, content, common, self._text(path, theirs).content)
         # A file that is gone may have been renamed, so a new one of its type shows what git would have checked out.
         twin = path if path in self._work.files else self._added.get(posixpath.splitext(path)[1])
         if twin and b"\r" not in content and self._git_converts_to_crlf(twin):
-            return content.replace(b"\n", b"\r\n")
-        return content
+            content = content.replace(b"\n", b"\r\n")
+        return Blob(content, len(content))
+
+    def _text(self, path: str, stored: Stored) -> Blob:
+        try:
+            return self._store.text(path, stored)
+        except MissingObject as error:
+            if self._folder or path in self._work.index.sparse:
+                raise
+            remedy = f"get it with `git diff --stat {self._commit}`"
+            raise GitError(f"this clone lacks its {path}, as a partial one does; {remedy}") from error
+        except MissingText:
+            if unchanged := self._on_disk_as_in_lfs(path, stored):
+                return unchanged
+            raise
+
+    def _on_disk_as_in_lfs(self, path: str, stored: Stored) -> Blob | None:
+        """The file on disk, if it is the text that an LFS pointer names."""
+        blob = self._store.objects.read(stored.id)
+        pointer = blob and lfs_pointer(blob.content)
+        with suppress(PromptlintError):
+            if pointer and hashlib.sha256(content := self._work.read(path)).hexdigest() == pointer.sha256:
+                return Blob(content, len(content))
+        return None
 
     def _git_converts_to_crlf(self, path: str) -> bool:
         with suppress(PromptlintError):
             if b"\r\n" in self._work.read(path) and "\n" not in path:
-                staged = self._object(f":0:{path}")
-                return staged is None or b"\r\n" not in staged[1]
+                staged = self._store.objects.read(f":0:{path}")
+                return staged is None or not (b"\r\n" in staged.content or lfs_pointer(staged.content))
         return False
 
-    def _object(self, name: str) -> tuple[int, bytes] | None:
-        """The size and the content; of a file that is too large to count, only the start."""
-        questions, answers = self._process.stdin, self._process.stdout
-        assert questions is not None
-        assert answers is not None
-        os.write(questions.fileno(), os.fsencode(name) + b"\n")
-        last_word = answers.readline().rpartition(b" ")[2].strip()
-        if not last_word.isdigit():
-            return None
-        size = int(last_word)
-        if size <= MAX_FILE_BYTES:
-            return size, answers.read(size + 1)[:size]
-        head = answers.read(HEAD_BYTES)
-        self._process.kill()
-        del self._process
-        return size, head
 
-    @cached_property
-    def _process(self) -> Popen[bytes]:
-        return self._cleanup.enter_context(self._work.git.start("cat-file", "--batch"))
+def _lazy_change(path: str, read: Callable[[], Blob], *, is_link: bool, in_submodule: bool) -> Change:
+    @cache
+    def blob() -> Blob:
+        try:
+            return read()
+        except MissingText as missing:
+            raise MissingFromBase(path, f"cannot read {path}: {missing}") from missing
+
+    return Change(lambda: blob().content, is_link, lambda: blob().size, in_submodule)

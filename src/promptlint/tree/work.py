@@ -1,22 +1,25 @@
-"""The files on disk."""
+"""The files on disk and, from git's objects, the tracked files whose text is not checked out."""
 
 import os
 import stat
 import time
 from bisect import bisect_left
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from functools import cached_property
 
-from promptlint.cache import digest
-from promptlint.errors import PromptlintError
+from promptlint.errors import FileError
+from promptlint.tree.absent import AbsentFiles, is_checked_out
 from promptlint.tree.base import Entry, Tree, inside, join
+from promptlint.tree.filters import LFS_POINTER_BYTES, MissingText, is_filtered, text_of_checked_out
 from promptlint.tree.git import Git, GitError
-from promptlint.tree.listing import Listing, start_git_listing, walk_listing
+from promptlint.tree.listing import GitListing, Index, Listing, walk_listing
+from promptlint.tree.objects import Blob
 
 # Two writes this close together may get the same time: on most file systems, and on those that count in seconds.
 FINE_TICK_NS = 50 * 10**6
 COARSE_TICK_NS = 2 * 10**9
+_LONGEST_POINTER = 1024  # by the specification of Git LFS
 
 
 def find_root(folder: str) -> str | None:
@@ -35,25 +38,42 @@ def _is_top_level(folder: str) -> bool:
 
 class WorkTree(Tree):
     def __init__(
-        self, root: str, *, skip_ignored: bool = False, skip_untracked: bool = False, compare: bool = False
+        self,
+        root: str,
+        *,
+        skip_ignored: bool = False,
+        skip_untracked: bool = False,
+        compare: bool = False,
+        outer_root: str = "",
     ) -> None:
+        """A submodule has an `outer_root`."""
         super().__init__(root, in_git=_is_top_level(root))
-        self.git = Git(root, is_current=self.in_git and find_root(os.getcwd()) == root)
+        is_current = self.in_git and not outer_root and find_root(os.getcwd()) == root
+        self.git = Git(root, is_current=is_current, outer_root=outer_root)
+        self.skip_untracked = skip_untracked
         self._listed_only = skip_ignored or skip_untracked
         self._entries: dict[str, Mapping[str, Entry]] = {}
         self._statuses: dict[str, os.stat_result | None] = {}  # each from before the path was first read
-        self._looked_at: dict[str, None] = {}
+        self._from_git: dict[str, Blob] = {}  # the text of files that the disk lacks, or holds only a pointer to
+        self._why_missing: dict[str, str] = {}
         self._opened_at = time.time_ns()
-        self._collect = None
+        self._git_listing = None
         if self.in_git:
             with suppress(GitError):
-                self._collect = start_git_listing(self.git, untracked=not skip_untracked, compare=compare)
+                self._git_listing = GitListing(self.git, untracked=not skip_untracked, compare=compare)
+
+    @cached_property
+    def index(self) -> Index:
+        if self._git_listing:
+            with suppress(GitError):  # such as a checkout that belongs to another user, in a container
+                return self._git_listing.read_index()
+        return Index([], {}, {})
 
     @cached_property
     def listing(self) -> Listing:
-        if self._collect:
-            with suppress(GitError):  # such as a checkout that belongs to another user, in a container
-                return self._collect()
+        if self._git_listing:
+            with suppress(GitError):
+                return self._git_listing.read_listing(self.index)
         return walk_listing(self.root)
 
     @property
@@ -61,43 +81,86 @@ class WorkTree(Tree):
         return self.listing.files
 
     def is_ignored(self, path: str) -> bool:
-        return path not in self.files and not self._in_submodule(path)
+        return path not in self.files and self.submodule_of(path) is None
+
+    def submodule_of(self, path: str) -> str | None:
+        """The submodule that holds a real path, whether or not it is checked out."""
+        return next((folder for folder in self.index.submodules if inside(path, folder)), None)
+
+    def is_absent(self, path: str) -> bool:
+        """Whether git tracks a real path whose text is not on disk, so that it cannot be edited there.
+
+        It is outside a sparse checkout, in a submodule that is not checked out, an LFS pointer, or locked by git-crypt.
+        """
+        submodule = self.submodule_of(path)
+        if path in self.index.sparse or (submodule and not is_checked_out(self.root, submodule)):
+            return True
+        return self.is_file(path) and (bool(self.why_missing(path)) or path in self._from_git)
+
+    def has_listed(self, folder: str) -> bool:
+        """Whether anything has looked into a real folder so far."""
+        return folder in self._entries
+
+    def why_missing(self, path: str) -> str:
+        self.content(path, _LONGEST_POINTER)
+        return self._why_missing.get(path, "")
 
     def stamp(self, path: str) -> str:
-        status = self._look_at(path)
-        signature = self._signature(status) if status and stat.S_ISREG(status.st_mode) else ""
+        status = self._status(path)
+        if status is None and path in self._absent:
+            return self._absent.stamp(path)
+        # The text of an LFS pointer can arrive while the pointer stays as it is.
+        is_plain = status and stat.S_ISREG(status.st_mode) and status.st_size not in LFS_POINTER_BYTES
+        signature = self._signature(status) if status and is_plain else ""
         return signature or super().stamp(path)
-
-    def looked_at(self) -> list[str]:
-        """The files and folders on which the answers so far depend, besides the listing."""
-        return list(self._looked_at)
-
-    def state_of(self, paths: Iterable[str]) -> str | None:
-        """Changes whenever one of the paths or the listing does; None while one is too new to tell."""
-        signatures = [self._signature(status) if (status := self._status(path)) else "absent" for path in paths]
-        if "" in signatures:
-            return None
-        return digest("\0".join(signatures), "\0".join(self.files), self.listing.submodules)
 
     def entries(self, folder: str) -> Mapping[str, Entry]:
         if folder not in self._entries:
-            self._look_at(folder)
+            absent = self._absent.entries(folder)
             try:
-                found = sorted((entry.name, _kind(entry)) for entry in os.scandir(os.path.join(self.root, folder)))
+                on_disk = {entry.name: _kind(entry) for entry in os.scandir(os.path.join(self.root, folder))}
             except OSError as error:
-                raise _unreadable(folder or ".", error) from error
+                if not isinstance(error, FileNotFoundError) or not self._absent.has_folder(folder):
+                    raise _unreadable(folder or ".", error) from error
+                on_disk = {}
             self._entries[folder] = {
-                name: kind for name, kind in found if kind and name != ".git" and self._shows(join(folder, name), kind)
+                name: kind
+                for name, kind in sorted({**absent, **on_disk}.items())
+                if kind and name != ".git" and self._shows(join(folder, name), kind)
             }
         return self._entries[folder]
 
     def entry(self, folder: str, name: str) -> Entry | None:
-        status = self._statuses[path] if (path := join(folder, name)) in self._looked_at else None
+        path = join(folder, name)
+        status = self._statuses.get(path)
         is_known_file = status is not None and stat.S_ISREG(status.st_mode)
         return "file" if is_known_file else super().entry(folder, name)  # spares listing its folder
 
     def content(self, path: str, limit: int | None = None) -> bytes:
-        self._look_at(path)
+        if path not in self._from_git:
+            try:
+                if self._status(path) is None and path in self._absent:
+                    self._from_git[path] = self._absent.read(path)
+                elif is_filtered(content := self._read_from_disk(path, limit and max(limit, _LONGEST_POINTER))):
+                    text = text_of_checked_out(self._git_of(path), content)
+                    self._from_git[path] = Blob(text, len(text))
+                else:
+                    return content[:limit]
+            except (MissingText, GitError) as missing:
+                self._from_git[path] = Blob(b"", 0)
+                self._why_missing[path] = str(missing)
+        return self._from_git[path].content[:limit]
+
+    def content_size(self, path: str) -> int:
+        status = self._status(path)
+        if status is None and path not in self._absent:
+            raise FileError(path, f"cannot read {path}: it is gone, or its folder may not be entered")
+        if status and status.st_size not in LFS_POINTER_BYTES:
+            return status.st_size
+        content = self.content(path)
+        return self._from_git[path].size if path in self._from_git else len(content)
+
+    def _read_from_disk(self, path: str, limit: int | None) -> bytes:
         absolute = os.path.join(self.root, path)
         try:
             if self.is_link(path):
@@ -107,14 +170,13 @@ class WorkTree(Tree):
         except OSError as error:
             raise _unreadable(path, error) from error
 
-    def content_size(self, path: str) -> int:
-        if status := self._look_at(path):
-            return status.st_size
-        raise PromptlintError(f"cannot read {path}: it is gone, or its folder may not be entered")
+    def _git_of(self, path: str) -> Git:
+        submodule = self.submodule_of(path)
+        return Git(os.path.join(self.root, submodule), outer_root=self.git.outer_root) if submodule else self.git
 
-    def _look_at(self, path: str) -> os.stat_result | None:
-        self._looked_at[path] = None
-        return self._status(path)
+    @cached_property
+    def _absent(self) -> AbsentFiles:
+        return AbsentFiles(self.git, self.index)
 
     def _status(self, path: str) -> os.stat_result | None:
         if path not in self._statuses:
@@ -139,12 +201,9 @@ class WorkTree(Tree):
         after = bisect_left(self._sorted_paths, path + "/")
         return after < len(self._sorted_paths) and inside(self._sorted_paths[after], path)
 
-    def _in_submodule(self, path: str) -> bool:
-        return any(inside(path, submodule) for submodule in self.listing.submodules)
-
     @cached_property
     def _sorted_paths(self) -> list[str]:
-        return sorted([*self.files, *self.listing.submodules])
+        return sorted([*self.files, *self.index.submodules])
 
 
 def _kind(entry: os.DirEntry[str]) -> Entry | None:
@@ -156,5 +215,5 @@ def _kind(entry: os.DirEntry[str]) -> Entry | None:
     return "folder" if entry.is_dir() else None
 
 
-def _unreadable(path: str, error: OSError) -> PromptlintError:
-    return PromptlintError(f"cannot read {path}: {error.strerror}")
+def _unreadable(path: str, error: OSError) -> FileError:
+    return FileError(path, f"cannot read {path}: {error.strerror}")

@@ -1,0 +1,53 @@
+"""The files that git stores for one repository or submodule, as text."""
+
+import os
+from contextlib import suppress
+from functools import cached_property
+
+from promptlint.tree.filters import MissingText, text_of_stored
+from promptlint.tree.git import Git, GitError, output
+from promptlint.tree.objects import LINK, Blob, Objects, Stored
+
+
+class MissingObject(MissingText):
+    """A partial clone has not fetched it."""
+
+
+class Store:
+    def __init__(self, git: Git, paths: list[str]) -> None:
+        """`paths` are those that may be read. git is asked once for the filters of them all."""
+        self.git = git
+        self.objects = Objects(git)
+        self._paths = paths
+
+    def text(self, path: str, stored: Stored) -> Blob:
+        """Raises MissingText."""
+        blob = self.objects.read(stored.id)
+        if blob is None:
+            raise MissingObject("this partial clone has not fetched it")
+        if stored.mode == LINK or blob.size > len(blob.content):
+            return blob
+        content = text_of_stored(self.git, path, blob.content, self._filters.get(path, ""))
+        return Blob(content, len(content))
+
+    @cached_property
+    def _filters(self) -> dict[str, str]:
+        if not any(key.startswith("filter.") and not key.startswith("filter.lfs.") for key in self.git.config):
+            return {}
+        asked = os.fsencode("".join(f"{path}\0" for path in self._paths))
+        fields = output(self.git.start("check-attr", "-z", "--stdin", "filter"), asked).split("\0")
+        return dict(zip(fields[::3], fields[2::3], strict=False))  # "unspecified" names no filter
+
+
+def git_of_submodule(git: Git, folder: str, commit: str = "") -> Git | None:
+    """What git keeps of a submodule that is not checked out. The commit, or else the index, names it."""
+    with suppress(GitError):
+        entries = git.run("config", "-z", "--blob", f"{commit}:.gitmodules", "--get-regexp", r"^submodule\..*\.path$")
+        for entry in entries.split("\0"):
+            key, _, path = entry.partition("\n")
+            name = key.removeprefix("submodule.").removesuffix(".path")
+            if path == folder and ".." not in name.replace("\\", "/").split("/"):
+                git_dir = f"{git.path_of('--git-dir')}/modules/{name}"
+                if os.path.isdir(git_dir):
+                    return Git(git_dir, git_dir=git_dir, outer_root=git.outer_root)
+    return None
