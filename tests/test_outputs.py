@@ -4,10 +4,11 @@ import errno
 import json
 import os
 import subprocess
+import sys
 
 import pytest
 
-from extracting import snapshot
+from extracting import instructions, snapshot
 from helpers import COMMAND, prose
 
 TOOLS = json.dumps({"server": {"name": "db"}, "instructions": None, "tools": []})
@@ -15,6 +16,10 @@ INPUTS = {
     "CLAUDE.md": "See @docs/style.md\n",
     "docs/style.md": "Use tabs.\n",
     "api/AGENTS.md": "Use spaces.\n",
+    "web/CLAUDE.md": "@notes.md\n",
+    "web/notes.md": "Use React.\n",
+    ".claude/skills/release/reference.md": "Tag it.\n",
+    ".agents/docs/release.md": "Tag it.\n",
     ".cursor/rules/a.mdc": "---\nalwaysApply: true\n---\nBe brief.\n",
     ".claude/settings.local.json": "{}",
     ".mcp.json": '{"mcpServers": {"db": {"command": "db"}}}',
@@ -63,6 +68,15 @@ def test_a_report_can_go_to_a_pipe(repo):
     arguments = ["check", "--format", "github", "--output", "json=/dev/stdout"]
     done = subprocess.run([*COMMAND, *arguments], cwd=repo.path, capture_output=True, check=True)
     assert json.loads(done.stdout)["version"] == 1
+
+
+@pytest.mark.parametrize("command", ["extract", "check"])
+def test_a_patch_applies_where_standard_output_translates_line_ends(repo, command):
+    repo.commit({"CLAUDE.md": instructions(), ".claude/rules/a.md": RULE, "src/main.py": ""})
+    as_on_windows = r"import sys; from promptlint.cli import main; sys.stdout.reconfigure(newline='\r\n'); main()"
+    done = subprocess.run([sys.executable, "-c", as_on_windows, command, "--diff"], cwd=repo.path, capture_output=True)
+    subprocess.run(["git", "apply"], input=done.stdout, cwd=repo.path, check=True)
+    assert repo.git("status", "--porcelain")
 
 
 def test_a_read_only_report_is_kept(repo):

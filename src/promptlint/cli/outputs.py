@@ -20,9 +20,10 @@ _READ_BY_NAME = re.compile(
     r"""/(?:
         (?:CLAUDE|AGENTS|GEMINI)(?:\.local|\.override)?\.md | SKILL\.md | copilot-instructions\.md
         | [^/]+\.(?:mdc|instructions\.md) | \.(?:cursor|windsurf|cline|roo)rules | \.clinerules/.+
+        | \.(?:agents|claude)/docs/.+\.md
         | (?:promptlint|pyproject)\.toml | \.mcp\.json | \.claude\.json | opencode\.jsonc?
         | \.(?:agents|claude|cline|codex|copilot|cursor|devin|gemini|github|kiro|opencode|roo|windsurf)/(?:
-            (?:agents|commands|rules|settings|steering)/.+
+            (?:agents|commands|rules|settings|skills|steering)/.+
             | (?:settings|settings\.local|mcp|mcp[_-]config)\.json | config\.toml
         )
     )$""",
