@@ -100,6 +100,15 @@ def test_in_a_sparse_checkout_text_moves_only_where_git_add_takes_it(repo, patte
     assert repo.git("grep", "-lF", BODY.partition("\n")[0], "HEAD")
 
 
+def test_a_file_outside_the_sparse_checkout_is_not_edited(repo):
+    rule = "---\nglobs: src/**\n---\nUse tabs.\n"
+    repo.commit({".claude/CLAUDE.md": instructions(), ".claude/rules/a.md": rule, "src/a.py": ""})
+    repo.git("sparse-checkout", "set", "src")
+    assert ".claude/CLAUDE.md is not checked out" in extract(repo)
+    assert ".claude/rules/a.md is not checked out" in repo.run("check", "--fix").stderr
+    assert not (repo.path / ".claude").exists()
+
+
 def test_a_read_only_file_is_left_alone(repo):
     (repo.write({"CLAUDE.md": instructions()}).path / "CLAUDE.md").chmod(0o444)
     assert "CLAUDE.md is read-only" in extract(repo)

@@ -34,9 +34,7 @@ def locked(root: str) -> Iterator[None]:
 
 
 def why_unwritable(absolute: str) -> str:
-    """Why a file must not be replaced, as words that follow its name; empty if it may be."""
-    if not os.path.exists(absolute):
-        return "is not checked out"
+    """Why an existing file must not be replaced, as words that follow its name; empty if it may be."""
     if os.stat(absolute).st_nlink > 1:
         return "has a hard link, which would keep the old text"
     if _is_read_only(absolute):

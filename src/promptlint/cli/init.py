@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -13,13 +12,14 @@ from promptlint.cli.options import cache_option, emit
 from promptlint.config import DEFAULT_BUDGET
 from promptlint.config.load import parse_config
 from promptlint.errors import PromptlintError
+from promptlint.extract.checkout import why_not_replaceable
 from promptlint.formats.plain import columns, plain, plural
 from promptlint.formats.recipes import recipe_lines
 from promptlint.model import Context, Finding, Report
 from promptlint.options import Options, session
 from promptlint.scan import Scope
-from promptlint.tree import Tree, join
-from promptlint.writing import create_file, locked, replace_file, why_unwritable
+from promptlint.tree import Tree, WorkTree, join
+from promptlint.writing import create_file, locked, replace_file
 
 # Other apps keep the default budget, if they fit it. So the config stays short, and a small prompt is free to change.
 NAMED_APPS = 10
@@ -80,7 +80,8 @@ def _write(scope: Scope, budgets: dict[Context, int]) -> str:
 
 
 def _can_extend(tree: Tree, path: str) -> bool:
-    return not tree.is_ignored(path) and tree.is_file(path) and not why_unwritable(os.path.join(tree.root, path))
+    assert isinstance(tree, WorkTree)
+    return not tree.is_ignored(path) and tree.is_file(path) and not why_not_replaceable(tree, path)
 
 
 def _is_valid(content: bytes, path: str) -> bool:

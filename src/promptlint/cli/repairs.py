@@ -1,16 +1,15 @@
 """`check --fix` and `check --diff`."""
 
-import os
-
 import click
 
 from promptlint import engine
+from promptlint.extract.checkout import why_not_replaceable
 from promptlint.fixes import FixedFile, plan_fixes
 from promptlint.formats.plain import plain
 from promptlint.model import Report
 from promptlint.options import Options, open_tree
 from promptlint.tree import WorkTree
-from promptlint.writing import locked, replace_file, unified_diff, why_unwritable
+from promptlint.writing import locked, replace_file, unified_diff
 
 MAX_ROUNDS = 8  # a repaired import can bring in a file with faults of its own
 
@@ -43,7 +42,7 @@ def _writable_fixes(report: Report, tree: WorkTree, refused: dict[str, str]) -> 
     """Each file that must not be replaced is named once, and added to `refused` with the reason."""
     files = plan_fixes(tree, report.findings)
     for file in files:
-        if file.path not in refused and (reason := why_unwritable(os.path.join(tree.root, file.path))):
+        if file.path not in refused and (reason := why_not_replaceable(tree, file.path)):
             refused[file.path] = reason
             click.echo(f"Not fixed: {plain(file.path)} {reason}", err=True)
     return [file for file in files if file.path not in refused]

@@ -1,15 +1,21 @@
-"""Asks git what would become of a new file in this checkout."""
+"""Asks git and the disk what may be written in this checkout."""
 
 import os
 
 from promptlint.text.globs import IgnoreFile
-from promptlint.tree import WorkTree, chain, inside
+from promptlint.tree import WorkTree, chain
 from promptlint.tree.git import GitError
+from promptlint.writing import why_unwritable
+
+
+def why_not_replaceable(disk: WorkTree, path: str) -> str:
+    """Why a file of the tree must stay as it is, as words that follow its name; empty if it may be replaced."""
+    return "is not checked out" if disk.is_absent(path) else why_unwritable(os.path.join(disk.root, path))
 
 
 def would_be_ignored(disk: WorkTree, path: str) -> bool:
     """Whether git would ignore a new file. One in a submodule is no part of this repository either."""
-    if any(inside(path, submodule) for submodule in disk.listing.submodules):
+    if disk.submodule_of(path):
         return True
     return _ask(disk, "check-ignore", "--quiet", "--", f"./{path}") is not None
 

@@ -1,15 +1,14 @@
 """A change in the making: files written and links made over a tree, with nothing on disk yet."""
 
-import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from promptlint.advice.editable import file_refusal
 from promptlint.extract.agent_folders import why_not_a_projects
+from promptlint.extract.checkout import why_not_replaceable
 from promptlint.tree import Tree, WorkTree
 from promptlint.tree.overlay import Overlay, written
-from promptlint.writing import why_unwritable
 
 
 class CannotMove(Exception):
@@ -61,4 +60,4 @@ class Workspace:
         return self.tree.text(path)
 
     def _why_unwritable(self, path: str) -> str:
-        return "" if path in self.files else why_unwritable(os.path.join(self.disk.root, path))
+        return "" if path in self.files else why_not_replaceable(self.disk, path)
