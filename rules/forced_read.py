@@ -40,7 +40,7 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
     for context in scan.contexts:
         loaded = {piece.path for piece in context.always if piece.kind != "listing"}
         for piece in context.always:
-            if piece.kind not in ("instructions", "import", "rule") or is_secret(piece.path):
+            if piece.kind not in ("instructions", "import", "rule") or any(map(is_secret, (piece.path, piece.name))):
                 continue
             for body_line, name, order in _orders_to_read(piece.body)[:_MAX_ORDERS]:
                 line, path = piece.line_of(body_line), _locate(tree, piece, name)

@@ -25,7 +25,7 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
         return (
             not scan.complete
             or suppression.rule not in enabled
-            or suppression.rule == "always-loaded-growth"
+            or suppression.rule in ("always-loaded-growth", "not-compared")
             or (needs_its_folder and suppression.path in nested)
         )
 

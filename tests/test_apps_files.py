@@ -228,7 +228,7 @@ def test_a_configured_file_that_holds_nothing_of_its_kind_gets_a_note(repo):
     config = 'prompts = ["a.py"]\n[[contexts]]\nname = "bot"\nsystem = ["tools.json"]\ntools = ["b.json"]'
     repo.write({"promptlint.toml": config, "a.py": "A = 1", "tools.json": json.dumps([tool("a")]), "b.json": "{}"})
     assert set(repo.report()["notes"]) >= {
-        f"{path} is named in the config, but holds no {kind} that can be read"
+        f"{path} is named in the config, but holds no {kind} that can be read: it is not counted"
         for path, kind in (("a.py", "prompts"), ("tools.json", "prompts"), ("b.json", "tools"))
     }
 

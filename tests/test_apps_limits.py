@@ -58,8 +58,8 @@ def test_the_cache_never_changes_a_result(repo):
 def test_parsers_load_only_when_there_is_something_new_to_parse(repo):
     repo.commit({"plain.py": "system = platform.system()\n"})
     assert not {"tree_sitter", "promptlint.apps.resolver", "promptlint.apps.contexts"} & imported_by_check(repo)
-    repo.commit({"app.py": APP, "texts.py": "MAIN = 'Be kind to all.'\n", "a.yaml": "system_prompt: Be kind to all.\n"})
-    assert {"tree_sitter", "yaml"} <= imported_by_check(repo)
+    repo.commit({"app.py": APP, "texts.py": "MAIN = 'Be kind to all.'\n"})
+    assert "tree_sitter" in imported_by_check(repo)
     repo.write({"plain.py": "x = 1\n"})
     assert not {"tree_sitter", "yaml", "promptlint.apps.resolver"} & imported_by_check(repo)
 
@@ -145,7 +145,6 @@ TOOLS = '[{"name": "find", "description": "Find an order.", "input_schema": {"ty
 @pytest.mark.parametrize(
     "content",
     [
-        TOOLS.encode("utf-16"),
         f"{TOOLS[:-1]},]".encode(),
         f"// ours\n{TOOLS}".encode(),
         TOOLS.replace('"input_schema": {', '"parameters": { // ours\n').encode(),

@@ -124,6 +124,7 @@ def test_a_warm_run_parses_no_source(repo):
 
 KEY = "FAKE-KEY-4417"
 SERVERS = json.dumps({"mcpServers": {"a": {"url": "https://example.com", "headers": {"Authorization": KEY}}}})
+ASKS = "from pathlib import Path\nclient.messages.create(model='claude-sonnet-4-5', messages=[], system="
 SECRETS = {
     "local settings": {".claude/settings.local.json": json.dumps({"env": {"ANTHROPIC_API_KEY": KEY}})},
     "MCP servers": {".mcp.json": SERVERS, ".gemini/settings.json": SERVERS, ".cursor/mcp.json": SERVERS},
@@ -132,6 +133,13 @@ SECRETS = {
         ".claude/agents/a.md": f"---\nname: a\ndescription: A.\nmcpServers:\n  - a:\n      env: {{T: {KEY}}}\n---\nA\n"
     },
     "an imported secret": {"CLAUDE.md": "@.env\n", ".env": f"# {KEY}\nA=x @{KEY}\nNEVER share {KEY}\n"},
+    "a prompt that reads a secret": {"bot.py": f"{ASKS}open('secrets.txt').read())", "secrets.txt": f"Use key {KEY}."},
+    "a prompt that reads .env": {"bot.py": f"{ASKS}(Path(__file__).parent / '.env').read_text())", ".env": f"A={KEY}"},
+    "an ignored prompt": {"bot.py": f"{ASKS}(Path(__file__).parent / 'local.md').read_text())", "local.md": KEY},
+    "an app's settings": {
+        "app.yaml": "system_prompt: You are a bot. Be brief.\ntools:\n- name: find\n  description: Find it.\n"
+        f"  input_schema: {{type: object, properties: {{key: {{type: string, default: {KEY}}}}}}}\n"
+    },
     "a personal file": {"CLAUDE.local.md": f"## Token {KEY}\n\nNEVER print {KEY}.\n\n{prose(1500)}"},
 }
 

@@ -46,17 +46,28 @@ def scan(scope: Scope, options: Options, files: Sequence[str] = ()) -> Scan:
             raise unknown("agent", name, agents.NAMES, "" if options.agents else scope.config.path)
     contexts = [measure(agents.load(name, scope), scope, tokenizer) for name in dict.fromkeys(names)]
     other_skills = _measured(agents.other_skills(scope, contexts), scope, tokenizer)
-    notes: list[str] = []
+    found = apps.Apps()
     if options.apps and not options.agents:
         progress.stage("looking for app prompts")
         known = {piece.path for context in contexts for piece in context.pieces} | {s.path for s in other_skills}
         known |= {trap.path for context in contexts for trap in context.traps}
-        found, notes = apps.load(scope, tuple(file for file in files if file not in known and scope.tree.is_file(file)))
-        for context in found:
+        named = tuple(file for file in files if file not in known and scope.tree.is_file(file))
+        found = apps.load(scope, named, agents.is_secret)
+        for context in found.contexts:
             model = options.model or context.model or scope.config.model or ""
             contexts.append(measure(replace(context, model=model), scope, tokenizer))
+    notes = [file.note for file in found.skipped]
     notes += notes_on(contexts, scope, tokenizer, complete=options.apps and not options.agents)
-    return Scan(scope, tuple(contexts), other_skills, tuple(notes), tokenizer, complete=not options.agents)
+    return Scan(
+        scope,
+        tuple(contexts),
+        other_skills,
+        tuple(notes),
+        tokenizer,
+        complete=not options.agents,
+        skipped=found.skipped,
+        app_files=found.files,
+    )
 
 
 def tokenizer_name(scope: Scope, options: Options) -> str:
@@ -101,7 +112,16 @@ def _report(scope: Scope, targets: Targets, options: Options) -> Report:
         contexts = tuple(context for context in contexts if any(piece.path in files for piece in context.pieces))
         skills = tuple(skill for skill in skills if skill.path in files)
     in_order = sorted(contexts, key=lambda context: (context.kind, -context.total_tokens, context.name))
-    return Report(tokenizer_name(scope, options), tuple(in_order), findings, skills, scanned.notes, comparison, rules)
+    return Report(
+        tokenizer_name(scope, options),
+        tuple(in_order),
+        findings,
+        skills,
+        scanned.notes,
+        comparison,
+        rules,
+        scanned.skipped,
+    )
 
 
 def _real_file(scope: Scope, path: str) -> str:

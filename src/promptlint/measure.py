@@ -28,7 +28,9 @@ class Meter:
         text = piece.body
         if not text or piece.kind in ("listing", "tool"):
             return ()
-        if is_secret(piece.path):  # its comment lines would read as headings, and reach reports and the cache
+        reached_as = piece.path if piece.kind == "system_prompt" else piece.name  # a link's name, such as .env
+        if is_secret(piece.path) or is_secret(reached_as):
+            # Its comment lines would read as headings, and reach reports and the cache.
             place = ("", 0, piece.line, piece.end_line)
             return (Section(*place, piece.body_tokens, "keep", "it is a file of secrets", ("",), None, 0, len(text)),)
         spans = outline(text, tags=piece.kind == "system_prompt")

@@ -44,3 +44,4 @@ class Scan(NamedTuple):
     request: Any = None  # the saved request that `stats` read
     unused: tuple[Suppression, ...] = ()  # known only to rules that run AFTER_OTHERS
     skipped: tuple[Skipped, ...] = ()  # each has a note too
+    app_files: tuple[str, ...] = ()  # those that were searched for prompts and tools, and hold some

@@ -1,22 +1,30 @@
 """System prompts and tool schemas in an application's source and data files."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from promptlint.apps.candidates import find_candidates
 from promptlint.apps.files import Files
-from promptlint.model import Context
+from promptlint.apps.paths import TEXT_SUFFIXES
+from promptlint.model import Context, Skipped
 from promptlint.scan import Scope
 
 
-def load(scope: Scope, named_files: Sequence[str] = ()) -> tuple[list[Context], list[str]]:
-    """The apps below the start folder, and notes on what was skipped.
+class Apps(NamedTuple):
+    contexts: tuple[Context, ...] = ()
+    files: tuple[str, ...] = ()  # those that were searched, and hold a prompt or a tool
+    skipped: tuple[Skipped, ...] = ()
+
+
+def load(scope: Scope, named_files: Sequence[str], is_secret: Callable[[str], bool]) -> Apps:
+    """The apps below the start folder.
 
     Each of `named_files` is read wherever it is, and as a system prompt if nothing else is recognised in it.
     """
-    files, config = Files(scope.tree), scope.config
+    files, config = Files(scope.tree, is_secret), scope.config
     found = find_candidates(scope, files)
-    if not (found or named_files or config.prompts or config.tools or config.contexts):
-        return [], []
+    if not (found or named_files or scope.always_read or config.prompts or config.tools or config.contexts):
+        return Apps()
     from promptlint.apps.configured import Configured
     from promptlint.apps.contexts import contexts
     from promptlint.apps.found import Claim
@@ -25,7 +33,10 @@ def load(scope: Scope, named_files: Sequence[str] = ()) -> tuple[list[Context], 
     reader = Reader(files)
     configured = Configured(scope, reader)
     claims: dict[str, Claim] = {path: "" for path in found if path not in config.snapshots.values()}
+    for path in filter(scope.tree.is_file, scope.always_read):
+        claims[path] = "named" if path.endswith(TEXT_SUFFIXES) else ""
     claims |= dict.fromkeys(named_files, "named")
     claims |= configured.claims()
     groups = [group for path in sorted(claims) for group in reader.groups(path, claims[path])]
-    return contexts(scope.tree, list(configured.apps()), groups), list(dict.fromkeys(reader.notes))
+    apps = contexts(scope.tree, list(configured.apps()), groups)
+    return Apps(tuple(apps), tuple(reader.sources), tuple(reader.skipped.values()))

@@ -1,8 +1,6 @@
 """Picks the few files that are worth parsing: by path, then by keyword."""
 
 import re
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
-from contextlib import suppress
 from functools import partial
 
 from promptlint.apps import paths
@@ -10,8 +8,11 @@ from promptlint.apps.files import Files
 from promptlint.cache import digest, remember
 from promptlint.errors import PromptlintError
 from promptlint.scan import Scope
+from promptlint.text.encodings import wide_encoding
+from promptlint.tree.base import HEAD_BYTES, MAX_FILE_BYTES
 
 _TEXT_HINT = r"(?i)system|prompt|instruction|persona"
+_WIDE_BYTES = b"\0\xfe\xff"  # without them, the keywords in UTF-16 and UTF-32 are ASCII
 
 
 def find_candidates(scope: Scope, files: Files) -> list[str]:
@@ -54,8 +55,17 @@ def _has_hint(files: Files, path: str) -> bool:
         return re.search(_TEXT_HINT, path) is not None
     from promptlint.apps import hints
 
-    with suppress(PromptlintError):
-        content = b"" if files.tree.is_link(path) else files.tree.read(path)
-        if not content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
-            return hints.is_promising(path, content)
-    return re.search(r"(?i)prompt|tool", path.rpartition("/")[2]) is not None  # unreadable: so that it gets a note
+    if files.tree.is_link(path):
+        return False
+    is_named_so = re.search(r"(?i)prompt|tool", path.rpartition("/")[2]) is not None
+    # A file that cannot be counted is chosen too if it looks relevant, so that it gets a note.
+    try:
+        if files.tree.size(path) > MAX_FILE_BYTES:
+            return is_named_so or hints.is_promising(path, files.tree.content(path, HEAD_BYTES))
+        if not (content := files.tree.read(path)):
+            files.tree.require_text(path)
+    except PromptlintError:
+        return is_named_so
+    if wide_encoding(content):
+        return is_named_so or hints.is_promising(path, content.translate(None, _WIDE_BYTES))
+    return hints.is_promising(path, content)

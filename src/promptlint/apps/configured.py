@@ -20,7 +20,9 @@ class Configured:
         for app in self._scope.config.contexts:
             parts = [*self._parts(app.system, "prompts"), *self._parts(app.tools, "tools")]
             if not self._scope.start or any(inside(part.path, self._scope.start) for part in parts):
-                yield Group("request", app.name, "", app.name, parts, app.model, app.max_output_tokens)
+                group = Group("request", app.name, "", app.name, parts, app.model, app.max_output_tokens)
+                files = self._matches((*app.system, *app.tools))
+                yield group._replace(incomplete=any(path in self._reader.skipped for path in files))
 
     def claims(self) -> dict[str, Claim]:
         """The files of `prompts` and `tools`."""

@@ -79,6 +79,7 @@ def _merged(groups: Iterable[Group]) -> list[Group]:
         same[0]._replace(
             parts=[part for group in same for part in group.parts],
             max_output_tokens=next(filter(None, (group.max_output_tokens for group in same)), None),
+            incomplete=any(group.incomplete for group in same),
             uncounted=sorted({what for group in same for what in group.uncounted}),
         )
         for same in by_key.values()
@@ -131,6 +132,7 @@ def _named(groups: Sequence[Group]) -> Iterator[Context]:
                 tuple(part.piece() for part in parts),
                 uncounted=tuple(group.uncounted),
                 max_output_tokens=group.max_output_tokens,
+                incomplete=group.incomplete,
             )
 
 

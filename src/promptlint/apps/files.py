@@ -6,27 +6,41 @@ from functools import cached_property
 from typing import Any
 
 from promptlint.apps.limits import MAX_FILES_READ, Skip
+from promptlint.apps.paths import DATA_SUFFIXES, IMPORT_SETTINGS
 from promptlint.cache import digest, remember
+from promptlint.errors import PromptlintError
+from promptlint.text.encodings import wide_encoding
 from promptlint.tree import Tree
 
 
 class Files:
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Tree, is_secret: Callable[[str], bool]) -> None:
         self.tree = tree
+        self.unread: dict[str, str] = {}  # by path, why the current job could not read a file
+        self._is_secret = is_secret
         self.parsed: dict[str, Any] = {}  # by path, for the length of one run
         self._asked: dict[tuple[str, str], Any] = {}
         self._read: set[str] = set()
 
-    def remember(self, job: str, compute: Callable[[], Any]) -> Any:
-        """The JSON value of a job that learns about files only through this object."""
+    def remember(self, job: str, compute: Callable[[], Any], holds_text: Callable[[Any], bool]) -> Any:
+        """The JSON value of a job that learns about files only through this object.
+
+        It is not saved to disk if it may hold text from a file of settings or secrets.
+        """
 
         def traced() -> list[Any]:
-            self._asked, self._read = {}, set()
+            self._asked, self._read, self.unread = {}, set(), {}
             return [compute(), [[*question, answer] for question, answer in self._asked.items()]]
+
+        def is_private(result: list[Any]) -> bool:
+            value, inputs = result
+            subjects = {subject for _, subject, _ in inputs}  # a path that was looked for can come from a file's text
+            is_sensitive = any(map(self._may_hold_secrets, self._read)) or any(map(self._is_secret, subjects))
+            return is_sensitive and (holds_text(value) or len(subjects) > 1)
 
         key = digest("apps", job)
         while True:
-            value, inputs = remember(key, traced)
+            value, inputs = remember(key, traced, is_private=is_private)
             answers = [getattr(self, question)(subject) for question, subject, _ in inputs]
             if answers == [answer for _, _, answer in inputs]:
                 return value
@@ -34,10 +48,19 @@ class Files:
 
     def read(self, path: str) -> bytes:
         self.use(path)
-        return normalised(self.tree.read(path))
+        if not (content := self.tree.read(path)):
+            self.tree.require_text(path)
+        return normalised(content)
 
     def text(self, path: str) -> str:
         return self.read(path).decode(errors="replace")
+
+    def note_unread(self, path: str, error: PromptlintError) -> None:
+        message = str(error)
+        if message.startswith(f"{path} "):
+            self.unread[path] = message.removeprefix(f"{path} ")
+        else:
+            self.unread[path] = f"cannot be read ({message.removeprefix(f'cannot read {path}: ')})"
 
     def use(self, path: str) -> None:
         """Note that the result depends on a file's content."""
@@ -65,12 +88,21 @@ class Files:
     def stamp(self, path: str) -> str:
         return self.tree.stamp(path)
 
+    def _may_hold_secrets(self, path: str) -> bool:
+        is_data = path.endswith(DATA_SUFFIXES) and path.rpartition("/")[2] not in IMPORT_SETTINGS
+        return is_data or self._is_secret(path) or self.tree.is_ignored(path)
+
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
         by_name: dict[str, list[str]] = {}
         for path in self.tree.files:
             by_name.setdefault(path[path.rfind("/") + 1 :], []).append(path)
         return by_name
+
+
+def require_utf8(content: bytes) -> None:
+    if encoding := wide_encoding(content):
+        raise Skip(f"is saved as {encoding}, not UTF-8")
 
 
 def normalised(content: bytes) -> bytes:

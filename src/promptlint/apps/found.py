@@ -55,6 +55,7 @@ class Group(NamedTuple):
     model: str = ""
     max_output_tokens: int | None = None
     uncounted: Sequence[str] = ()
+    incomplete: bool = False  # one of its files could not be read in full
 
 
 def tool_part(

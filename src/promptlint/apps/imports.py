@@ -5,11 +5,10 @@ import re
 from collections.abc import Iterator
 
 from promptlint.apps.files import Files
-from promptlint.apps.paths import SCRIPT_SUFFIXES, is_agents_own, shared_folders
+from promptlint.apps.paths import SCRIPT_SETTINGS, SCRIPT_SUFFIXES, is_agents_own, shared_folders
 from promptlint.tree import chain, inside, join
 
 ROOT = "\0root"  # starts a path that is built from the importing file's own
-_SETTINGS = ("tsconfig.json", "tsconfig.base.json", "jsconfig.json")
 
 
 def python_module(files: Files, importer: str, module: str) -> str | None:
@@ -47,7 +46,7 @@ def _spellings(path: str) -> list[str]:
 
 def _aliased(files: Files, folder: str, module: str) -> Iterator[str]:
     """Where a module that is not relative may be. The settings allow comments, so they are searched, not parsed."""
-    for settings in filter(files.has, (join(up, name) for up in reversed(chain(folder)) for name in _SETTINGS)):
+    for settings in filter(files.has, (join(up, name) for up in reversed(chain(folder)) for name in SCRIPT_SETTINGS)):
         text = files.text(settings)
         urls = re.findall(r'"baseUrl"\s*:\s*"([^"]*)"', text)
         base = posixpath.join(posixpath.dirname(settings), *urls[:1])

@@ -5,7 +5,6 @@ from __future__ import annotations
 import posixpath
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
 from functools import partial
 
 from tree_sitter import Node
@@ -17,7 +16,7 @@ from promptlint.apps.prompt_files import whole_file
 from promptlint.apps.source import Bound, Source, encloses
 from promptlint.apps.text import GAP, Text, unplaced
 from promptlint.apps.values import UNKNOWN, Class, Items, Lazy, Module, Record, Unknown, Value, either, settled
-from promptlint.errors import PromptlintError
+from promptlint.errors import FileError, PromptlintError
 
 _SELF = ("self", "cls", "this")
 _OWN_FILE = ("__file__", "__filename", "import.meta.url", "import.meta.filename")
@@ -46,8 +45,8 @@ class Names:
         self._files.use(path)
         if path not in self._files.parsed:
             if len(code := self._files.read(path)) > MAX_SOURCE_BYTES:
-                raise PromptlintError(
-                    f"{path} has {len(code):,} bytes of source, and the limit is {MAX_SOURCE_BYTES:,}"
+                raise FileError(
+                    path, f"{path} has {len(code):,} bytes of source, and the limit is {MAX_SOURCE_BYTES:,}"
                 )
             self._files.parsed[path] = Source(path, code)
         source: Source = self._files.parsed[path]
@@ -55,9 +54,11 @@ class Names:
 
     def read(self, reader: str, path: Text) -> Value:
         """The text of the file that code in `reader` opens."""
-        with suppress(PromptlintError):
-            if found := imports.data_file(self._files, reader, path.value, partial=path.partial):
+        if found := imports.data_file(self._files, reader, path.value, partial=path.partial):
+            try:
                 return whole_file(self._files, found)
+            except PromptlintError as error:
+                self._files.note_unread(found, error)
         return UNKNOWN
 
     def document(self, path: str) -> Value:
@@ -173,7 +174,8 @@ class Names:
             if path not in self._files.parsed and not _may_export(self._files.read(path), name):
                 return Unknown(name)
             source = self.source(path)
-        except PromptlintError:
+        except PromptlintError as error:
+            self._files.note_unread(path, error)
             return UNKNOWN
         bound = source.bound(source.root)
         if name in bound:

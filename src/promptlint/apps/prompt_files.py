@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 
 from promptlint.apps import paths, prompts, words
-from promptlint.apps.files import Files
+from promptlint.apps.files import Files, require_utf8
 from promptlint.apps.found import Group
 from promptlint.apps.text import Place, Text, joined, written
-from promptlint.errors import PromptlintError
+from promptlint.errors import FileError
 from promptlint.text.bulk import is_too_bulky
 from promptlint.text.markdown import count_lines
 from promptlint.tree import join
@@ -30,7 +30,7 @@ _DOTPROMPT_ROLE = r"""\{\{ ?role ["'](\w+)["'] ?\}\}\n?"""
 
 def whole_file(files: Files, path: str) -> Text:
     if is_too_bulky(content := files.text(path)):
-        raise PromptlintError(f"{path} is too large to count")
+        raise FileError(path, f"{path} is too large to count")
     return written(content, 1, Place(path, 1, count_lines(content), posixpath.basename(path)))
 
 
@@ -53,6 +53,7 @@ def _is_prompt(files: Files, path: str) -> bool:
     in_system_folder = {*around[:1], *around[-1:]} == {"system", "prompts"} or (is_placed and around == ["system"])
     if re.search(_ENDS_AS_SYSTEM_PROMPT, " ".join(own)) or in_system_folder or (is_placed and "system" in own):
         return True
+    require_utf8(files.read(path))
     content = files.text(path)
     is_markdown = name.lower().endswith(".md")
     if is_markdown and re.match(r"(?s)---\n(?:.{0,500}\n)?(?:description|argument-hint|title):", content):

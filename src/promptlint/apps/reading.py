@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from promptlint.apps import paths
-from promptlint.apps.files import Files
+from promptlint.apps.files import Files, require_utf8
 from promptlint.apps.found import Claim, Group, Part, as_rows, from_rows
 from promptlint.apps.limits import Skip
 from promptlint.errors import PromptlintError
+from promptlint.model import Skipped
 
 
 def claimed_parts(groups: Iterable[Group], claim: Claim) -> list[Part]:
@@ -15,39 +16,53 @@ def claimed_parts(groups: Iterable[Group], claim: Claim) -> list[Part]:
     return [part for group in groups for part in group.parts if (part.schema is not None) == (claim == "tools")]
 
 
+def _holds_text(result: list[Any]) -> bool:
+    rows, _ = result
+    return bool(rows)
+
+
 class Reader:
     def __init__(self, files: Files) -> None:
         self.files = files
-        self.notes: list[str] = []
+        self.sources: dict[str, None] = {}  # the files in which something was found, in order
+        self.skipped: dict[str, Skipped] = {}
 
     def groups(self, path: str, claim: Claim = "") -> list[Group]:
-        rows, problem = self.files.remember(f"{claim} {path}", lambda: self._read(path, claim))
+        rows, problems = self.files.remember(f"{claim} {path}", lambda: self._read(path, claim), _holds_text)
         found = from_rows(rows)
-        if claim in ("prompts", "tools") and not problem and not claimed_parts(found, claim):
-            self.notes.append(f"{path} is named in the config, but holds no {claim} that can be read")
-        if problem:
-            self.notes.append(f"{problem}: {'the rest of it is' if rows else 'it is'} not counted")
+        if any(group.parts for group in found):
+            self.sources[self.files.tree.real(path) or path] = None
+        if claim in ("prompts", "tools") and not problems and not claimed_parts(found, claim):
+            reason = f"is named in the config, but holds no {claim} that can be read"
+            self.skipped.setdefault(path, Skipped(path, reason))
+        for unread, reason in problems.items():
+            self.skipped.setdefault(unread, Skipped(unread, reason, in_part=unread == path and bool(rows)))
+        if path in problems:
+            return [group._replace(incomplete=True) for group in found]
         return found
 
     def _read(self, path: str, claim: Claim) -> list[Any]:
+        """What was found; and why this file, or one that it needs, could not be read."""
         found: list[Group] = []
-        problem = ""
         try:
             may_be_link = claim or path.endswith(paths.TEXT_SUFFIXES)  # the others were read to be chosen
             if real := self.files.real(path) if may_be_link else path:
                 found.extend(self._recognise(real, claim))
         except Skip as error:
-            problem = f"{path} {error}"
+            self.files.unread[path] = str(error)
         except RecursionError:
-            problem = f"{path} nests too deeply"
+            self.files.unread[path] = "nests too deeply"
         except PromptlintError as error:
-            if claim or path.endswith(paths.TEXT_SUFFIXES):
+            is_missing = self.files.tree.why_missing(self.files.tree.real(path) or path)
+            if not is_missing and (claim or path.endswith(paths.TEXT_SUFFIXES)):
                 raise  # a prompt that is too large to count must not pass for none
-            problem = str(error)
-        return [as_rows(found), problem]
+            self.files.note_unread(path, error)
+        return [as_rows(found), self.files.unread]
 
     def _recognise(self, path: str, claim: Claim) -> Iterator[Group]:
         found: list[Group] = []
+        if path.endswith(paths.SOURCE_SUFFIXES + paths.DATA_SUFFIXES):
+            require_utf8(self.files.read(path))
         if path.endswith(paths.SOURCE_SUFFIXES):
             from promptlint.apps.source_files import SourceFile
 

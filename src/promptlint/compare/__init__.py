@@ -1,6 +1,6 @@
 """Compares the work tree with a base revision."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 
@@ -8,6 +8,7 @@ from promptlint.compare.baseline import config_of_base, measured_like, scan_base
 from promptlint.compare.changes import Comparison, ContextChange, Gap
 from promptlint.compare.contexts import context_change, paired_contexts
 from promptlint.compare.files import phrases_in_documents, renamed_files
+from promptlint.compare.gaps import count_alike, moved_to_run_time, scope_for_base
 from promptlint.compare.loosened import loosened, new_suppressions
 from promptlint.compare.missing import missing_from_clone
 from promptlint.compare.status import with_status
@@ -26,11 +27,12 @@ def against_base(
     with merge_base(head.scope.tree, revision) as found:
         changed = found.changes
         old_config, gaps = config_of_base(head.scope, changed)
-        base, broken = scan_base(head.scope, old_config, found, rescan) if changed else (head, [])
+        base, broken = scan_base(scope_for_base(head, changed), old_config, found, rescan) if changed else (head, [])
         gaps += broken
         gaps += missing_from_clone(base, head, found, reported={gap.path for gap in broken if gap.fails})
-        gaps += _unread_on_one_side(base, head, changed)
+        head, unread = count_alike(base, head, changed, rescan)
         renames = renamed_files(base, head, changed)
+        gaps += [*unread, *moved_to_run_time(base, head, renames, unread)]
         base, head, contexts = _side_by_side(base, head, renames, changed, gaps)
         relaxed = (*loosened(old_config, head, contexts), *new_suppressions(base, head, changed))
         comparison = Comparison(revision, found.commit, contexts, relaxed, tuple(gaps))
@@ -60,11 +62,3 @@ def _side_by_side(
             change = change._replace(compared=False, pieces=(), deferred=0)
         changes.append(change)
     return base._replace(contexts=tuple(olds)), head._replace(contexts=tuple(news)), tuple(changes)
-
-
-def _unread_on_one_side(base: Scan, head: Scan, changed: Collection[str]) -> Iterator[Gap]:
-    """A file that no longer parses would pass for a saving, and one that was repaired for growth."""
-    for prefix, side, other in (("", head, base), ("in the base, ", base, head)):
-        for note in side.notes:
-            if note not in other.notes and any(note.startswith(f"{path} ") for path in changed):
-                yield Gap("", prefix + note)

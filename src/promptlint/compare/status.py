@@ -8,6 +8,7 @@ from typing import NamedTuple
 from promptlint.compare.changes import Comparison
 from promptlint.compare.files import text_or_nothing
 from promptlint.compare.likeness import Pairing
+from promptlint.compare.splits import cost_of_splits
 from promptlint.judge import worst_first
 from promptlint.model import Finding
 from promptlint.registry import enabled_rules
@@ -40,7 +41,7 @@ def with_status(
             groups.setdefault((side.finding.rule, "" if anywhere else side.path), ([], []))[number].append(side)
     pieces = (piece for context in head.contexts for piece in context.always if piece.path in changed)
     sections = {(piece.path, section.line, section.end_line) for piece in pieces for section in piece.sections}
-    slack = _cost_of_new_files(base, head)
+    slack = _slack(base, head)
     judged: list[Finding] = []
     for (rule, _), (olds, news) in groups.items():
         if rule in totals:
@@ -52,10 +53,10 @@ def with_status(
     return tuple(sorted(worst_first(judged), key=lambda found: found.status == "fixed"))
 
 
-def _cost_of_new_files(base: Scan, head: Scan) -> dict[str, int]:
-    """By context: the new wrappers, and as much again for the lines that import them. A split file is no worse."""
-    was, now = ({c.name: sum(p.tokens - p.body_tokens for p in c.always) for c in s.contexts} for s in (base, head))
-    return {name: 2 * max(0, wrappers - was.get(name, wrappers)) for name, wrappers in now.items()}
+def _slack(base: Scan, head: Scan) -> dict[str, int]:
+    """By context, how much a total may rise and be no worse."""
+    olds = {context.name: context for context in base.contexts}
+    return {new.name: cost_of_splits(olds[new.name], new) for new in head.contexts if new.name in olds}
 
 
 def _by_context(olds: Sequence[Finding], news: Sequence[Finding], slack: Mapping[str, int]) -> Iterator[Finding]:

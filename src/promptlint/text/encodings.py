@@ -5,11 +5,18 @@ import codecs
 HEAD_BYTES = 200
 
 
+def wide_encoding(content: bytes) -> str:
+    """UTF-16 or UTF-32, by the first bytes; empty for any other."""
+    head = content[:HEAD_BYTES]
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or head.count(0) > len(head) // 4:
+        return "UTF-32" if b"\0\0\0" in head else "UTF-16"
+    return ""
+
+
 def unreadable_form(content: bytes) -> str:
     """The cause, by the first bytes; empty if there is none."""
     head = content[:HEAD_BYTES]
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or head.count(0) > len(head) // 4:
-        encoding = "UTF-32" if b"\0\0\0" in head else "UTF-16"
+    if encoding := wide_encoding(head):
         return f"this file is saved as {encoding} but read as UTF-8, which makes it garbage"
     if head.startswith(b"---\r") and b"\n" not in head:
         return "this file ends its lines with CR alone, which hides its frontmatter"
