@@ -113,5 +113,5 @@ def _contexts(scope: Scope) -> list[Context]:
         with suppress(PromptlintError):
             contexts.append(agents.load(name, scope))
     with suppress(PromptlintError):
-        contexts += apps.load(scope)[0]
+        contexts += apps.load(scope, (), agents.is_secret).contexts
     return contexts
