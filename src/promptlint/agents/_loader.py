@@ -121,6 +121,7 @@ class Loader:
         self._plain_links: dict[str, str] = {}
         self._submodules = submodules(self.tree)
         self._missing: dict[str, str] = {}  # path -> why this clone lacks its text
+        self._nested_files: set[str] = set()
 
     def context(self, name: str) -> Context:
         title, version = self.agent.title, self.agent.version
@@ -140,7 +141,7 @@ class Loader:
 
     def _missing_from_total(self) -> list[Trap]:
         """What this clone lacks, but for files that load only on a condition, whatever they hold."""
-        conditional = {piece.path for piece in self.pieces if piece.load == "conditional"}
+        conditional = self._nested_files | {piece.path for piece in self.pieces if piece.load == "conditional"}
         conditional -= {piece.path for piece in self.pieces if piece.load == "always"}
         return [Trap(MISSING_TEXT, path, 1, why) for path, why in self._missing.items() if path not in conditional]
 
@@ -208,8 +209,8 @@ class Loader:
         self._check_plain_link(path)
         source = read_source(self.tree, path)
         self.allowance.spend(FILE_BULK + len(source.text), importer or source.real)
-        if not source.text and (reason := self.tree.why_missing(source.real)):
-            self._missing[source.real] = reason
+        if not source.text:
+            self._check_missing_text(source.real)
         elif source.partial:
             self.uncounted.append(f"all but the start of {source.real} (too large)")
         elif "\0" in source.text[:8] or source.text.startswith("---\r"):
@@ -242,7 +243,10 @@ class Loader:
         folders = dict.fromkeys(above, True)
         for pattern in patterns:
             for path in self.tree.find(f"/{pattern}"):
-                folders.setdefault(re.sub(f"/{pattern}$", "", f"/{path}")[1:], False)
+                folder = re.sub(f"/{pattern}$", "", f"/{path}")[1:]
+                folders.setdefault(folder, False)
+                if folder not in self.chain and "/." not in f"/{folder}":  # .claude/CLAUDE.md loads at the start
+                    self._nested_files.add(path)
         for folder, touched in folders.items():
             if folder != self.start and inside(folder, self.start) and (touched or self._is_worked_in(folder)):
                 yield folder, Trigger("conditional", f"when a file in {folder}/ is read", touched)
@@ -265,6 +269,12 @@ class Loader:
         if not self.tree.is_folder(folder):
             self._check_links(folder)
             self._check_plain_link(folder)
+            if self.tree.is_file(folder):  # as a link to a folder is, when the clone lacks its target's name
+                self._check_missing_text(self.tree.real(folder) or folder)
+
+    def _check_missing_text(self, real: str) -> None:
+        if reason := self.tree.why_missing(real):
+            self._missing[real] = reason
 
     def _check_links(self, path: str) -> None:
         if self.tree.link_problem(path):

@@ -19,7 +19,7 @@ class AbsentFiles:
         self._files: dict[str, tuple[Store, str, Stored]] = {}  # with the path that each has in its own repository
         self._folders: dict[str, dict[str, Entry]] = {}
         self._unopened = {folder for folder in index.submodules if not is_checked_out(git.root, folder)}
-        self._add("", git, index.sparse)
+        self._add("", git, "HEAD", index.sparse)
         for folder in self._unopened:
             self._add_name(folder, "folder")
 
@@ -35,7 +35,8 @@ class AbsentFiles:
             self._unopened.remove(folder)
             with suppress(GitError):  # the folder stays empty
                 if git := git_of_submodule(self._git, folder):
-                    self._add(folder, git, Objects(git).files_of(self._index.submodules[folder]))
+                    commit = self._index.submodules[folder]
+                    self._add(folder, git, commit, Objects(git).files_of(commit))
         return self._folders.get(folder, {})
 
     def stamp(self, path: str) -> str:
@@ -55,15 +56,16 @@ class AbsentFiles:
     def _fetched(self) -> set[str]:
         return Objects(self._git).present(stored.id for stored in self._index.sparse.values())
 
-    def _add(self, folder: str, git: Git, files: dict[str, Stored]) -> None:
-        store = Store(git, list(files))
+    def _add(self, folder: str, git: Git, commit: str, files: dict[str, Stored]) -> None:
+        store = Store(git, commit, list(files))
         for own_path, stored in files.items():
             path = join(folder, own_path)
             if stored.mode == SUBMODULE:
                 self._add_name(path, "folder")
             else:
                 self._files[path] = (store, own_path, stored)
-                self._add_name(path, "link" if stored.mode == LINK else "file")
+                can_follow = stored.mode == LINK and not self._is_unfetched(path)
+                self._add_name(path, "link" if can_follow else "file")
 
     def _add_name(self, path: str, kind: Entry) -> None:
         for folder, name in zip(chain(path), path.split("/"), strict=False):

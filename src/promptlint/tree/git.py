@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 # Under a hook these describe the repository being committed to, which may not be ours.
 _LOCATING_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
-_SETTINGS = (("core.fsmonitor", "false"), ("protocol.allow", "never"))
+_SETTINGS = (("core.fsmonitor", "false"), ("core.hooksPath", os.devnull), ("protocol.allow", "never"))
 
 
 class GitError(Exception):
@@ -57,7 +57,7 @@ class Git:
         if git_dir:
             self._inherited["GIT_DIR"] = git_dir
 
-    def start(self, *arguments: str, compares_files: bool = False) -> subprocess.Popen[bytes]:
+    def start(self, *arguments: str, compares_files: bool = False, index_file: str = "") -> subprocess.Popen[bytes]:
         """Start a command. One that `compares_files` with the index would run the configured filters on them."""
         if self._program is None:
             raise GitError("git is not installed, or not on PATH outside the repository")
@@ -70,6 +70,8 @@ class Git:
             "GIT_WORK_TREE": self.root,
             "GIT_CONFIG_COUNT": str(first + len(settings)),
         }
+        if index_file:
+            env["GIT_INDEX_FILE"] = index_file
         for number, (key, value) in enumerate(settings, first):
             env |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
         pipe = subprocess.PIPE

@@ -93,7 +93,7 @@ class _Reader:
         staged = self._differing("--cached")
         # Without --cached git takes a second look at every file on the disk.
         self._old = {**dict.fromkeys(unstaged), **(self._differing() if unstaged else staged), **merged}
-        self._store = Store(work.git, list(self._old))
+        self._store = Store(work.git, commit, list(self._old))
         self._added = {posixpath.splitext(path)[1]: path for path, old in self._old.items() if old is None}
         self._found = Revision(commit, {}, {join(folder, path) for path in staged}, set())
 
@@ -133,7 +133,8 @@ class _Reader:
             else:
                 found = self._stored_submodule(path, old_commit)
         except GitError:
-            self._found.unknown_submodules.add(folder)
+            if path in self._old:
+                self._found.unknown_submodules.add(folder)
             return
         self._found.changes.update(found.changes)
         self._found.staged.update(found.staged)
@@ -147,7 +148,7 @@ class _Reader:
         old = Objects(git).files_of(old_commit)
         new_commit = self._work.index.submodules.get(path)
         new = Objects(git).files_of(new_commit) if new_commit else {}
-        store = Store(git, list(old))
+        store = Store(git, old_commit, list(old))
         found = Revision(old_commit, {}, set(), set())
         for name in old.keys() | new.keys():
             place, stored = join(self._folder, path, name), old.get(name)

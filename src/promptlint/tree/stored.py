@@ -14,10 +14,11 @@ class MissingObject(MissingText):
 
 
 class Store:
-    def __init__(self, git: Git, paths: list[str]) -> None:
-        """`paths` are those that may be read. git is asked once for the filters of them all."""
+    def __init__(self, git: Git, commit: str, paths: list[str]) -> None:
+        """`paths` are those of the commit that may be read. git is asked once for the filters of them all."""
         self.git = git
         self.objects = Objects(git)
+        self._commit = commit
         self._paths = paths
 
     def text(self, path: str, stored: Stored) -> Blob:
@@ -35,7 +36,14 @@ class Store:
         if not any(key.startswith("filter.") and not key.startswith("filter.lfs.") for key in self.git.config):
             return {}
         asked = os.fsencode("".join(f"{path}\0" for path in self._paths))
-        fields = output(self.git.start("check-attr", "-z", "--stdin", "filter"), asked).split("\0")
+        import tempfile
+
+        # The attributes are the commit's own. `check-attr --source` would spare this index, but needs git 2.40.
+        with tempfile.TemporaryDirectory() as folder:
+            index = os.path.join(folder, "index")
+            output(self.git.start("-c", "core.splitIndex=false", "read-tree", self._commit, index_file=index))
+            asking = self.git.start("check-attr", "--cached", "-z", "--stdin", "filter", index_file=index)
+            fields = output(asking, asked).split("\0")
         return dict(zip(fields[::3], fields[2::3], strict=False))  # "unspecified" names no filter
 
 
