@@ -174,8 +174,8 @@ def test_filters_are_not_run(grown):
     grown.commit({".gitattributes": "*.md filter=mark\n"})
     for direction in ("clean", "smudge"):
         grown.git("config", f"filter.mark.{direction}", "touch ran; cat")
-    (finding,) = grown.write({"CLAUDE.md": prose(300)}).findings("not-compared", "--base", "main")
-    assert (finding["path"], finding["severity"]) == ("CLAUDE.md", "error")
+    assert list(changes(grown.write({"CLAUDE.md": prose(300)}), "main")) == ["CLAUDE.md"]
+    assert [finding["path"] for finding in grown.findings("not-compared", "--base", "HEAD")] == ["CLAUDE.md"]
     assert not (grown.path / "ran").exists()
 
 

@@ -90,7 +90,7 @@ def test_what_is_not_on_disk_is_not_written(repo, command):
     )
     repo.commit({".claude/CLAUDE.md": manual + "\n@docs/a.md,\n", "docs/a.md": "A\n", "src/a": ""})
     repo.git("sparse-checkout", "set", "src")
-    repo.run(*command)
+    assert "is not checked out" in repo.run(*command).output
     assert sorted(os.listdir(repo.path)) == [".git", "src"]
 
 
