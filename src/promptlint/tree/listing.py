@@ -16,7 +16,6 @@ class Index(NamedTuple):
 
 class Listing(NamedTuple):
     files: Collection[str]
-    submodules: tuple[str, ...] = ()
     unstaged: tuple[str, ...] = ()  # changed, deleted or new; known only if the listing was asked to compare
 
 
@@ -59,7 +58,7 @@ class GitListing:
         gone = [path for path, status in changes.items() if status == "D" and path not in index.sparse]
         for path in (*index.submodules, *gone):
             files.pop(path, None)
-        return Listing(files.keys(), tuple(index.submodules), (*changes, *new))
+        return Listing(files.keys(), (*changes, *new))
 
 
 def walk_listing(root: str) -> Listing:
