@@ -2,9 +2,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from promptlint.advice.document import OPENING_CHARACTERS
-from promptlint.advice.oversized import Oversized
+from promptlint.advice.oversized import Oversized, oversized
 from promptlint.advice.reasons import IS_A_STEP
-from promptlint.advice.selection import oversized
 from promptlint.model import Finding
 from promptlint.scan import Scan
 from promptlint.shares import figure

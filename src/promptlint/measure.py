@@ -84,7 +84,7 @@ def _advice(piece: Piece, spans: list[Span]) -> list[tuple[Advice, str]]:
 
 def _minding_generators(sections: list[Section], source: str) -> tuple[Section, ...]:
     """A generator's markers are often comments, which the body may have lost."""
-    from promptlint.advice.generated import end_before_generated, generated_blocks
+    from promptlint.text.generated import end_before_generated, generated_blocks
 
     for block in generated_blocks(source):
         for index, section in enumerate(sections):

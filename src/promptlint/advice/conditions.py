@@ -9,7 +9,7 @@ from itertools import pairwise
 from promptlint.advice.blocks import LONG_PARAGRAPH, Block, line_end, line_start
 from promptlint.advice.constructs import constructs_of
 from promptlint.advice.sentences import sentences_of
-from promptlint.advice.words import Words
+from promptlint.advice.vocabulary import Words
 from promptlint.text.markdown import events
 
 Range = tuple[int, int]

@@ -1,20 +1,51 @@
-"""What there is to know about one always-loaded file or prompt, whatever the limit."""
+"""An always-loaded file or prompt, as the contexts that load it read it."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 from promptlint.advice import advise
 from promptlint.advice.files import is_main, is_prose
-from promptlint.advice.generated import end_before_generated, generated_blocks, overlapping
-from promptlint.advice.hierarchy import children_of, title_of
-from promptlint.advice.readings import KINDS, Reading
 from promptlint.advice.reasons import HAS_MOVED, SERVES_A_TASK
-from promptlint.model import Advice, Section
+from promptlint.agents import is_secret
+from promptlint.model import Advice, Context, Piece, Section
+from promptlint.scan import Scan
+from promptlint.text.generated import end_before_generated, generated_blocks, overlapping
 from promptlint.text.outline import Span
+from promptlint.text.sections import children_of, title_of
 from promptlint.tree import Tree
 
+KINDS = ("instructions", "import", "rule", "system_prompt")
 OPENING_CHARACTERS = 200  # in which a prompt says what it is for
 STEM = 5  # letters that "review" and "reviewer" share at least
+
+
+class Reading(NamedTuple):
+    """A text as one context loads it."""
+
+    context: Context
+    piece: Piece
+
+    def tokens(self, line: int, end_line: int) -> int:
+        """What this context pays for some lines of the file."""
+        piece = self.piece
+        if line <= piece.line and end_line >= piece.end_line:
+            return piece.body_tokens
+        rows = enumerate(piece.body.split("\n"))
+        return self.context.count("".join(f"{row}\n" for at, row in rows if line <= piece.line_of(at) <= end_line))
+
+
+def always_loaded(scan: Scan) -> Iterator[tuple[Reading, ...]]:
+    """The readings of each text, the dearest first."""
+    groups: dict[tuple[str, int], dict[str, Reading]] = {}
+    for context in scan.contexts:
+        for piece in context.always:
+            if piece.kind in KINDS and not is_secret(piece.path):
+                key = (piece.path, piece.line if context.kind == "app" else 0)
+                groups.setdefault(key, {}).setdefault(context.name, Reading(context, piece))
+    for group in groups.values():
+        yield tuple(sorted(group.values(), key=lambda reading: -reading.piece.body_tokens))
 
 
 class Document:

@@ -4,8 +4,8 @@ import posixpath
 from collections.abc import Sequence
 
 from promptlint.advice.files import is_divisible
-from promptlint.advice.generated import generated_blocks, overlapping
 from promptlint.model import Edit
+from promptlint.text.generated import generated_blocks, overlapping
 from promptlint.tree import MAX_FILE_BYTES, Tree, is_foreign
 
 

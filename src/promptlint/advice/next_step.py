@@ -3,7 +3,6 @@
 import os
 import shlex
 
-from promptlint.advice.address import place_at
 from promptlint.advice.files import is_divisible
 from promptlint.advice.oversized import Oversized
 from promptlint.advice.prohibitions import emphatic_text
@@ -11,6 +10,7 @@ from promptlint.advice.reasons import IS_AN_INDEX, IS_BINDING, IS_THE_PROMPT
 from promptlint.advice.scoped import scope_of
 from promptlint.scan import Scope
 from promptlint.targets import contains
+from promptlint.text.address import place_at
 
 # What a move leaves on every request, besides the prohibitions that stay.
 POINTER_TOKENS = 50

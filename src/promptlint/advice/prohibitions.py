@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from promptlint.advice.blocks import Block, blocks_of
 from promptlint.advice.conditions import copy_with_conditions
-from promptlint.advice.words import Words, is_shouted
+from promptlint.advice.vocabulary import Words, is_shouted
 from promptlint.cache import cached
 
 QUOTE_CHARACTERS = 160

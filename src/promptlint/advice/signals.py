@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from promptlint.advice.words import Words
+from promptlint.advice.vocabulary import Words
 from promptlint.text.markdown import events
 
 LONGEST_POINTER = 600  # characters; the rest of a longer line is a paragraph that happens to name a document

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
-from promptlint.advice.words import Words
+from promptlint.advice.vocabulary import Words
 from promptlint.text.outline import Span
 
 # Most are kinds of word, which data/words.toml explains.

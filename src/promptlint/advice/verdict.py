@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from promptlint.advice.files import is_main, is_prompt
 from promptlint.advice.guides import steps_among
-from promptlint.advice.hierarchy import children_of, title_of
 from promptlint.advice.pointer import opens_with_pointer
 from promptlint.advice.reasons import (
     BY_ITS_NAME,
@@ -24,9 +23,10 @@ from promptlint.advice.reasons import (
 )
 from promptlint.advice.signals import Signals, signals_of
 from promptlint.advice.topics import Topic, surroundings, topic_of
-from promptlint.advice.words import Words
+from promptlint.advice.vocabulary import Words
 from promptlint.model import Advice
 from promptlint.text.outline import Span
+from promptlint.text.sections import children_of, title_of
 
 Verdict = tuple[Advice, str]
 

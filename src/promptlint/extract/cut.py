@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from promptlint.advice.blocks import line_end, line_start
 from promptlint.advice.constructs import COMMENT, Construct, constructs_of
-from promptlint.advice.words import Words
+from promptlint.advice.vocabulary import Words
 from promptlint.extract.workspace import CannotMove
 from promptlint.text.markdown import events
 

@@ -6,7 +6,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from promptlint.advice.signals import split_code
-from promptlint.advice.words import Words
+from promptlint.advice.vocabulary import Words
 from promptlint.errors import PromptlintError
 from promptlint.text.outline import outline
 

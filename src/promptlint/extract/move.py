@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from promptlint.advice.document import KINDS, Reading
 from promptlint.advice.editable import edit_refusal, name_refusal
 from promptlint.advice.files import is_divisible, is_prose
 from promptlint.advice.pointer import opens_with_pointer, pointer
-from promptlint.advice.readings import KINDS, Reading
 from promptlint.agents import is_secret
 from promptlint.extract import section
 from promptlint.extract.cut import Cut, cut_lines

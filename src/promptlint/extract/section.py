@@ -7,12 +7,12 @@ from urllib.parse import quote
 
 from promptlint.advice.blocks import Block
 from promptlint.advice.conditions import copy_with_conditions
-from promptlint.advice.generated import generated_blocks
 from promptlint.advice.prohibitions import staying
 from promptlint.extract.cut import Cut, apart_from, ended
 from promptlint.extract.imports import mentions
 from promptlint.extract.links import Anchors, anchors_of, missing_definitions, relinker, rewrite
 from promptlint.extract.workspace import CannotMove, Workspace
+from promptlint.text.generated import generated_blocks
 from promptlint.tree import MAX_FILE_BYTES, Tree, is_foreign
 
 

@@ -5,17 +5,17 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from promptlint.advice.address import Place, matching, place_at, places
 from promptlint.advice.files import is_main, is_prose
-from promptlint.advice.generated import end_before_generated
-from promptlint.advice.hierarchy import title_of
-from promptlint.advice.selection import oversized
+from promptlint.advice.oversized import oversized
 from promptlint.agents import is_secret
 from promptlint.errors import PromptlintError, unknown
 from promptlint.judge import fingerprint, judge
 from promptlint.registry import all_rules, enabled_rules
 from promptlint.scan import Scan
+from promptlint.text.address import Place, matching, place_at, places
+from promptlint.text.generated import end_before_generated
 from promptlint.text.markdown import count_lines
+from promptlint.text.sections import title_of
 from promptlint.tree import Tree
 
 RULE = "oversized-section"

@@ -1,12 +1,23 @@
 """How the sections of a text stand to each other."""
 
 from collections.abc import Sequence
-
-from promptlint.model import Section
-from promptlint.text.outline import Span
+from typing import Protocol
 
 
-def title_of(sections: Sequence[Span] | Sequence[Section]) -> int | None:
+class Placed(Protocol):
+    """A span of an outline, or a section of a piece."""
+
+    @property
+    def level(self) -> int: ...
+    @property
+    def start(self) -> int: ...
+    @property
+    def end(self) -> int: ...
+    @property
+    def parent(self) -> int | None: ...
+
+
+def title_of(sections: Sequence[Placed]) -> int | None:
     """The index of the section that stands for the whole text: the only one, or a first H1 that holds nearly all."""
     if len(sections) <= 1:
         return 0 if sections and sections[0].level <= 1 else None
@@ -16,7 +27,7 @@ def title_of(sections: Sequence[Span] | Sequence[Section]) -> int | None:
     return index if first.level == 1 and first.end - first.start > 0.9 * size else None
 
 
-def children_of(sections: Sequence[Span] | Sequence[Section]) -> dict[int | None, list[int]]:
+def children_of(sections: Sequence[Placed]) -> dict[int | None, list[int]]:
     """The indexes of the sections directly below each that has any. Those at the top are under None."""
     children: dict[int | None, list[int]] = {}
     for index, parent in enumerate(section.parent for section in sections):
