@@ -1,9 +1,9 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from promptlint.linter.wording import figure, shares
 from promptlint.model import Context, Finding, Piece
 from promptlint.scan import Scan
-from promptlint.shares import figure, shares
 
 SEVERITY = "error"
 ABOUT_TOTALS = True
@@ -51,7 +51,7 @@ def _next_step(context: Context) -> str:
 def _left_to_too_many_tools(context: Context, scan: Scan) -> bool:
     if context.kind != "app" or not context.budget_is_default:
         return False
-    from promptlint.registry import enabled_rules
+    from promptlint.linter.registry import enabled_rules
 
     alone = scan._replace(contexts=(context,))
     rules = enabled_rules(scan.scope.config, scan.scope.tree.root)

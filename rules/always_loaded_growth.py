@@ -5,7 +5,7 @@ from promptlint.model import Finding
 from promptlint.scan import Scan
 
 if TYPE_CHECKING:
-    from promptlint.compare.changes import ContextChange
+    from promptlint.model.changes import ContextChange
 
 SEVERITY = "error"
 ABOUT_TOTALS = True

@@ -4,9 +4,9 @@ from typing import Any, Literal
 
 from promptlint.agents import is_secret
 from promptlint.cache import cached
+from promptlint.linter.wording import figure
 from promptlint.model import Context, Finding, Piece
 from promptlint.scan import Scan
-from promptlint.shares import figure
 from promptlint.text.markdown import Event, events
 from promptlint.tree import Tree, join
 

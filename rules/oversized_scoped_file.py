@@ -1,9 +1,9 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from promptlint.linter.wording import exceeds, figure, largest_sections, likewise, shares
 from promptlint.model import Context, Finding, Piece
 from promptlint.scan import Scan
-from promptlint.shares import exceeds, figure, largest_sections, likewise, shares
 
 SEVERITY = "warning"
 OPTIONS = {"max-tokens": 5000}

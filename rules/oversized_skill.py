@@ -1,9 +1,9 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from promptlint.linter.wording import exceeds, figure, largest_sections, likewise
 from promptlint.model import Finding, Piece
 from promptlint.scan import Scan
-from promptlint.shares import exceeds, figure, largest_sections, likewise
 
 SEVERITY = "warning"
 OPTIONS = {"max-tokens": 5000}

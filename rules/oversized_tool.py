@@ -2,9 +2,9 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from promptlint.linter.wording import figure
 from promptlint.model import Context, Finding, Tool
 from promptlint.scan import Scan
-from promptlint.shares import figure
 
 SEVERITY = "warning"
 OPTIONS = {"max-tokens": 1000}

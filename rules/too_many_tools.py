@@ -2,9 +2,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
+from promptlint.linter.wording import figure
 from promptlint.model import Context, Finding
 from promptlint.scan import Scan
-from promptlint.shares import figure
 
 SEVERITY = "warning"
 OPTIONS = {"max-tokens": 10_000, "max-tools": 50}

@@ -3,8 +3,8 @@ from typing import Any
 
 from promptlint.agents import is_secret
 from promptlint.errors import unknown
+from promptlint.linter.registry import all_rules, enabled_rules
 from promptlint.model import Finding
-from promptlint.registry import all_rules, enabled_rules
 from promptlint.scan import Scan, Suppression
 
 SEVERITY = "warning"

@@ -1,9 +1,9 @@
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
+from promptlint.linter.wording import shares
 from promptlint.model import Context, Finding, Severity
 from promptlint.scan import Scan
-from promptlint.shares import shares
 from promptlint.tokens.models import Model, find_model
 
 if TYPE_CHECKING:

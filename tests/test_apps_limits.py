@@ -57,11 +57,13 @@ def test_the_cache_never_changes_a_result(repo):
 
 def test_parsers_load_only_when_there_is_something_new_to_parse(repo):
     repo.commit({"plain.py": "system = platform.system()\n"})
-    assert not {"tree_sitter", "promptlint.apps.resolver", "promptlint.apps.contexts"} & imported_by_check(repo)
+    assert not {"tree_sitter", "promptlint.apps.evaluate.resolver", "promptlint.apps.contexts"} & imported_by_check(
+        repo
+    )
     repo.commit({"app.py": APP, "texts.py": "MAIN = 'Be kind to all.'\n"})
     assert "tree_sitter" in imported_by_check(repo)
     repo.write({"plain.py": "x = 1\n"})
-    assert not {"tree_sitter", "yaml", "promptlint.apps.resolver"} & imported_by_check(repo)
+    assert not {"tree_sitter", "yaml", "promptlint.apps.evaluate.resolver"} & imported_by_check(repo)
 
 
 DOUBLING = "A0 = 'Be kind to all. '\n" + "".join(f"A{at + 1} = A{at} + A{at}\n" for at in range(25))

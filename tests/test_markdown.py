@@ -8,10 +8,10 @@ import pyromark
 import pytest
 
 from helpers import prose
-from promptlint.formats.inert import code, table_row
-from promptlint.formats.inert import prose as sentence
 from promptlint.formats.live_markup import live_markup
 from promptlint.formats.markdown import UNCHANGED
+from promptlint.formats.markdown_escape import code, table_row
+from promptlint.formats.markdown_escape import prose as sentence
 
 RULES = "# Project\n\nRun `make test` before you commit.\n\n"
 RELEASE = "## Release process\n\n" + prose(1500, seed=1)

@@ -8,7 +8,7 @@ import pytest
 
 from helpers import PROJECT
 from promptlint.config import Config
-from promptlint.registry import all_rules
+from promptlint.linter.registry import all_rules
 
 README = (PROJECT / "README.md").read_text(encoding="utf-8")
 PAGES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/*.md")), *sorted(PROJECT.glob("rules/*.md"))]

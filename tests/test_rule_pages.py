@@ -13,7 +13,7 @@ import pytest
 
 from helpers import PROJECT
 from promptlint.config import Config
-from promptlint.registry import all_rules
+from promptlint.linter.registry import all_rules
 
 RULES = all_rules(Config(), "")
 HEADINGS = ["What it does", "Why it matters", "Known problems", "Failing example", "Passing example", "Options"]

@@ -9,8 +9,8 @@ from types import SimpleNamespace
 import pytest
 
 from helpers import COMMAND, Repo, prose
-from promptlint import targets
 from promptlint.config.load import parse_config
+from promptlint.tree import targets
 
 SKILL = "---\nname: a\ndescription: Café menus.\n---\n\n# Steps\n\nDo it.\n"
 FILES = {

@@ -293,7 +293,7 @@ def test_mistakes_on_the_command_line(repo, arguments, expected):
 
 def test_without_the_extra(repo, monkeypatch):
     monkeypatch.setitem(sys.modules, "mcp", None)
-    monkeypatch.delitem(sys.modules, "promptlint.snapshot", raising=False)
+    monkeypatch.delitem(sys.modules, "promptlint.clients.mcp", raising=False)
     assert "needs the mcp extra" in failure(repo, "server")
 
 

@@ -4,7 +4,7 @@ import json
 
 from promptlint.config import Config
 from promptlint.config.schema import SCHEMA
-from promptlint.registry import all_rules, settings_schema
+from promptlint.linter.registry import all_rules, settings_schema
 
 
 def document() -> str:

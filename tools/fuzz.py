@@ -22,10 +22,11 @@ with atheris.instrument_imports(include=["promptlint"]):
         if module.name.split(".")[1] in ("advice", "agents", "apps", "text"):
             import_module(module.name)
 
-    from promptlint import cache, engine
+    from promptlint import cache
+    from promptlint import project as engine
     from promptlint.errors import PromptlintError
-    from promptlint.fixes import plan_fixes
-    from promptlint.judge import judge
+    from promptlint.linter.fixes import plan_fixes
+    from promptlint.linter.run import judge
     from promptlint.options import Options
     from promptlint.scan import Scope
     from promptlint.tree import WorkTree

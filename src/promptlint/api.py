@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 
-from promptlint import engine
+from promptlint import project as engine
 from promptlint.model import Report
 from promptlint.options import Options
 from promptlint.tokens.models import find_model, tokenizer_for

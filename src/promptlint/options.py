@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from promptlint import cache
-from promptlint.targets import locate
 from promptlint.tree import WorkTree
+from promptlint.tree.targets import locate
 
 
 class Options(NamedTuple):

@@ -7,7 +7,7 @@ from promptlint.model import Context, Piece, Skipped
 from promptlint.tree import Tree
 
 if TYPE_CHECKING:
-    from promptlint.compare.changes import Comparison
+    from promptlint.model.changes import Comparison
 
 
 class Scope(NamedTuple):

@@ -9,8 +9,7 @@ from promptlint.advice.prohibitions import emphatic_text
 from promptlint.advice.reasons import IS_AN_INDEX, IS_BINDING, IS_THE_PROMPT
 from promptlint.advice.scoped import scope_of
 from promptlint.scan import Scope
-from promptlint.targets import contains
-from promptlint.text.address import place_at
+from promptlint.tree.targets import contains
 
 # What a move leaves on every request, besides the prohibitions that stay.
 POINTER_TOKENS = 50

@@ -4,19 +4,18 @@ Every module whose name has no leading underscore is an agent. It defines `AGENT
 The other modules hold the steps that agents share.
 """
 
-import os
 from collections.abc import Iterable, Iterator, Mapping
 from importlib import import_module
 
-from promptlint.agents._allowance import MAX_TOTAL_BULK
-from promptlint.agents._assembly import assemble
-from promptlint.agents._loader import Agent, Loader, read_source
-from promptlint.agents._secrets import is_secret, may_be_a_word
+from promptlint.agents.shared.assembly import assemble
+from promptlint.agents.shared.loader import Agent, Loader, read_source
+from promptlint.agents.shared.work_limit import MAX_TOTAL_BULK
 from promptlint.errors import unknown
 from promptlint.model import Context, Finding, Piece, Severity
 from promptlint.scan import Scan, Scope
-from promptlint.text.bulk import MAX_BULK
+from promptlint.text.parse_cost import MAX_BULK
 from promptlint.tree import chain, inside, is_foreign, join
+from promptlint.tree.secrets import is_secret, may_be_a_word
 
 __all__ = [
     "NAMES",
@@ -30,7 +29,7 @@ __all__ = [
     "trap_findings",
 ]
 
-NAMES = tuple(sorted(name[:-3] for name in os.listdir(__path__[0]) if name.endswith(".py") and name[0] != "_"))
+NAMES = ("claude", "cline", "codex", "copilot", "cursor", "gemini", "kiro", "opencode", "roo", "windsurf")
 _LEAST_SHARE = 500_000  # of bulk, for one of very many skills
 
 
@@ -68,7 +67,7 @@ def load(name: str, scope: Scope) -> Context:
 
 def other_skills(scope: Scope, contexts: Iterable[Context]) -> tuple[Piece, ...]:
     """The bodies of the skills that none of the contexts loads, such as a plugin's."""
-    from promptlint.agents._skills import body_piece
+    from promptlint.agents.shared.skills import body_piece
     from promptlint.text.frontmatter import find_frontmatter
 
     tree = scope.tree

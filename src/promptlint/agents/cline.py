@@ -1,9 +1,9 @@
 """Cline, from https://docs.cline.bot/customization/cline-rules and https://docs.cline.bot/customization/skills."""
 
-from promptlint.agents._documented import load_files, load_rule, load_skills, scoped
-from promptlint.agents._loader import ALWAYS, Agent, Loader
-from promptlint.agents._scoping import Scoping, check_unscoped
-from promptlint.agents._skill_search import SkillRules
+from promptlint.agents.shared.documented import load_files, load_rule, load_skills, scoped
+from promptlint.agents.shared.loader import ALWAYS, Agent, Loader
+from promptlint.agents.shared.scoping import Scoping, check_unscoped
+from promptlint.agents.shared.skill_search import SkillRules
 from promptlint.text.frontmatter import Frontmatter, read_frontmatter
 from promptlint.text.wildcards import matches_file
 from promptlint.tree import join

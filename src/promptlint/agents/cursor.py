@@ -1,6 +1,6 @@
 """Cursor, from https://cursor.com/docs/rules and https://cursor.com/docs/skills."""
 
-from promptlint.agents._documented import (
+from promptlint.agents.shared.documented import (
     CHOSEN,
     LENIENT,
     MANUAL,
@@ -10,11 +10,11 @@ from promptlint.agents._documented import (
     load_skills,
     scoped,
 )
-from promptlint.agents._imports import Importer
-from promptlint.agents._loader import ALWAYS, Agent, Loader, Source
-from promptlint.agents._scoping import narrows, unscoped
-from promptlint.agents._skill_search import SkillRules
-from promptlint.agents._skills import find_subagents, first_of_each
+from promptlint.agents.shared.imports import Importer
+from promptlint.agents.shared.loader import ALWAYS, Agent, Loader, Source
+from promptlint.agents.shared.scoping import narrows, unscoped
+from promptlint.agents.shared.skill_search import SkillRules
+from promptlint.agents.shared.skills import find_subagents, first_of_each
 from promptlint.text.frontmatter import find_frontmatter, read_by_line
 from promptlint.text.imports import Mention, outside_code
 from promptlint.tree import join

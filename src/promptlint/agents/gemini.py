@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from promptlint.agents._assembly import wrapped
-from promptlint.agents._imports import Importer, Outcome
-from promptlint.agents._listing import located_listing, names_piece, net_of
-from promptlint.agents._loader import ALWAYS, Agent, Loader, Source, Trigger, absolute
-from promptlint.agents._mcp import Server, as_tool, servers
-from promptlint.agents._settings import Settings, get, last, read_settings, strings
-from promptlint.agents._skill_search import SkillRules, find_skills
-from promptlint.agents._skills import find_subagents, first_of_each
+from promptlint.agents.shared.assembly import wrapped
+from promptlint.agents.shared.imports import Importer, Outcome
+from promptlint.agents.shared.listing import located_listing, names_piece, net_of
+from promptlint.agents.shared.loader import ALWAYS, Agent, Loader, Source, Trigger, absolute
+from promptlint.agents.shared.mcp import Server, as_tool, servers
+from promptlint.agents.shared.settings import Settings, get, last, read_settings, strings
+from promptlint.agents.shared.skill_search import SkillRules, find_skills
+from promptlint.agents.shared.skills import find_subagents, first_of_each
 from promptlint.model import Piece
 from promptlint.text.frontmatter import Dialect, Frontmatter, read_by_line, read_frontmatter
 from promptlint.text.imports import Mention, outside

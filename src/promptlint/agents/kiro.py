@@ -1,10 +1,10 @@
 """Kiro, from https://kiro.dev/docs/steering/ and https://kiro.dev/docs/cli/skills/."""
 
-from promptlint.agents._documented import CHOSEN, MANUAL, load_files, load_rule, load_servers, load_skills, scoped
-from promptlint.agents._imports import Importer
-from promptlint.agents._loader import ALWAYS, Agent, Loader, Source
-from promptlint.agents._scoping import narrows, unscoped, unscoped_by_place
-from promptlint.agents._skill_search import SkillRules
+from promptlint.agents.shared.documented import CHOSEN, MANUAL, load_files, load_rule, load_servers, load_skills, scoped
+from promptlint.agents.shared.imports import Importer
+from promptlint.agents.shared.loader import ALWAYS, Agent, Loader, Source
+from promptlint.agents.shared.scoping import narrows, unscoped, unscoped_by_place
+from promptlint.agents.shared.skill_search import SkillRules
 from promptlint.text.frontmatter import find_frontmatter, misplaced_header, read_by_line, read_frontmatter
 from promptlint.text.imports import Mention, outside_code
 from promptlint.tree import join

@@ -5,19 +5,19 @@ import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from promptlint.agents._assembly import wrapped
-from promptlint.agents._imports import report_secret
-from promptlint.agents._listing import located_listing
-from promptlint.agents._loader import ALWAYS, MAX_FOLDER_DEPTH, Agent, Loader, Trigger, absolute
-from promptlint.agents._mcp import servers
-from promptlint.agents._secrets import is_secret
-from promptlint.agents._settings import LIST, Settings, entries, get, last, read_settings, strings
-from promptlint.agents._skill_search import SkillRules, find_skills
-from promptlint.agents._skills import Fault, Skill, find_subagents, first_of_each, locale_order, not_text
+from promptlint.agents.shared.assembly import wrapped
+from promptlint.agents.shared.imports import report_secret
+from promptlint.agents.shared.listing import located_listing
+from promptlint.agents.shared.loader import ALWAYS, MAX_FOLDER_DEPTH, Agent, Loader, Trigger, absolute
+from promptlint.agents.shared.mcp import servers
+from promptlint.agents.shared.settings import LIST, Settings, entries, get, last, read_settings, strings
+from promptlint.agents.shared.skill_search import SkillRules, find_skills
+from promptlint.agents.shared.skills import Fault, Skill, find_subagents, first_of_each, locale_order, not_text
 from promptlint.model import Kind
 from promptlint.text.frontmatter import Dialect
 from promptlint.text.wildcards import matches_whole
 from promptlint.tree import join
+from promptlint.tree.secrets import is_secret
 
 _CONFIGS = ("opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc")
 AGENT = Agent(title="OpenCode", version="1.19.5", fixed_tokens=6043, own_files=(), own_paths=(*_CONFIGS, ".opencode"))

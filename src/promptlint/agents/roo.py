@@ -1,9 +1,9 @@
 """Roo Code, from https://docs.roocode.com/features/custom-instructions and https://docs.roocode.com/features/skills."""
 
-from promptlint.agents._documented import load_servers, load_skills, whole
-from promptlint.agents._loader import ALWAYS, Agent, Loader, Trigger
-from promptlint.agents._skill_search import SkillRules
-from promptlint.agents._skills import Fault, Skill
+from promptlint.agents.shared.documented import load_servers, load_skills, whole
+from promptlint.agents.shared.loader import ALWAYS, Agent, Loader, Trigger
+from promptlint.agents.shared.skill_search import SkillRules
+from promptlint.agents.shared.skills import Fault, Skill
 from promptlint.tree import join
 
 AGENT = Agent(title="Roo Code", own_files=(), own_paths=(".roo", ".roorules"))

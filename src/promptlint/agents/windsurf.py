@@ -1,6 +1,6 @@
 """Windsurf, now Devin Desktop, from https://docs.devin.ai/desktop/cascade/memories and the pages beside it."""
 
-from promptlint.agents._documented import (
+from promptlint.agents.shared.documented import (
     CHOSEN,
     MANUAL,
     load_files,
@@ -10,9 +10,9 @@ from promptlint.agents._documented import (
     scoped,
     whole,
 )
-from promptlint.agents._loader import ALWAYS, Agent, Loader, Source
-from promptlint.agents._scoping import narrows, unscoped
-from promptlint.agents._skill_search import SkillRules
+from promptlint.agents.shared.loader import ALWAYS, Agent, Loader, Source
+from promptlint.agents.shared.scoping import narrows, unscoped
+from promptlint.agents.shared.skill_search import SkillRules
 from promptlint.text.frontmatter import find_frontmatter, read_by_line
 from promptlint.tree import join
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from promptlint.apps.candidates import find_candidates
 from promptlint.apps.files import Files
-from promptlint.apps.paths import TEXT_SUFFIXES
+from promptlint.apps.screen.candidates import find_candidates
+from promptlint.apps.screen.paths import TEXT_SUFFIXES
 from promptlint.model import Context, Skipped
 from promptlint.scan import Scope
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from promptlint.apps.found import Group, Part
-from promptlint.apps.paths import SOURCE_SUFFIXES, shared_folders
+from promptlint.apps.screen.paths import SOURCE_SUFFIXES, shared_folders
 from promptlint.model import Context
 from promptlint.tree import Tree, chain, join
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
-from promptlint.apps.limits import MAX_FILES_READ, Skip
-from promptlint.apps.paths import DATA_SUFFIXES, IMPORT_SETTINGS
+from promptlint.apps.evaluate.limits import MAX_FILES_READ, Skip
+from promptlint.apps.screen.paths import DATA_SUFFIXES, IMPORT_SETTINGS
 from promptlint.cache import digest, remember
 from promptlint.errors import PromptlintError
 from promptlint.text.encodings import wide_encoding

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from promptlint.apps import paths
+from promptlint.apps.evaluate.limits import Skip
 from promptlint.apps.files import Files, require_utf8
 from promptlint.apps.found import Claim, Group, Part, as_rows, from_rows
-from promptlint.apps.limits import Skip
+from promptlint.apps.screen import paths
 from promptlint.errors import PromptlintError
 from promptlint.model import Skipped
 
@@ -64,17 +64,17 @@ class Reader:
         if path.endswith(paths.SOURCE_SUFFIXES + paths.DATA_SUFFIXES):
             require_utf8(self.files.read(path))
         if path.endswith(paths.SOURCE_SUFFIXES):
-            from promptlint.apps.source_files import SourceFile
+            from promptlint.apps.recognize.source_files import SourceFile
 
             yield from SourceFile(self.files, path).groups(claim)
             return
         if path.endswith(paths.DATA_SUFFIXES):
-            from promptlint.apps import data_files
+            from promptlint.apps.recognize import data_files
 
             found = [group for group in data_files.groups(self.files, path, certain=claim == "tools") if group.parts]
             yield from found
         is_text = not path.endswith(paths.DATA_SUFFIXES)
         if not found and claim != "tools" and (claim or (is_text and not paths.is_agents_own(path))):
-            from promptlint.apps import prompt_files
+            from promptlint.apps.recognize import prompt_files
 
             yield from prompt_files.groups(self.files, path, certain=bool(claim))

@@ -5,7 +5,8 @@ from typing import Any
 
 import click
 
-from promptlint import engine, formats, progress
+from promptlint import formats, progress
+from promptlint import project as engine
 from promptlint.cli import repairs
 from promptlint.cli.options import analysis_options, check_outputs, emit, fail_on_option, output_options, save
 from promptlint.formats import text

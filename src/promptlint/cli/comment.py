@@ -9,11 +9,11 @@ from urllib.parse import quote
 
 import click
 
+from promptlint.clients.github import DEFAULT_API, MAX_COMMENT_CHARACTERS, Forbidden, GitHub, with_retries
 from promptlint.errors import PromptlintError
 from promptlint.formats.live_markup import live_markup
 from promptlint.formats.markdown import UNCHANGED
 from promptlint.formats.plain import plain
-from promptlint.github import DEFAULT_API, MAX_COMMENT_CHARACTERS, Forbidden, GitHub, with_retries
 
 
 @click.command()

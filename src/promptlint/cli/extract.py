@@ -6,7 +6,8 @@ from typing import Any
 
 import click
 
-from promptlint import engine, progress
+from promptlint import progress
+from promptlint import project as engine
 from promptlint.cli.options import analysis_options, emit
 from promptlint.errors import PromptlintError
 from promptlint.extract.apply import LinkRefused, apply

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 
 import click
 
-from promptlint import engine, progress
+from promptlint import progress
+from promptlint import project as engine
 from promptlint.cli.options import cache_option, emit
 from promptlint.config import DEFAULT_BUDGET
 from promptlint.config.load import parse_config

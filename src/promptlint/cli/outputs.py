@@ -12,8 +12,8 @@ from promptlint.errors import PromptlintError
 from promptlint.model import Context
 from promptlint.options import Options, session
 from promptlint.scan import Scope
-from promptlint.targets import contains, locate
 from promptlint.tree import WorkTree
+from promptlint.tree.targets import contains, locate
 
 # Files that are read because of where they are, in any repository or in the user's home folder.
 _READ_BY_NAME = re.compile(

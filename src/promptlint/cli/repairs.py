@@ -2,10 +2,10 @@
 
 import click
 
-from promptlint import engine
+from promptlint import project as engine
 from promptlint.extract.checkout import why_not_replaceable
-from promptlint.fixes import FixedFile, plan_fixes
 from promptlint.formats.plain import plain
+from promptlint.linter.fixes import FixedFile, plan_fixes
 from promptlint.model import Report
 from promptlint.options import Options, open_tree
 from promptlint.tree import WorkTree

@@ -2,13 +2,13 @@
 
 import click
 
-from promptlint import engine
+from promptlint import project as engine
 from promptlint.cli.options import colour_option, config_option, emit
 from promptlint.config import Config
 from promptlint.errors import unknown
 from promptlint.formats.plain import columns
+from promptlint.linter.registry import all_rules
 from promptlint.options import Options
-from promptlint.registry import all_rules
 
 
 def _rule_names(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:

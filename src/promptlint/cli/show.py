@@ -7,7 +7,8 @@ from typing import Any
 
 import click
 
-from promptlint import engine, formats, progress
+from promptlint import formats, progress
+from promptlint import project as engine
 from promptlint.cli.options import analysis_options, check_outputs, emit, output_options, save
 from promptlint.errors import unknown
 from promptlint.model import Context, Report

@@ -9,8 +9,8 @@ from functools import partial
 
 import click
 
-from promptlint.cli.masking import MASK, Masker
 from promptlint.cli.outputs import protect_inputs
+from promptlint.clients.masking import MASK, Masker
 from promptlint.errors import PromptlintError
 from promptlint.formats.plain import plural
 from promptlint.options import Options
@@ -55,7 +55,7 @@ def command(
     protect_inputs([output], Options(), is_snapshot=True)
     values = dict(map(_header, headers) if remote else map(_variable, variables))
     try:
-        from promptlint.snapshot import LocalServer, RemoteServer, take_snapshot
+        from promptlint.clients.mcp import LocalServer, RemoteServer, take_snapshot
     except ImportError as error:
         raise PromptlintError(
             f"snapshot needs the mcp extra ({error.name} is missing or too old): pip install 'mcp>=2.4,<3'"

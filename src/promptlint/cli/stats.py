@@ -7,19 +7,20 @@ from typing import Any
 
 import click
 
-from promptlint import cache, engine, formats
+from promptlint import cache, formats
+from promptlint import project as engine
 from promptlint.cli import options as shared
 from promptlint.errors import PromptlintError
-from promptlint.judge import judge
+from promptlint.linter.registry import enabled_rules
+from promptlint.linter.run import judge
 from promptlint.model import Report
 from promptlint.options import Options
-from promptlint.registry import enabled_rules
 from promptlint.scan import Scan, Scope
 from promptlint.stats.request import read_request
 from promptlint.stats.saved import SavedRequest, read_file
 from promptlint.stats.summary import LARGEST, Measured, measure_request, model_of
 from promptlint.stats.usage import Usage, read_usage
-from promptlint.targets import relative
+from promptlint.tree.targets import relative
 
 
 @click.command("stats", short_help="Show what fills the window of a saved API request.")

@@ -5,15 +5,15 @@ from dataclasses import replace
 from functools import cache, partial
 
 from promptlint.compare.baseline import config_of_base, measured_like, scan_base
-from promptlint.compare.changes import Comparison, ContextChange, Gap
 from promptlint.compare.contexts import context_change, paired_contexts
 from promptlint.compare.files import phrases_in_documents, renamed_files
 from promptlint.compare.gaps import count_alike, moved_to_run_time, scope_for_base
 from promptlint.compare.loosened import loosened, new_suppressions
 from promptlint.compare.missing import missing_from_clone
 from promptlint.compare.status import with_status
-from promptlint.judge import judge
+from promptlint.linter.run import judge
 from promptlint.model import Finding
+from promptlint.model.changes import Comparison, ContextChange, Gap
 from promptlint.scan import Scan, Scope
 from promptlint.tree import WorkTree
 from promptlint.tree.revision import merge_base

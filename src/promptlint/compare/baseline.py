@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from promptlint.compare.changes import Gap
 from promptlint.config import Config, load_config
 from promptlint.config.load import FILE_NAMES, parse_config
 from promptlint.errors import FileError, PromptlintError
 from promptlint.measure import Meter, measure
 from promptlint.model import Context
+from promptlint.model.changes import Gap
 from promptlint.scan import Scan, Scope
 from promptlint.text.globs import Globs
 from promptlint.tree.overlay import Change, Overlay

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from promptlint.compare.changes import ContextChange, PieceChange, SectionChange
 from promptlint.compare.likeness import Pairing
 from promptlint.compare.moves import Documents, Places
 from promptlint.compare.sections import changed_parts
 from promptlint.model import Context, Piece
+from promptlint.model.changes import ContextChange, PieceChange, SectionChange
 
 Pair = tuple[Piece | None, Piece | None]  # before and after
 Renames = Mapping[str, str]  # old path -> new path

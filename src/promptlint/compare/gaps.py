@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 
-from promptlint.apps import paths
-from promptlint.compare.changes import Gap
+from promptlint.apps.screen import paths
 from promptlint.compare.contexts import paired_contexts
 from promptlint.compare.files import text_or_nothing
 from promptlint.compare.likeness import Pairing, phrases, weight
 from promptlint.model import Context, Skipped
+from promptlint.model.changes import Gap
 from promptlint.scan import Scan, Scope
 
 _CODE_AND_DATA = paths.SOURCE_SUFFIXES + paths.DATA_SUFFIXES

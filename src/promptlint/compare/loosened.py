@@ -5,11 +5,11 @@ from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from promptlint import agents
-from promptlint.compare.changes import ContextChange
 from promptlint.config import DEFAULT_BUDGET, Config
-from promptlint.registry import Rule, all_rules
+from promptlint.linter.registry import Rule, all_rules
+from promptlint.linter.suppressions import suppressions_in
+from promptlint.model.changes import ContextChange
 from promptlint.scan import Scan
-from promptlint.suppressions import suppressions_in
 
 
 def loosened(old: Config, head: Scan, contexts: Sequence[ContextChange]) -> Iterator[str]:

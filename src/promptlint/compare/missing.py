@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterator
 
-from promptlint.compare.changes import Gap
 from promptlint.model import Trap
+from promptlint.model.changes import Gap
 from promptlint.scan import Scan
 from promptlint.tree import MISSING_TEXT, WorkTree, inside
 from promptlint.tree.revision import Revision

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 
-from promptlint.compare.changes import Move
 from promptlint.compare.likeness import phrases, weight
 from promptlint.model import Load, Piece
+from promptlint.model.changes import Move
 
 Place = tuple[str, Load | None]
 Documents = Callable[[], Mapping[str, Place]]

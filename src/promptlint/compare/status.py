@@ -5,13 +5,13 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
-from promptlint.compare.changes import Comparison
 from promptlint.compare.files import text_or_nothing
 from promptlint.compare.likeness import Pairing
 from promptlint.compare.splits import cost_of_splits
-from promptlint.judge import worst_first
+from promptlint.linter.registry import enabled_rules
+from promptlint.linter.run import worst_first
 from promptlint.model import Finding
-from promptlint.registry import enabled_rules
+from promptlint.model.changes import Comparison
 from promptlint.scan import Scan
 
 

@@ -3,8 +3,8 @@
 import os
 import posixpath
 
-from promptlint.targets import contains
 from promptlint.tree import chain
+from promptlint.tree.targets import contains
 
 # No agent looks for a project's files below these. `.github` is missing, since it also names a repository.
 _NAMES = (

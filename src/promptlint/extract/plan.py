@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from promptlint import agents, engine, progress
+from promptlint import agents, progress
+from promptlint import project as engine
 from promptlint.errors import PromptlintError
 from promptlint.extract.move import Move, Mover, Wish
 from promptlint.extract.targets import Target, flagged, named
@@ -13,8 +14,8 @@ from promptlint.measure import measure
 from promptlint.model import Context
 from promptlint.options import Options
 from promptlint.scan import Scope
-from promptlint.targets import locate
 from promptlint.tree import WorkTree
+from promptlint.tree.targets import locate
 
 MAX_MOVES = 200  # each is tried in every listing, which then holds all the earlier ones
 

@@ -9,8 +9,8 @@ from promptlint.advice.files import is_main, is_prose
 from promptlint.advice.oversized import oversized
 from promptlint.agents import is_secret
 from promptlint.errors import PromptlintError, unknown
-from promptlint.judge import fingerprint, judge
-from promptlint.registry import all_rules, enabled_rules
+from promptlint.linter.registry import all_rules, enabled_rules
+from promptlint.linter.run import fingerprint, judge
 from promptlint.scan import Scan
 from promptlint.text.address import Place, matching, place_at, places
 from promptlint.text.generated import end_before_generated

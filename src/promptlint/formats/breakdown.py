@@ -7,8 +7,8 @@ from click import style
 
 from promptlint.formats.plain import columns, plain, plural, shortened
 from promptlint.formats.text import is_empty, note_lines, nothing_found, total_of
+from promptlint.linter.wording import Share, shares
 from promptlint.model import Context, Piece, Report, Section
-from promptlint.shares import Share, shares
 
 BAR_WIDTH = 16
 MAX_SHARES = 12

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from click import style
 
-from promptlint.compare.changes import Comparison, ContextChange, PieceChange, SectionChange
 from promptlint.formats.plain import columns, plain
 from promptlint.model import Kind, Report
+from promptlint.model.changes import Comparison, ContextChange, PieceChange, SectionChange
 
 SHOWN_PIECES = 6
 SHOWN_SECTIONS = 4

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from promptlint.formats.changes import base_label, by_news, loosenings, not_compared, signed, some
-from promptlint.formats.inert import code, prose
+from promptlint.formats.markdown_escape import code, prose
 from promptlint.formats.markdown_tables import Table, change_tables, context_tables, largest_tables
 from promptlint.formats.plain import plural
 from promptlint.formats.text import total_of

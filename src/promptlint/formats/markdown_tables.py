@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from promptlint.compare.changes import Comparison, ContextChange, PieceChange, SectionChange
 from promptlint.formats import changes
-from promptlint.formats.inert import code, prose, table_row
+from promptlint.formats.markdown_escape import code, prose, table_row
 from promptlint.formats.text import total_of
 from promptlint.model import Context, Piece, Report
+from promptlint.model.changes import Comparison, ContextChange, PieceChange, SectionChange
 
 SHOWN_CONTEXTS = 6
 _UNDER = "↳ "

@@ -7,8 +7,7 @@ from urllib.parse import quote
 
 from promptlint import __version__
 from promptlint.formats.plain import plain
-from promptlint.model import Finding, Report
-from promptlint.registry import Rule
+from promptlint.model import Finding, Report, RuleInfo
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _MAX_RESULTS = 25_000  # GitHub refuses a run with more
@@ -36,7 +35,7 @@ def render(report: Report) -> str:
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
 
 
-def _rule(rule: Rule) -> dict[str, Any]:
+def _rule(rule: RuleInfo) -> dict[str, Any]:
     summary, page = {"text": rule.summary[:_MAX_DESCRIPTION]}, rule.page
     return {
         "id": rule.name,

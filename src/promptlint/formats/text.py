@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from click import style
 
 from promptlint.formats.plain import columns, plain, plural, shortened
+from promptlint.linter.wording import figure
 from promptlint.model import Context, Finding, Report
-from promptlint.shares import figure
 
 MAX_APPS = 5
 MAX_FINDINGS = 12

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from promptlint.text.bulk import is_too_bulky
+from promptlint.text.parse_cost import is_too_bulky
 
 
 class Event(NamedTuple):

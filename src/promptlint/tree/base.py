@@ -13,7 +13,7 @@ from hashlib import sha1
 from typing import Literal
 
 from promptlint.errors import FileError, PromptlintError
-from promptlint.text.bulk import MAX_BULK, is_too_bulky
+from promptlint.text.parse_cost import MAX_BULK, is_too_bulky
 
 Entry = Literal["file", "folder", "link"]
 LinkProblem = Literal["is part of a loop of links", "leads outside the repository", "leads to nothing"]

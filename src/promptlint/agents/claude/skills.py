@@ -1,0 +1,114 @@
+"""Claude Code's skills, commands and workflows. It lists them together: see _claude_listing.py."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from promptlint.agents.claude.memory import scope_of
+from promptlint.agents.claude.settings import DIALECT
+from promptlint.agents.shared.loader import ALWAYS, Loader, Trigger, relative
+from promptlint.agents.shared.settings import Settings, strings
+from promptlint.agents.shared.skill_search import FILE, SkillRules, find_skills
+from promptlint.agents.shared.skills import Skill, check_header, first_of_each, locale_order
+from promptlint.text.frontmatter import Frontmatter, read_frontmatter
+from promptlint.tree import join
+
+_SKILLS = SkillRules(
+    own=(".claude/skills",),
+    depth=1,
+    bare=False,
+    dot_folders=True,
+    max_bytes=1_000_000,
+    dialect=DIALECT,
+    needs_frontmatter=False,
+)
+_BRACKETS = {"{": 1, "[": 1, "}": -1, "]": -1}
+_JS_STRING = r"""(?s:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|`(?:[^`\\]|\\.)*+`)"""
+
+
+def load(loader: Loader, settings: list[Settings]) -> None:
+    found = _at_start(loader)
+    names = {skill.name for skill, _ in found}
+    found += _further_down(loader, names)
+    triggers = {skill.source.path: trigger for skill, trigger in found}
+    skills = first_of_each(first_of_each((skill for skill, _ in found), lambda skill: skill.source.real))
+    if skills and "Skill" not in strings(settings, "permissions.deny"):
+        from promptlint.agents.claude.listing import list_skills
+
+        list_skills(loader, settings, [(skill, triggers[skill.source.path]) for skill in skills], names)
+    loader.pieces += [skill.body_piece() for skill in skills if skill.source.path.endswith(".md")]
+
+
+def _at_start(loader: Loader) -> list[tuple[Skill, Trigger]]:
+    """Of those with one name, the first wins."""
+    folders = loader.chain[::-1]
+    return [
+        *((skill, trigger) for folder in folders for skill, trigger in _skills(loader, folder)),
+        *((command, ALWAYS) for folder in folders for command in _commands(loader, folder)),
+        *((workflow, ALWAYS) for folder in folders for workflow in _workflows(loader, folder)),
+    ]
+
+
+def _further_down(loader: Loader, taken: set[str]) -> Iterator[tuple[Skill, Trigger]]:
+    for folder, trigger in loader.nested(r"\.claude/skills(?:/[^\0]*)?"):
+        for skill, _ in _skills(loader, folder):
+            if not loader.tree.is_ignored(skill.source.real):
+                yield _with_scope_note(skill, relative(folder, loader.start), taken), trigger
+
+
+def _with_scope_note(skill: Skill, folder: str, taken: set[str]) -> Skill:
+    from promptlint.agents.claude.listing import description_of
+
+    name, note = skill.name, f"from {folder}/.claude/skills — applies when working on files under {folder}/"
+    if name in taken:
+        instead = f'use this instead of the unscoped "{name}" skill when the files being changed are under {folder}/'
+        name, note = f"{folder}:{name}", f"scoped to {folder}/ — {instead}"
+    return skill._replace(name=name, description=f"{description_of(skill)} ({note})")
+
+
+def _skills(loader: Loader, folder: str) -> Iterator[tuple[Skill, Trigger]]:
+    skills = (skill._replace(name=skill.folder_name) for skill in find_skills(loader, _SKILLS, [folder]))
+    for skill in sorted(skills, key=lambda skill: locale_order(skill.name)):
+        yield skill, scope_of(loader, skill.front, folder, ALWAYS)
+
+
+def _commands(loader: Loader, folder: str) -> list[Skill]:
+    home, commands = join(folder, ".claude/commands"), []
+    for path in loader.files_in(home, ".md"):
+        parent, name = posixpath.split(path)
+        is_hidden = name != FILE and loader.tree.is_file(join(parent, FILE))
+        if not is_hidden and "/node_modules/" not in path[len(home) :]:
+            source = loader.read(path)
+            front = read_frontmatter(source.text, DIALECT)
+            name = (parent if name == FILE and parent != home else path[:-3])[len(home) + 1 :].replace("/", ":")
+            commands.append(Skill(source, front, name, front.text("description"), kind="command"))
+            check_header(loader, commands[-1], DIALECT, "loses the frontmatter of")
+    return sorted(commands, key=lambda command: locale_order(command.name))
+
+
+def _workflows(loader: Loader, folder: str) -> Iterator[Skill]:
+    for source in map(loader.read, loader.files_in(join(folder, ".claude/workflows"), ".js", depth=1)):
+        meta = _meta(source.text)
+        if meta.get("name") and meta.get("description"):
+            front = Frontmatter({"when_to_use": meta.get("whenToUse")})
+            yield Skill(source, front, meta["name"], meta["description"], kind="command")
+
+
+def _meta(script: str) -> dict[str, str]:
+    """The texts in a workflow's `meta`, which must be an object of literals."""
+    start = re.search(r"export\s+const\s+meta\s*=\s*(?=\{)", script)
+    texts: dict[str, str] = {}
+    depth, key, previous = 0, "", ""
+    for match in re.compile(rf"//.*|{_JS_STRING}|\w+|\S").finditer(script, start.end() if start else len(script)):
+        token = match[0]
+        depth += _BRACKETS.get(token, 0)
+        if token == "+":
+            return {}
+        if not depth:
+            break
+        if token == ":":
+            key = previous.strip("'\"")
+        elif depth == 1 and previous == ":" and token[0] in "'\"`":
+            texts[key] = re.sub(r"\\(.)", lambda escape: escape[1].replace("n", "\n"), token[1:-1])
+        previous = previous if token.startswith("//") else token
+    return texts

@@ -1,0 +1,149 @@
+"""Codex's AGENTS.md files, which share one budget of bytes from the root down to the start folder."""
+
+import posixpath
+import re
+from itertools import accumulate
+from typing import NamedTuple
+
+from promptlint.agents.shared.assembly import wrapped
+from promptlint.agents.shared.loader import Loader, Source, Trigger, absolute, name_list
+from promptlint.agents.shared.settings import FLAG, LIST, NUMBER, TEXT, Settings, last, read_settings
+from promptlint.model import Piece
+from promptlint.text.imports import outside_code
+from promptlint.tree import chain, join
+
+MAX_BYTES = 32_768
+_NAMES = ("AGENTS.override.md", "AGENTS.md")
+_COPIES = r"(?:^|/)(?:(?:translations|i18n|locales)/[a-z]{2,3}(?:[-_]\w+)?$|templates?/)"  # nobody starts Codex there
+_ROOM_FOR_NAMES = 90  # characters of a message
+_TYPES = {
+    "project_doc_max_bytes": NUMBER,
+    "project_doc_fallback_filenames": LIST,
+    "developer_instructions": TEXT,
+    "features.omit_skill_descriptions": FLAG,
+}
+
+
+class _Share(NamedTuple):
+    path: str
+    size: int
+    room: int  # what the files above it leave of the budget
+
+
+class _Cut(NamedTuple):
+    start: str  # the first start folder from which the file is cut
+    budget: int
+    dropped: dict[str, None]  # the files below it that get no room at all
+
+
+def config_for(loader: Loader, folder: str) -> list[Settings]:
+    paths = (join(above, ".codex/config.toml") for above in chain(folder))
+    return read_settings(loader, paths, "TOML", "refuses to start", _TYPES)
+
+
+def load(loader: Loader) -> None:
+    config = config_for(loader, loader.start)
+    pieces: list[Piece] = []
+    for share in _shares(loader, loader.start, config):
+        source = loader.read(share.path)
+        body = source.text if share.size <= share.room else _split(loader, source, share)[0]
+        if body.strip():
+            end_line = body.removesuffix("\n").count("\n") + 1
+            pieces.append(source.piece("instructions", body, end_line=end_line, prefix="\n\n" if pieces else ""))
+            _check_imports(loader, source)
+    opening = f"# AGENTS.md instructions for {absolute(loader.start)}\n\n<INSTRUCTIONS>\n"
+    loader.pieces += wrapped(pieces, opening, "\n</INSTRUCTIONS>\n")
+    below = [folder for folder, _ in loader.nested(*map(re.escape, _names(config)))]
+    for folder in below:
+        for source in map(loader.read, loader.first_existing(folder, _names(config))):
+            trigger = Trigger("conditional", f"when Codex starts in {folder}/")
+            loader.pieces.append(source.piece("instructions", source.text, trigger))
+    starts = [loader.start, *sorted(folder for folder in below if not re.search(_COPIES, folder))]
+    _check_budget(loader, starts)
+    for folder in dict.fromkeys([*loader.chain, *starts]):
+        _check_override(loader, folder)
+
+
+def _names(config: list[Settings]) -> list[str]:
+    fallbacks = last(config, "project_doc_fallback_filenames", list[str]())
+    return [*_NAMES, *(name for name in fallbacks if isinstance(name, str) and name and "/" not in name)]
+
+
+def _shares(loader: Loader, folder: str, config: list[Settings]) -> list[_Share]:
+    """The files that Codex reads when it starts in a folder. Only their sizes are looked at."""
+    room, shares = last(config, "project_doc_max_bytes", MAX_BYTES), []
+    for above in chain(folder) if room > 0 else ():
+        for path in loader.first_existing(above, _names(config)):
+            shares.append(_Share(path, loader.tree.size(path), room))
+            room = max(room - shares[-1].size, 0)
+    return shares
+
+
+def _split(loader: Loader, source: Source, share: _Share) -> tuple[str, str]:
+    content = source.text.encode() if source.partial else loader.tree.read(share.path)
+    return content[: share.room].decode(errors="replace"), content[share.room :].decode(errors="ignore")
+
+
+def _check_budget(loader: Loader, starts: list[str]) -> None:
+    """Note each file that is cut from some start folder, with the files below it that get no room at all."""
+    cuts: dict[_Share, _Cut] = {}
+    for folder in starts:
+        config = config_for(loader, folder)
+        shares = _shares(loader, folder, config)
+        # Where the root's file is a link into a folder, what Codex loses there is a second copy.
+        whole = {loader.tree.real(share.path) for share in shares if share.size <= share.room}
+        if over := [share for share in shares if loader.tree.real(share.path) not in whole]:
+            cut = cuts.setdefault(over[0], _Cut(folder, last(config, "project_doc_max_bytes", MAX_BYTES), {}))
+            cut.dropped.update(dict.fromkeys(share.path for share in over[1:]))
+    for share, cut in cuts.items():
+        _report_cut(loader, share, cut)
+
+
+def _report_cut(loader: Loader, share: _Share, cut: _Cut) -> None:
+    source = loader.read(share.path)
+    kept, lost = _split(loader, source, share)
+    if not lost.strip() and not cut.dropped:
+        return
+    cause = f"Codex started in {cut.start}/" if cut.start else "Codex"
+    cause += f" reads only {cut.budget:,} bytes, and stops here"
+    if sections := _lost_sections(source.text, len(kept)):
+        fitting = sum(length <= _ROOM_FOR_NAMES for length in accumulate(map(len, sections)))
+        cause += f", dropping {name_list(sections, max(fitting, 1))}"
+    if cut.dropped:
+        cause += f"; it never reads {name_list(list(cut.dropped), 1)}"
+    culprit = "this file" if share.room == cut.budget else "this file and those above it"
+    remedy = f"move {share.size - share.room:,} bytes of {culprit} into skills"
+    remedy += ", or raise project_doc_max_bytes in .codex/config.toml"
+    line, text = kept.count("\n") + 1, "" if source.partial else lost
+    loader.trap("truncated-instructions", source.real, line, cause, remedy, subject="cut", text=text)
+
+
+def _check_override(loader: Loader, folder: str) -> None:
+    override, hidden = (join(folder, name) for name in _NAMES)
+    if not loader.tree.is_file(override) or not loader.tree.is_file(hidden):
+        return
+    source = loader.read(override)
+    if not source.text.strip("\ufeff \t\r\n") and (lost := loader.read(hidden).text.strip()):
+        cause = f"this file is empty, yet Codex reads it in place of {hidden}"
+        loader.trap("empty-override", source.real, 1, cause, "delete it", subject="empty", text=lost)
+
+
+def _lost_sections(text: str, cut: int) -> list[str]:
+    """The section that the cut falls in, and the outermost ones after it."""
+    from promptlint.text.outline import outline
+
+    spans = outline(text)
+    broken = [f'the end of "{span.heading}"' for span in spans if span.heading and span.start < cut < span.end]
+    whole = (span for span in spans if span.start >= cut and (span.parent is None or spans[span.parent].start < cut))
+    return broken[-1:] + [f'"{span.heading}"' for span in whole if span.heading]
+
+
+def _check_imports(loader: Loader, source: Source) -> None:
+    """Note lines that hold only an import, as other agents would expand it."""
+    folder = posixpath.dirname(source.real)
+    lines = outside_code(r"(?m)@(?<![^\n\ufeff]@)(\S+\.md)[ \t]*\r?$", source.text)
+    found = [line for line in lines if loader.tree.is_file(join(folder, line.target))]
+    if found:
+        cause = f"Codex expands no imports, so it never gets {name_list([f'@{line.target}' for line in found], 3)}"
+        remedy = "say in words when to read each file, or move what every task needs into this one"
+        loader.trap("broken-import", source.real, found[0].line, cause, remedy, subject="Codex")

@@ -1,0 +1,161 @@
+"""GitHub Copilot CLI. Its skills and subagents are in _copilot_skills.py."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from promptlint.agents.shared.assembly import assemble, wrapped
+from promptlint.agents.shared.imports import Importer, Outcome, Refusal
+from promptlint.agents.shared.listing import xml_escape
+from promptlint.agents.shared.loader import ALWAYS, Agent, Loader, Source, Trigger, absolute, relative
+from promptlint.agents.shared.mcp import servers
+from promptlint.agents.shared.scoping import Scoping, check_unscoped
+from promptlint.agents.shared.settings import read_settings
+from promptlint.model import Piece
+from promptlint.text.frontmatter import Frontmatter, read_by_line, read_frontmatter
+from promptlint.text.imports import Mention, outside_code
+from promptlint.text.wildcards import matches_file
+from promptlint.tree import join
+
+AGENT = Agent(
+    title="Copilot CLI",
+    version="1.0.102",
+    model="gpt-5.4",
+    fixed_tokens=10_227,
+    built_in_skills={"customize-cloud-agent": (444, 98), "github-pr-media": (325, 76)},
+    own_files=(),
+    own_paths=tuple(
+        f".github/{name}" for name in ("copilot-instructions.md", "instructions", "skills", "agents", "mcp.json")
+    ),
+)
+_OWN = ".github/copilot-instructions.md"
+_NAMES = (_OWN, "AGENTS.md", "CLAUDE.md", "GEMINI.md")
+_NESTED = (
+    r"(?i:(?:AGENTS|CLAUDE|GEMINI)\.md)",
+    r"\.(?:github/(?:copilot-instructions\.md|instructions/[^\0]*)|claude/rules/[^\0]*)",
+)
+_RULES = {".github/instructions": r"(?i)(?:/[^./][^/]*)+\.instructions\.md", ".claude/rules": r".*\.md"}
+_TABLE = """\
+Here is a list of instruction files that contain rules for modifying or creating new code.
+These files are important for ensuring that the code is modified or created correctly.
+Please make sure to follow the rules specified in these files when working with the codebase.
+If you have not already read the file, use the `view` tool to acquire it.
+Make sure to acquire the instructions before making any changes to the code.
+| Pattern | File Path | Description |
+| ------- | --------- | ----------- |
+"""
+
+
+class _Importer(Importer):
+    hops = 8
+    repeats = "in another file"
+    placement = "after the mention"
+
+    def mentions(self, source: Source) -> list[Mention]:
+        return outside_code(r"@(?<![\w\[]@)([^\s'\"`,;()<>@]*[^\s'\"`,;()<>@.:!?\]])", source.text)
+
+    def base(self, source: Source, *, imported: bool) -> str:
+        return posixpath.dirname(source.real) if imported else source.folder
+
+    def refusal(self, target: str, path: str) -> Refusal | None:
+        if target.startswith(("/", "~")):
+            return Refusal("Copilot CLI takes only relative paths", "write the path from this file's folder")
+        if "." not in target:
+            return Refusal("Copilot CLI takes it for a name", f"write @./{target}", f"./{target}")
+        return None
+
+    def excerpt(self, piece: Piece, source: Source) -> tuple[Piece, int]:
+        body = source.text.removeprefix("\ufeff")
+        return replace(piece, body=body.rstrip() if piece.via else body), len(source.text) - len(body)
+
+    def wrapper(self, mention: Mention, path: str) -> tuple[str, str]:
+        return f'\n\n<imported_custom_instruction source="{absolute(path)}">\n', "\n</imported_custom_instruction>"
+
+    def notice(self, mention: Mention, path: str, outcome: Outcome) -> str:
+        skipped = f'\n\n<imported_custom_instruction source="{absolute(path)}" skipped="already-loaded" />'
+        return skipped if outcome == "repeat" else ""
+
+
+def load(loader: Loader) -> None:
+    from promptlint.agents.copilot import skills as _copilot_skills
+
+    ends = list(dict.fromkeys(["", loader.start]))
+    sent: set[str] = set()
+    for folder in dict.fromkeys([*ends, *loader.chain]):
+        for pieces in _instructions(loader, folder, ALWAYS, sent):
+            loader.pieces += wrapped(pieces, "<custom_instruction>\n", "\n</custom_instruction>\n\n")
+    rows = [row for folder in ends for row in _load_rules(loader, folder, ALWAYS)]
+    loader.pieces += wrapped(rows, _TABLE)
+    attached: set[str] = set()
+    for folder, trigger in loader.nested(*_NESTED):
+        for pieces in _instructions(loader, folder, trigger, attached):
+            _attach(loader, pieces)
+        _load_rules(loader, folder, trigger)
+    _copilot_skills.load_skills(loader)
+    _copilot_skills.load_subagents(loader)
+    paths = [path for folder in ends for path in loader.first_existing(folder, (".mcp.json", ".github/mcp.json"))]
+    for server in servers(loader, read_settings(loader, paths, "JSONC", "starts no server"), "mcpServers"):
+        named = f"{server.name}-"
+        loader.pieces += server.only(server.settings.get("tools")).tool_pieces(named, filler="-")
+
+
+def _instructions(loader: Loader, folder: str, trigger: Trigger, sent: set[str]) -> Iterator[list[Piece]]:
+    """Each instruction file of a folder with its imports, unless the very same text is among those `sent`."""
+    for name in _NAMES:
+        for source in map(loader.read, loader.in_any_case(join(folder, name))):
+            pieces = [source.piece("instructions", source.text.removeprefix("\ufeff"), trigger)]
+            if name != "GEMINI.md":
+                reports = name == _OWN and source.path == source.real
+                pieces = _Importer(loader).expand(pieces[0], source, trigger, reports=reports)
+            if (text := assemble(pieces)) not in sent:
+                sent.add(text)
+                yield pieces
+
+
+def _attach(loader: Loader, pieces: list[Piece]) -> None:
+    """Add a file that is sent after a read."""
+    path = pieces[0].name
+    opening = f"<system_reminder>\nCustom instructions from {path}. Apply these to any code you write here:\n\n"
+    if len(pieces) == 1:  # escaping would move the places of imports
+        pieces = [replace(pieces[0], body=xml_escape(pieces[0].body))]
+    loader.pieces += wrapped(pieces, opening, "\n</system_reminder>\n", "conditional")
+
+
+def _load_rules(loader: Loader, folder: str, inherited: Trigger) -> list[Piece]:
+    """Load a folder's rules, and return the table's rows for the scoped ones."""
+    rows = []
+    for home, pattern in _RULES.items():
+        below = len(join(folder, home))
+        paths = (path for path in loader.files_in(join(folder, home), "") if re.fullmatch(pattern, path[below:]))
+        for source in map(loader.read, paths):
+            front = read_frontmatter(source.text)
+            if "coding-agent" in front.items("excludeAgent"):
+                continue
+            patterns, body = _patterns(front), source.text.removeprefix("\ufeff")
+            if patterns or inherited != ALWAYS:
+                trigger = loader.on_match(patterns, "", matches_file) if patterns else inherited
+                touched = trigger.touched and inherited.is_sent
+                _attach(loader, [source.piece("rule", body, trigger._replace(touched=touched))])
+            else:
+                loader.pieces.append(source.piece("rule", body, suffix="\n\n"))
+                if home.startswith(".github"):
+                    check_unscoped(loader, source, front, Scoping("applyTo", "", matches_file))
+            if patterns:
+                rows.append(_row(source, front, patterns, folder))
+    return rows
+
+
+def _row(source: Source, front: Frontmatter, patterns: list[str], folder: str) -> Piece:
+    description = " ".join(front.text("description").split()).replace("|", "\\|")
+    row = f"| {', '.join(patterns)} | '{relative(source.real, folder)}' | {description} |\n"
+    return source.piece("listing", row, end_line=source.text.count("\n", 0, front.end) or 1)
+
+
+def _patterns(front: Frontmatter) -> list[str]:
+    """The patterns that scope a rule; none if it always loads."""
+    if front.error:
+        front = read_by_line(front)
+        front = front._replace(data={key: value for key, value in front.data.items() if isinstance(value, str)})
+    patterns = front.items("applyTo") or front.items("paths")
+    return [] if patterns in (["**"], ["**/*"], ["*"]) else patterns

@@ -1,0 +1,124 @@
+"""Copilot CLI's skills, with the commands that it lists among them, and its subagents."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from promptlint.agents.shared.assembly import wrapped
+from promptlint.agents.shared.listing import descriptions_lost, names_piece, net_of, xml_entry, xml_escape
+from promptlint.agents.shared.loader import Loader
+from promptlint.agents.shared.skill_search import SkillRules, find_skills
+from promptlint.agents.shared.skills import (
+    MAX_DESCRIPTION,
+    MAX_NAME,
+    Fault,
+    Skill,
+    find_subagents,
+    first_of_each,
+    not_text,
+    too_long,
+)
+from promptlint.text.frontmatter import Dialect, read_frontmatter
+from promptlint.tree import join
+
+BUDGET = 15_000  # characters
+_FALLBACK_LINES = 3
+_NAME_TOKENS = 5  # what is left of a built-in entry that loses its description
+_DIALECT = Dialect(closing=r"\r?\n---[ \t]*(?:\r?\n|\Z)")  # so a block scalar at the end has no last newline
+
+
+def _fault(skill: Skill) -> Fault | None:
+    data = skill.front.data
+    for key in ("name", "description", "argument-hint"):
+        if not isinstance(data.get(key, ""), str | None):
+            return not_text(key)
+    if not isinstance(data.get("user-invocable", True), bool) and data["user-invocable"] not in ("true", "false"):
+        return Fault("user-invocable is neither true nor false", "write true or false", "user-invocable")
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9 ._:-]*", skill.name):
+        return Fault("its name has a character that is not allowed", "use letters, digits and hyphens", "name")
+    return too_long("name", skill.name, MAX_NAME) or too_long("description", skill.description, MAX_DESCRIPTION)
+
+
+_SKILLS = SkillRules(
+    own=(".github/skills",),
+    others=(".agents/skills", ".claude/skills"),
+    bare_hides_others=True,
+    dialect=_DIALECT,
+    required=(),
+    fault=_fault,
+)
+
+
+def load_skills(loader: Loader) -> None:
+    folders = loader.chain[::-1]
+    skills = first_of_each(map(_completed, find_skills(loader, _SKILLS, folders)))
+    commands = map(_completed, _commands(loader, folders))
+    found = first_of_each([*_by_name(skills), *_by_name(commands)])
+    _list(loader, [skill for skill in found if not skill.front.is_true("disable-model-invocation")])
+    loader.pieces += [skill.body_piece() for skill in found]
+
+
+def _list(loader: Loader, skills: list[Skill]) -> None:
+    """Entries are whole until one does not fit; the rest are names."""
+    entries = {skill.name: xml_entry(skill.name, xml_escape(skill.description), "project") for skill in skills}
+    built_in = loader.agent.built_in_skills
+    # The built-in skills stand between the project's skills and its commands.
+    order = [*(skill.name for skill in skills if skill.kind == "skill"), *built_in, *entries]
+    room, whole = BUDGET, set()
+    for name in dict.fromkeys(order):
+        room -= len(entries[name]) if name in entries else built_in[name][0]
+        if room >= 0:
+            whole.add(name)
+    displaced = sum(tokens - _NAME_TOKENS for name, (_, tokens) in built_in.items() if name not in whole)
+    loader.pieces += net_of([skill.listing(entries[skill.name]) for skill in skills if skill.name in whole], displaced)
+    bare = [skill for skill in skills if skill.name not in whole]
+    names = [skill.listing(f" {skill.name},") for skill in bare]
+    loader.pieces += wrapped(names, "Additional skills available (invoke by name):", "\n")
+    descriptions_lost(loader, bare, BUDGET)
+
+
+def _by_name(skills: Iterable[Skill]) -> list[Skill]:
+    return sorted(skills, key=lambda skill: skill.name)
+
+
+def _commands(loader: Loader, folders: list[str]) -> Iterator[Skill]:
+    for folder in folders:
+        for source in map(loader.read, loader.files_in(join(folder, ".claude/commands"), ".md", depth=1)):
+            front = read_frontmatter(source.text, _DIALECT)
+            name = front.text("name") or posixpath.basename(source.path)[:-3]
+            command = Skill(source, front, name, front.text("description"), kind="command")
+            if not front.error and not _fault(command):
+                yield command
+
+
+def _completed(skill: Skill) -> Skill:
+    """With a name that has no spaces, and a description from the body if it has none."""
+    lines = (line.strip() for line in skill.body.split("\n") if line.strip()[:1] not in ("", "#"))
+    fallback = " ".join(islice(lines, _FALLBACK_LINES))[:MAX_DESCRIPTION]
+    description = fallback if skill.front.data.get("description") is None else skill.description
+    return skill._replace(name=skill.name.replace(" ", "-"), description=description)
+
+
+def load_subagents(loader: Loader) -> None:
+    homes = [join(folder, name) for folder in loader.chain[::-1] for name in (".github/agents", ".claude/agents")]
+    found = find_subagents(loader, homes, _DIALECT, own=".github/agents")
+    agents = first_of_each(first_of_each(found, _file_name), lambda agent: agent.source.real)
+    agents = [agent._replace(name=agent.front.text("name") or _file_name(agent)) for agent in agents]
+    agents = list(filter(_is_valid, agents))
+    listed = _by_name(filter(_is_offered, agents))
+    pieces = [agent.listing(f"- **{agent.name}**: {agent.description}\n\n") for agent in listed]
+    loader.pieces += [*wrapped(pieces, "\nUser-provided custom agents:\n"), *names_piece(listed, "{0}\n")]
+    loader.pieces += [agent.body_piece() for agent in agents]
+
+
+def _is_valid(agent: Skill) -> bool:
+    return bool(agent.description) and isinstance(agent.front.data.get("tools"), str | list | None)
+
+
+def _is_offered(agent: Skill) -> bool:
+    return not agent.front.is_true("disable-model-invocation") and agent.front.text("infer") != "false"
+
+
+def _file_name(agent: Skill) -> str:
+    return agent.source.path[len(agent.home) + 1 : -3].removesuffix(".agent").replace("/", "--")

@@ -1,0 +1,1 @@
+"""The loading steps that several agents have in common."""

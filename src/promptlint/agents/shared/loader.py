@@ -1,0 +1,292 @@
+"""Collects what one agent loads: it finds and reads files, and keeps the pieces and the traps."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from promptlint.agents.shared.absent import missing_submodule, submodules
+from promptlint.agents.shared.work_limit import ENTRY_BULK, FILE_BULK, Allowance, check_countable, too_large
+from promptlint.model import Context, Edit, Kind, Load, Piece, Trap
+from promptlint.scan import Scope
+from promptlint.text.markdown import count_lines
+from promptlint.text.parse_cost import MAX_BULK
+from promptlint.tree import MISSING_TEXT, Tree, chain, inside, is_foreign, join
+from promptlint.tree.secrets import is_secret
+
+if TYPE_CHECKING:
+    from promptlint.text.frontmatter import Frontmatter
+
+NOMINAL_ROOT = "/pkg/r"  # wrappers hold absolute paths, and a total must not depend on where the clone is
+MAX_FOLDER_DEPTH = 32
+MAX_TRAPS = 1000  # past it, imports that fail are no longer explained
+_LONGEST_LINK = 255
+
+
+class Agent(NamedTuple):
+    title: str
+    own_files: tuple[str, ...]  # instruction files that show, in any folder, that the repository uses this agent
+    own_paths: tuple[str, ...]  # files and folders that show it at or above the start folder
+    version: str = ""  # of the client that was recorded; empty when we follow its documentation
+    model: str = ""
+    fixed_tokens: int | None = None  # its own prompt and tools, with that model
+    built_in_skills: Mapping[str, tuple[int, int]] = {}  # the characters and tokens that each takes in the listing
+
+
+class Trigger(NamedTuple):
+    load: Load = "always"
+    when: str = ""
+    touched: bool = False
+
+    @property
+    def is_sent(self) -> bool:
+        return self.load == "always" or self.touched
+
+
+ALWAYS = Trigger()
+
+
+class Source(NamedTuple):
+    path: str  # as the agent reached it
+    real: str
+    text: str
+    partial: bool = False  # the file is too large to count, and the text is only its start
+
+    @property
+    def folder(self) -> str:
+        return posixpath.dirname(self.path)
+
+    def below(self, front: "Frontmatter") -> tuple[str, int]:
+        """The text below the frontmatter, without a BOM, and the line where it starts."""
+        return self.text[front.end :].removeprefix("\ufeff"), self.text.count("\n", 0, front.end) + 1
+
+    def piece(self, kind: Kind, body: str, trigger: Trigger = ALWAYS, **fields: Any) -> Piece:
+        """A piece of this file; unless the fields say otherwise, all of it, as instructions."""
+        whole: dict[str, Any] = {
+            "name": self.path,
+            "line": 1,
+            "end_line": fields.get("end_line") or count_lines(self.text),
+            "component": "instructions",
+            "partial": self.partial and kind != "listing",
+        }
+        return Piece(kind=kind, path=self.real, body=body, **trigger._asdict(), **(whole | fields))
+
+
+def read_source(tree: Tree, path: str, limit: int = MAX_BULK) -> Source:
+    source = Source(path, tree.real(path) or path, *tree.excerpt(path, limit))
+    if source.partial and re.match(r"\ufeff?---\s*+[\w-]+:", source.text) and "\n---" not in source.text:
+        raise too_large(source.real)  # its frontmatter, which says what always loads, is cut too
+    return source
+
+
+def absolute(path: str) -> str:
+    return join(NOMINAL_ROOT, path)
+
+
+def relative(path: str, folder: str) -> str:
+    return posixpath.relpath(f"/{path}", f"/{folder}") if folder else path
+
+
+def name_list(names: list[str], shown: int = 5) -> str:
+    listed = ", ".join(names[:shown])
+    return f"{listed} and {len(names) - shown} more" if len(names) > shown else listed
+
+
+def _each_once(pieces: list[Piece]) -> list[Piece]:
+    """No documentation says that a file which is reached in two ways is sent twice, so we do not claim it."""
+    kept: dict[tuple[str, str], Piece] = {}
+    for piece in sorted(pieces, key=lambda piece: (piece.load != "always", not piece.touched)):
+        kept.setdefault((piece.path, piece.name if piece.kind in ("listing", "tool") else ""), piece)
+    chosen = set(kept.values())
+    return [piece for piece in pieces if piece in chosen]
+
+
+class _NotedTrap(NamedTuple):
+    trap: Trap
+    missed: str
+    edits: dict[Edit, None]  # of every occurrence
+
+
+class Loader:
+    def __init__(self, agent: Agent, scope: Scope) -> None:
+        self.agent, self.scope, self.tree, self.start = agent, scope, scope.tree, scope.start
+        self.chain = chain(scope.start)
+        self.chosen_model = scope.model or scope.config.model  # by the user of promptlint
+        self.model = self.chosen_model or agent.model
+        self.fixed_tokens = agent.fixed_tokens
+        self.pieces: list[Piece] = []
+        self.uncounted: list[str] = []
+        self.allowance = Allowance(agent.title)
+        self._traps: dict[tuple[str, str, str], _NotedTrap] = {}
+        self._plain_links: dict[str, str] = {}
+        self._submodules = submodules(self.tree)
+        self._missing: dict[str, str] = {}  # path -> why this clone lacks its text
+        self._nested_files: set[str] = set()
+
+    def context(self, name: str) -> Context:
+        title, version = self.agent.title, self.agent.version
+        basis = f"recorded from {title} {version}" if version else f"from the documentation of {title}, not recorded"
+        if self._plain_links:
+            from promptlint.agents.shared.broken_links import report_plain_links
+
+            report_plain_links(self, self._plain_links)
+        lacking = [f"{path} ({reason})" for path, reason in self._missing.items()]
+        uncounted = tuple(dict.fromkeys([*self.uncounted, *lacking]))
+        pieces = self.pieces if version else _each_once(self.pieces)
+        check_countable(pieces)
+        missing = self._missing_from_total()
+        traps = (*self._standing_traps(), *missing)
+        figures = (uncounted, self.fixed_tokens, basis)
+        return Context(name, "agent", self.model, tuple(pieces), traps, *figures, incomplete=bool(missing))
+
+    def _missing_from_total(self) -> list[Trap]:
+        """What this clone lacks, but for files that load only on a condition, whatever they hold."""
+        conditional = self._nested_files | {piece.path for piece in self.pieces if piece.load == "conditional"}
+        conditional -= {piece.path for piece in self.pieces if piece.load == "always"}
+        return [Trap(MISSING_TEXT, path, 1, why) for path, why in self._missing.items() if path not in conditional]
+
+    def _standing_traps(self) -> Iterator[Trap]:
+        loaded = {piece.path for piece in self.pieces if piece.load == "always" or piece.kind == "rule"}
+        # A wrong encoding is the cause of all else that is wrong in its file.
+        garbled = {noted.trap.path for noted in self._traps.values() if noted.trap.kind == "garbled"}
+        for trap, missed, edits in self._traps.values():
+            if trap.path in self._missing:
+                continue  # it only reads as empty
+            if missed not in loaded and (trap.kind == "garbled" or trap.path not in garbled):
+                yield trap._replace(edits=tuple(reversed(edits)))  # last first: an edit may quote the text before it
+
+    def trap(
+        self,
+        kind: str,
+        path: str,
+        line: int,
+        cause: str,
+        remedy: str,
+        *,
+        subject: str = "",
+        text: str = "",
+        edits: Iterable[Edit] = (),
+        missed: str = "",
+    ) -> None:
+        """Note a trap, once. It is dropped if the `missed` file loads in another way, or it would quote a secret."""
+        if not is_secret(path) and not is_foreign(relative(path, self.start)):
+            first = _NotedTrap(Trap(kind, path, line, cause, remedy, subject, text), missed, {})
+            self._traps.setdefault((kind, path, subject), first).edits.update(dict.fromkeys(edits))
+
+    @property
+    def has_room_for_traps(self) -> bool:
+        return len(self._traps) < MAX_TRAPS
+
+    def is_file(self, path: str) -> bool:
+        """Whether the agent finds a file there. A broken link on the way is noted."""
+        if self.tree.is_file(path):
+            return True
+        self._check_links(path)
+        self.check_submodule(path)
+        return False
+
+    def check_submodule(self, path: str) -> None:
+        """Note that the agent looks into a submodule whose files this clone lacks."""
+        if folder := missing_submodule(self.tree, self._submodules, path):
+            self._missing[folder] = "the submodule is not checked out; run `git submodule update --init`"
+
+    def children(self, folder: str) -> Iterable[str]:
+        """The names in a folder that the agent looks into. A broken link on the way is noted."""
+        self._check_folder(folder)
+        names = self.tree.children(folder)
+        self.allowance.spend(ENTRY_BULK * len(names), folder)
+        return names
+
+    def files_in(self, folder: str, *endings: str, depth: int = MAX_FOLDER_DEPTH) -> Iterator[str]:
+        """The files below a folder whose names have one of the endings, through links. A folder is entered once."""
+        self._check_folder(folder)
+        for path in self.tree.walk(folder, depth):
+            self.allowance.spend(ENTRY_BULK, folder)
+            if self.is_file(path) and path.endswith(endings):
+                yield path
+
+    def read(self, path: str, importer: str = "") -> Source:
+        self._check_plain_link(path)
+        source = read_source(self.tree, path)
+        self.allowance.spend(FILE_BULK + len(source.text), importer or source.real)
+        if not source.text:
+            self._check_missing_text(source.real)
+        elif source.partial:
+            self.uncounted.append(f"all but the start of {source.real} (too large)")
+        elif "\0" in source.text[:8] or source.text.startswith("---\r"):
+            from promptlint.text.encodings import HEAD_BYTES, unreadable_form
+
+            if cause := unreadable_form(self.tree.content(source.real, HEAD_BYTES)):
+                self.trap("garbled", source.real, 1, cause, "")
+        return source
+
+    def existing(self, folder: str, names: Iterable[str]) -> Iterator[str]:
+        """The paths of those of the named files that a folder holds."""
+        return filter(self.is_file, (join(folder, name) for name in names))
+
+    def first_existing(self, folder: str, names: Iterable[str]) -> list[str]:
+        """The path of the first of the named files that a folder holds; none if it holds none."""
+        return list(self.existing(folder, names))[:1]
+
+    def in_any_case(self, path: str) -> list[str]:
+        """The file, or else one whose name differs only in letter case; none if there is neither."""
+        folder, name = posixpath.split(path)
+        variants = (other for other in self.tree.children(folder) if other.lower() == name.lower())
+        return self.first_existing(folder, [name, *variants])
+
+    def nested(self, *patterns: str) -> Iterator[tuple[str, Trigger]]:
+        """The folders below the start folder that the agent looks into once it reads a file there.
+
+        First come those above a touched file, then the others that hold a path which matches one of the patterns.
+        """
+        above = (folder for path in self.scope.touched for folder in chain(posixpath.dirname(path)))
+        folders = dict.fromkeys(above, True)
+        for pattern in patterns:
+            for path in self.tree.find(f"/{pattern}"):
+                folder = re.sub(f"/{pattern}$", "", f"/{path}")[1:]
+                folders.setdefault(folder, False)
+                if folder not in self.chain and "/." not in f"/{folder}":  # .claude/CLAUDE.md loads at the start
+                    self._nested_files.add(path)
+        for folder, touched in folders.items():
+            if folder != self.start and inside(folder, self.start) and (touched or self._is_worked_in(folder)):
+                yield folder, Trigger("conditional", f"when a file in {folder}/ is read", touched)
+
+    def _is_worked_in(self, folder: str) -> bool:
+        """Not so for vendored code, fixtures and skills, which may ship an AGENTS.md as reference material."""
+        if is_foreign(relative(folder, self.start) + "/"):
+            return False
+        return not any("SKILL.md" in self.tree.children(above) for above in chain(folder)[len(self.chain) :])
+
+    def on_match(self, patterns: list[str], folder: str, matches: Callable[[list[str], str], bool]) -> Trigger:
+        """The trigger of something that is scoped by patterns, which are relative to a folder."""
+        touched = any(matches(patterns, relative(path, folder)) for path in self.scope.touched if inside(path, folder))
+        named = " or ".join(patterns if len(patterns) <= 2 else [patterns[0], f"{len(patterns) - 1} other patterns"])
+        where = f" in {folder}/" if folder else ""
+        return Trigger("conditional", f"when a match of {named}{where} is read", touched)
+
+    def _check_folder(self, folder: str) -> None:
+        self.check_submodule(folder)
+        if not self.tree.is_folder(folder):
+            self._check_links(folder)
+            self._check_plain_link(folder)
+            if self.tree.is_file(folder):  # as a link to a folder is, when the clone lacks its target's name
+                self._check_missing_text(self.tree.real(folder) or folder)
+
+    def _check_missing_text(self, real: str) -> None:
+        if reason := self.tree.why_missing(real):
+            self._missing[real] = reason
+
+    def _check_links(self, path: str) -> None:
+        if self.tree.link_problem(path):
+            from promptlint.agents.shared.broken_links import report_broken_link
+
+            report_broken_link(self, path)
+
+    def _check_plain_link(self, path: str) -> None:
+        """Where git may not make links, it writes each as a file that holds the target's path."""
+        if not self.tree.is_file(path) or self.tree.size(path) > _LONGEST_LINK:
+            return
+        real, target = self.tree.real(path) or path, self.tree.text(path).strip()
+        found = self.tree.real(join(posixpath.dirname(real), target))
+        if found and found != real and ("." in target or "/" in target):
+            self._plain_links[real] = target

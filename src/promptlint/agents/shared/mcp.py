@@ -1,0 +1,88 @@
+"""MCP servers in an agent's settings. Their tools are known only from a snapshot."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from promptlint.agents.shared.loader import ALWAYS, Loader, Source, Trigger
+from promptlint.agents.shared.settings import Settings, entries, get
+from promptlint.agents.shared.work_limit import too_large
+from promptlint.errors import FileError
+from promptlint.model import Piece, Tool
+from promptlint.text.markdown import count_lines
+
+DEFERRED = Trigger("on-demand", "when the model searches for it")
+
+
+class Server(NamedTuple):
+    name: str
+    settings: Mapping[str, Any]
+    snapshot: Source
+    lines: int  # of the snapshot; counted once, not for each tool
+    instructions: str
+    tools: list[dict[str, Any]]  # entries of tools/list
+
+    def text_piece(self, name: str, body: str, prefix: str = "", suffix: str = "") -> Piece:
+        return self.snapshot.piece(
+            "listing", body, name=f"{self.name} {name}", component="tools", prefix=prefix, suffix=suffix
+        )
+
+    def tool_piece(self, tool: Tool, trigger: Trigger = ALWAYS) -> Piece:
+        return self.snapshot.piece(
+            "tool", "", trigger, name=tool.name, end_line=self.lines, component="tools", tool=tool
+        )
+
+    def tool_pieces(self, prefix: str, trigger: Trigger = ALWAYS, filler: str = "_") -> list[Piece]:
+        """Its tools, each named with the prefix, and with the filler for characters that a name cannot hold."""
+        tools = (as_tool(entry, identifier(prefix + entry["name"], filler)) for entry in self.tools)
+        return [self.tool_piece(tool, trigger) for tool in tools]
+
+    def only(self, included: Any, excluded: Any = None) -> "Server":
+        """With the tools that the settings let through; a filter that is no list lets all through."""
+        tools = self.tools
+        if isinstance(included, list) and "*" not in included:
+            tools = [tool for tool in tools if tool["name"] in included]
+        if isinstance(excluded, list):
+            tools = [tool for tool in tools if tool["name"] not in excluded]
+        return self._replace(tools=tools)
+
+
+def as_tool(entry: Mapping[str, Any], name: str) -> Tool:
+    return Tool(name, get(entry, "description", ""), get(entry, "inputSchema", dict[str, Any]()))
+
+
+def identifier(name: str, filler: str = "_") -> str:
+    return re.sub(r"[^A-Za-z0-9_-]", filler, name)
+
+
+def servers(loader: Loader, files: Iterable[Settings], key: str, disabled: Iterable[str] = ()) -> Iterator[Server]:
+    """The enabled servers that have a snapshot. The others are noted as not counted."""
+    for name, (file, settings) in entries(files, key).items():
+        if not isinstance(settings, dict) or name in disabled:
+            continue
+        if settings.get("enabled") is False or settings.get("disabled") is True:
+            continue
+        if path := loader.scope.config.snapshots.get(name):
+            yield _read_snapshot(loader, name, settings, path)
+        else:
+            loader.uncounted.append(f"MCP server {name} ({file.source.real})")
+
+
+def _read_snapshot(loader: Loader, name: str, settings: Mapping[str, Any], path: str) -> Server:
+    problem = f"{path}, the snapshot of the MCP server {name},"
+    remedy = f"write it with `promptlint snapshot --output {path} -- COMMAND`"
+    if not loader.tree.is_file(path):
+        raise FileError(path, f"{problem} is not a file of the repository; {remedy}")
+    loader.tree.require_text(path)
+    source = loader.read(path)
+    if source.partial:
+        raise too_large(source.real)
+    try:
+        data = json.loads(source.text.removeprefix("\ufeff"))
+    except (ValueError, RecursionError) as error:
+        raise FileError(path, f"{problem} is not valid JSON: {error}") from error
+    tools = data.get("tools") if isinstance(data, dict) else None
+    if not isinstance(tools, list) or not all(get(tool, "name", "") for tool in tools):
+        raise FileError(path, f'{problem} has no "tools" list with a name for each; {remedy}')
+    return Server(name, settings, source, count_lines(source.text), get(data, "instructions", ""), tools)

@@ -1,0 +1,129 @@
+"""Reads agents' own settings files. One that does not parse is a trap, and counts as empty."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal, NamedTuple, TypeVar
+
+from promptlint.agents.shared.loader import Loader, Source
+from promptlint.agents.shared.work_limit import too_large
+from promptlint.cache import cached
+from promptlint.model import Kind, Piece
+from promptlint.text.markdown import count_lines
+
+T = TypeVar("T")
+Syntax = Literal["JSON", "JSON with comments", "JSONC", "TOML"]  # JSONC also takes trailing commas
+Type = tuple[str, tuple[type, ...]]
+
+MAX_CHARACTERS = 500_000  # tomli needs a thousand times the size of a file of long dotted keys
+TEXT, FLAG, LIST = ("text", (str,)), ("true or false", (bool,)), ("a list", (list,))
+NUMBER, TABLE = ("a number", (int, float)), ("a table of keys", (dict,))
+
+
+class Settings(NamedTuple):
+    source: Source
+    data: Mapping[str, Any]
+
+    def line_of(self, key: str) -> int:
+        text = self.source.text
+        found = re.search(rf'"{re.escape(key)}"|(?<![\w-]){re.escape(key)}[ \t]*=', text)
+        return text.count("\n", 0, found.start()) + 1 if found else 1
+
+    def piece(self, kind: Kind, key: str, text: str, **fields: Any) -> Piece:
+        """A text that is the value of a key."""
+        line = self.line_of(key)
+        end_line = min(line + text.count("\n"), count_lines(self.source.text))
+        return self.source.piece(kind, text, name=key, line=line, end_line=end_line, **fields)
+
+
+def read_settings(
+    loader: Loader, paths: Iterable[str], syntax: Syntax, effect: str, types: Mapping[str, Type] = {}
+) -> list[Settings]:
+    """Those of the files that exist, parse, and have the types given. `effect`: what the agent does about others."""
+    found = []
+    for source in map(loader.read, filter(loader.is_file, dict.fromkeys(paths))):
+        if source.partial or len(source.text) > MAX_CHARACTERS:
+            raise too_large(source.real, f"settings may have {MAX_CHARACTERS:,} characters")
+        data, error, line = _parse(source.text, syntax)
+        if error:
+            cause = f"this is not valid {syntax} ({error}), so {loader.agent.title} {effect}"
+            remedy = "correct the syntax"
+            if syntax == "JSON":
+                remedy += "; comments and trailing commas are not allowed"
+            loader.trap("invalid-settings", source.real, line, cause, remedy)
+        elif wrong := [key for key, (_, allowed) in types.items() if not _has_type(data, key, allowed)]:
+            report_value(loader, Settings(source, data), wrong[0], types[wrong[0]][0], effect)
+        else:
+            found.append(Settings(source, data))
+    return found
+
+
+def report_value(loader: Loader, file: Settings, key: str, wanted: str, effect: str) -> None:
+    cause, line = f"{key} is not {wanted}, so {loader.agent.title} {effect}", file.line_of(key.rpartition(".")[2])
+    loader.trap("invalid-settings", file.source.real, line, cause, f"correct or remove {key}")
+
+
+def _has_type(data: Any, key: str, allowed: tuple[type, ...]) -> bool:
+    """A key that is absent passes."""
+    parent, _, name = key.rpartition(".")
+    table = get(data, parent, dict[str, Any]()) if parent else data
+    return name not in table or type(table[name]) in allowed
+
+
+def get(data: Any, key: str, default: T) -> T:
+    """The value under a dotted key, if it has the type of the default."""
+    for name in key.split("."):
+        data = data.get(name) if isinstance(data, dict) else None
+    return data if type(data) is type(default) else default
+
+
+def last(files: Iterable[Settings], key: str, default: T) -> T:
+    """The value in the last file that sets it."""
+    for file in files:
+        default = get(file.data, key, default)
+    return default
+
+
+def strings(files: Iterable[Settings], key: str) -> list[str]:
+    """The lists of all the files, joined."""
+    return [item for file in files for item in get(file.data, key, list[Any]()) if isinstance(item, str)]
+
+
+def entries(files: Iterable[Settings], key: str) -> dict[str, tuple[Settings, Any]]:
+    """The tables of all the files, joined, each entry with the last file that has it."""
+    return {name: (file, value) for file in files for name, value in get(file.data, key, dict[str, Any]()).items()}
+
+
+@cached
+def _parse(text: str, syntax: Syntax) -> list[Any]:
+    if syntax != "JSON with comments":  # Gemini's parser takes neither a BOM nor an empty file
+        text = text.removeprefix("\ufeff")
+        if not text.strip():
+            return [{}, "", 1]
+    elif text.startswith("\ufeff"):
+        return [None, "it starts with a byte order mark", 1]
+    try:
+        data = _toml(text) if syntax == "TOML" else json.loads(_plain_json(text, syntax))
+    except RecursionError:
+        return [None, "it is nested too deeply", 1]
+    except ValueError as error:
+        return [None, getattr(error, "msg", str(error)), getattr(error, "lineno", 1)]
+    return [data, "", 1] if isinstance(data, dict) else [None, "it is not an object", 1]
+
+
+def _toml(text: str) -> Any:
+    import tomli
+
+    return json.loads(json.dumps(tomli.loads(text), default=str))
+
+
+def _plain_json(text: str, syntax: Syntax) -> str:
+    """Blank comments and trailing commas. A JSON5 parser would also take bare keys, which the agents refuse."""
+
+    def blank(match: re.Match[str]) -> str:
+        return match[0] if match[0][0] == '"' else re.sub(r"[^\n]", " ", match[0])
+
+    string = r'"(?:[^"\\]|\\.)*+"?'
+    if syntax != "JSON":
+        text = re.sub(string + r"|//.*|/\*(?s:.*?)(?:\*/|\Z)", blank, text)
+    return re.sub(string + r"|,(?=\s*+[\]}])", blank, text) if syntax == "JSONC" else text

@@ -1,0 +1,41 @@
+"""Bounds the work of loading one agent. docs/limits.md states the limits."""
+
+from collections.abc import Iterable
+
+from promptlint.errors import FileError
+from promptlint.model import Piece
+from promptlint.text.parse_cost import MAX_BULK, bulk, is_too_bulky
+
+# Links, and imports that an agent expands again, can turn a few small files into gigabytes.
+MAX_TOTAL_BULK = 100_000_000
+FILE_BULK = 2000  # what it costs to open a file, beside its characters
+MENTION_BULK = 1000
+ENTRY_BULK = 100  # of a folder
+SEARCH_WEIGHT = 3  # searching a text for imports costs that many times its bulk
+
+
+class Allowance:
+    def __init__(self, agent: str) -> None:
+        self._agent = agent
+        self._left = MAX_TOTAL_BULK
+
+    def spend(self, amount: int, path: str) -> None:
+        self._left -= amount
+        if self._left < 0:
+            raise too_large(path, f"with it, all that {self._agent} can load passes the limit")
+
+
+def check_countable(pieces: Iterable[Piece]) -> None:
+    """A total is never a guess: what always loads is counted in full, or the run stops."""
+    always = [piece for piece in pieces if piece.load == "always"]
+    for piece in always:
+        if piece.partial:
+            raise too_large(piece.path)
+    if is_too_bulky("".join(piece.body for piece in always)):
+        largest = max(always, key=lambda piece: bulk(piece.body))
+        path = (*largest.via, largest.path)[0]
+        raise too_large(path, f"with all else that always loads, it passes the limit of {MAX_BULK:,} in bulk")
+
+
+def too_large(path: str, reason: str = "it passes the limit for one file") -> FileError:
+    return FileError(path, f"{path} is too large to count: {reason} (see promptlint's docs/limits.md)")

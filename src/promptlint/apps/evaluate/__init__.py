@@ -1,0 +1,1 @@
+"""Works out the values of expressions in source and data files, without running them."""

@@ -1,0 +1,219 @@
+"""Finds what a name means: in its function, class or file, or in the file that it is imported from."""
+
+from __future__ import annotations
+
+import posixpath
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+
+from tree_sitter import Node
+
+from promptlint.apps.evaluate import documents, operations
+from promptlint.apps.evaluate.limits import MAX_DEPTH, MAX_SOURCE_BYTES, Steps
+from promptlint.apps.evaluate.source import Bound, Source, encloses
+from promptlint.apps.evaluate.text import GAP, Text, unplaced
+from promptlint.apps.evaluate.values import UNKNOWN, Class, Items, Lazy, Module, Record, Unknown, Value, either, settled
+from promptlint.apps.files import Files
+from promptlint.apps.languages import base as forms
+from promptlint.apps.languages import imports
+from promptlint.apps.recognize.prompt_files import whole_file
+from promptlint.apps.screen import paths
+from promptlint.errors import FileError, PromptlintError
+
+_SELF = ("self", "cls", "this")
+_OWN_FILE = ("__file__", "__filename", "import.meta.url", "import.meta.filename")
+_OWN_FOLDER = ("__dirname", "import.meta.dirname", "import.meta.dir")
+
+
+class Frame:
+    """The arguments of the call that is being followed, and of those around its function."""
+
+    def __init__(self, function: int, arguments: Mapping[str, Lazy], outer: Frame | None) -> None:
+        self.arguments: dict[int, Mapping[str, Lazy]] = {**(outer.arguments if outer else {}), function: arguments}
+
+
+NO_ARGUMENTS = Frame(0, {}, None)
+
+
+class Names:
+    def __init__(self, files: Files, steps: Steps, value: Callable[[Source, Node | None, Frame], Value]) -> None:
+        self._files = files
+        self._steps = steps
+        self._value = value
+        self._modules: dict[tuple[str, str], str | None] = {}
+        self._asking: set[tuple[object, str]] = set()
+
+    def source(self, path: str) -> Source:
+        self._files.use(path)
+        if path not in self._files.parsed:
+            if len(code := self._files.read(path)) > MAX_SOURCE_BYTES:
+                raise FileError(
+                    path, f"{path} has {len(code):,} bytes of source, and the limit is {MAX_SOURCE_BYTES:,}"
+                )
+            self._files.parsed[path] = Source(path, code)
+        source: Source = self._files.parsed[path]
+        return source
+
+    def read(self, reader: str, path: Text) -> Value:
+        """The text of the file that code in `reader` opens."""
+        if found := imports.data_file(self._files, reader, path.value, partial=path.partial):
+            try:
+                return whole_file(self._files, found)
+            except PromptlintError as error:
+                self._files.note_unread(found, error)
+        return UNKNOWN
+
+    def document(self, path: str) -> Value:
+        """What a JSON, YAML or TOML file holds."""
+        return documents.parse(path, self._files.text(path), self._steps)
+
+    def look_up(self, source: Source, use: Node, name: str, frame: Frame) -> Value:
+        if name in _OWN_FILE or name in _OWN_FOLDER:
+            own = f"{imports.ROOT}/{source.path}"
+            return unplaced(own if name in _OWN_FILE else posixpath.dirname(own))
+        for depth, scope in enumerate(source.scopes(use)):
+            if scope.type in source.syntax.CLASSES:
+                if name in _SELF:
+                    return self._value(source, scope, NO_ARGUMENTS)
+                if depth:
+                    continue  # methods do not see the names of their class
+            bound = source.bound(scope).get(name, [])
+            done = bisect_right(bound, use.start_byte, key=lambda found: found.statement.end_byte)
+            before = bound if depth else bound[:done]
+            argument = self._argument(source, scope, name, frame)
+            if not argument and all(found.binding.how == "entry" for found in bound):
+                continue  # these change a mapping that is made further out
+            if argument or before:
+                return self.fold(source, before, frame, use, argument)
+            if scope.type not in source.syntax.CLASSES:
+                return self.fold(source, bound, frame)
+        return self._starred(source, name)
+
+    def member(self, source: Source, member: forms.Member, frame: Frame) -> Value:
+        return operations.member(self._value(source, member.owner, frame), member.name)
+
+    def attribute(self, source: Source, definition: Node, bases: Sequence[Lazy], name: str) -> Value:
+        """What a class, its constructor or one of its bases sets."""
+        own = source.bound(definition)
+        for constructor in (*own.get("__init__", ()), *own.get("constructor", ())):
+            assigned = source.bound(constructor.statement)
+            if bound := assigned.get(f"self.{name}") or assigned.get(f"this.{name}"):
+                return self.fold(source, bound, NO_ARGUMENTS)
+        if name in own:
+            return self.fold(source, own[name], NO_ARGUMENTS)
+        classes = (base for base in (lazy() for lazy in bases) if isinstance(base, Class))
+        return self._first(definition.id, name, (base.attribute(name) for base in classes))
+
+    def imported(self, source: Source, wanted: forms.Imported) -> Value:
+        is_python = source.path.endswith(".py")
+        find = imports.python_module if is_python else imports.script_module
+        if (source.path, wanted.module) not in self._modules:
+            self._modules[source.path, wanted.module] = find(self._files, source.path, wanted.module)
+        path = self._modules[source.path, wanted.module]
+        if path and not wanted.name and path.endswith(paths.DATA_SUFFIXES):
+            return self.document(path)
+        if not wanted.name:
+            return Module(lambda name: self.imported(source, wanted._replace(name=name)))
+        found = self._first(path, wanted.name, (self._exported(each, wanted.name) for each in filter(None, [path])))
+        if is_python and isinstance(found, Unknown):
+            inner = f"{wanted.module.removesuffix('.')}.{wanted.name}"
+            if find(self._files, source.path, inner):
+                return self.imported(source, forms.Imported(inner))
+        return found
+
+    def fold(
+        self, source: Source, bound: Sequence[Bound], frame: Frame, use: Node | None = None, start: Lazy | None = None
+    ) -> Value:
+        """The value of a name after its statements. One in a branch may or may not have run."""
+
+        def is_certain(found: Bound) -> bool:
+            return found.block == outermost or (use is not None and encloses(found.block, use))
+
+        if use is not None:
+            bound = [found for found in bound if encloses(found.block, use) or not _leaves(found.block)]
+        outermost = bound and (source.scopes(bound[0].statement)[0].child_by_field_name("body") or source.root)
+        resets = (at for at in reversed(range(len(bound))) if bound[at].binding.how == "=" and is_certain(bound[at]))
+        reset = next(resets, None)
+        operands = [start()] if start and reset is None else []
+        for found in bound[reset:]:
+            self._steps.take()
+            lazy = partial(self._bound_value, source, found, frame)
+            if found.binding.how == "=":
+                operands = [either([*_summed(operands), lazy()])]
+            elif found.binding.how == "entry":
+                if isinstance(mapping := settled(either(_summed(operands))), Record) and not mapping.callee:
+                    self._steps.take(len(mapping.fields) // 8)
+                    operands = [mapping._replace(fields={**mapping.fields, found.binding.key: lazy})]
+            elif found.otherwise:  # alternatives are never added
+                operands.append(UNKNOWN)
+            else:
+                operands.append(Items([lazy]) if found.binding.how == "append" else lazy())
+                if isinstance(operands[-1], Text) and not is_certain(found):
+                    operands.append(GAP)
+        return either(_summed(operands))
+
+    def _bound_value(self, source: Source, found: Bound, frame: Frame) -> Value:
+        match value := found.binding.value:
+            case forms.Imported():
+                return self.imported(source, value)
+            case forms.Member():
+                return self.member(source, value, frame)
+        return self._value(source, value, frame)
+
+    def _argument(self, source: Source, scope: Node, name: str, frame: Frame) -> Lazy | None:
+        form = source.form(scope)
+        for parameter in form.parameters if isinstance(form, forms.FunctionForm) else ():
+            if parameter.name == name:
+                default = partial(self._value, source, parameter.default, NO_ARGUMENTS)
+                return frame.arguments.get(scope.id, {}).get(name, default)
+        return None
+
+    def _exported(self, path: str, name: str) -> Value:
+        try:
+            if not path.endswith(paths.SOURCE_SUFFIXES):
+                whole = self.document(path) if path.endswith(paths.DATA_SUFFIXES) else whole_file(self._files, path)
+                return whole if name == "default" else operations.member(whole, name)
+            if path not in self._files.parsed and not _may_export(self._files.read(path), name):
+                return Unknown(name)
+            source = self.source(path)
+        except PromptlintError as error:
+            self._files.note_unread(path, error)
+            return UNKNOWN
+        bound = source.bound(source.root)
+        if name in bound:
+            return self.fold(source, bound[name], NO_ARGUMENTS)
+        if b"module.exports" in source.data and "default" in bound:
+            return operations.member(self.fold(source, bound["default"], NO_ARGUMENTS), name)
+        return self._starred(source, name)
+
+    def _starred(self, source: Source, name: str) -> Value:
+        stars = (found.binding.value for found in source.bound(source.root).get("*", ()))
+        wanted = (star._replace(name=name) for star in stars if isinstance(star, forms.Imported))
+        return self._first(source, name, (self.imported(source, star) for star in wanted))
+
+    def _first(self, owner: object, name: str, values: Iterable[Value]) -> Value:
+        """The first known value. Imports and bases can form a cycle, which finds nothing."""
+        self._steps.take()
+        if (owner, name) in self._asking or len(self._asking) > MAX_DEPTH:
+            return Unknown(name)
+        self._asking.add((owner, name))
+        try:
+            return next((value for value in values if not isinstance(value, Unknown)), Unknown(name))
+        finally:
+            self._asking.remove((owner, name))
+
+
+def _leaves(block: Node) -> bool:
+    """Whether a branch ends the function, so that what it binds reaches nothing after it."""
+    last = block.named_child(block.named_child_count - 1)
+    return last is not None and last.type in ("return_statement", "raise_statement", "throw_statement")
+
+
+def _may_export(code: bytes, name: str) -> bool:
+    """Spares parsing each file behind an index of star exports."""
+    return any(mark in code for mark in (name.encode(), b"import *", b"export *", b"module.exports"))
+
+
+def _summed(operands: list[Value]) -> list[Value]:
+    return [operations.added(operands)] if operands[1:] else operands

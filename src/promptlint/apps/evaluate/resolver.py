@@ -1,0 +1,217 @@
+"""Works out what an expression holds, across functions and files, without running anything."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+
+from tree_sitter import Node
+
+from promptlint.apps.evaluate import operations
+from promptlint.apps.evaluate.limits import MAX_CALLS, MAX_DEPTH, Steps
+from promptlint.apps.evaluate.names import NO_ARGUMENTS, Frame, Names
+from promptlint.apps.evaluate.source import Source
+from promptlint.apps.evaluate.text import Place, Run, Text, joined
+from promptlint.apps.evaluate.values import (
+    UNKNOWN,
+    Class,
+    Field,
+    Function,
+    Items,
+    Lazy,
+    Record,
+    Unknown,
+    Value,
+    as_string,
+    as_text,
+    either,
+    known,
+    settled,
+)
+from promptlint.apps.files import Files
+from promptlint.apps.languages import base as forms
+from promptlint.apps.recognize import words
+
+
+class Resolver:
+    """Serves one file, so that what it finds never depends on the files that came before."""
+
+    def __init__(self, files: Files) -> None:
+        self.steps = Steps()
+        self.names = Names(files, self.steps, self.value)
+        self._values: dict[tuple[int, Frame], Value] = {}
+        self._depth = 0
+        self._calls: list[int] = []
+
+    def value(self, source: Source, node: Node | None, frame: Frame = NO_ARGUMENTS) -> Value:
+        self.steps.take()
+        if node is None or self._depth >= MAX_DEPTH:
+            return UNKNOWN
+        key = node.id, frame
+        if key not in self._values:
+            self._values[key] = UNKNOWN  # what a cycle finds
+            self._depth += 1
+            found = self._values[key] = self._evaluate(source, node, frame)
+            self._depth -= 1
+            if isinstance(found, Text):
+                self.steps.take(len(found.runs) // 8 + found.size // 4096)
+        return self._values[key]
+
+    def lazy(self, source: Source, node: Node | None, frame: Frame = NO_ARGUMENTS) -> Lazy:
+        return partial(self.value, source, node, frame)
+
+    def record(self, source: Source, node: Node, call: forms.Call, frame: Frame = NO_ARGUMENTS) -> Record:
+        """A mapping or a call as it is written. An object that is passed last counts as named arguments."""
+        fields: dict[str, Lazy] = {}
+        is_open = False
+        given = [argument for argument in call.arguments if argument.type == "object"][-1:]
+        for key, value in [*((None, argument) for argument in given), *call.entries]:
+            if key is not None:
+                name = key if isinstance(key, str) else as_string(self.value(source, key, frame))
+                fields[name] = self.lazy(source, value, frame)
+            elif isinstance(spread := settled(self.value(source, value, frame)), Record):
+                self.steps.take(len(spread.fields) // 8)
+                fields |= spread.fields
+                is_open |= spread.open
+            else:
+                is_open = True
+        callee, name = source.form(call.callee) if call.callee else None, last_name(source, call.callee)
+        place = source.span(node, _variable(source, node, name, fields))
+        if name in ("__init__", "super") and (derived := _derived_class(source, node)):
+            place, name = derived[0], derived[1] if name == "__init__" or words.is_agent(derived[1]) else name
+        return Record(
+            fields,
+            place,
+            callee="" if name == "dict" and not call.arguments else name,
+            arguments=[self.lazy(source, argument, frame) for argument in call.arguments],
+            receiver=self.lazy(source, callee.owner, frame) if isinstance(callee, forms.Member) else Unknown,
+            target=self.lazy(source, call.callee, frame),
+            open=is_open,
+        )
+
+    def _evaluate(self, source: Source, node: Node, frame: Frame) -> Value:
+        value = partial(self.value, source, frame=frame)
+        match form := source.form(node):
+            case forms.Constant():
+                return form.value
+            case forms.Template():
+                place = source.place(node)
+                texts = (Text([Run(*part, place)]) if isinstance(part, tuple) else value(part) for part in form.parts)
+                return joined(map(as_text, texts))
+            case forms.Name():
+                return self.names.look_up(source, node, form.name, frame)
+            case forms.Member():
+                return self.names.member(source, form, frame)
+            case forms.Index():
+                keys = [self.lazy(source, key, frame) for key in form.keys]
+                return operations.index(value(form.owner), keys, last_name(source, form.owner), source.span(node))
+            case forms.Call():
+                return operations.call(self.record(source, node, form, frame), self.names)
+            case forms.Binary():
+                operands = [value(operand) for operand in _operands(source, form)]
+                return operations.binary(form.operator, operands, source.span(node))
+            case forms.Either():
+                return either(map(value, form.options))
+            case forms.Listed():
+                return Items(list(self._items(source, form.items, frame)))
+            case forms.FunctionForm():
+                function = self._function(source, node, form, frame)
+                return operations.mapped(value(form.over), function) if form.over else function
+            case forms.ClassForm():
+                return self._class(source, node, form)
+            case forms.Imported():
+                return self.names.imported(source, form)
+        return UNKNOWN
+
+    def _items(self, source: Source, nodes: Sequence[Node], frame: Frame) -> Iterator[Lazy]:
+        for node in nodes:
+            if not isinstance(form := source.form(node), forms.Spread):
+                yield self.lazy(source, node, frame)
+            elif isinstance(spread := settled(self.value(source, form.inner, frame)), Items):
+                self.steps.take(len(spread.items))
+                yield from spread.items
+            else:
+                yield Unknown
+
+    def _function(self, source: Source, node: Node, form: forms.FunctionForm, frame: Frame) -> Function:
+        def call(arguments: Sequence[Lazy], named: Mapping[str, Lazy]) -> Value:
+            if node.id in self._calls or len(self._calls) >= MAX_CALLS:
+                return UNKNOWN
+            whole = (parameter.name for parameter in form.parameters if parameter.part_of is None)
+            has_parts = any(parameter.part_of == 0 for parameter in form.parameters)
+            given = {**dict(zip(whole, arguments[1:] if has_parts else arguments, strict=False)), **named}
+            inner = Frame(node.id, given, frame) if given else frame
+            results = [found.binding.value for found in source.bound(node).get("return", ())]
+            nodes = [form.result] if form.result else results
+            self._calls.append(node.id)
+            found = either(self.value(source, result, inner) for result in nodes if isinstance(result, Node))
+            self._calls.pop()
+            return found
+
+        parameters = [self._field(source, found.name, found.annotation, found.default) for found in form.parameters]
+        place = source.span(node, source.name(node) if node.type in source.syntax.HOLDERS else "")
+        decorators = [self._decorator(source, decorator, frame) for decorator in form.decorators]
+        return Function(place, self._doc(source, form.doc), parameters, call, decorators, form.is_getter)
+
+    def _decorator(self, source: Source, node: Node, frame: Frame) -> Record:
+        form = source.form(node)
+        return self.record(source, node, form if isinstance(form, forms.Call) else forms.Call(node, (), ()), frame)
+
+    def _class(self, source: Source, node: Node, form: forms.ClassForm) -> Class:
+        bases = [self.lazy(source, base) for base in form.bases]
+        fields, methods = [], []
+        for name, bound in source.bound(node).items():
+            value = (last := bound[-1].binding).value
+            if isinstance(value, Node) and value.type in source.syntax.HOLDERS:
+                methods.append(self.lazy(source, value))
+            elif value is None or isinstance(value, Node):
+                fields.append(self._field(source, name, last.annotation, value))
+        return Class(
+            source.span(node, source.name(node)),
+            self._doc(source, form.doc),
+            fields,
+            methods,
+            bases,
+            [last_name(source, base) for base in form.bases],
+            partial(self.names.attribute, source, node, bases),
+        )
+
+    def _field(self, source: Source, name: str, annotation: Node | None, default: Node | None) -> Field:
+        lazy = partial(self.lazy, source)
+        return Field(name, annotation and lazy(annotation), default and lazy(default), forms.source(annotation))
+
+    def _doc(self, source: Source, node: Node | None) -> Lazy:
+        return (lambda: operations.cleaned(as_text(self.value(source, node)))) if node else known(Text())
+
+
+def last_name(source: Source, node: Node | None) -> str:
+    """ "Tool" for `types.Tool[Any]`."""
+    form = source.form(node) if node else None
+    if isinstance(form, forms.Index):
+        form = source.form(form.owner)
+    return form.name if isinstance(form, forms.Name | forms.Member) else "call" if node else ""
+
+
+def _derived_class(source: Source, call: Node) -> tuple[Place, str] | None:
+    """The class around a call of its base's constructor, and that base, if it is an agent or a tool."""
+    for scope in source.scopes(call):
+        form = source.form(scope)
+        for base in form.bases if isinstance(form, forms.ClassForm) else ():
+            if words.is_agent(name := last_name(source, base)) or words.is_tool_type(name):
+                return source.span(scope, source.name(scope)), name
+    return None
+
+
+def _variable(source: Source, call: Node, callee: str, fields: Mapping[str, Lazy]) -> str:
+    """The name that an agent or a server is assigned to, or that a tool has from its variable or its factory."""
+    is_tool = callee.lower().endswith("tool")
+    is_named = is_tool or "execute" in fields or words.is_agent(callee) or words.is_server(callee)
+    holder = source.holder(call) if is_named else None
+    return source.name(holder) if holder and (is_tool or source.syntax.held(holder)[1] == call) else ""
+
+
+def _operands(source: Source, form: forms.Binary) -> list[Node]:
+    """A chain such as `a + b + c` as a list, so that its length costs no depth."""
+    operands = [form.right]
+    while isinstance(left := source.form(form.left), forms.Binary) and left.operator == form.operator:
+        form = left
+        operands.append(form.right)
+    return [form.left, *reversed(operands)]

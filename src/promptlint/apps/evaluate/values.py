@@ -1,0 +1,155 @@
+"""What an expression or a data file is known to hold. Parts are worked out only when they are asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+from promptlint.apps.evaluate.limits import MAX_ALTERNATIVES, MAX_NESTING, TOO_DEEP, Skip
+from promptlint.apps.evaluate.text import GAP, Place, Text, unplaced
+
+
+class Unknown(NamedTuple):
+    """A value from outside the repository, or one that is known only at run time."""
+
+    name: str = ""  # the last name that it goes by: "dirname" for os.path.dirname
+
+
+class Items(NamedTuple):
+    items: Sequence[Lazy]
+
+
+class Choice(NamedTuple):
+    """One of several values, picked at run time."""
+
+    options: Sequence[Value]
+
+
+class Record(NamedTuple):
+    """A mapping, or a call that we do not follow: most are constructors."""
+
+    fields: Mapping[str, Lazy]
+    place: Place
+    callee: str = ""  # its last name: "create" for client.messages.create
+    arguments: Sequence[Lazy] = ()
+    receiver: Lazy = Unknown  # client.messages
+    target: Lazy = Unknown  # what is called
+    open: bool = False  # it has more fields, which are unknown
+
+    def get(self, *names: str) -> Value:
+        """The first of the fields that it has."""
+        return next((self.fields[name]() for name in names if name in self.fields), UNKNOWN)
+
+    def has(self, *names: str) -> bool:
+        return any(name in self.fields for name in names)
+
+    def argument(self, index: int) -> Value:
+        return self.arguments[index]() if index < len(self.arguments) else UNKNOWN
+
+
+class Field(NamedTuple):
+    """A parameter, or an attribute of a class."""
+
+    name: str
+    annotation: Lazy | None
+    default: Lazy | None
+    annotation_source: str = ""
+
+
+class Function(NamedTuple):
+    place: Place
+    doc: Lazy
+    parameters: Sequence[Field]
+    call: Callable[[Sequence[Lazy], Mapping[str, Lazy]], Value]
+    decorators: Sequence[Record]
+    is_getter: bool
+
+
+class Class(NamedTuple):
+    place: Place
+    doc: Lazy
+    fields: Sequence[Field]  # its own
+    methods: Sequence[Lazy]
+    bases: Sequence[Lazy]
+    base_names: Sequence[str]
+    attribute: Callable[[str], Value]  # inherited ones too
+
+
+class Module(NamedTuple):
+    attribute: Callable[[str], Value]
+
+
+Value: TypeAlias = "Text | bool | int | float | Unknown | Items | Choice | Record | Function | Class | Module | None"
+Lazy: TypeAlias = "Callable[[], Value]"
+UNKNOWN = Unknown()
+
+
+def known(value: Value) -> Lazy:
+    return lambda: value
+
+
+def options(value: Value) -> Sequence[Value]:
+    return value.options if isinstance(value, Choice) else [value]
+
+
+def either(values: Iterable[Value]) -> Value:
+    flat = list({id(option): option for value in values for option in options(value)}.values())
+    return Choice(flat[:MAX_ALTERNATIVES]) if len(flat) > 1 else flat[0] if flat else UNKNOWN
+
+
+def settled(value: Value) -> Value:
+    """The largest of the alternatives, which are never added together."""
+
+    def rank(option: Value) -> tuple[bool, int]:
+        size = option.size if isinstance(option, Text) else len(option.items) if isinstance(option, Items) else 0
+        return option is not None and not isinstance(option, Unknown), size
+
+    return max(options(value), key=rank)
+
+
+def elements(value: Value) -> list[Value]:
+    chosen = settled(value)
+    return [item() for item in chosen.items] if isinstance(chosen, Items) else []
+
+
+def as_text(value: Value) -> Text:
+    """A value as it reads inside a string."""
+    chosen = settled(value)
+    if isinstance(chosen, int | float):
+        return unplaced(str(chosen))
+    if not isinstance(chosen, Text):
+        return GAP
+    return chosen if chosen is value else Text(chosen.runs, partial=True)
+
+
+def as_string(value: Value) -> str:
+    chosen = settled(value)
+    return chosen.value if isinstance(chosen, Text) else ""
+
+
+class Plain:
+    """Turns values into JSON data, and notes whether anything unknown was left out."""
+
+    def __init__(self) -> None:
+        self.partial = False
+
+    def data(self, value: Value, depth: int = 0) -> Any:
+        if depth > MAX_NESTING:
+            raise Skip(TOO_DEEP)
+        chosen = settled(value)
+        if chosen is None or isinstance(chosen, int | float):
+            return chosen
+        if isinstance(chosen, Text):
+            return self.string(chosen)
+        if isinstance(chosen, Items):
+            return [self.data(item(), depth + 1) for item in chosen.items]
+        if isinstance(chosen, Record):
+            self.partial |= chosen.open or bool(chosen.callee and not chosen.fields)
+            return {name: self.data(field(), depth + 1) for name, field in chosen.fields.items()}
+        self.partial = True
+        return ""
+
+    def string(self, value: Value) -> str:
+        text = as_text(value)
+        self.partial |= text.partial
+        return text.value

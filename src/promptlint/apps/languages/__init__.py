@@ -1,0 +1,1 @@
+"""Translates each programming language's syntax into forms that the evaluator understands."""

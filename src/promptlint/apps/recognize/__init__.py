@@ -1,0 +1,1 @@
+"""Finds the prompts, tools and requests among those values."""

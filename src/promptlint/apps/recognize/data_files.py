@@ -1,0 +1,87 @@
+"""Finds prompts and tools in JSON, YAML and TOML."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from promptlint.apps.evaluate import documents
+from promptlint.apps.evaluate.limits import MAX_NESTING, MAX_PROMPTS_IN_DATA, TOO_DEEP, Skip, Steps
+from promptlint.apps.evaluate.text import Text
+from promptlint.apps.evaluate.values import Items, Plain, Record, Value, as_string, elements
+from promptlint.apps.files import Files
+from promptlint.apps.found import Group, Part, tool_part
+from promptlint.apps.recognize import prompts, requests, words
+from promptlint.tokens.tools import read_tools
+
+
+def groups(files: Files, path: str, *, certain: bool = False) -> list[Group]:
+    """In a file that is `certain` to hold tools, they need no schema."""
+    reader = _Reader(path, certain)
+    found = list(reader.walk(documents.parse(path, files.text(path), Steps()), ()))
+    if len(found) > MAX_PROMPTS_IN_DATA:
+        raise Skip(f"holds more than {MAX_PROMPTS_IN_DATA} prompts, so it is taken for a data set")
+    # Files of one tool each make a set with the others in their folder.
+    folder = posixpath.dirname(path)
+    owner = f"{folder}/" if reader.is_one_tool and folder else path
+    return [*found, Group("tools", owner, owner, "", reader.tools)]
+
+
+class _Reader:
+    def __init__(self, path: str, certain: bool) -> None:
+        self.tools: list[Part] = []
+        self.is_one_tool = False
+        self._certain = certain
+        self._is_for_prompts = re.search(r"(?i)prompt|agent|assistant", path) is not None
+        self._seen: set[int] = set()
+
+    def walk(self, value: Value, trail: tuple[str, ...]) -> Iterator[Group]:
+        if len(trail) > MAX_NESTING:
+            raise Skip(TOO_DEEP)
+        if not isinstance(value, Items | Record) or id(value) in self._seen:
+            return
+        self._seen.add(id(value))
+        if isinstance(value, Items):
+            for item in elements(value):
+                yield from self.walk(item, (*trail, ""))
+        elif self._add_tool(value, certain=self._certain or _is_declared(trail)):
+            self.is_one_tool = not trail
+        elif not {"$schema", "properties"} <= value.fields.keys():
+            own = as_string(value.get("name"))[:60] if trail[-1:] == ("",) else ""  # tells the items of a list apart
+            label = own or ".".join([name for name in trail if name][-2:])
+            is_expected = self._is_for_prompts and value.has("system", "user", "model")
+            is_expected = is_expected or words.is_prose(as_string(value.get("user")), 3)
+            yield from requests.request(value, label, expected=is_expected)
+            for text in prompts.texts(prompts.system_content(value)):
+                if words.is_statement(text.value):
+                    yield from prompts.alone(text, label)
+            for name, field in value.fields.items():
+                if not isinstance(inner := field(), Text):
+                    yield from self.walk(inner, (*trail, name))
+                elif self._is_prompt(name, inner):
+                    yield from prompts.alone(inner, f"{label}.{name}".lstrip("."))
+
+    def _is_prompt(self, key: str, text: Text) -> bool:
+        """Whether an entry is a prompt by its own name, whatever is beside it."""
+        if text.size < prompts.MIN_PART_CHARACTERS or words.is_about_prompt(key) or words.is_user_turn(key):
+            return False
+        if self._is_for_prompts and re.search(r"(?i)(?:prompt|persona)$", key) and words.has_persona(text.value):
+            return True
+        return words.names_system_prompt(key) and words.is_prose(text.value, 10)
+
+    def _add_tool(self, record: Record, *, certain: bool) -> bool:
+        is_shaped = record.has("name") and (certain or record.has("type", *words.SCHEMA_FIELDS))
+        if record.has("tools") or not (is_shaped or record.has("function", "toolSpec")):
+            return False
+        data = Plain().data(record)
+        if isinstance(data.get("function"), dict) and "arguments" in data["function"]:
+            return False  # a call of a tool, in a recorded conversation
+        if "parameters" in data and "description" not in data and not certain and data.get("type") != "function":
+            return False  # as in pipelines and API descriptions
+        found = read_tools(data, certain=certain)
+        self.tools += (tool_part(record.place, *tool, partial=False, deferred=later) for tool, later in found)
+        return bool(found)
+
+
+def _is_declared(trail: tuple[str, ...]) -> bool:
+    """Whether a value is in Gemini's list of functions, where one that takes nothing has no schema."""
+    return [words.key(name) for name in trail[-2:]] == ["functiondeclarations", ""]

@@ -1,0 +1,105 @@
+"""Finds prompts in text files: Markdown, plain text, templates, Prompty and Dotprompt."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from promptlint.apps.evaluate.text import Place, Text, joined, written
+from promptlint.apps.files import Files, require_utf8
+from promptlint.apps.found import Group
+from promptlint.apps.recognize import prompts, words
+from promptlint.apps.screen import paths
+from promptlint.errors import FileError
+from promptlint.text.markdown import count_lines
+from promptlint.text.parse_cost import is_too_bulky
+from promptlint.tree import join
+
+_FOR_PEOPLE = (
+    r"(?i)(?:^|/)(?:docs?|documentation|website|blog|wiki|_posts|content|changes?(?:et|ets|logs?)|\.changeset|\.github"
+    r"|commands|references?)/|(?:^|/)(?:readme|change(?:log|s)|license|contributing|index|requirements)[^/]*$"
+)
+_ABOUT_PROMPTS = r"(?i)guide|design|notes|analysis|overview|todo|how.?to"
+_ABOUT_A_SYSTEM = r"(?i)# .{0,40}\bsystem\b(?! prompt| instruction| message)"  # a title: "# System architecture"
+_ENDS_AS_SYSTEM_PROMPT = r"\bsys(?:tem)? ?(?:prompt|message|instructions?)$"
+_SYSTEM_ROLES = ("system", "developer")
+_FRONTMATTER = r"(?s)---[ \t]*\n(.*?)(?<=\n)---[ \t]*(?:\n|\Z)"
+_PROMPTY_ROLE = (
+    r"(?mi)^[ \t]*+#?[ \t]*+(system|developer|user|assistant|function)[ \t]*+(?:\[[^\n]{0,200}\])?:[ \t]*+$\n?"
+)
+_DOTPROMPT_ROLE = r"""\{\{ ?role ["'](\w+)["'] ?\}\}\n?"""
+
+
+def whole_file(files: Files, path: str) -> Text:
+    if is_too_bulky(content := files.text(path)):
+        raise FileError(path, f"{path} is too large to count")
+    return written(content, 1, Place(path, 1, count_lines(content), posixpath.basename(path)))
+
+
+def groups(files: Files, path: str, *, certain: bool = False) -> Iterator[Group]:
+    if path.endswith(paths.PROMPT_SUFFIXES):
+        yield from _with_roles(whole_file(files, path), path, certain=certain)
+    elif certain or _is_prompt(files, path):
+        yield from prompts.alone(whole_file(files, path))
+
+
+def _is_prompt(files: Files, path: str) -> bool:
+    """By its name or folder and, unless these leave no doubt, by its text."""
+    folder, name = posixpath.split(path)
+    stem = name.rpartition(".")[0].removesuffix(".md").removesuffix(".txt")
+    own, around = words.split(stem), words.split(posixpath.basename(folder))
+    is_placed = any(word in ("prompt", "prompts", "instructions", "personas") for word in words.split(folder))
+    is_named = any(word in ("prompt", "instruction", "instructions", "persona", "system") for word in own)
+    if re.search(_FOR_PEOPLE, path) or words.is_user_turn(stem) or not (is_placed or is_named):
+        return False
+    in_system_folder = {*around[:1], *around[-1:]} == {"system", "prompts"} or (is_placed and around == ["system"])
+    if re.search(_ENDS_AS_SYSTEM_PROMPT, " ".join(own)) or in_system_folder or (is_placed and "system" in own):
+        return True
+    require_utf8(files.read(path))
+    content = files.text(path)
+    is_markdown = name.lower().endswith(".md")
+    if is_markdown and re.match(r"(?s)---\n(?:.{0,500}\n)?(?:description|argument-hint|title):", content):
+        return False  # a command, a subagent or a page
+    if words.has_persona(content):
+        return True
+    is_addressed = len(re.findall(r"(?i)\byour?\b", content[:2000])) > 1
+    if is_markdown:  # pages address their readers too, but are not kept among the code
+        is_addressed &= "/src/" in f"/{path}" or files.has(join(posixpath.dirname(folder), "__init__.py"))
+    if is_addressed and (words.names_system_prompt(stem) or "prompts" in around):
+        return True
+    if re.search(_ABOUT_PROMPTS, stem) or re.match(_ABOUT_A_SYSTEM, content) or not _is_running_text(content):
+        return False
+    is_system = words.names_system_prompt(stem) or stem.rpartition(".")[2] == "system"
+    is_some_prompt = around == ["prompts"] or (stem == "prompt" and not is_markdown)
+    return is_system or (is_some_prompt and not words.has_placeholder(content))
+
+
+def _is_running_text(content: str) -> bool:
+    """Long and mostly words, unlike a stub or the template of a web page or of a config file."""
+    opening = content[:2000].split()
+    plain = [word for word in opening if word.strip(".,:;!?*()").isalnum()]
+    return words.is_long_prose(content) and len(plain) * 2 >= len(opening)
+
+
+def _with_roles(text: Text, path: str, *, certain: bool) -> Iterator[Group]:
+    """The system turns. What comes before the first role is one in Prompty, and a user's turn in Dotprompt."""
+    header = re.match(_FRONTMATTER, text.value)
+    is_prompty = path.endswith(".prompty")
+    marks = list(re.finditer(_PROMPTY_ROLE if is_prompty else _DOTPROMPT_ROLE, text.value))
+    start = header.end() if header else 0
+    marks = [mark for mark in marks if mark.start() >= start]
+    ends = [*(mark.start() for mark in marks), text.size]
+    turns = [(*mark.span(), end) for mark, end in zip(marks, ends[1:], strict=True) if mark[1].lower() in _SYSTEM_ROLES]
+    lead = text.value[start : ends[0]]
+    is_fixed = _is_running_text(lead) and not words.has_placeholder(lead)
+    reads_as_system = certain or is_fixed or words.has_persona(lead) or "system" in path.lower()
+    if lead.strip() and (is_prompty or (reads_as_system and not marks)):
+        turns.insert(0, (start, start, ends[0]))
+    system = joined(text.slice(body, end) for _, body, end in turns).stripped()
+    if system.size:
+        place = Place(path, text.value.count("\n", 0, turns[0][0]) + 1, system.runs[-1].line, posixpath.basename(path))
+        settings = re.findall(
+            r"(?m)^[ \t]*+(?:model|\w*deployment|name|id): *+[\"']?([\w./:-]+)", header[1] if header else ""
+        )
+        model = next(filter(words.is_model, settings), "")
+        for group in prompts.alone(Text(run._replace(place=place) for run in system.runs)):
+            yield group._replace(kind="request", key=path, model=model)

@@ -1,0 +1,178 @@
+"""Finds prompts and tools in source code, by looking at the syntax around each keyword."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from tree_sitter import Node
+
+from promptlint.apps.evaluate.limits import Skip
+from promptlint.apps.evaluate.resolver import Resolver
+from promptlint.apps.evaluate.text import Text
+from promptlint.apps.evaluate.values import Class, Function, Record, Unknown, Value, settled
+from promptlint.apps.files import Files
+from promptlint.apps.found import Claim, Group, Part
+from promptlint.apps.languages import base as forms
+from promptlint.apps.recognize import prompts, requests, tools, words
+from promptlint.apps.recognize.constants import Constants
+from promptlint.apps.screen import hints
+
+_NOTICE = 120  # characters, which a notice in a chat rarely reaches
+
+
+class SourceFile:
+    def __init__(self, files: Files, path: str) -> None:
+        self._resolver = Resolver(files)
+        self._source = self._resolver.names.source(path)
+        self._lowered = self._source.data.lower()
+        self._is_broken = False
+        self._seen: set[int] = set()
+        self._constants = Constants(self._source, self._resolver)
+        self._tools: list[Part] = []
+        self._messages: dict[str, list[Text]] = {}  # system messages, by the function that they are in
+        self._bound: list[Group] = []  # models that are given tools, and get their messages later
+
+    def groups(self, claim: Claim) -> Iterator[Group]:
+        """Any constant in prose is a prompt in a file that is said to hold some, or that is named and holds no more."""
+        is_recognised = False
+        for group in self._recognised():
+            is_recognised = True
+            yield group
+        if claim == "prompts" or (claim == "named" and not is_recognised):
+            yield from self._constants.in_prose()
+        # TypeScript's grammar lags behind the language, so there an error counts only where it hides something.
+        if self._is_broken or (self._source.root.has_error and self._source.path.endswith(".py")):
+            raise Skip("has syntax errors")
+
+    def _recognised(self) -> Iterator[Group]:
+        source, too_deep = self._source, 0
+        for offset in hints.offsets(self._lowered):
+            if offset < too_deep:
+                continue
+            node = source.root.named_descendant_for_byte_range(offset, offset + 1) or source.root
+            if node.type == "comment":
+                continue
+            above = source.ancestors(node)
+            too_deep = above[-1].end_byte if above[-1] != node else too_deep
+            self._is_broken |= source.root.has_error and any(up.is_error for up in above)
+            for depth, up in enumerate(above):
+                if up.id not in self._seen:
+                    self._seen.add(up.id)
+                    yield from self._examine(up, above[:depth])
+            if self._lowered.startswith(b"you are", offset) and (holder := source.holder(node)):
+                yield from self._constants.by_opening(holder)
+        for group in self._bound:
+            message = max(self._messages.get(group.label, ()), key=lambda text: text.size, default=Text())
+            yield group._replace(parts=[*prompts.parts_of(message), *group.parts])
+
+    def _examine(self, node: Node, above: list[Node]) -> Iterator[Group]:
+        source, kind = self._source, node.type
+        if kind == "decorated_definition":
+            if any(map(_is_marker, forms.parts(node)[:-1])):
+                yield from self._decorated(self._value(forms.parts(node)[-1]))
+        elif kind in source.syntax.CLASSES:
+            if "tool" in self._heading(node):
+                yield from self._tool(self._value(node))
+        elif kind in source.syntax.HOLDERS:
+            yield from self._constants.named(node)
+        elif kind in source.syntax.CONTAINERS and above[-1].type != "decorator":
+            form = source.form(node)
+            value = self._resolver.record(source, node, form) if isinstance(form, forms.Call) else self._value(node)
+            if isinstance(form, forms.Call) and isinstance(value, Record):
+                yield from self._tool(value)
+                if not self._is_argument(node, above):
+                    yield from self._request(value, node)
+            for text in prompts.texts(prompts.system_content(value)):
+                if self._is_for_a_model(text, above[-1]):
+                    self._messages.setdefault(source.label(node), []).append(text)
+                    yield from prompts.alone(text)
+
+    def _request(self, call: Record, node: Node) -> Iterator[Group]:
+        for found in requests.request(call, ""):
+            group = found if found.label or found.kind == "prompt" else found._replace(label=self._source.label(node))
+            if words.key(call.callee) == "bindtools":
+                self._bound.append(group)
+            else:
+                yield group
+
+    def _is_for_a_model(self, message: Text, around: Node) -> bool:
+        """Chat interfaces call their own notices system messages too."""
+        if words.has_persona(message.value) or (message.size >= _NOTICE and words.is_prose(message.value, 10)):
+            return True
+        code = self._lowered[max(around.start_byte - 20, 0) : min(around.end_byte, around.start_byte + 5000)]
+        is_conversation = re.search(rb"[\"']user[\"']|human|user_?message|messages(?:\.append|\.insert| =)", code)
+        is_constructed = self._source.path.endswith(".py") and re.search(rb"\b(?:chat|system)_?message\w*\(", code)
+        if is_constructed and self._source.is_about_llms and words.is_prose(message.value, 6):
+            return True
+        return is_conversation is not None and words.is_statement(message.value)
+
+    def _decorated(self, function: Value) -> Iterator[Group]:
+        yield from self._tool(function)
+        for decorator in function.decorators if isinstance(function, Function) else ():
+            if decorator.callee in ("system_prompt", "instructions") and (found := prompts.texts(function)):
+                if isinstance(owner := settled(decorator.receiver()), Record):
+                    yield requests.owned_by(owner, "", prompts.parts_of(found[0]))
+                yield from (group for text in found for group in prompts.alone(text))
+
+    def _tool(self, value: Value) -> Iterator[Group]:
+        found = tools.defined_tool(value)
+        if found is None or self._is_inside_last_tool(found, value):
+            return
+        if isinstance(value, Record) and not self._is_models_tool(value, found):
+            return
+        self._tools.append(found)
+        owner = _registered_with(value)
+        path = self._source.path
+        if isinstance(owner, Record) and owner.callee[:1].isupper():
+            yield requests.owned_by(owner, owner.place.name, [found])
+        elif isinstance(owner, Unknown | Record) and self._registers_on_server:
+            yield Group("served", "", path, "tools", [found])
+        else:
+            yield Group("tools", path, path, "tools", [found])
+
+    def _is_models_tool(self, call: Record, found: Part) -> bool:
+        """The tools of editors and plots have descriptions too, but take no input and run no function."""
+        if found.schema and found.schema.get("properties"):
+            return True
+        is_typical = call.has(*words.SCHEMA_FIELDS, *words.FUNCTION_FIELDS) or words.makes_tool(call.callee)
+        is_typical = is_typical or tools.applied_decorator(call) is not None
+        return bool(found.body) and (is_typical or self._source.is_about_llms)
+
+    def _is_inside_last_tool(self, found: Part, value: Value) -> bool:
+        """The settings of a call, and the inner half of OpenAI's format, look like tools too."""
+        if isinstance(value, Function | Class) or not self._tools:
+            return False
+        last = self._tools[-1]
+        is_same = (last.path, last.name, last.body) == (found.path, found.name, found.body)
+        return is_same and last.line <= found.line <= last.end_line
+
+    @cached_property
+    def _registers_on_server(self) -> bool:
+        return re.search(rb"(?:server|mcp)\.(?:register|add)?_?tool\b", self._lowered) is not None
+
+    def _is_argument(self, node: Node, above: list[Node]) -> bool:
+        """Whether an object's entries count as the named arguments of a call, which has been examined."""
+        if node.type != "object" or above[-1].type != "arguments":
+            return False
+        return [given for given in forms.parts(above[-1]) if given.type == "object"][-1] == node
+
+    def _heading(self, definition: Node) -> str:
+        body = definition.child_by_field_name("body") or definition
+        return self._lowered[definition.start_byte : body.start_byte].decode(errors="replace")
+
+    def _value(self, node: Node | None) -> Value:
+        return self._resolver.value(self._source, node)
+
+
+def _registered_with(tool: Value) -> Value:
+    """The `server` of `@server.tool` or `server.registerTool(...)`."""
+    call = tools.tool_decorator(tool) if isinstance(tool, Function) else tool
+    if not isinstance(call, Record):
+        return None
+    call = tools.applied_decorator(call) or call
+    registers = words.key(call.callee) in ("tool", "toolplain", "registertool", "addtool")
+    return settled(call.receiver()) if registers else None
+
+
+def _is_marker(decorator: Node) -> bool:
+    return bool(re.match(r"@[\w.]*(?:tool|function|llm|action|system_prompt|instructions)", forms.source(decorator)))

@@ -1,0 +1,1 @@
+"""Picks the few files that are worth parsing."""

@@ -1,0 +1,127 @@
+"""The HTML report's two tables: each context against its budget, and what changed since the base."""
+
+from collections.abc import Sequence
+
+from promptlint.formats.changes import (
+    NOT_COMPARED,
+    causes,
+    label,
+    loosenings,
+    piece_note,
+    section_label,
+    section_note,
+    signed,
+    some,
+    telling_sections,
+)
+from promptlint.formats.html.tags import Markup, section, table, tag
+from promptlint.formats.text import total_of
+from promptlint.model import COMPONENTS, Context
+from promptlint.model.changes import Comparison, ContextChange, PieceChange, SectionChange
+
+_FILTER_FROM = 10  # contexts
+
+
+def contexts_table(contexts: Sequence[Context], comparison: Comparison | None, other_skills: int) -> Markup:
+    """A row's `data-map` is its position, which is also that of its map. The other skills come last."""
+    if not contexts and not other_skills:
+        return Markup()
+    changes = {change.name: change for change in comparison.contexts} if comparison else {}
+    scale = max((max(context.total_tokens, context.budget or 0) for context in contexts), default=0) or 1
+    rows = [
+        tag(
+            "tr",
+            _name(context.name, context.model),
+            tag("td.gauge.wide", _gauge(context, scale)),
+            tag("td.number.total", total_of(context)),
+            _change(changes.get(context.name)) if comparison else "",
+            tag("td.number.wide", "" if context.budget is None else f"{context.budget:,}"),
+            tag("td.number", _room(context)),
+            data_map=position,
+        )
+        for position, context in enumerate(contexts)
+    ]
+    if other_skills:
+        remark = tag("td.quiet", f"{other_skills:,} that no agent here loads", colspan=5 if comparison else 4)
+        rows.append(tag("tr", _name("Other skills", ""), remark, data_map=len(contexts)))
+    heads = [
+        tag("th", "Context"),
+        tag("th.wide", "Made of"),
+        tag("th.number", "Tokens"),
+        *([tag("th.number", "Change")] if comparison else []),
+        tag("th.number.wide", "Budget"),
+        tag("th.number", "Room"),
+    ]
+    used = {piece.component for context in contexts for piece in context.always}
+    keys = [tag("span", tag(f"i.swatch.{key}"), title) for key, title in COMPONENTS.items() if key in used]
+    search = Markup('<input id="filter" class="card" type="search" placeholder="Filter" aria-label="Filter" hidden>')
+    legend = tag("p.legend.quiet", *keys, tag("span.wide", tag("i.tick"), "Budget"))
+    return section("contexts", "Always loaded", legend, search if len(rows) >= _FILTER_FROM else "", table(heads, rows))
+
+
+def _name(name: str, aside: str) -> Markup:
+    cut = name.partition(":")[0].removesuffix("/").rfind("/") + 1
+    link = tag("a", tag("span.quiet", name[:cut], Markup("<wbr>")) if cut else "", name[cut:], href="#map")
+    return tag("th", link, " ", tag("span.quiet", aside), scope="row")
+
+
+def _gauge(context: Context, scale: int) -> Markup:
+    def percent(tokens: int) -> str:
+        return f"{100 * tokens / scale:.2f}%"
+
+    shapes, start = [tag("rect", y=8, height=2, width=percent(context.budget or 0))], 0
+    for key, name, tokens in context.components:
+        if tokens:
+            title = tag("title", f"{name}: {tokens:,}")
+            shapes.append(tag(f"rect.{key}", title, x=percent(start), y=4, width=percent(tokens), height=10))
+            start += tokens
+    if context.budget is not None:
+        shapes.append(tag("line", x1=percent(context.budget), x2=percent(context.budget), y1=0, y2=18))
+    return tag("svg", *shapes, aria_hidden="true")
+
+
+def _room(context: Context) -> Markup:
+    if context.budget is None:
+        return tag("span.quiet", "no budget")
+    if context.excess:
+        return tag("span.over", f"{context.excess:,} over")
+    return tag("span.quiet", f"{context.budget - context.total_tokens:,} left")
+
+
+def _change(change: ContextChange | None) -> Markup:
+    if change and not change.compared:
+        return tag("td.number", NOT_COMPARED)
+    return tag("td.number", "new" if change is None or change.before is None else _signed(change.change))
+
+
+def change_table(comparison: Comparison | None) -> Markup:
+    """Each piece that changed, and below it the sections that did."""
+    if comparison is None:
+        return Markup()
+    rows = []
+    for piece, names in causes(comparison):
+        name = label(piece.kind, piece.name, piece.path)
+        rows.append(_cause("tr", name, piece_note(piece), piece, some(names)))
+        for part in telling_sections(piece):
+            rows.append(_cause("tr.inner", section_label(part.trail), section_note(part, piece.path), part, ""))
+    if not rows and not comparison.loosened:
+        return Markup()
+    figures = (tag("th.number.wide", "Before"), tag("th.number.wide", "After"), tag("th.number", "Change"))
+    heads = [tag("th", "File and section"), tag("th.wide", "Contexts"), *figures]
+    loosened = (tag("p.card.loosened", sentence) for sentence in loosenings(comparison))
+    return section("change", "What changed", "", *loosened, table(heads, rows) if rows else "")
+
+
+def _cause(row: str, name: str, note: str, item: PieceChange | SectionChange, contexts: str) -> Markup:
+    return tag(
+        row,
+        tag("th", name, " ", tag("span.quiet", note), scope="row"),
+        tag("td.quiet.wide", contexts),
+        tag("td.number.quiet.wide", f"{item.before:,}"),
+        tag("td.number.quiet.wide", f"{item.after:,}"),
+        tag("td.number", _signed(item.change)),
+    )
+
+
+def _signed(change: int) -> Markup:
+    return tag("span.up" if change > 0 else "span.down" if change else "span.quiet", signed(change).replace("-", "−"))

@@ -1,0 +1,29 @@
+"""The data that flows from the loaders to the formats. Paths are POSIX and relative to the root; lines count from 1."""
+
+from promptlint.model.contexts import COMPONENTS, Context, ContextComponent, components
+from promptlint.model.findings import Edit, Finding, Severity, Status
+from promptlint.model.issues import Skipped, Trap
+from promptlint.model.pieces import Advice, Kind, Load, Meter, Piece, Section, Tool
+from promptlint.model.report import Report, RuleInfo
+
+__all__ = [
+    "COMPONENTS",
+    "Advice",
+    "Context",
+    "ContextComponent",
+    "Edit",
+    "Finding",
+    "Kind",
+    "Load",
+    "Meter",
+    "Piece",
+    "Report",
+    "RuleInfo",
+    "Section",
+    "Severity",
+    "Skipped",
+    "Status",
+    "Tool",
+    "Trap",
+    "components",
+]

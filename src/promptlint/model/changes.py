@@ -1,0 +1,92 @@
+"""What a change did to the always-loaded text. Figures are always-loaded tokens; lists run largest change first."""
+
+from typing import Any, NamedTuple
+
+from promptlint.model.pieces import Kind, Load
+
+
+class Move(NamedTuple):
+    """The other end of text that left or entered a section."""
+
+    path: str
+    load: Load | None  # how it loads there; a plain document is on-demand. None: past a limit, or for another agent
+    tokens: int
+
+
+class SectionChange(NamedTuple):
+    """A section's own text, without its subsections; but with them when they all came or went together."""
+
+    trail: tuple[str, ...]  # the headings from the top down; empty for text under no heading
+    line: int  # 0 when it is gone
+    before: int
+    after: int
+    moved: Move | None = None  # where most of the text went if it shrank, or came from if it grew
+
+    @property
+    def change(self) -> int:
+        return self.after - self.before
+
+
+class PieceChange(NamedTuple):
+    """A file, listing, prompt or tool. It counts 0 on a side where it is missing or does not always load."""
+
+    kind: Kind
+    name: str
+    path: str  # the old one, when it is gone
+    line: int  # 0 when it is gone
+    before: int
+    after: int
+    load_before: Load | None  # None: not there
+    load_after: Load | None
+    old_path: str = ""  # when the file was renamed
+    sections: tuple[SectionChange, ...] = ()
+
+    @property
+    def change(self) -> int:
+        return self.after - self.before
+
+
+class ContextChange(NamedTuple):
+    """The changes of its pieces sum to its own."""
+
+    name: str
+    kind: str
+    before: int | None  # None: new
+    after: int | None  # None: gone
+    old_name: str = ""  # when it was renamed
+    pieces: tuple[PieceChange, ...] = ()  # only those that changed
+    deferred: int = 0  # tokens that always loaded and now load on a condition or on demand
+    compared: bool = True  # False: the total fell, but perhaps only because some text can no longer be counted
+
+    @property
+    def change(self) -> int:
+        return (self.after or 0) - (self.before or 0) if self.compared else 0
+
+
+class Gap(NamedTuple):
+    """Something that could not be compared. The rule not-compared reports it, in every format."""
+
+    path: str  # of a file or a folder; empty for the whole repository
+    message: str  # what was not compared, and why
+    help: str = ""
+    fails: bool = False  # an error, since it can hide growth that the check would stop; else a warning
+    contexts: tuple[str, ...] = ()  # those whose totals now lack text: they read "at least", and show no saving
+
+
+class Comparison(NamedTuple):
+    revision: str  # as the user wrote it
+    commit: str  # the id of the merge base
+    contexts: tuple[ContextChange, ...]  # all of them, changed or not; those that are gone come last
+    loosened: tuple[str, ...] = ()  # what the change relaxes in the config: "raises the budget of claude from..."
+    gaps: tuple[Gap, ...] = ()  # their messages are among the report's notes too
+
+    def as_dict(self) -> dict[str, Any]:
+        plain: dict[str, Any] = _plain(self)
+        return plain | {"gaps": [gap.message for gap in self.gaps], "not_compared": plain["gaps"]}
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "_fields"):
+        names = (*value._fields, *["change"] * hasattr(value, "change"))
+        return {name: _plain(getattr(value, name)) for name in names}
+    return [_plain(item) for item in value] if isinstance(value, tuple) else value

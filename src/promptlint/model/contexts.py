@@ -1,0 +1,95 @@
+"""What one request starts with."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from promptlint.model.issues import Trap
+from promptlint.model.pieces import Meter, Piece
+
+COMPONENTS = {
+    "system_prompt": "System prompt",
+    "instructions": "Request instructions",
+    "tools": "Tool definitions",
+    "skills": "Skills",
+    "history_user": "Conversation history (user)",
+    "history_assistant": "Conversation history (assistant)",
+    "history_tool": "Conversation history (tool)",
+    "history_other": "Conversation history (other)",
+    "media": "Media and attachments",
+}
+
+
+class ContextComponent(NamedTuple):
+    """One of the nine parts of a request."""
+
+    key: str
+    label: str
+    tokens: int
+
+
+def components(tokens: Mapping[str, int]) -> tuple[ContextComponent, ...]:
+    """All nine components, in order, zero or not."""
+    return tuple(ContextComponent(key, label, tokens.get(key, 0)) for key, label in COMPONENTS.items())
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Context:
+    """What one request starts with: a coding agent started in a folder, or an app's system prompt and tools."""
+
+    name: str
+    kind: Literal["agent", "app"]
+    model: str  # empty when an app does not name one
+    pieces: tuple[Piece, ...]  # in the order sent
+    traps: tuple[Trap, ...] = ()
+    uncounted: tuple[str, ...] = ()  # what loads but cannot be measured from files: "MCP server github (.mcp.json)"
+    fixed_tokens: int | None = None  # the agent's own prompt and tools, which are no part of the total
+    basis: str = ""  # what our model of the agent rests on: "recorded from Claude Code 2.1.358"
+    max_output_tokens: int | None = None
+    incomplete: bool = False  # a file that belongs in it could not be read
+    # Measuring sets the rest.
+    budget: int | None = None
+    budget_is_default: bool = True
+    context_window: int | None = None
+    tokenizer_family: str = ""
+    meter: Meter | None = None
+    base_tokens: int | None = None
+
+    def __repr__(self) -> str:
+        return f"<Context {self.kind} {self.name}>"
+
+    @cached_property
+    def always(self) -> tuple[Piece, ...]:
+        return tuple(piece for piece in self.pieces if piece.load == "always")
+
+    @cached_property
+    def total_tokens(self) -> int:
+        return sum(piece.tokens for piece in self.always)
+
+    @property
+    def components(self) -> tuple[ContextComponent, ...]:
+        tokens = dict.fromkeys(COMPONENTS, 0)
+        for piece in self.always:
+            tokens[piece.component] += piece.tokens
+        return components(tokens)
+
+    @property
+    def remaining_tokens(self) -> int | None:
+        return None if self.context_window is None else self.context_window - self.total_tokens
+
+    @property
+    def excess(self) -> int:
+        """Tokens over budget; 0 within it."""
+        return 0 if self.budget is None else max(0, self.total_tokens - self.budget)
+
+    @property
+    def partial(self) -> bool:
+        """Whether the total is a lower bound."""
+        return self.incomplete or any(piece.partial for piece in self.always)
+
+    def count(self, text: str) -> int:
+        """Tokens of any text, by this context's tokenizer."""
+        if self.meter is None:
+            raise ValueError(f"{self!r} has not been measured")
+        return self.meter.count(text)

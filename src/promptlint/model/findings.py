@@ -1,0 +1,42 @@
+"""What a rule reports."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+Severity = Literal["error", "warning"]
+Status = Literal["new", "worse", "unchanged", "fixed"]
+
+
+class Edit(NamedTuple):
+    """Replace the first `old` on a line of a file with `new`. A newline in `new` takes the file's own form."""
+
+    path: str
+    line: int
+    old: str
+    new: str
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One cause. Findings of a rule with the same path and subject merge into one that names every context."""
+
+    path: str
+    line: int
+    message: str
+    help: str = ""  # a second line, where there is one, is a command to run
+    end_line: int = 0  # 0: the same as `line`
+    tokens: int | None = None
+    contexts: tuple[str, ...] = ()
+    subject: str = ""  # what in the file it is about; stays the same when lines move or figures change
+    edits: tuple[Edit, ...] = ()  # what `check --fix` does
+    severity: Severity | None = None  # a rule sets it only to depart from its own default
+    # The engine sets the rest.
+    rule: str = ""
+    fingerprint: str = ""
+    tokens_by_context: tuple[tuple[str, int], ...] = ()  # `tokens` is the largest of these
+    status: Status | None = None  # only against a base
+
+    @property
+    def counts(self) -> bool:
+        """Whether it bears on the verdict. Against a base, only new and worse findings do."""
+        return self.status in (None, "new", "worse")

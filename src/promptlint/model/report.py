@@ -1,0 +1,42 @@
+"""The result of a run."""
+
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from promptlint.model.changes import Comparison
+from promptlint.model.contexts import Context
+from promptlint.model.findings import Finding, Severity
+from promptlint.model.issues import Skipped
+from promptlint.model.pieces import Piece
+
+
+class RuleInfo(Protocol):
+    """What a report knows of a rule."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def severity(self) -> Severity: ...
+    @property
+    def summary(self) -> str: ...
+    @property
+    def page(self) -> str: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    """The result of a run."""
+
+    tokenizer: str
+    contexts: tuple[Context, ...]
+    findings: tuple[Finding, ...] = ()  # worst first
+    other_skills: tuple[Piece, ...] = field(default=(), repr=False)  # in the repository, but loaded by no context
+    notes: tuple[str, ...] = ()  # what a reader needs to trust the figures: a skipped file, a stand-in tokenizer
+    comparison: Comparison | None = None
+    rules: tuple[RuleInfo, ...] = field(default=(), repr=False)  # those that ran
+    skipped: tuple[Skipped, ...] = ()  # each has a note too
+
+    def fails(self, fail_on: str = "error") -> bool:
+        """Whether a finding that counts is at or above `fail_on`."""
+        levels = {"error": ("error",), "warning": ("error", "warning"), "never": ()}[fail_on]
+        return any(found.severity in levels and found.counts for found in self.findings)
