@@ -1,7 +1,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from promptlint.linter.wording import figure, shares
+from promptlint.linter.wording import format_tokens, shares
 from promptlint.model import Context, Finding, Piece
 from promptlint.scan import Scan
 
@@ -20,7 +20,7 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
         causes.setdefault((path, context.name if context.kind == "app" else ""), []).append(context)
     for (path, subject), contexts in causes.items():
         worst, *others = sorted(contexts, key=lambda context: -context.excess)
-        total = figure(worst.total_tokens, worst.partial)
+        total = format_tokens(worst.total_tokens, worst.partial)
         message = f"{worst.name} starts every request with {total} tokens, {worst.excess:,} over budget"
         message += "".join(f"; {other.name} is {other.excess:,} over" for other in others)
         largest = ", ".join(f"{share.label} {share.tokens:,}" for share in shares(worst.always)[:4])

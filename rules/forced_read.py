@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from promptlint.agents import is_secret
 from promptlint.cache import cached
-from promptlint.linter.wording import figure
+from promptlint.linter.wording import format_tokens
 from promptlint.model import Context, Finding, Piece
 from promptlint.scan import Scan
 from promptlint.text.markdown import Event, events
@@ -51,7 +51,7 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
 
 
 def _finding(context: Context, piece: Piece, line: int, path: str, tokens: int, is_cut: bool) -> Finding:
-    cost = figure(tokens, is_cut)
+    cost = format_tokens(tokens, is_cut)
     return Finding(
         piece.path,
         line,

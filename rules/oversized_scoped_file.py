@@ -1,7 +1,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from promptlint.linter.wording import exceeds, figure, largest_sections, likewise, shares
+from promptlint.linter.wording import copies_clause, exceeds, format_tokens, largest_sections, shares
 from promptlint.model import Context, Finding, Piece
 from promptlint.scan import Scan
 
@@ -48,11 +48,11 @@ def _finding(context: Context, pieces: list[Piece], copies: list[str]) -> Findin
     if tokens > 2 * first.body_tokens:
         largest = ", ".join(f"{share.label} {share.tokens:,}" for share in shares(imports)[:3])
         remedy = f"imports load with it: name the files without the @, to be read when needed; largest: {largest}"
-    cost = figure(tokens, _is_cut(pieces))
+    cost = format_tokens(tokens, _is_cut(pieces))
     return Finding(
         first.path,
         1,
-        f"this file adds {cost} tokens to every later request {first.when}{likewise(copies)}",
+        f"this file adds {cost} tokens to every later request {first.when}{copies_clause(copies)}",
         remedy,
         end_line=first.end_line,
         tokens=tokens,

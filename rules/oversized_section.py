@@ -5,7 +5,7 @@ from promptlint.advice.document import OPENING_CHARACTERS
 from promptlint.advice.oversized import Oversized, oversized
 from promptlint.advice.reasons import IS_A_STEP
 from promptlint.advice.selection import oversized
-from promptlint.linter.wording import figure
+from promptlint.linter.wording import format_tokens
 from promptlint.model import Finding
 from promptlint.scan import Scan
 
@@ -34,7 +34,7 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
             yield Finding(
                 piece.path,
                 section.line,
-                f"{_name(found)} costs {figure(tokens, piece.partial)} tokens on every request",
+                f"{_name(found)} costs {format_tokens(tokens, piece.partial)} tokens on every request",
                 advice,
                 end_line=section.end_line,
                 tokens=tokens,

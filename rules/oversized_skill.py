@@ -1,7 +1,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from promptlint.linter.wording import exceeds, figure, largest_sections, likewise
+from promptlint.linter.wording import copies_clause, exceeds, format_tokens, largest_sections
 from promptlint.model import Finding, Piece
 from promptlint.scan import Scan
 
@@ -19,11 +19,11 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
     for uses in too_large.values():
         path, *copies = sorted({skill.path for skill, _ in uses})  # such as one for each agent
         worst = max((skill for skill, _ in uses), key=lambda skill: skill.body_tokens)
-        tokens = figure(worst.body_tokens, worst.partial)
+        tokens = format_tokens(worst.body_tokens, worst.partial)
         cost = f"costs {tokens} tokens each time it is used, over the limit of {limit:,}"
         remedy = f"move detail into files beside it and link to them{largest_sections(worst)}"
         for skill, contexts in uses:
-            message = f'skill "{skill.name}" {cost}{likewise(copies)}'
+            message = f'skill "{skill.name}" {cost}{copies_clause(copies)}'
             yield Finding(path, 1, message, remedy, skill.end_line, skill.body_tokens, contexts)
 
 

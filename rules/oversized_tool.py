@@ -2,7 +2,7 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from promptlint.linter.wording import figure
+from promptlint.linter.wording import format_tokens
 from promptlint.model import Context, Finding, Tool
 from promptlint.scan import Scan
 
@@ -18,7 +18,7 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
     homes: dict[tuple[str, str], str] = {}
     for piece, context in sorted(tools, key=lambda pair: pair[0].path.endswith((".json", ".snap"))):
         if piece.tool and piece.body_tokens > limit and homes.setdefault(piece.tool[:2], piece.path) == piece.path:
-            cost = figure(piece.body_tokens, piece.partial)
+            cost = format_tokens(piece.body_tokens, piece.partial)
             yield Finding(
                 piece.path,
                 piece.line,

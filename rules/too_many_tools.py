@@ -2,7 +2,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from promptlint.linter.wording import figure
+from promptlint.linter.wording import format_tokens
 from promptlint.model import Context, Finding
 from promptlint.scan import Scan
 
@@ -25,7 +25,7 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
             limit = f"{options['max-tools']:,} tools"
         else:
             continue
-        cost = figure(tokens, any(tool.partial for tool in tools))
+        cost = format_tokens(tokens, any(tool.partial for tool in tools))
         largest = sorted(tools, key=lambda tool: -tool.body_tokens)[:3]
         first = next((tool for tool in tools if not scan.scope.config.exclude.matches(tool.path)), tools[0])
         finding = Finding(

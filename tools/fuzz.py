@@ -26,7 +26,7 @@ with atheris.instrument_imports(include=["promptlint"]):
     from promptlint import project as engine
     from promptlint.errors import PromptlintError
     from promptlint.linter.fixes import plan_fixes
-    from promptlint.linter.run import judge
+    from promptlint.linter.run import run_rules
     from promptlint.options import Options
     from promptlint.scan import Scope
     from promptlint.tree import WorkTree
@@ -72,7 +72,7 @@ def main() -> None:
     def lint(data: bytes) -> None:
         tree = Overlay(empty, dict.fromkeys(TARGETS[target], written(data)))
         with suppress(PromptlintError), cache.opened(tree.root, persist=False):
-            plan_fixes(tree, judge(engine.scan(Scope(tree), Options(tokenizer="chars4"))))
+            plan_fixes(tree, run_rules(engine.scan(Scope(tree), Options(tokenizer="chars4"))))
 
     limits = ["-max_len=2000", "-timeout=10", "-rss_limit_mb=1024", f"-artifact_prefix={scratch}/"]
     atheris.Setup([sys.argv[0], *limits, *options, str(scratch / "corpus")], lint)

@@ -22,9 +22,9 @@ def run(options: Options, tree: WorkTree | None = None) -> Report:
         reports = {start: _report(_scope(tree, start, options), targets, options) for start in targets.starts}
     if len(reports) == 1:
         return reports[targets.starts[0]]
-    from promptlint.linter.merge_reports import combined
+    from promptlint.linter.merge_reports import merge_reports
 
-    return combined(reports)
+    return merge_reports(reports)
 
 
 def open_scope(options: Options) -> Scope:
@@ -91,7 +91,7 @@ def _measured(skills: Sequence[Piece], scope: Scope, tokenizer: str) -> tuple[Pi
 
 def _report(scope: Scope, targets: Targets, options: Options) -> Report:
     from promptlint.linter.registry import enabled_rules
-    from promptlint.linter.run import judge
+    from promptlint.linter.run import run_rules
 
     rules = enabled_rules(scope.config, scope.tree.root)
     files = [_real_file(scope, file) for file in targets.files]
@@ -99,7 +99,7 @@ def _report(scope: Scope, targets: Targets, options: Options) -> Report:
     progress.stage("counting")
     comparison = None
     if options.base is None:
-        findings = judge(scanned)
+        findings = run_rules(scanned)
     else:
         from promptlint.compare import against_base
 

@@ -9,12 +9,12 @@ from importlib import import_module
 
 from promptlint.agents.shared.assembly import assemble
 from promptlint.agents.shared.loader import Agent, Loader, read_source
-from promptlint.agents.shared.work_limit import MAX_TOTAL_BULK
+from promptlint.agents.shared.work_limit import MAX_TOTAL_COST
 from promptlint.errors import unknown
 from promptlint.model import Context, Finding, Piece, Severity
 from promptlint.scan import Scan, Scope
-from promptlint.text.parse_cost import MAX_BULK
-from promptlint.tree import chain, inside, is_foreign, join
+from promptlint.text.parse_cost import MAX_PARSE_COST
+from promptlint.tree import folders_down_to, inside, is_foreign, join
 from promptlint.tree.secrets import is_secret, may_be_a_word
 
 __all__ = [
@@ -40,7 +40,9 @@ def detect(scope: Scope) -> list[str]:
 
 def _has_files(agent: Agent, scope: Scope) -> bool:
     tree = scope.tree
-    paths = (join(folder, name) for folder in chain(scope.start) for name in (*agent.own_files, *agent.own_paths))
+    paths = (
+        join(folder, name) for folder in folders_down_to(scope.start) for name in (*agent.own_files, *agent.own_paths)
+    )
     if any(tree.real(path) is not None or tree.link_problem(path) for path in paths):
         return True
     return any(_is_linted(path, scope) for name in agent.own_files for path in tree.named(name))
@@ -74,7 +76,7 @@ def other_skills(scope: Scope, contexts: Iterable[Context]) -> tuple[Piece, ...]
     loaded = {piece.path for context in contexts for piece in context.pieces}
     paths = {tree.real(path) for path in tree.named("SKILL.md") if _is_linted(path, scope) and tree.is_file(path)}
     others = sorted(filter(None, paths - loaded))
-    share = min(MAX_BULK, max(MAX_TOTAL_BULK // max(len(others), 1), _LEAST_SHARE))
+    share = min(MAX_PARSE_COST, max(MAX_TOTAL_COST // max(len(others), 1), _LEAST_SHARE))
     sources = (read_source(tree, path, share) for path in others)
     return tuple(
         body_piece("skill", source.folder.rpartition("/")[2] or "(root)", source, find_frontmatter(source.text))

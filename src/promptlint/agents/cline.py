@@ -15,7 +15,7 @@ _NOT_RULES = ("/skills/", "/workflows/", "/hooks/")
 
 def load(loader: Loader) -> None:
     load_files(loader, (".clinerules", ".cursorrules", ".windsurfrules", "AGENTS.md"))
-    for folder in loader.chain:
+    for folder in loader.folders:
         home = join(folder, ".clinerules")
         paths = (path for path in loader.files_in(home, ".md", ".txt") if not path.startswith(_NOT_RULES, len(home)))
         for source in map(loader.read, paths):

@@ -38,7 +38,7 @@ class _Importer(Importer):
 
 def load(loader: Loader) -> None:
     load_files(loader, ("AGENTS.md", "CLAUDE.md", ".cursorrules"), nested=("AGENTS.md",))
-    at_start = [(folder, ALWAYS) for folder in loader.chain]
+    at_start = [(folder, ALWAYS) for folder in loader.folders]
     for folder, inherited in [*at_start, *loader.nested(r"\.cursor/rules/[^\0]*")]:
         for source in map(loader.read, loader.files_in(join(folder, ".cursor/rules"), ".mdc")):
             front = read_by_line(find_frontmatter(source.text))  # not YAML: a bare **/*.ts is normal
@@ -51,7 +51,9 @@ def load(loader: Loader) -> None:
                 unscoped(loader, source, front.line_of("alwaysApply"), reason, remedy)
     nested = loader.nested(r"\.(?:cursor|agents|claude|codex)/skills/[^\0]*")
     load_skills(loader, _SKILLS, [*at_start[::-1], *nested], honours=("paths", "disable-model-invocation"))
-    homes = [join(folder, name, "agents") for folder in loader.chain[::-1] for name in (".cursor", ".claude", ".codex")]
+    homes = [
+        join(folder, name, "agents") for folder in loader.folders[::-1] for name in (".cursor", ".claude", ".codex")
+    ]
     for agent in first_of_each(find_subagents(loader, homes, LENIENT, own=".cursor/agents")):
         if agent.description:
             loader.pieces += [agent.listing(f"- {agent.name}: {agent.description}\n"), agent.body_piece()]

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from promptlint.agents.shared.assembly import wrapped
 from promptlint.agents.shared.imports import Importer, Outcome
-from promptlint.agents.shared.listing import located_listing, names_piece, net_of
+from promptlint.agents.shared.listing import located_listing, names_piece, subtract_displaced_tokens
 from promptlint.agents.shared.loader import ALWAYS, Agent, Loader, Source, Trigger, absolute
 from promptlint.agents.shared.mcp import Server, as_tool, servers
 from promptlint.agents.shared.settings import Settings, get, last, read_settings, strings
@@ -116,7 +116,9 @@ def _load_skills(loader: Loader, settings: list[Settings]) -> None:
     skills = [skill for skill in last_of_each if skill.name.lower() not in disabled]
     built_in = AGENT.built_in_skills
     entries = [located_listing(skill) for skill in skills]
-    loader.pieces += net_of(entries, sum(built_in[skill.name][1] for skill in skills if skill.name in built_in))
+    loader.pieces += subtract_displaced_tokens(
+        entries, sum(built_in[skill.name][1] for skill in skills if skill.name in built_in)
+    )
     loader.pieces += names_piece([skill for skill in skills if skill.name not in built_in], ", '{0}'\n{0}")
     loader.pieces += [skill.body_piece() for skill in skills]
 
@@ -150,10 +152,10 @@ def _context_files(loader: Loader, settings: list[Settings]) -> Iterator[Piece]:
 def _chain_from_boundary(loader: Loader, settings: list[Settings]) -> list[str]:
     """From the nearest folder that holds a marker down to the start folder."""
     markers = last(settings, "context.memoryBoundaryMarkers", [".git"])
-    for depth, folder in reversed(list(enumerate(loader.chain))):
+    for depth, folder in reversed(list(enumerate(loader.folders))):
         if any(loader.tree.real(join(folder, str(name))) for name in markers):
-            return loader.chain[depth:]
-    return loader.chain if ".git" in markers else [loader.start]  # a tree does not show its .git
+            return loader.folders[depth:]
+    return loader.folders if ".git" in markers else [loader.start]  # a tree does not show its .git
 
 
 def _load_server(loader: Loader, server: Server) -> list[Piece]:

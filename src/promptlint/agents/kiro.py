@@ -29,7 +29,7 @@ class _Importer(Importer):
 
 def load(loader: Loader) -> None:
     load_files(loader, ("AGENTS.md",), nested=("AGENTS.md",))
-    for folder in loader.chain:
+    for folder in loader.folders:
         for source in map(loader.read, loader.files_in(join(folder, ".kiro/steering"), ".md")):
             front = read_frontmatter(source.text)
             front = read_by_line(front) if front.error else front

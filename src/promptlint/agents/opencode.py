@@ -43,7 +43,7 @@ _SKILLS = SkillRules(
 
 
 def load(loader: Loader) -> None:
-    paths = (join(folder, name) for folder in loader.chain for name in _CONFIGS)
+    paths = (join(folder, name) for folder in loader.folders for name in _CONFIGS)
     config = read_settings(loader, paths, "JSONC", "refuses to start", {"instructions": LIST})
     _load_instructions(loader, config)
     _load_skills(loader, config)
@@ -60,14 +60,14 @@ def load(loader: Loader) -> None:
 
 
 def _load_instructions(loader: Loader, config: list[Settings]) -> None:
-    by_name = (list(loader.existing("", (join(folder, name) for folder in loader.chain[::-1]))) for name in _NAMES)
+    by_name = (list(loader.existing("", (join(folder, name) for folder in loader.folders[::-1]))) for name in _NAMES)
     paths: dict[str, Trigger] = dict.fromkeys(next(filter(None, by_name), []), ALWAYS)
     for file in config:
         for entry in strings([file], "instructions"):
             if re.match(r"https?://|~/|/", entry):
                 loader.uncounted.append(f"instructions from {entry} ({file.source.real})")
                 continue
-            matches = [path for folder in loader.chain[::-1] for path in _matching(loader, join(folder, entry))]
+            matches = [path for folder in loader.folders[::-1] for path in _matching(loader, join(folder, entry))]
             paths |= dict.fromkeys(matches, ALWAYS)
             for path in filter(is_secret, matches or [entry]):
                 report_secret(loader, file.source, file.line_of(entry), entry, path)
@@ -96,7 +96,7 @@ def _matching(loader: Loader, pattern: str) -> Iterator[str]:
 
 def _load_skills(loader: Loader, config: list[Settings]) -> None:
     added = tuple(posixpath.normpath(path) for path in strings(config, "skills.paths"))
-    found = find_skills(loader, _SKILLS, loader.chain[::-1])
+    found = find_skills(loader, _SKILLS, loader.folders[::-1])
     found += find_skills(loader, _SKILLS._replace(own=(), others=added), [loader.start])
     for skill in sorted(first_of_each(found), key=lambda skill: locale_order(skill.name)):
         if not _is_denied(config, "skill", skill.name):
@@ -112,7 +112,7 @@ def _is_denied(config: list[Settings], tool: str, name: str) -> bool:
 
 
 def _load_subagents(loader: Loader, config: list[Settings]) -> None:
-    homes = [join(folder, ".opencode", name) for folder in loader.chain[::-1] for name in ("agents", "agent")]
+    homes = [join(folder, ".opencode", name) for folder in loader.folders[::-1] for name in ("agents", "agent")]
     agents = first_of_each(find_subagents(loader, homes, _DIALECT))
     sources = {name: (file.source, data) for name, (file, data) in entries(config, "agent").items()}
     sources |= {agent.name: (agent.source, agent.front.data) for agent in agents}

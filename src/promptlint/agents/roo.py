@@ -20,7 +20,7 @@ _SKILLS = SkillRules(own=(".roo/skills",), others=(".agents/skills",), fault=_fa
 
 
 def load(loader: Loader) -> None:
-    for folder in loader.chain:
+    for folder in loader.folders:
         _load_rules(loader, folder, "rules", (".roorules", ".clinerules"), ALWAYS)
         for path in loader.first_existing(folder, ("AGENTS.md", "AGENT.md")):
             loader.pieces.append(whole(loader.read(path), "instructions", ALWAYS))

@@ -25,11 +25,11 @@ _TRIGGERS = {"model_decision": CHOSEN, "manual": MANUAL}
 
 
 def load(loader: Loader) -> None:
-    for folder, trigger in [*((folder, ALWAYS) for folder in loader.chain), *loader.nested(r"(?i:AGENTS\.md)")]:
+    for folder, trigger in [*((folder, ALWAYS) for folder in loader.folders), *loader.nested(r"(?i:AGENTS\.md)")]:
         for source in map(loader.read, loader.in_any_case(join(folder, "AGENTS.md"))):
             loader.pieces.append(whole(source, "instructions", trigger))
     load_files(loader, (".windsurfrules", "AGENTS.local.md", "AGENT.md", "CLAUDE.md"))
-    for folder in loader.chain:
+    for folder in loader.folders:
         homes = (list(loader.files_in(join(folder, home), ".md")) for home in (".devin/rules", ".windsurf/rules"))
         for source in map(loader.read, next(filter(None, homes), [])):
             _load_rule(loader, source, folder)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from promptlint.apps.found import Group, Part
 from promptlint.apps.screen.paths import SOURCE_SUFFIXES, shared_folders
 from promptlint.model import Context
-from promptlint.tree import Tree, chain, join
+from promptlint.tree import Tree, folders_down_to, join
 
 _MANIFESTS = ("package.json", "pyproject.toml", "setup.py")
 _IN_TOOLS = r"/tools(?:\.\w+|(?:/[^/]+){1,2})$"
@@ -66,7 +66,7 @@ def _nearest(servers: Sequence[Group], path: str) -> Group:
 
 
 def _package(tree: Tree, path: str) -> tuple[str, bool]:
-    folders = reversed(chain(posixpath.dirname(path)))
+    folders = reversed(folders_down_to(posixpath.dirname(path)))
     found = (folder for folder in folders if any(join(folder, name) in tree.files for name in _MANIFESTS))
     return next(found, ""), path.endswith(".py")
 

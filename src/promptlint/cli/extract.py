@@ -12,7 +12,7 @@ from promptlint.cli.options import analysis_options, emit
 from promptlint.errors import PromptlintError
 from promptlint.extract.apply import LinkRefused, apply
 from promptlint.extract.label import check_description
-from promptlint.extract.move import Wish
+from promptlint.extract.move import MoveRequest
 from promptlint.extract.naming import check_name
 from promptlint.extract.plan import Plan, Planner
 from promptlint.extract.summary import patch, summary
@@ -50,7 +50,7 @@ def command(
         check_description(description)
 
     options = Options(paths=(path,), **analysis)
-    wish = Wish(bool(addresses), name, description)
+    wish = MoveRequest(bool(addresses), name, description)
     plan, printed = _plan(options, wish, addresses, min_tokens, is_preview=is_preview)
     if plan.moves and is_preview:
         emit(patch(plan) + "\n", verbatim=True)
@@ -65,7 +65,7 @@ def command(
 
 def _plan(
     options: Options,
-    wish: Wish,
+    wish: MoveRequest,
     addresses: Sequence[str],
     min_tokens: int | None,
     *,

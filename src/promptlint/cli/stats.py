@@ -12,7 +12,7 @@ from promptlint import project as engine
 from promptlint.cli import options as shared
 from promptlint.errors import PromptlintError
 from promptlint.linter.registry import enabled_rules
-from promptlint.linter.run import judge
+from promptlint.linter.run import run_rules
 from promptlint.model import Report
 from promptlint.options import Options
 from promptlint.scan import Scan, Scope
@@ -69,7 +69,7 @@ def command(
         measured = saved.parse(measure)
     scan = Scan(scope, (), (), complete=False, request=SavedRequest(_path(saved.name, scope), saved, measured))
     rules = enabled_rules(scope.config, scope.tree.root)
-    report = Report(tokenizer, (), judge(scan), notes=measured.stats.notes, rules=rules)
+    report = Report(tokenizer, (), run_rules(scan), notes=measured.stats.notes, rules=rules)
 
     def render(name: str) -> str:
         from promptlint.formats import request

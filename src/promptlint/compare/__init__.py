@@ -11,7 +11,7 @@ from promptlint.compare.gaps import count_alike, moved_to_run_time, scope_for_ba
 from promptlint.compare.loosened import loosened, new_suppressions
 from promptlint.compare.missing import missing_from_clone
 from promptlint.compare.status import with_status
-from promptlint.linter.run import judge
+from promptlint.linter.run import run_rules
 from promptlint.model import Finding
 from promptlint.model.changes import Comparison, ContextChange, Gap
 from promptlint.scan import Scan, Scope
@@ -38,8 +38,8 @@ def against_base(
         comparison = Comparison(revision, found.commit, contexts, relaxed, tuple(gaps))
         notes = dict.fromkeys((*(gap.message for gap in gaps), *head.notes))
         head = head._replace(notes=tuple(notes), comparison=comparison)
-        after = judge(head)
-        before = judge(base) if changed or gaps else after
+        after = run_rules(head)
+        before = run_rules(base) if changed or gaps else after
         return head, with_status(base, head, before, after, renames, changed), comparison
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from promptlint.config.settings import AppConfig, Config
 from promptlint.errors import PromptlintError
 from promptlint.text.globs import Globs
-from promptlint.tree import Tree, chain, join
+from promptlint.tree import Tree, folders_down_to, join
 
 MAX_CONFIG_BYTES = 512 * 1024
 FILE_NAMES = ("promptlint.toml", "pyproject.toml")
@@ -18,7 +18,7 @@ def load_config(tree: Tree, start: str, file: str | None = None) -> Config:
     """The config that `file` holds or, without one, the nearest at or above the start folder."""
     if file:
         return _named_config(tree, file)
-    for folder in reversed(chain(start)):
+    for folder in reversed(folders_down_to(start)):
         for name in FILE_NAMES:
             path = join(folder, name)
             if name not in tree.children(folder):

@@ -3,7 +3,7 @@
 import os
 import posixpath
 
-from promptlint.tree import chain
+from promptlint.tree import folders_down_to
 from promptlint.tree.targets import contains
 
 # No agent looks for a project's files below these. `.github` is missing, since it also names a repository.
@@ -28,7 +28,7 @@ _MAIN_FILES = ("CLAUDE.md", "AGENTS.md", "AGENTS.override.md", "GEMINI.md", "cop
 
 def project_of(folder: str) -> str:
     """The folder itself or, of one such as `.claude/rules`, the project that it belongs to."""
-    for above in chain(folder):
+    for above in folders_down_to(folder):
         if posixpath.basename(above) in (*_NAMES, ".github"):
             return posixpath.dirname(above)
     return folder

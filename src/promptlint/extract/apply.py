@@ -8,7 +8,7 @@ from functools import partial
 
 from promptlint.errors import PromptlintError
 from promptlint.extract.workspace import Workspace
-from promptlint.tree import chain
+from promptlint.tree import folders_down_to
 from promptlint.writing import create_file, locked, replace_file
 
 Undo = list[Callable[[], None]]
@@ -64,7 +64,7 @@ def _make_folders(root: str, path: str, undo: Undo) -> None:
     if os.path.realpath(folder) != folder:
         raise PromptlintError(f"cannot write {path}: a link is in the way")
     try:
-        for folder in (os.path.join(root, above) for above in chain(path)[:-1]):
+        for folder in (os.path.join(root, above) for above in folders_down_to(path)[:-1]):
             if not os.path.isdir(folder):
                 os.mkdir(folder)
                 undo.append(partial(os.rmdir, folder))

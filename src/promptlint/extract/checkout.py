@@ -3,7 +3,7 @@
 import os
 
 from promptlint.text.globs import IgnoreFile
-from promptlint.tree import WorkTree, chain
+from promptlint.tree import WorkTree, folders_down_to
 from promptlint.tree.git import GitError
 from promptlint.writing import why_unwritable
 
@@ -30,7 +30,7 @@ def is_outside_sparse_checkout(disk: WorkTree, path: str) -> bool:
         return False
     with open(file, encoding="utf-8", errors="replace") as opened:
         patterns = IgnoreFile(opened.read().splitlines())
-    nearest_first = [path, *(f"{folder}/" for folder in reversed(chain(path)[1:-1]))]
+    nearest_first = [path, *(f"{folder}/" for folder in reversed(folders_down_to(path)[1:-1]))]
     verdicts = (patterns.verdict(place) for place in nearest_first)
     return not next((verdict for verdict in verdicts if verdict is not None), False)
 

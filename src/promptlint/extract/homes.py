@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from promptlint.extract.agent_folders import project_of
 from promptlint.extract.links import relative
-from promptlint.tree import Tree, chain, join
+from promptlint.tree import Tree, folders_down_to, join
 
 CLAUDES_SKILLS = ".claude/skills"
 SHARED_SKILLS = ".agents/skills"
@@ -35,7 +35,7 @@ def homes(tree: Tree, project: str, readers: Set[str]) -> Iterator[Home]:
 
 def real_folder(tree: Tree, path: str) -> str | None:
     """Where a folder is or would be made; None if a file, a broken link or its name in another case is in the way."""
-    for above in reversed(chain(path)):
+    for above in reversed(folders_down_to(path)):
         if tree.is_folder(above):
             rest = path[len(above) :].strip("/")
             is_blocked = is_among(rest.partition("/")[0], tree.children(above))

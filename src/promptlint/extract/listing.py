@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from promptlint.model import Context
 
 
-def is_disturbed(before: Iterable[Context], after: Iterable[Context]) -> bool:
+def evicts_an_entry(before: Iterable[Context], after: Iterable[Context]) -> bool:
     """Whether an entry has lost text, or the new one would not be listed whole."""
     for old, new in zip(before, after, strict=True):
         sizes = _entry_sizes(new)
         if any(sizes.get(entry, 0) < size for entry, size in _entry_sizes(old).items()):
             return True
-        if _harm(new) > _harm(old):
+        if _lost_characters(new) > _lost_characters(old):
             return True
     return False
 
@@ -31,5 +31,5 @@ def _entry_sizes(context: Context) -> dict[tuple[str, str], int]:
     return {(piece.path, piece.name): len(piece.body) for piece in entries}
 
 
-def _harm(context: Context) -> int:
+def _lost_characters(context: Context) -> int:
     return sum(1 + len(trap.text) for trap in context.traps)

@@ -13,17 +13,17 @@ from promptlint.extract import section
 from promptlint.extract.cut import Cut, cut_lines
 from promptlint.extract.imports import check_no_secret, mentions, unimported
 from promptlint.extract.label import Label, label_of, overruled
-from promptlint.extract.placing import Cargo, Load, place
+from promptlint.extract.placing import Load, SectionToMove, place
 from promptlint.extract.targets import Target
 from promptlint.extract.workspace import AlreadyMoved, CannotMove, Workspace
 from promptlint.model import Context
 from promptlint.scan import Scope
-from promptlint.tree import Tree, chain, inside
+from promptlint.tree import Tree, folders_down_to, inside
 
 MIN_SAVING = 100  # tokens; less is not worth the risk that the agent does not follow the pointer
 
 
-class Wish(NamedTuple):
+class MoveRequest(NamedTuple):
     """What the user asked for."""
 
     is_explicit: bool = False  # they named the section
@@ -41,7 +41,7 @@ class Move(NamedTuple):
 class Mover:
     """Moves targets that were chosen from one scan."""
 
-    def __init__(self, scope: Scope, contexts: Sequence[Context], load: Load, wish: Wish) -> None:
+    def __init__(self, scope: Scope, contexts: Sequence[Context], load: Load, wish: MoveRequest) -> None:
         """`contexts` are all the agents that have to find the text. `load` loads those same agents again."""
         self.scope, self.load, self.wish = scope, load, wish
         self.readings = [Reading(agent, piece) for agent in contexts for piece in agent.pieces if piece.kind in KINDS]
@@ -88,8 +88,8 @@ class Mover:
         twins = [reading for reading in self.readings if cut.body.strip() in reading.piece.body]
         readers = {reading.context.name for reading in readings + twins}
         holder = (*readings[0].piece.via, target.path)[0]
-        project = next(folder for folder in reversed(chain(self.scope.start)) if inside(holder, folder))
-        cargo = Cargo(target.path, cut, max(costs.values()), self._label(target, cut.body), project, readers)
+        project = next(folder for folder in reversed(folders_down_to(self.scope.start)) if inside(holder, folder))
+        cargo = SectionToMove(target.path, cut, max(costs.values()), self._label(target, cut.body), project, readers)
         placed = place(workspace, cargo, self.load)
         kept = section.what_stays(workspace.tree, target.path, cut)
         left = section.remainder(cut, pointer(cargo.label.occasion, placed.entry), kept)

@@ -11,7 +11,7 @@ from promptlint.extract.checkout import is_outside_sparse_checkout, tracked_name
 from promptlint.extract.cut import Cut
 from promptlint.extract.homes import Home, homes, is_among, link_for_claude
 from promptlint.extract.label import Label
-from promptlint.extract.listing import is_disturbed, listing_growth
+from promptlint.extract.listing import evicts_an_entry, listing_growth
 from promptlint.extract.naming import names
 from promptlint.extract.section import moved_text
 from promptlint.extract.workspace import CannotMove, Workspace
@@ -22,7 +22,7 @@ from promptlint.writing import draft_of
 Load = Callable[[Workspace], Sequence[Context]]
 
 
-class Cargo(NamedTuple):
+class SectionToMove(NamedTuple):
     """A section on its way out."""
 
     source: str
@@ -41,7 +41,7 @@ class Placement(NamedTuple):
     note: str
 
 
-def place(workspace: Workspace, cargo: Cargo, load: Load) -> Placement:
+def place(workspace: Workspace, cargo: SectionToMove, load: Load) -> Placement:
     # Only new files can change a listing, and loading the rest from the disk is a matter of cache hits.
     listed, obstacle = load(workspace.additions()), ""
     taken = _skill_names(workspace.tree, listed)
@@ -56,7 +56,7 @@ def place(workspace: Workspace, cargo: Cargo, load: Load) -> Placement:
         is_unlinked = not all(_can_link(workspace, path) for path in links)
         trial = trial.adding({}, {} if is_unlinked else links).requiring(files)
         relisted = load(trial.additions()) if home.is_skill else listed
-        if is_disturbed(listed, relisted):
+        if evicts_an_entry(listed, relisted):
             obstacle = "the skill listing is full"
             continue
         note = "" if home.is_skill else f"a plain file, since {obstacle or 'no skills folder can be made'}"
@@ -82,7 +82,7 @@ def _gits_objection(workspace: Workspace, source: str, home: Home, files: Collec
     return ""
 
 
-def _free_name(workspace: Workspace, cargo: Cargo, home: Home, skills: Set[str]) -> tuple[str, dict[str, str]]:
+def _free_name(workspace: Workspace, cargo: SectionToMove, home: Home, skills: Set[str]) -> tuple[str, dict[str, str]]:
     """A name and its files. Files that are there already, to the byte, are shared: an interrupted run leaves such."""
     tree = workspace.tree
     known = set(skills) if home.is_skill else set()
@@ -117,7 +117,7 @@ def _holds(tree: Tree, path: str, text: str) -> bool:
     return tree.is_file(path) and tree.read(path) == text.encode()
 
 
-def _skill_files(tree: Tree, cargo: Cargo, folder: str) -> dict[str, str]:
+def _skill_files(tree: Tree, cargo: SectionToMove, folder: str) -> dict[str, str]:
     """First the file with the text, and last SKILL.md, which makes the folder a skill."""
     cut, main, reference = cargo.cut, f"{folder}/SKILL.md", f"{folder}/{skill.REFERENCE}"
     head = skill.frontmatter(posixpath.basename(folder), cargo.label.description).replace("\n", cut.newline)

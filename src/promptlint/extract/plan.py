@@ -7,7 +7,7 @@ from typing import NamedTuple
 from promptlint import agents, progress
 from promptlint import project as engine
 from promptlint.errors import PromptlintError
-from promptlint.extract.move import Move, Mover, Wish
+from promptlint.extract.move import Move, Mover, MoveRequest
 from promptlint.extract.targets import Target, flagged, named
 from promptlint.extract.workspace import AlreadyMoved, CannotMove, Workspace
 from promptlint.measure import measure
@@ -28,7 +28,7 @@ class Plan(NamedTuple):
 
 
 class Planner:
-    def __init__(self, options: Options, wish: Wish) -> None:
+    def __init__(self, options: Options, wish: MoveRequest) -> None:
         self.options, self.wish = options._replace(apps=False), wish
         self.scope = engine.open_scope(options)
         assert isinstance(self.scope.tree, WorkTree)

@@ -10,7 +10,7 @@ from promptlint.advice.oversized import oversized
 from promptlint.agents import is_secret
 from promptlint.errors import PromptlintError, unknown
 from promptlint.linter.registry import all_rules, enabled_rules
-from promptlint.linter.run import fingerprint, judge
+from promptlint.linter.run import fingerprint, run_rules
 from promptlint.scan import Scan
 from promptlint.text.address import Place, matching, place_at, places
 from promptlint.text.generated import end_before_generated
@@ -48,7 +48,7 @@ def flagged(scan: Scan, min_tokens: int | None) -> Iterator[Target]:
         settings |= {"severity": "warning", "max-tokens": min_tokens}
     only = {name: settings if name == RULE else {"severity": "off"} for name in all_rules(config, root)}
     scope = scan.scope._replace(config=config._replace(rules=only))
-    reported = {finding.fingerprint for finding in judge(scan._replace(scope=scope))}
+    reported = {finding.fingerprint for finding in run_rules(scan._replace(scope=scope))}
     for rule in enabled_rules(scope.config, root):
         for found in oversized(scan, rule.options["max-tokens"]):
             path, is_movable = found.piece.path, found.section.advice == "move" and found.is_complete

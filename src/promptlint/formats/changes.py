@@ -38,7 +38,7 @@ def causes(comparison: Comparison) -> list[Cause]:
     ]
 
 
-def by_news(comparison: Comparison) -> list[ContextChange]:
+def growth_first(comparison: Comparison) -> list[ContextChange]:
     """The contexts, largest change first. Growth is the news, even beside a larger saving."""
     return sorted(
         comparison.contexts, key=lambda context: (context.change <= 0, context.compared, -abs(context.change))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from promptlint.formats.changes import base_label, by_news, loosenings, not_compared, signed, some
+from promptlint.formats.changes import base_label, growth_first, loosenings, not_compared, signed, some
 from promptlint.formats.markdown_escape import code, prose
 from promptlint.formats.markdown_tables import Table, change_tables, context_tables, largest_tables
 from promptlint.formats.plain import plural
@@ -59,7 +59,7 @@ def _headline(report: Report) -> str:
             return "nothing is loaded on every request"
         largest = max(report.contexts, key=lambda context: context.total_tokens)
         return f"{code(largest.name)} starts every request with {total_of(largest)} tokens"
-    changed = [context for context in by_news(report.comparison) if context.change]
+    changed = [context for context in growth_first(report.comparison) if context.change]
     gaps = not_compared(report.comparison)
     caveat = f"{code(gaps)} not compared" if gaps else ""
     if not changed:

@@ -28,7 +28,7 @@ def context_tables(report: Report) -> list[Table]:
     else:
         header = _header("Context", ">Before", ">After", ">Change", "Budget")
         now = {context.name: context for context in report.contexts}
-        changed = changes.by_news(report.comparison)
+        changed = changes.growth_first(report.comparison)
         rows = [_context_row(change, now.get(change.name)) for change in changed]
         shown = min(SHOWN_CONTEXTS, sum(bool(change.change) or not change.compared for change in changed))
         shown = len(rows) if len(rows) <= SHOWN_CONTEXTS else shown

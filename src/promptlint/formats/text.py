@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from click import style
 
 from promptlint.formats.plain import columns, plain, plural, shortened
-from promptlint.linter.wording import figure
+from promptlint.linter.wording import format_tokens
 from promptlint.model import Context, Finding, Report
 
 MAX_APPS = 5
@@ -57,7 +57,7 @@ def finding_lines(finding: Finding) -> Iterator[str]:
 
 
 def total_of(context: Context) -> str:
-    return figure(context.total_tokens, context.partial)
+    return format_tokens(context.total_tokens, context.partial)
 
 
 def note_lines(notes: Sequence[str], everything: bool) -> list[str]:

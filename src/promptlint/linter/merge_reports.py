@@ -8,7 +8,7 @@ from promptlint.linter.run import worst_first
 from promptlint.model import Context, Finding, Report
 
 
-def combined(reports: Mapping[str, Report]) -> Report:
+def merge_reports(reports: Mapping[str, Report]) -> Report:
     """Each agent is named after its folder. A finding that several folders share stays one."""
     contexts: dict[str, Context] = {}
     findings: dict[tuple[str, str], Finding] = {}

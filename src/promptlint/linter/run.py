@@ -14,7 +14,7 @@ from promptlint.scan import Scan, Suppression
 ESTIMATE_ERROR = 0.05
 
 
-def judge(scan: Scan) -> tuple[Finding, ...]:
+def run_rules(scan: Scan) -> tuple[Finding, ...]:
     """The findings that are neither excluded nor suppressed, worst first."""
     rules = enabled_rules(scan.scope.config, scan.scope.tree.root)
     raw = [finding for rule in rules if not rule.after_others for finding in _run(rule, scan)]

@@ -31,7 +31,7 @@ def _label(piece: Piece) -> str:
     return f"{piece.path}:{piece.line}" if piece.kind == "system_prompt" and piece.line > 1 else piece.path
 
 
-def figure(tokens: int, at_least: bool) -> str:
+def format_tokens(tokens: int, at_least: bool) -> str:
     """A count as reports write it. It is a lower bound where part of the text is unknown or was not read."""
     return f"at least {tokens:,}" if at_least else f"{tokens:,}"
 
@@ -53,7 +53,7 @@ def largest_sections(piece: Piece) -> str:
     return "; largest: " + ", ".join(f'"{s.heading}" {s.tokens:,}' for s in largest) if parts[1:] else ""
 
 
-def likewise(copies: Sequence[str]) -> str:
+def copies_clause(copies: Sequence[str]) -> str:
     """A clause that names the copies of a large file, or nothing when it has none."""
     if not copies:
         return ""

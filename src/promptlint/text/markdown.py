@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from promptlint.text.parse_cost import is_too_bulky
+from promptlint.text.parse_cost import is_too_costly
 
 
 class Event(NamedTuple):
@@ -18,7 +18,7 @@ class Event(NamedTuple):
 
 def events(text: str) -> Iterator[Event]:
     """Parse CommonMark with GitHub's tables, task lists and strikethrough. A text past the limit has no structure."""
-    if is_too_bulky(text):
+    if is_too_costly(text):
         return
     import pyromark
 

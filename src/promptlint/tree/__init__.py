@@ -1,6 +1,16 @@
 """Read-only files of a work tree, a git revision or a planned change, behind one interface."""
 
-from promptlint.tree.base import MAX_FILE_BYTES, MISSING_TEXT, Tree, chain, inside, is_foreign, join
+from promptlint.tree.base import MAX_FILE_BYTES, MISSING_TEXT, Tree, folders_down_to, inside, is_foreign, join
 from promptlint.tree.work import WorkTree, find_root
 
-__all__ = ["MAX_FILE_BYTES", "MISSING_TEXT", "Tree", "WorkTree", "chain", "find_root", "inside", "is_foreign", "join"]
+__all__ = [
+    "MAX_FILE_BYTES",
+    "MISSING_TEXT",
+    "Tree",
+    "WorkTree",
+    "find_root",
+    "folders_down_to",
+    "inside",
+    "is_foreign",
+    "join",
+]

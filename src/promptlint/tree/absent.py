@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 from functools import cached_property
 
-from promptlint.tree.base import Entry, chain, join
+from promptlint.tree.base import Entry, folders_down_to, join
 from promptlint.tree.filters import MissingText
 from promptlint.tree.git import Git, GitError
 from promptlint.tree.listing import Index
@@ -68,7 +68,7 @@ class AbsentFiles:
                 self._add_name(path, "link" if can_follow else "file")
 
     def _add_name(self, path: str, kind: Entry) -> None:
-        for folder, name in zip(chain(path), path.split("/"), strict=False):
+        for folder, name in zip(folders_down_to(path), path.split("/"), strict=False):
             self._folders.setdefault(folder, {})[name] = kind if join(folder, name) == path else "folder"
 
 

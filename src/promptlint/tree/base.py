@@ -13,7 +13,7 @@ from hashlib import sha1
 from typing import Literal
 
 from promptlint.errors import FileError, PromptlintError
-from promptlint.text.parse_cost import MAX_BULK, is_too_bulky
+from promptlint.text.parse_cost import MAX_PARSE_COST, is_too_costly
 
 Entry = Literal["file", "folder", "link"]
 LinkProblem = Literal["is part of a loop of links", "leads outside the repository", "leads to nothing"]
@@ -38,7 +38,7 @@ def inside(path: str, folder: str) -> bool:
     return not folder or path == folder or path.startswith(folder + "/")
 
 
-def chain(folder: str) -> list[str]:
+def folders_down_to(folder: str) -> list[str]:
     """Every folder from the root down to `folder`."""
     names = folder.split("/") if folder else []
     return ["/".join(names[:depth]) for depth in range(len(names) + 1)]
@@ -130,7 +130,9 @@ class Tree(ABC):
     def destination(self, path: str) -> str:
         """Where a path leads with its links followed, even if nothing is there."""
         for _ in range(MAX_LINK_HOPS):
-            reached = next(part for part in reversed(chain(path)) if self.real(part) is not None or self.is_link(part))
+            reached = next(
+                part for part in reversed(folders_down_to(path)) if self.real(part) is not None or self.is_link(part)
+            )
             rest = path[len(reached) :].lstrip("/")
             if (real := self.real(reached)) is not None:
                 return posixpath.normpath(join(real, rest))
@@ -178,12 +180,12 @@ class Tree(ABC):
         """A file as agents decode it: UTF-8 with U+FFFD for bad bytes. The BOM and line ends stay."""
         return self.read(path).decode(errors="replace")
 
-    def excerpt(self, path: str, limit: int = MAX_BULK) -> tuple[str, bool]:
+    def excerpt(self, path: str, limit: int = MAX_PARSE_COST) -> tuple[str, bool]:
         """The text or, of a file that is too large to count, its start and an ellipsis; and whether it was cut."""
         real = self._real_file(path)
         if self.content_size(real) <= min(limit, MAX_FILE_BYTES):
             text = self.content(real).decode(errors="replace")
-            if len(text) <= HEAD_BYTES or not is_too_bulky(text, limit):
+            if len(text) <= HEAD_BYTES or not is_too_costly(text, limit):
                 return text, False
         return self.content(real, HEAD_BYTES).decode(errors="replace").rstrip("\ufffd") + "…", True
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-from promptlint.tree.base import Entry, Tree, chain, join
+from promptlint.tree.base import Entry, Tree, folders_down_to, join
 
 
 class Change(NamedTuple):
@@ -29,7 +29,7 @@ class Overlay(Tree):
         self._entries: dict[str, Mapping[str, Entry]] = {}
         self._changed_names: dict[str, set[str]] = {}
         for path in changes:
-            for folder, name in zip(chain(path), path.split("/"), strict=False):
+            for folder, name in zip(folders_down_to(path), path.split("/"), strict=False):
                 self._changed_names.setdefault(folder, set()).add(name)
 
     @cached_property

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from promptlint.agents.claude.settings import is_current, variable
-from promptlint.agents.shared.listing import descriptions_lost, net_of
+from promptlint.agents.shared.listing import descriptions_lost, subtract_displaced_tokens
 from promptlint.agents.shared.loader import ALWAYS, Loader, Trigger
 from promptlint.agents.shared.settings import Settings, entries, last
 from promptlint.agents.shared.skills import Skill
@@ -47,7 +47,7 @@ def list_skills(loader: Loader, settings: list[Settings], skills: list[tuple[Ski
         else:
             bare.append(entry.skill)
             pieces.append(entry.skill.listing(f"\n{entry.name_only}", entry.trigger))
-    loader.pieces += net_of(pieces, displaced + _crowded_out(built_in, room))
+    loader.pieces += subtract_displaced_tokens(pieces, displaced + _crowded_out(built_in, room))
     descriptions_lost(loader, bare, budget)
 
 

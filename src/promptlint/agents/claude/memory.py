@@ -38,10 +38,10 @@ _FALLBACKS = ("AGENTS.md", ".claude/AGENTS.md")  # for a repository with no CLAU
 def load(loader: Loader, settings: list[Settings]) -> None:
     memory = _Memory(loader, settings)
     has_claude_md = False
-    for folder in loader.chain:
+    for folder in loader.folders:
         has_claude_md |= memory.load_folder(folder, ALWAYS)
     if not has_claude_md:
-        for folder in loader.chain:
+        for folder in loader.folders:
             memory.load_files(folder, _FALLBACKS, ALWAYS)
     names = r"CLAUDE(?:\.local)?\.md" if has_claude_md else r"(?:CLAUDE(?:\.local)?|AGENTS)\.md"
     for folder, trigger in loader.nested(names, r"\.claude/(?:CLAUDE\.md|rules(?:/[^\0]*)?)"):

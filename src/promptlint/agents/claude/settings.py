@@ -79,7 +79,7 @@ def variable(settings: list[Settings], name: str) -> str:
 def load_output_style(loader: Loader, settings: list[Settings]) -> None:
     if not (chosen := last(settings, "outputStyle", "")):
         return
-    for folder in reversed(loader.chain):
+    for folder in reversed(loader.folders):
         for source in map(loader.read, loader.files_in(join(folder, ".claude/output-styles"), ".md")):
             front = read_frontmatter(source.text, DIALECT)
             if chosen == (front.text("name") or posixpath.basename(source.path)[:-3]):

@@ -41,7 +41,7 @@ def load(loader: Loader, settings: list[Settings]) -> None:
 
 def _at_start(loader: Loader) -> list[tuple[Skill, Trigger]]:
     """Of those with one name, the first wins."""
-    folders = loader.chain[::-1]
+    folders = loader.folders[::-1]
     return [
         *((skill, trigger) for folder in folders for skill, trigger in _skills(loader, folder)),
         *((command, ALWAYS) for folder in folders for command in _commands(loader, folder)),

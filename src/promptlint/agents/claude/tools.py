@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from promptlint.agents.claude.settings import DIALECT, denied, variable
 from promptlint.agents.shared.assembly import wrapped
-from promptlint.agents.shared.listing import net_of
+from promptlint.agents.shared.listing import subtract_displaced_tokens
 from promptlint.agents.shared.loader import Loader
 from promptlint.agents.shared.mcp import DEFERRED, as_tool, identifier, servers
 from promptlint.agents.shared.settings import Settings, get, last, read_settings, strings
@@ -30,7 +30,7 @@ _INSTRUCTIONS = (
 
 
 def load_subagents(loader: Loader, settings: list[Settings]) -> None:
-    found = find_subagents(loader, [join(folder, ".claude/agents") for folder in loader.chain[::-1]], DIALECT)
+    found = find_subagents(loader, [join(folder, ".claude/agents") for folder in loader.folders[::-1]], DIALECT)
     agents = first_of_each(
         agent._replace(description=agent.description.replace("\\n", "\n")) for agent in found if _loads(loader, agent)
     )
@@ -39,7 +39,7 @@ def load_subagents(loader: Loader, settings: list[Settings]) -> None:
     may_delegate = "Agent" not in strings(settings, "permissions.deny")
     listed = [agent for agent in agents if may_delegate and agent.name not in hidden]
     pieces = [agent.listing(f"\n- {agent.name}: {agent.description} (Tools: {_tools(agent)})") for agent in listed]
-    loader.pieces += net_of(pieces, sum(_BUILT_IN_TOKENS.get(agent.name, 0) for agent in listed))
+    loader.pieces += subtract_displaced_tokens(pieces, sum(_BUILT_IN_TOKENS.get(agent.name, 0) for agent in listed))
     for agent in agents:
         body = agent.body_piece()
         if agent.name == last(settings, "agent", ""):
@@ -80,7 +80,7 @@ def _tools(agent: Skill) -> str:
 
 
 def load_servers(loader: Loader, settings: list[Settings]) -> None:
-    files = read_settings(loader, (join(folder, ".mcp.json") for folder in loader.chain), "JSON", "starts no server")
+    files = read_settings(loader, (join(folder, ".mcp.json") for folder in loader.folders), "JSON", "starts no server")
     search = variable(settings, "ENABLE_TOOL_SEARCH")
     defers = search not in ("false", "0") and not search.startswith("auto")
     instructions = []

@@ -67,7 +67,7 @@ def _nearest(config: list[Settings], key: str) -> list[tuple[Settings, str]]:
 
 
 def _load_roles(loader: Loader, config: list[Settings]) -> None:
-    paths = (path for folder in loader.chain for path in loader.files_in(join(folder, ".codex/agents"), ".toml"))
+    paths = (path for folder in loader.folders for path in loader.files_in(join(folder, ".codex/agents"), ".toml"))
     roles: dict[str, Piece] = {}
     for file in read_settings(loader, paths, "TOML", "drops this subagent"):
         name, description, body = (get(file.data, key, "") for key in ("name", "description", "developer_instructions"))

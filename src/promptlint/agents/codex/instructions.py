@@ -10,7 +10,7 @@ from promptlint.agents.shared.loader import Loader, Source, Trigger, absolute, n
 from promptlint.agents.shared.settings import FLAG, LIST, NUMBER, TEXT, Settings, last, read_settings
 from promptlint.model import Piece
 from promptlint.text.imports import outside_code
-from promptlint.tree import chain, join
+from promptlint.tree import folders_down_to, join
 
 MAX_BYTES = 32_768
 _NAMES = ("AGENTS.override.md", "AGENTS.md")
@@ -37,7 +37,7 @@ class _Cut(NamedTuple):
 
 
 def config_for(loader: Loader, folder: str) -> list[Settings]:
-    paths = (join(above, ".codex/config.toml") for above in chain(folder))
+    paths = (join(above, ".codex/config.toml") for above in folders_down_to(folder))
     return read_settings(loader, paths, "TOML", "refuses to start", _TYPES)
 
 
@@ -60,7 +60,7 @@ def load(loader: Loader) -> None:
             loader.pieces.append(source.piece("instructions", source.text, trigger))
     starts = [loader.start, *sorted(folder for folder in below if not re.search(_COPIES, folder))]
     _check_budget(loader, starts)
-    for folder in dict.fromkeys([*loader.chain, *starts]):
+    for folder in dict.fromkeys([*loader.folders, *starts]):
         _check_override(loader, folder)
 
 
@@ -72,7 +72,7 @@ def _names(config: list[Settings]) -> list[str]:
 def _shares(loader: Loader, folder: str, config: list[Settings]) -> list[_Share]:
     """The files that Codex reads when it starts in a folder. Only their sizes are looked at."""
     room, shares = last(config, "project_doc_max_bytes", MAX_BYTES), []
-    for above in chain(folder) if room > 0 else ():
+    for above in folders_down_to(folder) if room > 0 else ():
         for path in loader.first_existing(above, _names(config)):
             shares.append(_Share(path, loader.tree.size(path), room))
             room = max(room - shares[-1].size, 0)

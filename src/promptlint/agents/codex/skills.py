@@ -12,7 +12,7 @@ from promptlint.agents.shared.skill_search import SkillRules, find_skills
 from promptlint.agents.shared.skills import MAX_DESCRIPTION, MAX_NAME, Fault, Skill, first_of_each, too_long
 from promptlint.text.frontmatter import Dialect
 from promptlint.text.yaml_values import parse_yaml
-from promptlint.tree import chain, join
+from promptlint.tree import folders_down_to, join
 
 _WINDOW = 272_000  # as Codex has it, whatever the API takes
 _WIDER_WINDOWS = dict.fromkeys(("gpt-6.1-sol", "gpt-6.1-terra", "gpt-6.2-sol"), 500_000)
@@ -51,7 +51,7 @@ class _Entry(NamedTuple):
 
 
 def load(loader: Loader, config: list[Settings]) -> None:
-    found = first_of_each(find_skills(loader, _SKILLS, loader.chain), lambda skill: skill.source.real)
+    found = first_of_each(find_skills(loader, _SKILLS, loader.folders), lambda skill: skill.source.real)
     found = [skill._replace(name=_namespace(loader, skill) + " ".join(skill.name.split())) for skill in found]
     listed = sorted((skill for skill in found if _is_implicit(loader, skill)), key=lambda skill: skill.name)
     cap = _list(loader, config, listed)
@@ -111,7 +111,7 @@ def _load_built_in_descriptions(loader: Loader, config: list[Settings], cap: int
 
 def _namespace(loader: Loader, skill: Skill) -> str:
     """The name of the plugin that a skill lies in."""
-    paths = (join(folder, name) for folder in chain(skill.source.real)[-2::-1] for name in _MANIFESTS)
+    paths = (join(folder, name) for folder in folders_down_to(skill.source.real)[-2::-1] for name in _MANIFESTS)
     nearest = [path for path in paths if loader.tree.is_file(path)][:1]
     names = (get(file.data, "name", "") for file in read_settings(loader, nearest, "JSON", "ignores it"))
     return "".join(f"{name}:" for name in names if name)

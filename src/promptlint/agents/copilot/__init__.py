@@ -82,7 +82,7 @@ def load(loader: Loader) -> None:
 
     ends = list(dict.fromkeys(["", loader.start]))
     sent: set[str] = set()
-    for folder in dict.fromkeys([*ends, *loader.chain]):
+    for folder in dict.fromkeys([*ends, *loader.folders]):
         for pieces in _instructions(loader, folder, ALWAYS, sent):
             loader.pieces += wrapped(pieces, "<custom_instruction>\n", "\n</custom_instruction>\n\n")
     rows = [row for folder in ends for row in _load_rules(loader, folder, ALWAYS)]

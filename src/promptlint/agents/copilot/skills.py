@@ -6,7 +6,13 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from promptlint.agents.shared.assembly import wrapped
-from promptlint.agents.shared.listing import descriptions_lost, names_piece, net_of, xml_entry, xml_escape
+from promptlint.agents.shared.listing import (
+    descriptions_lost,
+    names_piece,
+    subtract_displaced_tokens,
+    xml_entry,
+    xml_escape,
+)
 from promptlint.agents.shared.loader import Loader
 from promptlint.agents.shared.skill_search import SkillRules, find_skills
 from promptlint.agents.shared.skills import (
@@ -51,7 +57,7 @@ _SKILLS = SkillRules(
 
 
 def load_skills(loader: Loader) -> None:
-    folders = loader.chain[::-1]
+    folders = loader.folders[::-1]
     skills = first_of_each(map(_completed, find_skills(loader, _SKILLS, folders)))
     commands = map(_completed, _commands(loader, folders))
     found = first_of_each([*_by_name(skills), *_by_name(commands)])
@@ -71,7 +77,9 @@ def _list(loader: Loader, skills: list[Skill]) -> None:
         if room >= 0:
             whole.add(name)
     displaced = sum(tokens - _NAME_TOKENS for name, (_, tokens) in built_in.items() if name not in whole)
-    loader.pieces += net_of([skill.listing(entries[skill.name]) for skill in skills if skill.name in whole], displaced)
+    loader.pieces += subtract_displaced_tokens(
+        [skill.listing(entries[skill.name]) for skill in skills if skill.name in whole], displaced
+    )
     bare = [skill for skill in skills if skill.name not in whole]
     names = [skill.listing(f" {skill.name},") for skill in bare]
     loader.pieces += wrapped(names, "Additional skills available (invoke by name):", "\n")
@@ -101,7 +109,7 @@ def _completed(skill: Skill) -> Skill:
 
 
 def load_subagents(loader: Loader) -> None:
-    homes = [join(folder, name) for folder in loader.chain[::-1] for name in (".github/agents", ".claude/agents")]
+    homes = [join(folder, name) for folder in loader.folders[::-1] for name in (".github/agents", ".claude/agents")]
     found = find_subagents(loader, homes, _DIALECT, own=".github/agents")
     agents = first_of_each(first_of_each(found, _file_name), lambda agent: agent.source.real)
     agents = [agent._replace(name=agent.front.text("name") or _file_name(agent)) for agent in agents]

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from promptlint.cache import cached
 from promptlint.text.globs import IgnoreFile
-from promptlint.tree import Tree, chain, inside, join
+from promptlint.tree import Tree, folders_down_to, inside, join
 
 _LARGEST_READ = 2**20
 
@@ -15,7 +15,7 @@ def is_absent_on_purpose(tree: Tree, path: str) -> bool:
     """Whether each user makes or generates it, or it lies in a submodule that is not checked out."""
     if ".local." in path or missing_submodule(tree, submodules(tree), path):
         return True
-    for folder in chain(posixpath.dirname(path)):
+    for folder in folders_down_to(posixpath.dirname(path)):
         if tree.is_file(ignore := join(folder, ".gitignore")):
             text, below = tree.excerpt(ignore, _LARGEST_READ)[0], path[len(folder) :].lstrip("/")
             if _ignores(text, below) or _ignores(text, f"{below}/"):

@@ -10,7 +10,7 @@ from promptlint.agents.shared.loader import Source, relative
 from promptlint.model import Edit
 from promptlint.text.frontmatter import find_frontmatter, unquote
 from promptlint.text.imports import IN_HTML, Mention
-from promptlint.tree import chain, join
+from promptlint.tree import folders_down_to, join
 from promptlint.tree.secrets import is_secret
 
 _PUNCTUATION = ".,:;!?)]}>\"'。，、：；！？）"
@@ -150,7 +150,7 @@ class Failure:
 
     def _nearby(self, written: str) -> str:
         """The file that a path names from this folder or one further up, in any letter case."""
-        for folder in reversed(chain(self.base)):
+        for folder in reversed(folders_down_to(self.base)):
             path = ""
             for name in posixpath.normpath(join(folder, written.lstrip("/"))).split("/"):
                 names = self.tree.children(path)
@@ -184,7 +184,7 @@ class Failure:
         if re.search(r"(?m)^paths:", find_frontmatter(self.source.text).header):
             remedy, edits = "name the file without the @, since what a scoped rule imports loads on every request", ()
         text = self.tree.text(meant) if meant and self.tree.size(meant) <= _LARGEST_READ else ""
-        self.loader.allowance.spend(len(text), self.source.real)
+        self.loader.work_limit.spend(len(text), self.source.real)
         self.loader.trap(
             "broken-import",
             self.source.real,

@@ -4,13 +4,13 @@ import posixpath
 
 from promptlint.agents.shared.absent import is_absent_on_purpose
 from promptlint.agents.shared.loader import Loader, name_list
-from promptlint.tree import chain
+from promptlint.tree import folders_down_to
 
 
 def report_broken_link(loader: Loader, path: str) -> None:
     """Report the link on the way to a path that cannot be followed."""
     tree = loader.tree
-    reached = next(part for part in chain(path) if tree.link_problem(part))
+    reached = next(part for part in folders_down_to(path) if tree.link_problem(part))
     if not tree.is_link(reached):
         return
     link, problem = tree.last_link(reached), tree.link_problem(reached)

@@ -28,7 +28,7 @@ def whole(source: Source, kind: Kind, trigger: Trigger, front: Frontmatter | Non
 
 def load_files(loader: Loader, names: Iterable[str], nested: Iterable[str] = ()) -> None:
     """Load the named files from the root down to the start folder, and the `nested` ones below it."""
-    places = [(path, ALWAYS) for folder in loader.chain for path in loader.existing(folder, names)]
+    places = [(path, ALWAYS) for folder in loader.folders for path in loader.existing(folder, names)]
     for folder, trigger in loader.nested(*map(re.escape, nested)):
         places += [(path, trigger) for path in loader.existing(folder, nested)]
     loader.pieces += [whole(loader.read(path), "instructions", trigger) for path, trigger in places]
@@ -57,7 +57,7 @@ def load_skills(
     """List skills by name and description. `honours` names the frontmatter keys that can keep one off the list."""
     found = [
         (skill, folder, trigger)
-        for folder, trigger in folders or [(folder, ALWAYS) for folder in loader.chain[::-1]]
+        for folder, trigger in folders or [(folder, ALWAYS) for folder in loader.folders[::-1]]
         for skill in find_skills(loader, rules._replace(dialect=LENIENT), [folder])
     ]
     kept = {skill.source.path for skill in first_of_each(skill for skill, _, _ in found)}
@@ -71,6 +71,6 @@ def load_skills(
 
 
 def load_servers(loader: Loader, name: str) -> None:
-    paths = (join(folder, name) for folder in loader.chain)
+    paths = (join(folder, name) for folder in loader.folders)
     for server in servers(loader, read_settings(loader, paths, "JSONC", "starts no server"), "mcpServers"):
         loader.pieces += server.only(None, server.settings.get("disabledTools")).tool_pieces(f"{server.name}_")

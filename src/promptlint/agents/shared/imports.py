@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import ClassVar, Literal, NamedTuple
 
 from promptlint.agents.shared.loader import Loader, Source, Trigger
-from promptlint.agents.shared.work_limit import MENTION_BULK, SEARCH_WEIGHT, too_large
+from promptlint.agents.shared.work_limit import MENTION_COST, SEARCH_WEIGHT, too_large
 from promptlint.model import Piece
 from promptlint.text.imports import Mention
-from promptlint.text.parse_cost import bulk
+from promptlint.text.parse_cost import parse_cost
 from promptlint.tree import join
 from promptlint.tree.secrets import is_secret, may_be_a_word
 
@@ -84,7 +84,7 @@ class Importer:
         if source.partial and inherited.load == "always":  # even if it is scoped, what it imports may not be
             raise too_large(source.real)
         if "@" in source.text or "<!--" in source.text:
-            self.loader.allowance.spend(SEARCH_WEIGHT * bulk(source.text), via[0])
+            self.loader.work_limit.spend(SEARCH_WEIGHT * parse_cost(source.text), via[0])
         piece, shift = self.excerpt(piece, source)
         imported: list[Piece] = []
         parts: list[str] = []  # of the body, with mentions replaced and notices added
@@ -119,7 +119,7 @@ class Importer:
         base = self.base(source, imported=len(via) > 1)
         reports = self._reports and (len(via) == 1 or source.path.endswith(".md"))  # code and data are full of @
         for mention in self.mentions(source):
-            self.loader.allowance.spend(MENTION_BULK, via[0])
+            self.loader.work_limit.spend(MENTION_COST, via[0])
             target = self.target(mention)
             path = posixpath.normpath(target if target.startswith(("/", "~/")) else join(base, target))
             outcome = self._outcome(mention, target, path, len(via))

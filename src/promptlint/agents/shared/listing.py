@@ -43,7 +43,7 @@ def descriptions_lost(loader: Loader, skills: list[Skill], characters: int) -> N
     overflow(loader, skills, f"{characters:,} characters", "the model sees no description for", remedy)
 
 
-def net_of(pieces: list[Piece], tokens: int) -> list[Piece]:
+def subtract_displaced_tokens(pieces: list[Piece], tokens: int) -> list[Piece]:
     """Credit a listing with the tokens of the built-in entries that it pushes out, since a total is what is added.
 
     Each entry takes a share, and none more than it costs: a token for every five characters is a low figure.

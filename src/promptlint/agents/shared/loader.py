@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from promptlint.agents.shared.absent import missing_submodule, submodules
-from promptlint.agents.shared.work_limit import ENTRY_BULK, FILE_BULK, Allowance, check_countable, too_large
+from promptlint.agents.shared.work_limit import ENTRY_COST, FILE_COST, WorkLimit, check_countable, too_large
 from promptlint.model import Context, Edit, Kind, Load, Piece, Trap
 from promptlint.scan import Scope
 from promptlint.text.markdown import count_lines
-from promptlint.text.parse_cost import MAX_BULK
-from promptlint.tree import MISSING_TEXT, Tree, chain, inside, is_foreign, join
+from promptlint.text.parse_cost import MAX_PARSE_COST
+from promptlint.tree import MISSING_TEXT, Tree, folders_down_to, inside, is_foreign, join
 from promptlint.tree.secrets import is_secret
 
 if TYPE_CHECKING:
@@ -72,7 +72,7 @@ class Source(NamedTuple):
         return Piece(kind=kind, path=self.real, body=body, **trigger._asdict(), **(whole | fields))
 
 
-def read_source(tree: Tree, path: str, limit: int = MAX_BULK) -> Source:
+def read_source(tree: Tree, path: str, limit: int = MAX_PARSE_COST) -> Source:
     source = Source(path, tree.real(path) or path, *tree.excerpt(path, limit))
     if source.partial and re.match(r"\ufeff?---\s*+[\w-]+:", source.text) and "\n---" not in source.text:
         raise too_large(source.real)  # its frontmatter, which says what always loads, is cut too
@@ -110,13 +110,13 @@ class _NotedTrap(NamedTuple):
 class Loader:
     def __init__(self, agent: Agent, scope: Scope) -> None:
         self.agent, self.scope, self.tree, self.start = agent, scope, scope.tree, scope.start
-        self.chain = chain(scope.start)
+        self.folders = folders_down_to(scope.start)
         self.chosen_model = scope.model or scope.config.model  # by the user of promptlint
         self.model = self.chosen_model or agent.model
         self.fixed_tokens = agent.fixed_tokens
         self.pieces: list[Piece] = []
         self.uncounted: list[str] = []
-        self.allowance = Allowance(agent.title)
+        self.work_limit = WorkLimit(agent.title)
         self._traps: dict[tuple[str, str, str], _NotedTrap] = {}
         self._plain_links: dict[str, str] = {}
         self._submodules = submodules(self.tree)
@@ -194,21 +194,21 @@ class Loader:
         """The names in a folder that the agent looks into. A broken link on the way is noted."""
         self._check_folder(folder)
         names = self.tree.children(folder)
-        self.allowance.spend(ENTRY_BULK * len(names), folder)
+        self.work_limit.spend(ENTRY_COST * len(names), folder)
         return names
 
     def files_in(self, folder: str, *endings: str, depth: int = MAX_FOLDER_DEPTH) -> Iterator[str]:
         """The files below a folder whose names have one of the endings, through links. A folder is entered once."""
         self._check_folder(folder)
         for path in self.tree.walk(folder, depth):
-            self.allowance.spend(ENTRY_BULK, folder)
+            self.work_limit.spend(ENTRY_COST, folder)
             if self.is_file(path) and path.endswith(endings):
                 yield path
 
     def read(self, path: str, importer: str = "") -> Source:
         self._check_plain_link(path)
         source = read_source(self.tree, path)
-        self.allowance.spend(FILE_BULK + len(source.text), importer or source.real)
+        self.work_limit.spend(FILE_COST + len(source.text), importer or source.real)
         if not source.text:
             self._check_missing_text(source.real)
         elif source.partial:
@@ -239,13 +239,13 @@ class Loader:
 
         First come those above a touched file, then the others that hold a path which matches one of the patterns.
         """
-        above = (folder for path in self.scope.touched for folder in chain(posixpath.dirname(path)))
+        above = (folder for path in self.scope.touched for folder in folders_down_to(posixpath.dirname(path)))
         folders = dict.fromkeys(above, True)
         for pattern in patterns:
             for path in self.tree.find(f"/{pattern}"):
                 folder = re.sub(f"/{pattern}$", "", f"/{path}")[1:]
                 folders.setdefault(folder, False)
-                if folder not in self.chain and "/." not in f"/{folder}":  # .claude/CLAUDE.md loads at the start
+                if folder not in self.folders and "/." not in f"/{folder}":  # .claude/CLAUDE.md loads at the start
                     self._nested_files.add(path)
         for folder, touched in folders.items():
             if folder != self.start and inside(folder, self.start) and (touched or self._is_worked_in(folder)):
@@ -255,7 +255,9 @@ class Loader:
         """Not so for vendored code, fixtures and skills, which may ship an AGENTS.md as reference material."""
         if is_foreign(relative(folder, self.start) + "/"):
             return False
-        return not any("SKILL.md" in self.tree.children(above) for above in chain(folder)[len(self.chain) :])
+        return not any(
+            "SKILL.md" in self.tree.children(above) for above in folders_down_to(folder)[len(self.folders) :]
+        )
 
     def on_match(self, patterns: list[str], folder: str, matches: Callable[[list[str], str], bool]) -> Trigger:
         """The trigger of something that is scoped by patterns, which are relative to a folder."""

@@ -4,20 +4,20 @@ from collections.abc import Iterable
 
 from promptlint.errors import FileError
 from promptlint.model import Piece
-from promptlint.text.parse_cost import MAX_BULK, bulk, is_too_bulky
+from promptlint.text.parse_cost import MAX_PARSE_COST, is_too_costly, parse_cost
 
 # Links, and imports that an agent expands again, can turn a few small files into gigabytes.
-MAX_TOTAL_BULK = 100_000_000
-FILE_BULK = 2000  # what it costs to open a file, beside its characters
-MENTION_BULK = 1000
-ENTRY_BULK = 100  # of a folder
+MAX_TOTAL_COST = 100_000_000
+FILE_COST = 2000  # what it costs to open a file, beside its characters
+MENTION_COST = 1000
+ENTRY_COST = 100  # of a folder
 SEARCH_WEIGHT = 3  # searching a text for imports costs that many times its bulk
 
 
-class Allowance:
+class WorkLimit:
     def __init__(self, agent: str) -> None:
         self._agent = agent
-        self._left = MAX_TOTAL_BULK
+        self._left = MAX_TOTAL_COST
 
     def spend(self, amount: int, path: str) -> None:
         self._left -= amount
@@ -31,10 +31,10 @@ def check_countable(pieces: Iterable[Piece]) -> None:
     for piece in always:
         if piece.partial:
             raise too_large(piece.path)
-    if is_too_bulky("".join(piece.body for piece in always)):
-        largest = max(always, key=lambda piece: bulk(piece.body))
+    if is_too_costly("".join(piece.body for piece in always)):
+        largest = max(always, key=lambda piece: parse_cost(piece.body))
         path = (*largest.via, largest.path)[0]
-        raise too_large(path, f"with all else that always loads, it passes the limit of {MAX_BULK:,} in bulk")
+        raise too_large(path, f"with all else that always loads, it passes the limit of {MAX_PARSE_COST:,} in bulk")
 
 
 def too_large(path: str, reason: str = "it passes the limit for one file") -> FileError:

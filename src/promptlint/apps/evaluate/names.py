@@ -13,7 +13,18 @@ from promptlint.apps.evaluate import documents, operations
 from promptlint.apps.evaluate.limits import MAX_DEPTH, MAX_SOURCE_BYTES, Steps
 from promptlint.apps.evaluate.source import Bound, Source, encloses
 from promptlint.apps.evaluate.text import GAP, Text, unplaced
-from promptlint.apps.evaluate.values import UNKNOWN, Class, Items, Lazy, Module, Record, Unknown, Value, either, settled
+from promptlint.apps.evaluate.values import (
+    UNKNOWN,
+    Class,
+    Items,
+    Lazy,
+    Module,
+    Record,
+    Unknown,
+    Value,
+    either,
+    largest_option,
+)
 from promptlint.apps.files import Files
 from promptlint.apps.languages import base as forms
 from promptlint.apps.languages import imports
@@ -142,7 +153,7 @@ class Names:
             if found.binding.how == "=":
                 operands = [either([*_summed(operands), lazy()])]
             elif found.binding.how == "entry":
-                if isinstance(mapping := settled(either(_summed(operands))), Record) and not mapping.callee:
+                if isinstance(mapping := largest_option(either(_summed(operands))), Record) and not mapping.callee:
                     self._steps.take(len(mapping.fields) // 8)
                     operands = [mapping._replace(fields={**mapping.fields, found.binding.key: lazy})]
             elif found.otherwise:  # alternatives are never added

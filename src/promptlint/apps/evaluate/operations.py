@@ -27,8 +27,8 @@ from promptlint.apps.evaluate.values import (
     either,
     elements,
     known,
+    largest_option,
     options,
-    settled,
 )
 from promptlint.apps.recognize import words
 from promptlint.apps.screen import paths
@@ -55,10 +55,10 @@ _PARSES = {"load", "loads", "safe_load", "parse"}
 
 
 def binary(operator: str, operands: Sequence[Value], place: Place) -> Value:
-    first = settled(operands[0])
+    first = largest_option(operands[0])
     if operator == "+":
         return added(operands)
-    if operator == "*" and isinstance(first, Text) and isinstance(times := settled(operands[1]), int):
+    if operator == "*" and isinstance(first, Text) and isinstance(times := largest_option(operands[1]), int):
         return _repeated(first, times)
     if operator == "/":
         return _path(operands)
@@ -70,7 +70,7 @@ def binary(operator: str, operands: Sequence[Value], place: Place) -> Value:
 
 
 def added(operands: Sequence[Value]) -> Value:
-    chosen = [settled(operand) for operand in operands]
+    chosen = [largest_option(operand) for operand in operands]
     if any(isinstance(operand, Items) for operand in chosen):
         once = {id(each): each for each in chosen}.values()  # an unknown key may have picked one list again
         return Items([item for each in once for item in (each.items if isinstance(each, Items) else [Unknown])])
@@ -96,10 +96,10 @@ def member(owner: Value, name: str) -> Value:
 
 def index(owner: Value, keys: Sequence[Lazy], name: str, place: Place) -> Value:
     """An element or, where the owner is unknown, a generic type such as `list[str]`."""
-    chosen = settled(owner)
+    chosen = largest_option(owner)
     if isinstance(chosen, Unknown | Class):
         return Record({}, place, name, keys)
-    key = settled(keys[0]()) if keys else UNKNOWN
+    key = largest_option(keys[0]()) if keys else UNKNOWN
     if isinstance(chosen, Items) and isinstance(key, int) and -len(chosen.items) <= key < len(chosen.items):
         return chosen.items[key]()
     if isinstance(chosen, Record) and isinstance(key, Unknown):
@@ -118,9 +118,9 @@ def call(record: Record, names: Names) -> Value:
     if not name or name.lstrip("_")[:1].isupper() or words.makes_tool(name):
         return record
     receiver = record.receiver()
-    if isinstance(settled(receiver), Text):
+    if isinstance(largest_option(receiver), Text):
         return either(_text_method(text, record, names) for text in options(receiver) if isinstance(text, Text))
-    if isinstance(items := settled(receiver), Items):
+    if isinstance(items := largest_option(receiver), Items):
         if name == "map":
             return mapped(items, record.argument(0))
         return _join(record.argument(0), items) if name == "join" else items if name == "filter" else UNKNOWN
@@ -128,14 +128,14 @@ def call(record: Record, names: Names) -> Value:
         return either([index(receiver, record.arguments, name, record.place), record.argument(1)])
     if (found := _library_function(record, names)) is not None:
         return found
-    if isinstance(function := settled(record.target()), Function):
+    if isinstance(function := largest_option(record.target()), Function):
         result = function.call(record.arguments, record.fields)
-        return record if isinstance(settled(result), Unknown) else result
+        return record if isinstance(largest_option(result), Unknown) else result
     return record
 
 
 def mapped(items: Value, function: Value) -> Value:
-    chosen = settled(items)
+    chosen = largest_option(items)
     if not (isinstance(chosen, Items) and isinstance(function, Function)):
         return UNKNOWN
     return Items([partial(function.call, [item], {}) for item in chosen.items])
@@ -209,7 +209,7 @@ def _repeated(text: Text, times: int) -> Text:
 
 
 def _join(separator: Value, items: Value) -> Text:
-    if not isinstance(settled(items), Items):
+    if not isinstance(largest_option(items), Items):
         return GAP
     return separated(map(as_text, elements(items)), as_text(separator))
 

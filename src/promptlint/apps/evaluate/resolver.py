@@ -24,7 +24,7 @@ from promptlint.apps.evaluate.values import (
     as_text,
     either,
     known,
-    settled,
+    largest_option,
 )
 from promptlint.apps.files import Files
 from promptlint.apps.languages import base as forms
@@ -67,7 +67,7 @@ class Resolver:
             if key is not None:
                 name = key if isinstance(key, str) else as_string(self.value(source, key, frame))
                 fields[name] = self.lazy(source, value, frame)
-            elif isinstance(spread := settled(self.value(source, value, frame)), Record):
+            elif isinstance(spread := largest_option(self.value(source, value, frame)), Record):
                 self.steps.take(len(spread.fields) // 8)
                 fields |= spread.fields
                 is_open |= spread.open
@@ -125,7 +125,7 @@ class Resolver:
         for node in nodes:
             if not isinstance(form := source.form(node), forms.Spread):
                 yield self.lazy(source, node, frame)
-            elif isinstance(spread := settled(self.value(source, form.inner, frame)), Items):
+            elif isinstance(spread := largest_option(self.value(source, form.inner, frame)), Items):
                 self.steps.take(len(spread.items))
                 yield from spread.items
             else:

@@ -5,7 +5,7 @@ from itertools import count
 
 from promptlint.apps.evaluate.limits import MAX_NESTING
 from promptlint.apps.evaluate.text import EMPTY, GAP, Text, joined
-from promptlint.apps.evaluate.values import UNKNOWN, Items, Record, Value, as_text, settled
+from promptlint.apps.evaluate.values import UNKNOWN, Items, Record, Value, as_text, largest_option
 
 _FORMAT_FIELD = r"\{\{|\}\}|\{(\w*+)([^{}\n]{0,80})\}"
 _PERCENT_FIELD = r"%%|%(?:\((\w{1,80})\))?[-\d.]{0,8}[sdrf]"
@@ -32,7 +32,7 @@ def formatted(text: Text, call: Record, *, keeps_others: bool = False) -> Text:
 
 
 def percent_formatted(text: Text, operand: Value) -> Text:
-    given = settled(operand)
+    given = largest_option(operand)
     values = (item() for item in given.items) if isinstance(given, Items) else iter([given])
 
     def replace(match: re.Match[str]) -> Text:

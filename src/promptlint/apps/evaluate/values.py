@@ -97,7 +97,7 @@ def either(values: Iterable[Value]) -> Value:
     return Choice(flat[:MAX_ALTERNATIVES]) if len(flat) > 1 else flat[0] if flat else UNKNOWN
 
 
-def settled(value: Value) -> Value:
+def largest_option(value: Value) -> Value:
     """The largest of the alternatives, which are never added together."""
 
     def rank(option: Value) -> tuple[bool, int]:
@@ -108,13 +108,13 @@ def settled(value: Value) -> Value:
 
 
 def elements(value: Value) -> list[Value]:
-    chosen = settled(value)
+    chosen = largest_option(value)
     return [item() for item in chosen.items] if isinstance(chosen, Items) else []
 
 
 def as_text(value: Value) -> Text:
     """A value as it reads inside a string."""
-    chosen = settled(value)
+    chosen = largest_option(value)
     if isinstance(chosen, int | float):
         return unplaced(str(chosen))
     if not isinstance(chosen, Text):
@@ -123,7 +123,7 @@ def as_text(value: Value) -> Text:
 
 
 def as_string(value: Value) -> str:
-    chosen = settled(value)
+    chosen = largest_option(value)
     return chosen.value if isinstance(chosen, Text) else ""
 
 
@@ -136,7 +136,7 @@ class Plain:
     def data(self, value: Value, depth: int = 0) -> Any:
         if depth > MAX_NESTING:
             raise Skip(TOO_DEEP)
-        chosen = settled(value)
+        chosen = largest_option(value)
         if chosen is None or isinstance(chosen, int | float):
             return chosen
         if isinstance(chosen, Text):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from promptlint.apps.files import Files
 from promptlint.apps.screen.paths import SCRIPT_SETTINGS, SCRIPT_SUFFIXES, is_agents_own, shared_folders
-from promptlint.tree import chain, inside, join
+from promptlint.tree import folders_down_to, inside, join
 
 ROOT = "\0root"  # starts a path that is built from the importing file's own
 
@@ -46,7 +46,9 @@ def _spellings(path: str) -> list[str]:
 
 def _aliased(files: Files, folder: str, module: str) -> Iterator[str]:
     """Where a module that is not relative may be. The settings allow comments, so they are searched, not parsed."""
-    for settings in filter(files.has, (join(up, name) for up in reversed(chain(folder)) for name in SCRIPT_SETTINGS)):
+    for settings in filter(
+        files.has, (join(up, name) for up in reversed(folders_down_to(folder)) for name in SCRIPT_SETTINGS)
+    ):
         text = files.text(settings)
         urls = re.findall(r'"baseUrl"\s*:\s*"([^"]*)"', text)
         base = posixpath.join(posixpath.dirname(settings), *urls[:1])

@@ -11,7 +11,7 @@ from promptlint.apps.recognize import prompts, words
 from promptlint.apps.screen import paths
 from promptlint.errors import FileError
 from promptlint.text.markdown import count_lines
-from promptlint.text.parse_cost import is_too_bulky
+from promptlint.text.parse_cost import is_too_costly
 from promptlint.tree import join
 
 _FOR_PEOPLE = (
@@ -30,7 +30,7 @@ _DOTPROMPT_ROLE = r"""\{\{ ?role ["'](\w+)["'] ?\}\}\n?"""
 
 
 def whole_file(files: Files, path: str) -> Text:
-    if is_too_bulky(content := files.text(path)):
+    if is_too_costly(content := files.text(path)):
         raise FileError(path, f"{path} is too large to count")
     return written(content, 1, Place(path, 1, count_lines(content), posixpath.basename(path)))
 

@@ -13,12 +13,12 @@ from promptlint.apps.evaluate.values import (
     Value,
     as_string,
     elements,
+    largest_option,
     options,
-    settled,
 )
 from promptlint.apps.found import Group, Part
 from promptlint.apps.recognize import words
-from promptlint.text.parse_cost import is_too_bulky
+from promptlint.text.parse_cost import is_too_costly
 
 MIN_PART_CHARACTERS = 80  # a shorter constant is counted with the text around it
 _CONTENT_FIELDS = ("content", "text", "template", "parts", "append", "prompt", "message")
@@ -46,7 +46,7 @@ def texts(value: Value, depth: int = 0) -> list[Text]:
 
 def system_content(value: Value) -> Value:
     """The content of a system message, in any of its forms; None for anything else."""
-    message = settled(value)
+    message = largest_option(value)
     if isinstance(message, Items) and len(message.items) == 2:
         return message.items[1]() if as_string(message.items[0]()) == "system" else None
     if not isinstance(message, Record):
@@ -54,21 +54,21 @@ def system_content(value: Value) -> Value:
     if words.key(message.callee) == "frommessages":
         return next(filter(None, map(system_content, elements(message.argument(0)))), None)
     if message.callee == "partial":
-        template = settled(system_content(message.receiver()))
+        template = largest_option(system_content(message.receiver()))
         return templates.formatted(template, message, keeps_others=True) if isinstance(template, Text) else None
     if words.key(message.callee) == "fromtemplate":
         maker = getattr(message.receiver(), "name", "")
         return message.argument(0) if words.is_system_message(maker) else None
     if words.is_system_message(message.callee):
         return message.argument(0) if message.arguments else message.get(*_CONTENT_FIELDS)
-    role = settled(message.get("role"))
+    role = largest_option(message.get("role"))
     name = role.value if isinstance(role, Text) else getattr(role, "name", "")
     return message.get(*_CONTENT_FIELDS) if name.lower() in ("system", "developer") else None
 
 
 def parts_of(text: Text) -> list[Part]:
     """One part for each statement that contributes to a text."""
-    if is_too_bulky(text.value):
+    if is_too_costly(text.value):
         raise Skip("builds a text that is too large to count")
     text = templates.without_tags(text)
     written: dict[Place, dict[Run, None]] = {}

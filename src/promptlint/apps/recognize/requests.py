@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from promptlint.apps.evaluate.text import Text, separated, unplaced
-from promptlint.apps.evaluate.values import Lazy, Record, Value, as_string, as_text, elements, options, settled
+from promptlint.apps.evaluate.values import Lazy, Record, Value, as_string, as_text, elements, largest_option, options
 from promptlint.apps.found import Group, Part
 from promptlint.apps.recognize import prompts, tools, words
 
@@ -35,7 +35,7 @@ def request(record: Record, label: str, *, expected: bool = False) -> Iterator[G
     listed = list(_tools(record, fields)) if sends_tools else []
     parts += filter(None, listed)
     if parts or (is_server and record.callee != "Server"):
-        limit = settled(_first(fields, words.OUTPUT_KEYS))
+        limit = largest_option(_first(fields, words.OUTPUT_KEYS))
         yield owned_by(record, label, parts)._replace(
             max_output_tokens=limit if isinstance(limit, int) else None,
             uncounted=["tools that are known only at run time"] if None in listed else [],
@@ -46,7 +46,7 @@ def owned_by(owner: Record, label: str, parts: list[Part]) -> Group:
     """Parts of a request, an agent or a server."""
     is_server = words.is_server(owner.callee)
     if is_server or words.is_agent(owner.callee):
-        first = settled(owner.argument(0))
+        first = largest_option(owner.argument(0))
         given = first.get("name") if isinstance(first, Record) else first if is_server else None
         names = (as_text(owner.get("name")), as_text(given))
         label = next(
@@ -70,7 +70,7 @@ def model_of(record: Record, depth: int = 0) -> str:
 
 def _fields(record: Record) -> dict[str, Lazy]:
     fields = {words.key(name): field for name, field in record.fields.items()}
-    if "model" in fields and isinstance(settings := settled(_first(fields, words.SETTINGS_KEYS)), Record):
+    if "model" in fields and isinstance(settings := largest_option(_first(fields, words.SETTINGS_KEYS)), Record):
         return {words.key(name): field for name, field in settings.fields.items()} | fields
     return fields
 

@@ -16,7 +16,7 @@ from promptlint.apps.evaluate.values import (
     Value,
     as_string,
     elements,
-    settled,
+    largest_option,
 )
 
 Schema = dict[str, Any]
@@ -44,7 +44,7 @@ class Schemas(Plain):
 
     def parameters(self, value: Value) -> Schema:
         """The schema of a tool's input, however it is written."""
-        chosen = settled(value)
+        chosen = largest_option(value)
         if isinstance(chosen, Items):
             return self._listed(chosen)
         is_shape = isinstance(chosen, Record) and not chosen.callee and not _is_json_schema(chosen)
@@ -58,7 +58,7 @@ class Schemas(Plain):
     def _listed(self, parameters: Items) -> Schema:
         """Parameters that each say their name, and whether they are required."""
         properties = {}
-        for item in map(settled, elements(parameters)):
+        for item in map(largest_option, elements(parameters)):
             if isinstance(item, Record) and item.has("name"):
                 schema = self._literal(item)
                 schema[_OPTIONAL] = schema.pop("required", True) is not True
@@ -69,7 +69,7 @@ class Schemas(Plain):
 
     def _field(self, field: Field) -> Schema:
         schema = self._unmarked(field.annotation()) if field.annotation else {}
-        return self._with_default(schema, settled(field.default())) if field.default else schema
+        return self._with_default(schema, largest_option(field.default())) if field.default else schema
 
     def _unmarked(self, value: Value) -> Schema:
         schema = self._schema(value)
@@ -83,12 +83,12 @@ class Schemas(Plain):
         schema |= {key: self.data(default.get(name)) for name, key in _BOUNDS.items() if name in default.fields}
         if "description" in default.fields:
             schema["description"] = self.string(default.get("description"))
-        given = settled(default.argument(0) if default.arguments else default.get("default"))
+        given = largest_option(default.argument(0) if default.arguments else default.get("default"))
         has_default = "default_factory" in default.fields or not isinstance(given, Unknown)
         return self._with_default(schema, given) if has_default else schema
 
     def _schema(self, value: Value) -> Schema:
-        chosen = settled(value)
+        chosen = largest_option(value)
         if chosen is None:
             return {"type": "null"}
         if isinstance(chosen, Unknown) and chosen.name.lower() in (*_TYPES, "any"):
@@ -148,7 +148,7 @@ class Schemas(Plain):
     def _literal(self, record: Record) -> Schema:
         schema: Schema = {}
         for name, field in record.fields.items():
-            value = settled(field())
+            value = largest_option(field())
             if name == "properties" and isinstance(value, Record):
                 schema[name] = {key: self._unmarked(lazy()) for key, lazy in value.fields.items()}
                 self.partial |= value.open
@@ -161,7 +161,7 @@ class Schemas(Plain):
 
     def _annotated(self, call: Record) -> Schema:
         schema = self._schema(call.argument(0))
-        for extra in (settled(lazy()) for lazy in call.arguments[1:]):
+        for extra in (largest_option(lazy()) for lazy in call.arguments[1:]):
             if isinstance(extra, Text):
                 schema["description"] = self.string(extra)
             elif isinstance(extra, Record) and extra.callee == "Field":
@@ -178,12 +178,12 @@ class Schemas(Plain):
             schema["additionalProperties"] = self._unmarked(call.arguments[-1]()) or True
         if "description" in call.fields:
             schema["description"] = self.string(call.get("description"))
-        is_method = call.callee == "int" and isinstance(settled(call.receiver()), Record)
+        is_method = call.callee == "int" and isinstance(largest_option(call.receiver()), Record)
         return self._schema(call.receiver()) | schema if is_method else schema
 
     def _refined(self, call: Record) -> Schema:
         """A method of a schema, or a function that converts one."""
-        name, first, receiver = call.callee, call.argument(0), settled(call.receiver())
+        name, first, receiver = call.callee, call.argument(0), largest_option(call.receiver())
         schema = self._schema(receiver if isinstance(receiver, Record | Class) else first)
         if name in ("nullable", "nullish"):
             beside = {key: schema.pop(key) for key in (_OPTIONAL, "description", "default") if key in schema}
@@ -195,7 +195,7 @@ class Schemas(Plain):
         elif name == "describe":
             schema["description"] = self.string(first)
         elif name == "default":
-            schema = self._with_default(schema, settled(first))
+            schema = self._with_default(schema, largest_option(first))
         elif name in ("min", "max") and isinstance(first, int | float) and str(schema.get("type")) in _LIMITS:
             schema[_LIMITS[schema["type"]].format(name)] = first
         elif name in ("extend", "merge") and isinstance(schema.get("properties"), dict):
@@ -210,7 +210,7 @@ class Schemas(Plain):
 
     def _shape(self, value: Value) -> Schema:
         """An object from the schemas of its properties."""
-        shape = settled(value)
+        shape = largest_option(value)
         if isinstance(shape, Record) and shape.callee:
             return {"properties": {}} | self._schema(shape)
         self.partial |= not isinstance(shape, Record) or shape.open
@@ -239,7 +239,7 @@ def _object(properties: dict[str, Schema]) -> Schema:
 
 
 def _is_json_schema(record: Record) -> bool:
-    return isinstance(settled(record.get("type")), Text | Items) or (
+    return isinstance(largest_option(record.get("type")), Text | Items) or (
         "properties" in record.fields and not isinstance(record.get("type"), Record)
     )
 

@@ -9,7 +9,7 @@ from tree_sitter import Node
 from promptlint.apps.evaluate.limits import Skip
 from promptlint.apps.evaluate.resolver import Resolver
 from promptlint.apps.evaluate.text import Text
-from promptlint.apps.evaluate.values import Class, Function, Record, Unknown, Value, settled
+from promptlint.apps.evaluate.values import Class, Function, Record, Unknown, Value, largest_option
 from promptlint.apps.files import Files
 from promptlint.apps.found import Claim, Group, Part
 from promptlint.apps.languages import base as forms
@@ -110,7 +110,7 @@ class SourceFile:
         yield from self._tool(function)
         for decorator in function.decorators if isinstance(function, Function) else ():
             if decorator.callee in ("system_prompt", "instructions") and (found := prompts.texts(function)):
-                if isinstance(owner := settled(decorator.receiver()), Record):
+                if isinstance(owner := largest_option(decorator.receiver()), Record):
                     yield requests.owned_by(owner, "", prompts.parts_of(found[0]))
                 yield from (group for text in found for group in prompts.alone(text))
 
@@ -171,7 +171,7 @@ def _registered_with(tool: Value) -> Value:
         return None
     call = tools.applied_decorator(call) or call
     registers = words.key(call.callee) in ("tool", "toolplain", "registertool", "addtool")
-    return settled(call.receiver()) if registers else None
+    return largest_option(call.receiver()) if registers else None
 
 
 def _is_marker(decorator: Node) -> bool:

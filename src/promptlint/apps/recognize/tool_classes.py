@@ -3,7 +3,7 @@
 import re
 
 from promptlint.apps.evaluate.operations import member
-from promptlint.apps.evaluate.values import Class, Function, Unknown, Value, as_string, settled
+from promptlint.apps.evaluate.values import Class, Function, Unknown, Value, as_string, largest_option
 from promptlint.apps.found import Part, tool_part
 from promptlint.apps.recognize import words
 from promptlint.apps.recognize.schemas import Schemas
@@ -47,7 +47,7 @@ def _is_concrete(made: Class) -> bool:
 def _setting(made: Class, name: str) -> Value:
     """What an attribute holds or its getter returns; None if there is neither."""
     for spelling in (f"get_{name}", f"get{name.title()}", name):
-        value = settled(member(made, spelling))
+        value = largest_option(member(made, spelling))
         value = value.call((), {}) if isinstance(value, Function) else value
         if not isinstance(value, Unknown):
             return value

@@ -4,7 +4,17 @@ import re
 from collections.abc import Iterator
 
 from promptlint.apps.evaluate.text import Place, Text
-from promptlint.apps.evaluate.values import Class, Function, Items, Record, Unknown, Value, as_string, elements, settled
+from promptlint.apps.evaluate.values import (
+    Class,
+    Function,
+    Items,
+    Record,
+    Unknown,
+    Value,
+    as_string,
+    elements,
+    largest_option,
+)
 from promptlint.apps.found import Part, tool_part
 from promptlint.apps.recognize import words
 from promptlint.apps.recognize.schemas import Schemas
@@ -26,7 +36,7 @@ def defined_tool(value: Value, name: str = "", *, certain: bool = False) -> Part
     if value.callee == "super":
         return _from_super_call(value)
     if maker := applied_decorator(value):
-        function = settled(value.argument(0))
+        function = largest_option(value.argument(0))
         return _from_call(maker, value.place, function) if isinstance(function, Function) else None
     if not _makes_tool(value):
         is_runnable = value.has("execute") and value.has("inputSchema", "parameters") and not value.callee
@@ -43,7 +53,7 @@ def defined_tool(value: Value, name: str = "", *, certain: bool = False) -> Part
 
 def listed_tools(value: Value, name: str = "", depth: int = 0) -> Iterator[Part | None]:
     """The tools that a request is given, with None for each that is known only at run time."""
-    chosen = settled(value)
+    chosen = largest_option(value)
     if chosen is None or depth > _MAX_LIST_DEPTH:
         return
     if isinstance(chosen, Items):
@@ -88,7 +98,7 @@ def _makes_tool(call: Record) -> bool:
 
 
 def _wrapped(record: Record) -> Record | None:
-    inner = settled(record.get(*_WRAPPER_FIELDS))
+    inner = largest_option(record.get(*_WRAPPER_FIELDS))
     return inner if isinstance(inner, Record) and "name" in inner.fields else None
 
 
@@ -101,9 +111,9 @@ def _from_mapping(record: Record, name: str, *, certain: bool) -> Part | None:
         return None
     certain = certain or words.key(key) == "inputschema" or as_string(record.get("type")) == "function"
     # Commands, API routes and pipelines have a name, a description and parameters too.
-    given = settled(source.get(key)) if certain or key.startswith("param") or key.endswith("schema") else None
+    given = largest_option(source.get(key)) if certain or key.startswith("param") or key.endswith("schema") else None
     if isinstance(given, Record) and given.fields.keys() == {"json"} and not given.callee:  # Bedrock
-        given = settled(given.get("json"))
+        given = largest_option(given.get("json"))
     if not certain and key.endswith("schema") and getattr(given, "callee", "") != "object":
         return None
     if not certain and not (isinstance(given, Record) and (given.callee or {"type", "properties"} & set(given.fields))):
@@ -130,7 +140,7 @@ def _from_call(call: Record, place: Place, function: Function | None = None, nam
     """A tool from the arguments of a call and, for what they leave out, from its function."""
     is_python = place.path.endswith(".py")
     call, place = _by_name(call, place, is_python=is_python)
-    given = settled(call.get(*words.FUNCTION_FIELDS))
+    given = largest_option(call.get(*words.FUNCTION_FIELDS))
     # In JavaScript a function is only a handler: neither its types nor its comments exist at run time.
     function = function or (given if is_python and isinstance(given, Function) else None)
     name = as_string(call.get(*words.NAME_FIELDS)) or name
@@ -155,7 +165,7 @@ def _by_name(call: Record, place: Place, *, is_python: bool) -> tuple[Record, Pl
     fields = dict(call.fields) if is_python else {}
     texts = ["description"] if call.callee == "action" else ["name", "description"]
     for lazy in call.arguments[:4]:
-        argument = settled(lazy())
+        argument = largest_option(lazy())
         if isinstance(argument, Text) and texts:
             fields.setdefault(texts.pop(0), lazy)
         elif isinstance(argument, Function):
@@ -170,7 +180,7 @@ def _by_name(call: Record, place: Place, *, is_python: bool) -> tuple[Record, Pl
 
 def _from_super_call(call: Record) -> Part | None:
     """A class that hands its name, its description and its JSON Schema to its base."""
-    given = [settled(argument()) for argument in call.arguments]
+    given = [largest_option(argument()) for argument in call.arguments]
     texts = [value for value in given if isinstance(value, Text)]
     shapes = [value for value in given if isinstance(value, Record) and {"type", "properties"} <= value.fields.keys()]
     if not (texts[1:] and shapes):
@@ -182,7 +192,7 @@ def _from_super_call(call: Record) -> Part | None:
 
 def _is_settings(argument: Record) -> bool:
     """Tells `{description: "..."}` from the shape of a tool that has a parameter called description."""
-    is_text = isinstance(settled(argument.get("description", "name")), Text | Unknown)
+    is_text = isinstance(largest_option(argument.get("description", "name")), Text | Unknown)
     return not argument.callee and (
         argument.has("inputSchema", "execute") or (is_text and argument.has("description", "name"))
     )

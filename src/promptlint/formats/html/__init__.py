@@ -9,7 +9,7 @@ from importlib.resources import files
 from string import Template
 
 from promptlint import __version__
-from promptlint.formats.changes import base_label, by_news, not_compared
+from promptlint.formats.changes import base_label, growth_first, not_compared
 from promptlint.formats.html.map import Maps
 from promptlint.formats.html.tags import Markup, join, section, tag
 from promptlint.formats.html.totals import change_table, contexts_table
@@ -58,7 +58,7 @@ def _headline(report: Report, contexts: Sequence[Context]) -> str:
     if report.comparison and report.comparison.gaps:
         return f"This change is not fully counted: {not_compared(report.comparison)} could not be compared"
     if report.comparison:
-        most = next(iter(by_news(report.comparison)), None)
+        most = next(iter(growth_first(report.comparison)), None)
         if most is None or not most.change:
             return "This change leaves every total as it was"
         if most.before is None:
