@@ -10,7 +10,7 @@ ABOUT_TOTALS = True
 
 
 def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
-    over = [context for context in scan.contexts if context.excess and not _left_to_too_many_tools(context, scan)]
+    over = [context for context in scan.contexts if context.excess]
     first_files = {_anchor(context).path for context in over if context.kind == "agent"}
     causes: dict[tuple[str, str], list[Context]] = {}
     for context in over:
@@ -25,6 +25,7 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
         message += "".join(f"; {other.name} is {other.excess:,} over" for other in others)
         largest = ", ".join(f"{share.label} {share.tokens:,}" for share in shares(worst.always)[:4])
         for context in contexts:
+            is_unbudgeted_app = context.kind == "app" and context.budget_is_default
             yield Finding(
                 path,
                 _anchor(worst).line if subject else 1,
@@ -33,7 +34,8 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
                 tokens=context.total_tokens,
                 contexts=(context.name,),
                 subject=subject,
-                severity="warning" if context.kind == "app" and context.budget_is_default else None,
+                severity="warning" if is_unbudgeted_app else None,
+                is_fallback=is_unbudgeted_app,
             )
 
 
@@ -46,13 +48,3 @@ def _next_step(context: Context) -> str:
     from shlex import quote
 
     return f"promptlint show --{'agent' if context.kind == 'agent' else 'context'} {quote(context.name)}"
-
-
-def _left_to_too_many_tools(context: Context, scan: Scan) -> bool:
-    if context.kind != "app" or not context.budget_is_default:
-        return False
-    from promptlint.linter.registry import enabled_rules
-
-    alone = scan._replace(contexts=(context,))
-    rules = enabled_rules(scan.scope.config, scan.scope.tree.root)
-    return any(any(rule.check(alone, rule.options)) for rule in rules if rule.name == "too-many-tools")

@@ -1,9 +1,8 @@
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Any, Literal
 
-from promptlint.agents import is_secret
-from promptlint.cache import cached
 from promptlint.linter.wording import format_tokens
 from promptlint.model import Context, Finding, Piece
 from promptlint.scan import Scan
@@ -40,7 +39,7 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
     for context in scan.contexts:
         loaded = {piece.path for piece in context.always if piece.kind != "listing"}
         for piece in context.always:
-            if piece.kind not in ("instructions", "import", "rule") or any(map(is_secret, (piece.path, piece.name))):
+            if piece.kind not in ("instructions", "import", "rule") or piece.secret:
                 continue
             for body_line, name, order in _orders_to_read(piece.body)[:_MAX_ORDERS]:
                 line, path = piece.line_of(body_line), _locate(tree, piece, name)
@@ -77,7 +76,7 @@ def _serves_one_task(piece: Piece, line: int) -> bool:
     return any(section.level > 1 and section.advice == "move" for section in around)
 
 
-@cached
+@lru_cache(maxsize=256)
 def _orders_to_read(text: str) -> list[list[Any]]:
     """The line, the file as written, and the kind of order."""
     if not _may_order(text):

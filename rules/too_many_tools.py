@@ -7,6 +7,7 @@ from promptlint.model import Context, Finding
 from promptlint.scan import Scan
 
 SEVERITY = "warning"
+EXPLAINS_TOTALS = True
 OPTIONS = {"max-tokens": 10_000, "max-tools": 50}
 
 _FOR_APPS = "set defer_loading on those that few requests need, so that the model finds them by tool search"

@@ -1,11 +1,10 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from promptlint.agents import is_secret
 from promptlint.errors import unknown
-from promptlint.linter.registry import all_rules, enabled_rules
 from promptlint.model import Finding
 from promptlint.scan import Scan, Suppression
+from promptlint.tree.secrets import is_secret
 
 SEVERITY = "warning"
 AFTER_OTHERS = True
@@ -14,8 +13,6 @@ AFTER_OTHERS = True
 def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
     if not scan.unused:
         return
-    known = all_rules(scan.scope.config, scan.scope.tree.root)
-    enabled = {rule.name for rule in enabled_rules(scan.scope.config, scan.scope.tree.root)}
     always = {piece.path for context in scan.contexts for piece in context.always}
     nested = {piece.path for context in scan.contexts for piece in context.pieces if piece.load == "conditional"}
     nested -= always
@@ -24,7 +21,7 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
         needs_its_folder = suppression.rule in ("always-loaded-budget", "oversized-section", "forced-read")
         return (
             not scan.complete
-            or suppression.rule not in enabled
+            or not scan.rules[suppression.rule]
             or suppression.rule in ("always-loaded-growth", "not-compared")
             or (needs_its_folder and suppression.path in nested)
         )
@@ -34,8 +31,8 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
         rule, path = suppression.rule, suppression.path
         if is_secret(path):
             continue
-        if rule not in known:
-            message, remedy = f"ignore[{rule}] names no rule", str(unknown("rule", rule, known)).partition("; ")[2]
+        if rule not in scan.rules:
+            message, remedy = f"ignore[{rule}] names no rule", str(unknown("rule", rule, scan.rules)).partition("; ")[2]
         elif could_apply_in_another_run(suppression):
             continue
         else:

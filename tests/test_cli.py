@@ -98,7 +98,7 @@ def test_a_path_in_place_of_a_command_gets_the_command(repo):
 
 
 def test_a_bug_exits_2_as_an_internal_error(repo, monkeypatch):
-    monkeypatch.setattr("promptlint.project.run", lambda *arguments: 1 / 0)
+    monkeypatch.setattr("promptlint.project.Project.check", lambda *arguments: 1 / 0)
     with pytest.raises(AssertionError, match=r"^internal error: ZeroDivisionError"):
         repo.run("check")
 

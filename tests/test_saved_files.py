@@ -93,7 +93,7 @@ def test_links_that_fail_through_one_link_are_one_finding(repo, target, cause):
 
 def test_a_pattern_with_slashes_matches_a_path_typed_on_windows(monkeypatch):
     monkeypatch.setattr(targets, "os", SimpleNamespace(path=ntpath, sep="\\"))
-    path = targets.relative(r"C:\repo\docs\legacy.md", r"C:\repo")
+    path = targets.relative(r"C:\repo\docs\legacy.md", r"C:\repo", r"C:\repo")
     assert parse_config(b'exclude = ["docs/legacy.md"]', "promptlint.toml").exclude.matches(path)
 
 

@@ -22,15 +22,10 @@ with atheris.instrument_imports(include=["promptlint"]):
         if module.name.split(".")[1] in ("advice", "agents", "apps", "text"):
             import_module(module.name)
 
-    from promptlint import cache
-    from promptlint import project as engine
     from promptlint.errors import PromptlintError
     from promptlint.linter.fixes import plan_fixes
-    from promptlint.linter.run import run_rules
     from promptlint.options import Options
-    from promptlint.scan import Scope
-    from promptlint.tree import WorkTree
-    from promptlint.tree.overlay import Overlay, written
+    from promptlint.project import Project
 
 TARGETS = {
     "imports": ("CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md", "a.md"),
@@ -67,12 +62,12 @@ def main() -> None:
         (scratch / folder).mkdir()
     for number, text in enumerate(seeds(target)):
         (scratch / "corpus" / str(number)).write_text(text, encoding="utf-8")
-    empty = WorkTree(str((scratch / "empty").resolve()))
+    in_empty_folder = Options(paths=[str(scratch / "empty")], tokenizer="chars4", cache=False)
 
     def lint(data: bytes) -> None:
-        tree = Overlay(empty, dict.fromkeys(TARGETS[target], written(data)))
-        with suppress(PromptlintError), cache.opened(tree.root, persist=False):
-            plan_fixes(tree, run_rules(engine.scan(Scope(tree), Options(tokenizer="chars4"))))
+        project = Project.open(in_empty_folder).with_files(dict.fromkeys(TARGETS[target], data))
+        with suppress(PromptlintError):
+            plan_fixes(project.tree, project.check().findings)
 
     limits = ["-max_len=2000", "-timeout=10", "-rss_limit_mb=1024", f"-artifact_prefix={scratch}/"]
     atheris.Setup([sys.argv[0], *limits, *options, str(scratch / "corpus")], lint)

@@ -11,12 +11,13 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
-from promptlint import cache
+from promptlint.cache import Cache
 from promptlint.tokens.estimate import estimate
 from promptlint.tokens.tokenizers import FAMILIES, get_tokenizer
 from token_samples import draw
 
 FEWEST_FILES = 10  # for a group to have its own row
+REAL_COUNTS = Cache()  # each file is scored in its group and in "all"
 
 
 def main() -> int:
@@ -32,16 +33,15 @@ def main() -> int:
 
     print("| text | files |", " | ".join(FAMILIES), "| MB/s |")
     print("|---|" + "---:|" * (len(FAMILIES) + 2))
-    with cache.opened("", persist=False):
-        for group, texts in groups.items():
-            cells = [summary(errors(texts, family)) for family in FAMILIES]
-            slowest = min(speed(texts, family) for family in FAMILIES)
-            print(f"| {group} | {len(texts):,} |", " | ".join(cells), f"| {slowest:.0f} |")
-        return int(any(close(errors(groups["all"], family)) < 0.95 for family in FAMILIES))
+    for group, texts in groups.items():
+        cells = [summary(errors(texts, family)) for family in FAMILIES]
+        slowest = min(speed(texts, family) for family in FAMILIES)
+        print(f"| {group} | {len(texts):,} |", " | ".join(cells), f"| {slowest:.0f} |")
+    return int(any(close(errors(groups["all"], family)) < 0.95 for family in FAMILIES))
 
 
 def errors(texts: list[str], family: str) -> list[float]:
-    ours, real = get_tokenizer("estimate", family), get_tokenizer("exact", family)
+    ours, real = get_tokenizer("estimate", family), get_tokenizer("exact", family, REAL_COUNTS)
     return [ours.count(text) / real.count(text) - 1 for text in texts]
 
 

@@ -3,10 +3,11 @@
 import os
 from collections.abc import Iterable
 
-from promptlint import project as engine
 from promptlint.model import Report
 from promptlint.options import Options
-from promptlint.tokens.models import find_model, tokenizer_for
+from promptlint.project import Project
+from promptlint.tokens import tokenizer_for
+from promptlint.tokens.models import find_model
 
 
 def check(
@@ -31,7 +32,8 @@ def check(
         config=None if config is None else os.fspath(config),
         cache=cache,
     )
-    return engine.run(options)
+    with Project.open(options) as project:
+        return project.check()
 
 
 def count_tokens(text: str, *, model: str, tokenizer: str = "estimate") -> int:

@@ -1,24 +1,22 @@
 """Keeps results between runs, in one private file per repository in the user's cache folder.
 
 Keys are hashes of the inputs and values are JSON. The file outlives the repository's files, so it must never hold a
-setting or a secret: what is parsed from agents' files stays in memory.
+setting or a secret: only counts, and what `apps/` finds in source code, go there.
 """
 
 import json
 import os
 import sys
 import zlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from contextvars import ContextVar
-from functools import cache, partial, wraps
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, partial
 from hashlib import sha1
 from importlib import import_module
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, TypeVar
 
 from promptlint import __version__
 
-P = ParamSpec("P")
 T = TypeVar("T")
 
 MAX_FILE_BYTES = 32 * 2**20
@@ -26,37 +24,52 @@ MAX_FOLDER_BYTES = 256 * 2**20
 SPARE_ENTRIES = 2000  # kept beyond those that the last run used, for other branches and options
 
 
-class _Store:
-    def __init__(self, saved: dict[str, Any]) -> None:
-        self.saved = saved
-        self.used: dict[str, Any] = {}
-        self.in_memory: dict[str, Any] = {}
-        self.changed = False
+class Cache:
+    """Without a path, it lives only in memory."""
 
+    def __init__(self, path: str = "") -> None:
+        self._path = path
+        self._saved = _read(path) if path else {}
+        self._known: dict[str, Any] = {}  # all that this run has asked for
+        self._to_save: dict[str, Any] = {}  # the same, less what is private
+        self._changed = False
 
-_store: ContextVar[_Store | None] = ContextVar("store", default=None)
+    @classmethod
+    def load(cls, root: str) -> "Cache":
+        """The cache of the repository at `root`."""
+        folder = _folder()
+        with suppress(OSError):
+            _delete_other_versions(folder)
+        return cls(os.path.join(folder, f"{__version__}-{digest(root, sys.prefix)}.json"))
 
+    def remember(self, key: str, compute: Callable[[], T], *, is_private: Callable[[T], bool] | None = None) -> T:
+        """The value stored under `key`, which must name the job and all its inputs; computed if there is none.
 
-def remember(key: str, compute: Callable[[], T], *, is_private: Callable[[T], bool] | None = None) -> T:
-    """The value stored under `key`, which must name the job and all its inputs; computed if there is none.
+        The value must come back from JSON unchanged (lists, not tuples), and callers must not change it.
+        A value that `is_private` is never saved.
+        """
+        value: T
+        if key in self._known:
+            value = self._known[key]
+        elif key in self._saved:
+            value = self._known[key] = self._to_save[key] = self._saved[key]
+        else:
+            value = self._known[key] = compute()
+            if not (is_private and is_private(value)):
+                self._to_save[key] = value
+                self._changed = True
+        return value
 
-    The value must come back from JSON unchanged (lists, not tuples), and callers must not change it.
-    A value that `is_private` is kept for this run only.
-    """
-    store = _store.get()
-    if store is None:
-        return compute()
-    value: T
-    if key in store.in_memory:
-        value = store.in_memory[key]
-    elif key in store.saved:
-        value = store.in_memory[key] = store.used[key] = store.saved[key]
-    else:
-        value = store.in_memory[key] = compute()
-        if not (is_private and is_private(value)):
-            store.used[key] = value
-            store.changed = True
-    return value
+    def save(self) -> None:
+        if not (self._path and self._changed):
+            return
+        spare = [item for item in self._saved.items() if item[0] not in self._to_save]
+        body = _encode(self._to_save | dict(spare[: max(SPARE_ENTRIES, len(self._to_save))]))
+        if len(body) > MAX_FILE_BYTES // 2:
+            body = _encode(self._to_save)
+        with suppress(OSError):  # a cache that cannot be written only costs time
+            _write(self._path, body)
+        self._changed = False
 
 
 def digest(*parts: object) -> str:
@@ -67,38 +80,6 @@ def digest(*parts: object) -> str:
         hashed.update(b"%d:" % len(data))
         hashed.update(data)
     return hashed.hexdigest()[:24]
-
-
-def cached(function: Callable[P, T]) -> Callable[P, T]:
-    """Remember a pure function by its arguments, for this run only."""
-    name = f"{function.__module__}.{function.__qualname__}"
-
-    @wraps(function)
-    def wrapper(*args: P.args, **kwargs: P.kwargs) -> T:
-        return remember(digest(name, *args, kwargs), lambda: function(*args, **kwargs), is_private=lambda _: True)
-
-    return wrapper
-
-
-@contextmanager
-def opened(root: str, *, persist: bool = True) -> Iterator[None]:
-    """Share results within the block and, with `persist`, with other runs on `root`. Blocks may nest."""
-    if _store.get() is not None:
-        yield
-        return
-    path = os.path.join(_folder(), f"{__version__}-{digest(root, sys.prefix)}.json")
-    if persist:
-        with suppress(OSError):
-            _delete_other_versions(_folder())
-    store = _Store(_load(path) if persist else {})
-    token = _store.set(store)
-    try:
-        yield
-    finally:
-        _store.reset(token)
-    if persist and store.changed:
-        with suppress(OSError):  # a cache that cannot be written only costs time
-            _save(path, store)
 
 
 def _folder() -> str:
@@ -137,7 +118,7 @@ def _header(body: bytes) -> bytes:
     return b"%s %d" % (_installation(), zlib.crc32(body))
 
 
-def _load(path: str) -> dict[str, Any]:
+def _read(path: str) -> dict[str, Any]:
     with suppress(OSError, ValueError), open(path, "rb") as file:
         header, _, body = file.read(MAX_FILE_BYTES).partition(b"\n")
         if header == _header(body):
@@ -146,12 +127,11 @@ def _load(path: str) -> dict[str, Any]:
     return {}
 
 
-def _save(path: str, store: _Store) -> None:
-    spare = [item for item in store.saved.items() if item[0] not in store.used]
-    entries = store.used | dict(spare[: max(SPARE_ENTRIES, len(store.used))])
-    body = json.dumps(entries, separators=(",", ":")).encode()
-    if len(body) > MAX_FILE_BYTES // 2:
-        body = json.dumps(store.used, separators=(",", ":")).encode()
+def _encode(entries: dict[str, Any]) -> bytes:
+    return json.dumps(entries, separators=(",", ":")).encode()
+
+
+def _write(path: str, body: bytes) -> None:
     content = _header(body) + b"\n" + body
     if len(content) > MAX_FILE_BYTES:
         return

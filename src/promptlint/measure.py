@@ -1,24 +1,24 @@
 """Gives loaded contexts their tokenizer, budget and window."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
 from promptlint import progress
-from promptlint.agents import is_secret
 from promptlint.config import DEFAULT_BUDGET
 from promptlint.model import Advice, Context, Piece, Section
 from promptlint.scan import Scope
 from promptlint.text.outline import Span, outline
+from promptlint.tokens import tokenizer_for
 from promptlint.tokens.apportion import apportion
-from promptlint.tokens.models import Model, find_model, tokenizer_for
+from promptlint.tokens.models import Model, find_model
 from promptlint.tokens.tokenizers import Tokenizer
-from promptlint.tree import Tree
+from promptlint.tree.secrets import is_secret
 
 
 class Meter:
-    def __init__(self, tokenizer: Tokenizer, tree: Tree) -> None:
+    def __init__(self, tokenizer: Tokenizer) -> None:
         self.tokenizer = tokenizer
-        self._tree = tree
 
     def count(self, text: str) -> int:
         progress.tick()
@@ -28,9 +28,7 @@ class Meter:
         text = piece.body
         if not text or piece.kind in ("listing", "tool"):
             return ()
-        reached_as = piece.path if piece.kind == "system_prompt" else piece.name  # a link's name, such as .env
-        if is_secret(piece.path) or is_secret(reached_as):
-            # Its comment lines would read as headings, and reach reports and the cache.
+        if piece.secret:  # its comment lines would read as headings, and reach reports
             place = ("", 0, piece.line, piece.end_line)
             return (Section(*place, piece.body_tokens, "keep", "it is a file of secrets", ("",), None, 0, len(text)),)
         spans = outline(text, tags=piece.kind == "system_prompt")
@@ -50,10 +48,10 @@ class Meter:
                 Section(*place, tokens, advice, reason, (*above, span.heading), span.parent, span.start, span.end)
             )
         if piece.kind in ("instructions", "import", "rule") and not piece.partial:
-            return _minding_generators(sections, self._tree.text(piece.path))
+            return _mark_generated_sections(sections, piece.file_text)
         return tuple(sections)
 
-    def _running_totals(self, piece: Piece, spans: list[Span]) -> tuple[dict[int, int], dict[int, int]]:
+    def _running_totals(self, piece: Piece, spans: Sequence[Span]) -> tuple[dict[int, int], dict[int, int]]:
         """Tokens and lines before each section boundary. The piece's count is shared out, so parts sum exactly."""
         stretches = list(pairwise(sorted({edge for span in spans for edge in (span.start, span.end)})))
         weights = self._weights(piece.body, stretches)
@@ -74,7 +72,7 @@ def _blank_lines_at(text: str, start: int) -> int:
     return text.count("\n", start, end)
 
 
-def _advice(piece: Piece, spans: list[Span]) -> list[tuple[Advice, str]]:
+def _advice(piece: Piece, spans: Sequence[Span]) -> list[tuple[Advice, str]]:
     if piece.load == "on-demand":
         return [("keep", "it already loads on demand")] * len(spans)
     from promptlint.advice import advise
@@ -82,7 +80,7 @@ def _advice(piece: Piece, spans: list[Span]) -> list[tuple[Advice, str]]:
     return advise(piece.body, spans, piece.path)
 
 
-def _minding_generators(sections: list[Section], source: str) -> tuple[Section, ...]:
+def _mark_generated_sections(sections: list[Section], source: str) -> tuple[Section, ...]:
     """A generator's markers are often comments, which the body may have lost."""
     from promptlint.text.generated import end_before_generated, generated_blocks
 
@@ -103,7 +101,7 @@ def measure(context: Context, scope: Scope, tokenizer: str) -> Context:
     model = find_model(context.model, scope.config.models)
     if tokenizer == "api" and not model.is_claude:
         tokenizer = "exact"  # the report's notes say so
-    meter = Meter(tokenizer_for(tokenizer, model), scope.tree)
+    meter = Meter(tokenizer_for(tokenizer, model, scope.cache))
     pieces = [_measure_piece(piece, scope, model, meter) for piece in context.pieces]
     if prepare := getattr(meter.tokenizer, "prepare", None):  # a remote tokenizer counts short texts in one call
         prepare(
@@ -132,4 +130,10 @@ def _measure_piece(piece: Piece, scope: Scope, model: Model, meter: Meter) -> Pi
         from promptlint.tokens.tools import render_tool
 
         body = render_tool(piece.tool, model, meter.tokenizer.name)
-    return replace(piece, body=body, meter=meter, local=scope.tree.is_ignored(piece.path))
+    return replace(
+        piece,
+        body=body,
+        meter=meter,
+        local=scope.tree.is_ignored(piece.path),
+        secret=piece.secret or is_secret(piece.path),
+    )

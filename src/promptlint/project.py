@@ -1,130 +1,202 @@
-"""Options in, Report out. Loaders and rules are imported late, so that git lists the files meanwhile."""
+"""The owner of a run: it opens the files, the config, the rules and the cache once, and leads them through the stages.
 
-from collections.abc import Sequence
-from dataclasses import replace
+with Project.open(Options(paths=["."])) as project:
+    report = project.check()
+"""
 
-from promptlint import cache, progress
-from promptlint.config import load_config
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from promptlint import agents, apps, progress
+from promptlint.cache import Cache
+from promptlint.config import Config, load_config
 from promptlint.errors import PromptlintError, unknown
-from promptlint.model import Context, Piece, Report
-from promptlint.options import Options, open_tree
+from promptlint.linter.merge_reports import merge_reports
+from promptlint.linter.notes import notes_on
+from promptlint.linter.registry import RuleSet, load_rules
+from promptlint.linter.run import run_rules
+from promptlint.measure import measure
+from promptlint.model import Context, Finding, Piece, Report
+from promptlint.options import Options
 from promptlint.scan import Scan, Scope
-from promptlint.tree import WorkTree
+from promptlint.tree import Tree, WorkTree
+from promptlint.tree.overlay import Overlay, written
 from promptlint.tree.targets import Targets, locate, relative
 
 
-def run(options: Options, tree: WorkTree | None = None) -> Report:
-    targets = locate(options.paths)
-    if len(targets.starts) > 1 and options.base:
-        raise PromptlintError("--base takes one folder at a time")
-    tree = tree or open_tree(options)
-    with cache.opened(targets.root, persist=options.cache):
-        reports = {start: _report(_scope(tree, start, options), targets, options) for start in targets.starts}
-    if len(reports) == 1:
-        return reports[targets.starts[0]]
-    from promptlint.linter.merge_reports import merge_reports
+@dataclass(frozen=True, eq=False)
+class Project:
+    """One repository as it is now, seen from the folder where the agents start."""
 
-    return merge_reports(reports)
+    options: Options
+    targets: Targets
+    start: str
+    disk: WorkTree
+    cache: Cache
+    unsaved: Mapping[str, bytes] = field(default_factory=dict)  # by real path; these hide the files on disk
 
+    @classmethod
+    def open(cls, options: Options, cwd: str | None = None) -> Project:
+        """`cwd` is the folder that the paths in `options` are relative to; by default the current one."""
+        cwd = os.path.realpath(cwd or os.getcwd())
+        targets = locate(options.paths, cwd)
+        if len(targets.starts) > 1 and options.base:
+            raise PromptlintError("--base takes one folder at a time")
+        disk = _open_work_tree(targets.root, options)  # first, so that git lists the files while the cache loads
+        cache = Cache.load(targets.root) if options.cache else Cache()
+        return cls(options, targets, targets.starts[0], disk, cache)
 
-def open_scope(options: Options) -> Scope:
-    targets = locate(options.paths)
-    return _scope(open_tree(options), targets.starts[0], options)
+    def __enter__(self) -> Project:
+        return self
 
+    def __exit__(self, *error: object) -> None:
+        self.cache.save()
 
-def scan(scope: Scope, options: Options, files: Sequence[str] = ()) -> Scan:
-    """Load and measure every context. Of `files`, those that no agent loads are read as an app's."""
-    from promptlint import agents, apps
-    from promptlint.linter.notes import notes_on
-    from promptlint.measure import measure
+    def with_files(self, files: Mapping[str, bytes]) -> Project:
+        """The project as it would be with these files saved, such as an editor's buffers."""
+        return replace(self, unsaved={**self.unsaved, **files})
 
-    tokenizer = tokenizer_name(scope, options)
-    progress.stage("reading agents' files")
-    names = options.agents or scope.config.agents or agents.detect(scope)
-    for name in names:
-        if name not in agents.NAMES:
-            raise unknown("agent", name, agents.NAMES, "" if options.agents else scope.config.path)
-    contexts = [measure(agents.load(name, scope), scope, tokenizer) for name in dict.fromkeys(names)]
-    other_skills = _measured(agents.other_skills(scope, contexts), scope, tokenizer)
-    found = apps.Apps()
-    if options.apps and not options.agents:
-        progress.stage("looking for app prompts")
-        known = {piece.path for context in contexts for piece in context.pieces} | {s.path for s in other_skills}
-        known |= {trap.path for context in contexts for trap in context.traps}
-        named = tuple(file for file in files if file not in known and scope.tree.is_file(file))
-        found = apps.load(scope, named, agents.is_secret)
-        for context in found.contexts:
-            model = options.model or context.model or scope.config.model or ""
-            contexts.append(measure(replace(context, model=model), scope, tokenizer))
-    notes = [file.note for file in found.skipped]
-    notes += notes_on(contexts, scope, tokenizer, complete=options.apps and not options.agents)
-    return Scan(
-        scope,
-        tuple(contexts),
-        other_skills,
-        tuple(notes),
-        tokenizer,
-        complete=not options.agents,
-        skipped=found.skipped,
-        app_files=found.files,
-    )
+    def refreshed(self, options: Options | None = None) -> Project:
+        """The project after files on disk have changed, or under other options for the same paths."""
+        options = options or self.options
+        return replace(self, options=options, disk=_open_work_tree(self.root, options))
 
+    @property
+    def root(self) -> str:
+        return self.targets.root
 
-def tokenizer_name(scope: Scope, options: Options) -> str:
-    return options.tokenizer or scope.config.tokenizer
+    @cached_property
+    def tree(self) -> Tree:
+        if not self.unsaved:
+            return self.disk
+        return Overlay(self.disk, {path: written(content) for path, content in self.unsaved.items()})
 
+    @cached_property
+    def config(self) -> Config:
+        return load_config(self.tree, self.start, self.options.config, self.targets.cwd)
 
-def _scope(tree: WorkTree, start: str, options: Options) -> Scope:
-    config = load_config(tree, start, options.config)
-    touched = tuple(relative(path, tree.root) for path in options.touch)
-    return Scope(tree, start, config, options.model or config.model, touched)
+    @cached_property
+    def rules(self) -> RuleSet:
+        return load_rules(self.config, self.root)
 
+    @property
+    def tokenizer(self) -> str:
+        return self.options.tokenizer or self.config.tokenizer
 
-def _measured(skills: Sequence[Piece], scope: Scope, tokenizer: str) -> tuple[Piece, ...]:
-    """Skills that no context loads are counted as Claude would."""
-    from promptlint.measure import measure
-
-    if not skills:
-        return ()
-    return measure(Context("", "agent", scope.model or "opus", tuple(skills)), scope, tokenizer).pieces
-
-
-def _report(scope: Scope, targets: Targets, options: Options) -> Report:
-    from promptlint.linter.registry import enabled_rules
-    from promptlint.linter.run import run_rules
-
-    rules = enabled_rules(scope.config, scope.tree.root)
-    files = [_real_file(scope, file) for file in targets.files]
-    scanned = scan(scope, options, files)
-    progress.stage("counting")
-    comparison = None
-    if options.base is None:
-        findings = run_rules(scanned)
-    else:
-        from promptlint.compare import against_base
-
-        scanned, findings, comparison = against_base(
-            scanned, options.base, lambda earlier: scan(earlier, options, files)
+    @cached_property
+    def scope(self) -> Scope:
+        return Scope(
+            tree=self.tree,
+            cache=self.cache,
+            start=self.start,
+            config=self.config,
+            model=self.options.model or self.config.model,
+            touched=tuple(relative(path, self.root, self.targets.cwd) for path in self.options.touch),
+            command_path=self.targets.path_to(self.start),
         )
-    contexts, skills = scanned.contexts, scanned.other_skills
-    if files:
-        findings = tuple(finding for finding in findings if finding.path in files)
-        contexts = tuple(context for context in contexts if any(piece.path in files for piece in context.pieces))
-        skills = tuple(skill for skill in skills if skill.path in files)
-    in_order = sorted(contexts, key=lambda context: (context.kind, -context.total_tokens, context.name))
-    return Report(
-        tokenizer_name(scope, options),
-        tuple(in_order),
-        findings,
-        skills,
-        scanned.notes,
-        comparison,
-        rules,
-        scanned.skipped,
-    )
+
+    @cached_property
+    def named_files(self) -> tuple[str, ...]:
+        """The real paths of the files that the run is limited to; empty if it is not."""
+        for path in self.targets.files:
+            if problem := self.tree.link_problem(path):
+                raise PromptlintError(f"{path} {problem}")
+        return tuple(self.tree.real(path) or path for path in self.targets.files)
+
+    def agent_names(self, scope: Scope) -> Sequence[str]:
+        """The agents to report: those that the options or the config name, or else those that have files here."""
+        names = self.options.agents or scope.config.agents or agents.detect(scope)
+        for name in names:
+            if name not in agents.NAMES:
+                raise unknown("agent", name, agents.NAMES, "" if self.options.agents else scope.config.path)
+        return names
+
+    def load_agents(self, names: Iterable[str], scope: Scope) -> list[Context]:
+        return [measure(agents.load(name, scope), scope, self.tokenizer) for name in dict.fromkeys(names)]
+
+    def scan(self, scope: Scope | None = None) -> Scan:
+        """Load and measure every context. Another `scope` gives those of a base revision or a planned move."""
+        scope = scope or self.scope
+        progress.stage("reading agents' files")
+        contexts = self.load_agents(self.agent_names(scope), scope)
+        other_skills = self._load_other_skills(scope, contexts)
+        wants_apps = self.options.apps and not self.options.agents
+        found = self._load_apps(scope, contexts, other_skills) if wants_apps else apps.Apps()
+        contexts += found.contexts
+        notes = [file.note for file in found.skipped] + notes_on(contexts, scope, self.tokenizer, complete=wants_apps)
+        return Scan(
+            scope=scope,
+            contexts=tuple(contexts),
+            other_skills=other_skills,
+            notes=tuple(notes),
+            tokenizer=self.tokenizer,
+            complete=not self.options.agents,
+            skipped=found.skipped,
+            app_files=found.files,
+        )
+
+    def check(self) -> Report:
+        """The report for all the start folders. It counts lazily, but never reads a file of the repository."""
+        if len(self.targets.starts) == 1:
+            return self._check_start()
+        return merge_reports({start: replace(self, start=start)._check_start() for start in self.targets.starts})
+
+    def _check_start(self) -> Report:
+        rules = self.rules  # a mistake in their config is reported before any work
+        scan = self.scan()
+        progress.stage("counting")
+        if self.options.base is None:
+            return self._report(scan, run_rules(scan, rules))
+        from promptlint.compare import compare_with_base  # late, since only --base needs it
+
+        scan, findings = compare_with_base(scan, self.options.base, rules, self.scan, self.disk, self.unsaved)
+        return self._report(scan, findings)
+
+    def _load_other_skills(self, scope: Scope, contexts: Sequence[Context]) -> tuple[Piece, ...]:
+        """Skills that no context loads are counted as Claude would."""
+        skills = agents.other_skills(scope, contexts)
+        if not skills:
+            return ()
+        return measure(Context("", "agent", scope.model or "opus", skills), scope, self.tokenizer).pieces
+
+    def _load_apps(self, scope: Scope, agent_contexts: Sequence[Context], skills: Sequence[Piece]) -> apps.Apps:
+        """A named file that no agent reads is taken for an app's."""
+        progress.stage("looking for app prompts")
+        agents_files = {skill.path for skill in skills}
+        for context in agent_contexts:
+            agents_files |= context.paths
+        named = [path for path in self.named_files if path not in agents_files and scope.tree.is_file(path)]
+        found = apps.load(scope, named)
+        measured = []
+        for context in found.contexts:
+            model = self.options.model or context.model or scope.config.model or ""
+            measured.append(measure(replace(context, model=model), scope, self.tokenizer))
+        return found._replace(contexts=tuple(measured))
+
+    def _report(self, scan: Scan, findings: tuple[Finding, ...]) -> Report:
+        contexts, skills = scan.contexts, scan.other_skills
+        if files := self.named_files:
+            findings = tuple(finding for finding in findings if finding.path in files)
+            contexts = tuple(context for context in contexts if any(piece.path in files for piece in context.pieces))
+            skills = tuple(skill for skill in skills if skill.path in files)
+        return Report(
+            tokenizer=self.tokenizer,
+            contexts=tuple(sorted(contexts, key=lambda context: (context.kind, -context.total_tokens, context.name))),
+            findings=findings,
+            other_skills=skills,
+            notes=scan.notes,
+            comparison=scan.comparison,
+            rules=self.rules.enabled,
+            skipped=scan.skipped,
+        )
 
 
-def _real_file(scope: Scope, path: str) -> str:
-    if problem := scope.tree.link_problem(path):
-        raise PromptlintError(f"{path} {problem}")
-    return scope.tree.real(path) or path
+def _open_work_tree(root: str, options: Options) -> WorkTree:
+    # pre-commit hides unstaged edits from a hook, but not untracked files, which are no part of the commit either.
+    in_hook = os.environ.get("PRE_COMMIT") == "1" and options.skip_ignored
+    has_base = options.base is not None
+    return WorkTree(root, skip_ignored=options.skip_ignored or has_base, skip_untracked=in_hook, compare=has_base)

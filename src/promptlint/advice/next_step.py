@@ -9,7 +9,6 @@ from promptlint.advice.prohibitions import emphatic_text
 from promptlint.advice.reasons import IS_AN_INDEX, IS_BINDING, IS_THE_PROMPT
 from promptlint.advice.scoped import scope_of
 from promptlint.scan import Scope
-from promptlint.tree.targets import contains
 
 # What a move leaves on every request, besides the prohibitions that stay.
 POINTER_TOKENS = 50
@@ -89,8 +88,5 @@ def _address(found: Oversized) -> str | None:
 
 
 def _command(address: str, scope: Scope) -> str:
-    """A command for the current folder or, from outside the repository, for its root: reports hold no local path."""
-    root, here = scope.tree.root, os.getcwd()
-    folder = os.path.relpath(os.path.join(root, scope.start), here if contains(root, here) else root)
-    folder = os.path.join(os.curdir, folder) if folder.startswith("-") else folder
+    folder = scope.command_path
     return shlex.join(["promptlint", "extract", *([folder] if folder != os.curdir else []), "--section", address])

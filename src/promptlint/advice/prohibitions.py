@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 from promptlint.advice.blocks import Block, blocks_of
 from promptlint.advice.conditions import copy_with_conditions
-from promptlint.advice.vocabulary import Words, is_shouted
-from promptlint.cache import cached
+from promptlint.advice.words import Words, is_shouted
 
 QUOTE_CHARACTERS = 160
 _DESCRIBES = r"(?<=, )never (?:[a-z]+[^e\W]ed|paid|shown|sent|kept|written)\b"  # as in "stored, never shown"
@@ -27,7 +27,7 @@ def _is_emphatic(block: Block) -> bool:
     return is_shouted(re.sub(_DESCRIBES, "", block.words) if block.tag == "TableRow" else block.words)
 
 
-@cached
+@lru_cache(maxsize=256)
 def emphatic_text(text: str) -> str:
     return copy_with_conditions(text, staying(text))
 

@@ -15,16 +15,13 @@ from promptlint.model import Context, Finding, Piece, Severity
 from promptlint.scan import Scan, Scope
 from promptlint.text.parse_cost import MAX_PARSE_COST
 from promptlint.tree import folders_down_to, inside, is_foreign, join
-from promptlint.tree.secrets import is_secret, may_be_a_word
 
 __all__ = [
     "NAMES",
     "assemble",
     "built_in_skills",
     "detect",
-    "is_secret",
     "load",
-    "may_be_a_word",
     "other_skills",
     "trap_findings",
 ]

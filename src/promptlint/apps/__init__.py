@@ -1,6 +1,6 @@
 """System prompts and tool schemas in an application's source and data files."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from promptlint.apps.files import Files
@@ -16,12 +16,12 @@ class Apps(NamedTuple):
     skipped: tuple[Skipped, ...] = ()
 
 
-def load(scope: Scope, named_files: Sequence[str], is_secret: Callable[[str], bool]) -> Apps:
+def load(scope: Scope, named_files: Sequence[str]) -> Apps:
     """The apps below the start folder.
 
     Each of `named_files` is read wherever it is, and as a system prompt if nothing else is recognised in it.
     """
-    files, config = Files(scope.tree, is_secret), scope.config
+    files, config = Files(scope.tree, scope.cache), scope.config
     found = find_candidates(scope, files)
     if not (found or named_files or scope.always_read or config.prompts or config.tools or config.contexts):
         return Apps()

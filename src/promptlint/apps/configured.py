@@ -7,7 +7,7 @@ from promptlint.apps.reading import Reader, claimed_parts
 from promptlint.errors import PromptlintError
 from promptlint.scan import Scope
 from promptlint.text.globs import Globs
-from promptlint.tree import WorkTree, inside, join
+from promptlint.tree import inside, join
 
 
 class Configured:
@@ -44,6 +44,6 @@ class Configured:
             literal = join(config.folder, pattern.lstrip("/"))  # finds a generated file that git ignores, too
             paths = [literal] if tree.is_file(literal) else sorted(filter(globs.matches, tree.files))
             found = list(dict.fromkeys(tree.real(path) or path for path in paths if tree.is_file(path)))
-            if not found and isinstance(tree, WorkTree):  # an older revision may well lack it
+            if not found and not self._scope.is_base:
                 raise PromptlintError(f"{config.path}: {pattern!r} matches no file")
             yield from found

@@ -7,17 +7,18 @@ from typing import Any
 
 from promptlint.apps.evaluate.limits import MAX_FILES_READ, Skip
 from promptlint.apps.screen.paths import DATA_SUFFIXES, IMPORT_SETTINGS
-from promptlint.cache import digest, remember
+from promptlint.cache import Cache, digest
 from promptlint.errors import PromptlintError
 from promptlint.text.encodings import wide_encoding
 from promptlint.tree import Tree
+from promptlint.tree.secrets import is_secret
 
 
 class Files:
-    def __init__(self, tree: Tree, is_secret: Callable[[str], bool]) -> None:
+    def __init__(self, tree: Tree, cache: Cache) -> None:
         self.tree = tree
         self.unread: dict[str, str] = {}  # by path, why the current job could not read a file
-        self._is_secret = is_secret
+        self._cache = cache
         self.parsed: dict[str, Any] = {}  # by path, for the length of one run
         self._asked: dict[tuple[str, str], Any] = {}
         self._read: set[str] = set()
@@ -35,12 +36,12 @@ class Files:
         def is_private(result: list[Any]) -> bool:
             value, inputs = result
             subjects = {subject for _, subject, _ in inputs}  # a path that was looked for can come from a file's text
-            is_sensitive = any(map(self._may_hold_secrets, self._read)) or any(map(self._is_secret, subjects))
+            is_sensitive = any(map(self._may_hold_secrets, self._read)) or any(map(is_secret, subjects))
             return is_sensitive and (holds_text(value) or len(subjects) > 1)
 
         key = digest("apps", job)
         while True:
-            value, inputs = remember(key, traced, is_private=is_private)
+            value, inputs = self._cache.remember(key, traced, is_private=is_private)
             answers = [getattr(self, question)(subject) for question, subject, _ in inputs]
             if answers == [answer for _, _, answer in inputs]:
                 return value
@@ -90,7 +91,7 @@ class Files:
 
     def _may_hold_secrets(self, path: str) -> bool:
         is_data = path.endswith(DATA_SUFFIXES) and path.rpartition("/")[2] not in IMPORT_SETTINGS
-        return is_data or self._is_secret(path) or self.tree.is_ignored(path)
+        return is_data or is_secret(path) or self.tree.is_ignored(path)
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:

@@ -6,12 +6,13 @@ from typing import Any
 import click
 
 from promptlint import formats, progress
-from promptlint import project as engine
 from promptlint.cli import repairs
-from promptlint.cli.options import analysis_options, check_outputs, emit, fail_on_option, output_options, save
+from promptlint.cli.options import analysis_options, emit, fail_on_option, output_options, save
+from promptlint.cli.outputs import protect_inputs
 from promptlint.formats import text
 from promptlint.model import Report
-from promptlint.options import Options, open_tree, session
+from promptlint.options import Options
+from promptlint.project import Project
 
 
 @click.command("check", short_help="Check always-loaded tokens against budgets, and list findings.")
@@ -36,16 +37,14 @@ def command(
     A folder PATH is where the agents start. A file PATH limits the findings to that file.
     Exits 0 when it passed, 1 on findings at or above --fail-on, and 2 when it could not run.
     """
-    options = Options(**analysis)
-    tree = open_tree(options)
-    with session(options), progress.shown():
-        check_outputs(outputs, options)
-        report = engine.run(options, tree)
+    with Project.open(Options(**analysis)) as project, progress.shown():
+        protect_inputs([file for _, file in outputs], project)
+        report = project.check()
         if fix and not diff:
-            report = repairs.fixed(report, tree, options)
+            report = repairs.fix(report, project)
         for name, file in outputs:
             save(file, _render(name, report, everything))
-        printed = repairs.patch(report, tree) if diff else _render(format_name, report, everything)
+        printed = repairs.patch(report, project.disk) if diff else _render(format_name, report, everything)
     emit(printed, verbatim=diff)
     raise click.exceptions.Exit(report.fails(fail_on))
 

@@ -7,7 +7,6 @@ from typing import Any
 import click
 
 from promptlint import progress
-from promptlint import project as engine
 from promptlint.cli.options import analysis_options, emit
 from promptlint.errors import PromptlintError
 from promptlint.extract.apply import LinkRefused, apply
@@ -16,7 +15,8 @@ from promptlint.extract.move import MoveRequest
 from promptlint.extract.naming import check_name
 from promptlint.extract.plan import Plan, Planner
 from promptlint.extract.summary import patch, summary
-from promptlint.options import Options, session
+from promptlint.options import Options
+from promptlint.project import Project
 
 
 @click.command("extract", short_help="Move sections into skills, and leave pointers to them.")
@@ -49,7 +49,7 @@ def command(
     if description is not None:
         check_description(description)
 
-    options = Options(paths=(path,), **analysis)
+    options = Options(paths=(path,), apps=False, **analysis)
     wish = MoveRequest(bool(addresses), name, description)
     plan, printed = _plan(options, wish, addresses, min_tokens, is_preview=is_preview)
     if plan.moves and is_preview:
@@ -73,15 +73,15 @@ def _plan(
     may_link: bool = True,
 ) -> tuple[Plan, str]:
     """The plan and its summary."""
-    with session(options), progress.shown():
-        planner = Planner(options, wish)
+    with Project.open(options) as project, progress.shown():
+        planner = Planner(project, wish)
         planner.workspace = replace(planner.workspace, may_link=may_link)
         for address in addresses:
             planner.move_named(address)
         if not addresses:
             planner.move_flagged(min_tokens)
         plan = planner.result()
-        return plan, summary(plan, engine.tokenizer_name(planner.scope, options), is_preview=is_preview)
+        return plan, summary(plan, project.tokenizer, is_preview=is_preview)
 
 
 def _apply(plan: Plan) -> None:

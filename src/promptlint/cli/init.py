@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 import click
 
 from promptlint import progress
-from promptlint import project as engine
 from promptlint.cli.options import cache_option, emit
 from promptlint.config import DEFAULT_BUDGET
 from promptlint.config.load import parse_config
@@ -17,9 +16,9 @@ from promptlint.extract.checkout import why_not_replaceable
 from promptlint.formats.plain import columns, plain, plural
 from promptlint.formats.recipes import recipe_lines
 from promptlint.model import Context, Finding, Report
-from promptlint.options import Options, session
-from promptlint.scan import Scope
-from promptlint.tree import Tree, WorkTree, join
+from promptlint.options import Options
+from promptlint.project import Project
+from promptlint.tree import WorkTree, join
 from promptlint.writing import create_file, locked, replace_file
 
 # Other apps keep the default budget, if they fit it. So the config stays short, and a small prompt is free to change.
@@ -35,20 +34,18 @@ def command(path: str, cache: bool) -> None:
 
     It is added to the pyproject.toml in PATH or, without one, becomes promptlint.toml.
     """
-    options = Options((path,), cache=cache)
-    with session(options), progress.shown():
-        scope = engine.open_scope(options)
-        if scope.config.path:
-            raise PromptlintError(f"{scope.config.path} already holds a config for promptlint; edit the budgets there")
-        shared = options._replace(skip_ignored=True)
-        budgets = _budgets(engine.scan(engine.open_scope(shared), shared).contexts)
-        with locked(scope.tree.root):
-            written = _write(scope, budgets)
-        report = engine.run(options)
+    with Project.open(Options((path,), cache=cache)) as project, progress.shown():
+        if existing := project.config.path:
+            raise PromptlintError(f"{existing} already holds a config for promptlint; edit the budgets there")
+        as_cloned = project.refreshed(project.options._replace(skip_ignored=True))
+        budgets = _budgets(as_cloned.scan().contexts)
+        with locked(project.root):
+            written = _write(project, budgets)
+        report = project.refreshed().check()
         errors = [finding for finding in report.findings if finding.severity == "error"]
         blocking = [finding for finding in errors if finding.rule != "always-loaded-budget"]
         lines = [*_summary(written, budgets), *_obstacles(report, blocking)]
-    lines += recipe_lines(scope.start, against_head=bool(blocking))
+    lines += recipe_lines(project.start, against_head=bool(blocking))
     emit("".join(f"{plain(line)}\n" for line in lines))
 
 
@@ -65,9 +62,9 @@ def _with_room(tokens: int) -> int:
     return math.ceil((tokens + max(tokens // 20, 100)) / 100) * 100
 
 
-def _write(scope: Scope, budgets: dict[Context, int]) -> str:
-    tree, pyproject = scope.tree, join(scope.start, "pyproject.toml")
-    own = join(scope.start, "promptlint.toml")
+def _write(project: Project, budgets: dict[Context, int]) -> str:
+    tree, pyproject = project.disk, join(project.start, "pyproject.toml")
+    own = join(project.start, "promptlint.toml")
     if _can_extend(tree, pyproject):
         old = tree.read(pyproject)
         gap = "" if not old else "\n" if old.endswith(b"\n") else "\n\n"
@@ -80,8 +77,7 @@ def _write(scope: Scope, budgets: dict[Context, int]) -> str:
     return own
 
 
-def _can_extend(tree: Tree, path: str) -> bool:
-    assert isinstance(tree, WorkTree)
+def _can_extend(tree: WorkTree, path: str) -> bool:
     return not tree.is_ignored(path) and tree.is_file(path) and not why_not_replaceable(tree, path)
 
 

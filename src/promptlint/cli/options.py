@@ -11,7 +11,6 @@ import click
 
 from promptlint.errors import unknown
 from promptlint.formats import FORMATS
-from promptlint.options import Options
 from promptlint.writing import write_report
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -126,14 +125,6 @@ def emit(text: str, *, verbatim: bool = False) -> None:
     except BrokenPipeError:
         with suppress(OSError):  # or Python complains when it flushes at exit
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-
-
-def check_outputs(outputs: Sequence[tuple[str, str]], options: Options, also: Sequence[str] = ()) -> None:
-    """Refuse an --output that names one of the inputs. `also` are those that `options` does not lead to."""
-    if outputs:
-        from promptlint.cli.outputs import protect_inputs  # imports the loaders, which must not delay git
-
-        protect_inputs([file for _, file in outputs], options, also=also)
 
 
 def save(file: str, text: str) -> None:

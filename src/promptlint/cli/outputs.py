@@ -10,10 +10,10 @@ from promptlint import agents, apps
 from promptlint.config import Config, load_config
 from promptlint.errors import PromptlintError
 from promptlint.model import Context
-from promptlint.options import Options, session
+from promptlint.project import Project
 from promptlint.scan import Scope
 from promptlint.tree import WorkTree
-from promptlint.tree.targets import contains, locate
+from promptlint.tree.targets import contains
 
 # Files that are read because of where they are, in any repository or in the user's home folder.
 _READ_BY_NAME = re.compile(
@@ -34,7 +34,7 @@ _MARKDOWN_REPORT = re.compile(rb"### \S+ promptlint\b")
 
 
 def protect_inputs(
-    files: Sequence[str], options: Options, *, also: Sequence[str] = (), is_snapshot: bool = False
+    files: Sequence[str], project: Project, *, also: Sequence[str] = (), is_snapshot: bool = False
 ) -> None:
     """Raise if one of `files` is instructions, settings, a prompt, or one of the other inputs in `also`."""
     if is_snapshot:
@@ -43,11 +43,9 @@ def protect_inputs(
         if any(_READ_BY_NAME.search(path.replace(os.sep, "/")) for path in _spellings(file)):
             raise _refusal(file)
     at_risk = [file for file in files if os.path.isfile(file) and not _is_disposable(file)]
-    inputs = [*also, *options.paths, options.config or ""]
-    root = locate(options.paths).root
-    if any(contains(root, os.path.realpath(file)) for file in at_risk):
-        with session(options):
-            inputs += [os.path.join(root, path) for path in set(_read_paths(options, is_snapshot))]
+    inputs = [*also, *project.options.paths, project.options.config or ""]
+    if any(contains(project.root, os.path.realpath(file)) for file in at_risk):
+        inputs += [os.path.join(project.root, path) for path in set(_read_paths(project, is_snapshot))]
     for file in at_risk:
         if any(_is_same_file(file, other) for other in inputs):
             raise _refusal(file)
@@ -91,20 +89,19 @@ def _holds_a_snapshot(file: str) -> bool:
     return isinstance(document, dict) and {"server", "instructions", "tools"} <= document.keys()
 
 
-def _read_paths(options: Options, is_snapshot: bool) -> Iterator[str]:
+def _read_paths(project: Project, is_snapshot: bool) -> Iterator[str]:
     """What every agent and app reads, whichever of them the run reports. The run itself reports any error."""
-    tree = WorkTree(locate(options.paths).root)
-    for start in dict.fromkeys(["", *locate(options.paths).starts]):
+    tree = WorkTree(project.root)  # with the files that the run may be told to skip
+    for start in dict.fromkeys(["", *project.targets.starts]):
         config = Config()
         with suppress(PromptlintError):
-            config = load_config(tree, start, options.config)
+            config = load_config(tree, start, project.options.config, project.targets.cwd)
         snapshots = set(config.snapshots.values())
         if not is_snapshot:
             yield from snapshots
         # A snapshot that is missing or broken would stop the loaders.
-        for context in _contexts(Scope(tree, start, config._replace(snapshots={}))):
-            yield from {piece.path for piece in context.pieces} - snapshots
-            yield from {trap.path for trap in context.traps} - snapshots
+        for context in _contexts(Scope(tree, project.cache, start, config._replace(snapshots={}))):
+            yield from context.paths - snapshots
 
 
 def _contexts(scope: Scope) -> list[Context]:
@@ -113,5 +110,5 @@ def _contexts(scope: Scope) -> list[Context]:
         with suppress(PromptlintError):
             contexts.append(agents.load(name, scope))
     with suppress(PromptlintError):
-        contexts += apps.load(scope, (), agents.is_secret).contexts
+        contexts += apps.load(scope, ()).contexts
     return contexts

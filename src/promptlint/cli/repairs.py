@@ -2,31 +2,30 @@
 
 import click
 
-from promptlint import project as engine
 from promptlint.extract.checkout import why_not_replaceable
 from promptlint.formats.plain import plain
 from promptlint.linter.fixes import FixedFile, plan_fixes
 from promptlint.model import Report
-from promptlint.options import Options, open_tree
+from promptlint.project import Project
 from promptlint.tree import WorkTree
 from promptlint.writing import locked, replace_file, unified_diff
 
 MAX_ROUNDS = 8  # a repaired import can bring in a file with faults of its own
 
 
-def fixed(report: Report, tree: WorkTree, options: Options) -> Report:
+def fix(report: Report, project: Project) -> Report:
     """Make the repairs, and report what is left."""
     refused: dict[str, str] = {}
     for _ in range(MAX_ROUNDS):
-        files = _writable_fixes(report, tree, refused)
+        files = _writable_fixes(report, project.disk, refused)
         if not files:
             break
-        with locked(tree.root):
+        with locked(project.root):
             for file in files:
-                replace_file(tree.root, *file)
+                replace_file(project.root, *file)
                 click.echo(f"Fixed {plain(file.path)}", err=True)
-        tree = open_tree(options)
-        report = engine.run(options, tree)
+        project = project.refreshed()
+        report = project.check()
     return report
 
 

@@ -2,13 +2,13 @@
 
 import click
 
-from promptlint import project as engine
 from promptlint.cli.options import colour_option, config_option, emit
 from promptlint.config import Config
 from promptlint.errors import unknown
 from promptlint.formats.plain import columns
 from promptlint.linter.registry import all_rules
 from promptlint.options import Options
+from promptlint.project import Project
 
 
 def _rule_names(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
@@ -22,8 +22,8 @@ def _rule_names(ctx: click.Context, param: click.Parameter, typed: str) -> list[
 @colour_option
 def command(name: str | None, format_name: str, config: str | None) -> None:
     """List the rules with their default severity, or print the page of one."""
-    scope = engine.open_scope(Options(config=config))
-    rules = all_rules(scope.config, scope.tree.root)
+    project = Project.open(Options(config=config, cache=False))
+    rules = all_rules(project.config, project.root)
     if name is not None and name not in rules:
         raise unknown("rule", name, rules)
     if format_name == "json":

@@ -8,11 +8,12 @@ from typing import Any
 import click
 
 from promptlint import formats, progress
-from promptlint import project as engine
-from promptlint.cli.options import analysis_options, check_outputs, emit, output_options, save
+from promptlint.cli.options import analysis_options, emit, output_options, save
+from promptlint.cli.outputs import protect_inputs
 from promptlint.errors import unknown
 from promptlint.model import Context, Report
-from promptlint.options import Options, session
+from promptlint.options import Options
+from promptlint.project import Project
 
 
 @click.command("show", short_help="Show where the tokens go: context, file and section.")
@@ -34,18 +35,18 @@ def command(
     **analysis: Any,
 ) -> None:
     """Show where each context's tokens go, by file and section. It does not judge: it exits 0, or 2 on an error."""
-    options = Options(paths=(path,), **analysis)
+    project = Project.open(Options(paths=(path,), **analysis))
 
     def render(name: str, report: Report) -> str:
         from promptlint.formats import breakdown
 
         if name != "text":
             return formats.render(name, report)
-        return breakdown.render(report, everything=everything, prices=_prices(report, options) if price else None)
+        return breakdown.render(report, everything=everything, prices=_prices(report, project) if price else None)
 
-    with session(options), progress.shown():
-        check_outputs(outputs, options)
-        report = engine.run(options)
+    with project, progress.shown():
+        protect_inputs([file for _, file in outputs], project)
+        report = project.check()
         if pattern:
             report = _only(report, pattern)
         printed = _as_sent(report.contexts) if as_sent else render(format_name, report)
@@ -75,9 +76,9 @@ def _as_sent(contexts: Sequence[Context]) -> str:
     return "\n".join(blocks)
 
 
-def _prices(report: Report, options: Options) -> dict[str, Any]:
+def _prices(report: Report, project: Project) -> dict[str, Any]:
     from promptlint.tokens.models import find_model
     from promptlint.tokens.prices import price_of
 
-    models = engine.open_scope(options).config.models
+    models = project.config.models
     return {c.name: price_of(find_model(c.model, models), c.total_tokens) for c in report.contexts}

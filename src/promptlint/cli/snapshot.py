@@ -14,6 +14,7 @@ from promptlint.clients.masking import MASK, Masker
 from promptlint.errors import PromptlintError
 from promptlint.formats.plain import plural
 from promptlint.options import Options
+from promptlint.project import Project
 from promptlint.writing import write_file
 
 LONGEST_ERROR = 600
@@ -52,7 +53,7 @@ def command(
         raise PromptlintError("--header and --sse need a URL that starts with http:// or https://")
     if not os.path.basename(output) or (os.path.exists(output) and not os.path.isfile(output)):
         raise PromptlintError(f"--output {output} is not a regular file")
-    protect_inputs([output], Options(), is_snapshot=True)
+    protect_inputs([output], Project.open(Options(cache=False)), is_snapshot=True)
     values = dict(map(_header, headers) if remote else map(_variable, variables))
     try:
         from promptlint.clients.mcp import LocalServer, RemoteServer, take_snapshot

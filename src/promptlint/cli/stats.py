@@ -7,15 +7,15 @@ from typing import Any
 
 import click
 
-from promptlint import cache, formats
-from promptlint import project as engine
+from promptlint import formats
 from promptlint.cli import options as shared
+from promptlint.cli.outputs import protect_inputs
 from promptlint.errors import PromptlintError
-from promptlint.linter.registry import enabled_rules
 from promptlint.linter.run import run_rules
 from promptlint.model import Report
 from promptlint.options import Options
-from promptlint.scan import Scan, Scope
+from promptlint.project import Project
+from promptlint.scan import Scan
 from promptlint.stats.request import read_request
 from promptlint.stats.saved import SavedRequest, read_file
 from promptlint.stats.summary import LARGEST, Measured, measure_request, model_of
@@ -52,24 +52,26 @@ def command(
     Exits 0 when it passed, 1 on findings at or above --fail-on, and 2 when it could not run.
     """
     options = Options(**analysis)
-    scope = engine.open_scope(options)
-    tokenizer = engine.tokenizer_name(scope, options)
-    shared.check_outputs(outputs, options, also=[name for name in (file, response) if name])
+    # A request is seldom counted twice, so only the API's answers are worth keeping.
+    project = Project.open(options._replace(cache=options.cache and options.tokenizer == "api"))
+    protect_inputs([target for _, target in outputs], project, also=[name for name in (file, response) if name])
     saved = read_file(file)
     usage = read_file(response).parse(read_usage) if response else Usage()
 
     def measure(body: Any) -> Measured:
         request = read_request(body)
-        name = options.model or request.model or usage.model or scope.config.model or ""
-        model = model_of(request, name, scope.config.models)
-        return measure_request(request, model, tokenizer, usage, largest=None if everything else LARGEST)
+        name = options.model or request.model or usage.model or project.config.model or ""
+        model = model_of(request, name, project.config.models)
+        largest = None if everything else LARGEST
+        return measure_request(request, model, project.tokenizer, usage, largest, project.cache)
 
-    # A request is seldom counted twice, so only the API's answers are worth keeping.
-    with cache.opened(scope.tree.root, persist=options.cache and tokenizer == "api"):
+    with project:
         measured = saved.parse(measure)
-    scan = Scan(scope, (), (), complete=False, request=SavedRequest(_path(saved.name, scope), saved, measured))
-    rules = enabled_rules(scope.config, scope.tree.root)
-    report = Report(tokenizer, (), run_rules(scan), notes=measured.stats.notes, rules=rules)
+    scan = Scan(
+        project.scope, (), (), complete=False, request=SavedRequest(_path(saved.name, project), saved, measured)
+    )
+    findings = run_rules(scan, project.rules)
+    report = Report(project.tokenizer, (), findings, notes=measured.stats.notes, rules=project.rules.enabled)
 
     def render(name: str) -> str:
         from promptlint.formats import request
@@ -84,9 +86,9 @@ def command(
     raise click.exceptions.Exit(report.fails(fail_on))
 
 
-def _path(name: str, scope: Scope) -> str:
+def _path(name: str, project: Project) -> str:
     """Relative to the root, as in every report, unless the file is elsewhere."""
     with suppress(PromptlintError):
         if os.path.isfile(name):
-            return relative(name, scope.tree.root)
+            return relative(name, project.root, project.targets.cwd)
     return name

@@ -64,7 +64,7 @@ def scan_base(
     scope: Scope, old_config: Config, revision: Revision, rescan: Callable[[Scope], Scan]
 ) -> tuple[Scan, list[Gap]]:
     """The scan, and its gaps. A broken file must not block its own repair, so the new version stands in for it."""
-    scope = scope._replace(config=_with_old_sources(scope, old_config))
+    scope = scope._replace(config=_with_old_sources(scope, old_config), is_base=True)
     # A server's first snapshot shows tools that it had all along.
     snapshots = scope.config.snapshots.values()
     usable = {path: old for path, old in revision.changes.items() if old or path not in snapshots}

@@ -6,13 +6,14 @@ from typing import Any
 
 from promptlint import agents
 from promptlint.config import DEFAULT_BUDGET, Config
-from promptlint.linter.registry import Rule, all_rules
+from promptlint.linter.registry import Rule, RuleSet
 from promptlint.linter.suppressions import suppressions_in
 from promptlint.model.changes import ContextChange
 from promptlint.scan import Scan
+from promptlint.tree.secrets import is_secret
 
 
-def loosened(old: Config, head: Scan, contexts: Sequence[ContextChange]) -> Iterator[str]:
+def loosened(old: Config, head: Scan, contexts: Sequence[ContextChange], rules: RuleSet) -> Iterator[str]:
     """Clauses that follow "this change"."""
     new = head.scope.config
     if old is new:
@@ -30,7 +31,7 @@ def loosened(old: Config, head: Scan, contexts: Sequence[ContextChange]) -> Iter
     if head.complete and old.agents != new.agents:
         names = (context.name for context in head.contexts)
         yield from _listed("stops checking {}", old.agents or agents.detect(head.scope), names)
-    for name, rule in all_rules(new, head.scope.tree.root).items():
+    for name, rule in rules.known.items():
         yield from _rule(rule, old.rules.get(name, {}), new.rules.get(name, {}))
 
 
@@ -77,7 +78,7 @@ def new_suppressions(base: Scan, head: Scan, changed: Container[str]) -> Iterato
     was, now = (_suppressions(scan, changed) for scan in (base, head))
     gained = Counter(rule for rule, _ in now) - Counter(rule for rule, _ in was)
     for rule, path in Counter(now) - Counter(was):
-        if rule in gained and not agents.is_secret(path):
+        if rule in gained and not is_secret(path):
             yield f"adds a comment that silences {rule} in {path}"
 
 

@@ -11,7 +11,9 @@ from promptlint.tree.revision import Revision
 _CHECKOUT = "in GitHub Actions, give actions/checkout `submodules: true` or `lfs: true`, and `fetch-depth: 0`"
 
 
-def missing_from_clone(base: Scan, head: Scan, revision: Revision, reported: Collection[str]) -> Iterator[Gap]:
+def missing_from_clone(
+    base: Scan, head: Scan, tree: WorkTree, revision: Revision, reported: Collection[str]
+) -> Iterator[Gap]:
     """A gap fails if the change can hide growth in it. The `reported` paths have a gap already."""
     before, after = _missing(base), _missing(head)
     for path, traps in (before | after).items():
@@ -20,8 +22,6 @@ def missing_from_clone(base: Scan, head: Scan, revision: Revision, reported: Col
             fails = path in after and (is_new or path in revision.staged)
             cause = next(iter(traps.values())).cause
             yield Gap(path, f"{path} was not compared: {cause}", _CHECKOUT, fails, tuple(traps))
-    tree = head.scope.tree
-    assert isinstance(tree, WorkTree)
     for folder in sorted(revision.unknown_submodules.difference(before, after)):
         if tree.has_listed(folder):
             loads = any(inside(piece.path, folder) for context in head.contexts for piece in context.pieces)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from promptlint.compare.files import text_or_nothing
 from promptlint.compare.likeness import Pairing
 from promptlint.compare.splits import cost_of_splits
-from promptlint.linter.registry import enabled_rules
+from promptlint.linter.registry import RuleSet
 from promptlint.linter.run import worst_first
 from promptlint.model import Finding
 from promptlint.model.changes import Comparison
@@ -29,11 +29,12 @@ def with_status(
     after: Sequence[Finding],
     renames: Mapping[str, str],
     changed: Container[str],
+    rules: RuleSet,
 ) -> tuple[Finding, ...]:
     """Worst first, and the fixed ones last."""
     assert head.comparison is not None
     traded = _files_that_traded_text(head.comparison, renames)
-    totals = {rule.name for rule in enabled_rules(head.scope.config, head.scope.tree.root) if rule.about_totals}
+    totals = {rule.name for rule in rules.enabled if rule.about_totals}
     groups: dict[tuple[str, str], tuple[list[_Side], list[_Side]]] = {}
     for number, sides in enumerate((_sides(base, before, renames, changed), _sides(head, after, {}, changed))):
         for side in sides:

@@ -14,10 +14,10 @@ MAX_CONFIG_BYTES = 512 * 1024
 FILE_NAMES = ("promptlint.toml", "pyproject.toml")
 
 
-def load_config(tree: Tree, start: str, file: str | None = None) -> Config:
+def load_config(tree: Tree, start: str, file: str | None = None, cwd: str = "") -> Config:
     """The config that `file` holds or, without one, the nearest at or above the start folder."""
     if file:
-        return _named_config(tree, file)
+        return _named_config(tree, file, cwd)
     for folder in reversed(folders_down_to(start)):
         for name in FILE_NAMES:
             path = join(folder, name)
@@ -35,13 +35,14 @@ def parse_config(content: bytes, path: str) -> Config | None:
     return None if table is None else _config(table, path, posixpath.dirname(path))
 
 
-def _named_config(tree: Tree, file: str) -> Config:
+def _named_config(tree: Tree, file: str, cwd: str) -> Config:
+    absolute = os.path.realpath(os.path.join(cwd, file))
     try:
-        with open(file, "rb") as opened:
+        with open(absolute, "rb") as opened:
             content = opened.read()
     except OSError as error:
         raise PromptlintError(f"cannot read {file}: {error.strerror}") from error
-    path = tree.real(os.path.realpath(file).replace(os.sep, "/"))
+    path = tree.real(absolute.replace(os.sep, "/"))
     table = _table(content, file)
     if table is None:
         raise PromptlintError(f"{file} has no [tool.promptlint] table")

@@ -10,13 +10,13 @@ from promptlint.advice.constructs import without_code
 from promptlint.advice.files import is_divisible, is_prose
 from promptlint.advice.pointer import pointer
 from promptlint.advice.prohibitions import staying
-from promptlint.agents import is_secret, may_be_a_word
 from promptlint.extract.cut import apart_from, ended, newline_of, without_frontmatter
 from promptlint.extract.links import missing_definitions, relinker, rewrite
 from promptlint.extract.workspace import CannotMove, Workspace
 from promptlint.text.generated import generated_blocks, overlapping
 from promptlint.text.markdown import events
 from promptlint.tree import Tree
+from promptlint.tree.secrets import is_secret, may_be_a_word
 
 # Wider than any one agent's syntax: what counts is whether the word names a file.
 _MENTION = r"(?<![\w\\])@((?:\\ |[^\s`*()\[\]<>|])+)|#\[\[file:([^\]\n]+)\]\]"

@@ -8,7 +8,7 @@ from promptlint.advice.document import KINDS, Reading
 from promptlint.advice.editable import edit_refusal, name_refusal
 from promptlint.advice.files import is_divisible, is_prose
 from promptlint.advice.pointer import opens_with_pointer, pointer
-from promptlint.agents import is_secret
+from promptlint.advice.readings import KINDS, Reading
 from promptlint.extract import section
 from promptlint.extract.cut import Cut, cut_lines
 from promptlint.extract.imports import check_no_secret, mentions, unimported
@@ -19,6 +19,7 @@ from promptlint.extract.workspace import AlreadyMoved, CannotMove, Workspace
 from promptlint.model import Context
 from promptlint.scan import Scope
 from promptlint.tree import Tree, folders_down_to, inside
+from promptlint.tree.secrets import is_secret
 
 MIN_SAVING = 100  # tokens; less is not worth the risk that the agent does not follow the pointer
 

@@ -5,17 +5,13 @@ from functools import partial
 from typing import NamedTuple
 
 from promptlint import agents, progress
-from promptlint import project as engine
 from promptlint.errors import PromptlintError
 from promptlint.extract.move import Move, Mover, MoveRequest
 from promptlint.extract.targets import Target, flagged, named
 from promptlint.extract.workspace import AlreadyMoved, CannotMove, Workspace
-from promptlint.measure import measure
 from promptlint.model import Context
-from promptlint.options import Options
+from promptlint.project import Project
 from promptlint.scan import Scope
-from promptlint.tree import WorkTree
-from promptlint.tree.targets import locate
 
 MAX_MOVES = 200  # each is tried in every listing, which then holds all the earlier ones
 
@@ -28,12 +24,10 @@ class Plan(NamedTuple):
 
 
 class Planner:
-    def __init__(self, options: Options, wish: MoveRequest) -> None:
-        self.options, self.wish = options._replace(apps=False), wish
-        self.scope = engine.open_scope(options)
-        assert isinstance(self.scope.tree, WorkTree)
-        self.workspace = Workspace(self.scope.tree)
-        self.files = [self.scope.tree.real(file) for file in locate(options.paths).files]  # where PATH is a file
+    def __init__(self, project: Project, wish: MoveRequest) -> None:
+        self.project, self.wish = project, wish
+        self.workspace = Workspace(project.disk)
+        self.files = project.named_files  # where PATH is a file
         self.moves: list[Move] = []
         self.skipped: dict[str, str] = {}
 
@@ -41,7 +35,7 @@ class Planner:
         """Until nothing more can move, since a move can bring text within Codex's limit, or reveal an agent."""
         while True:
             done, self.skipped = len(self.moves), {}
-            targets = list(flagged(engine.scan(self._scope(self.workspace), self.options), min_tokens))
+            targets = flagged(self.project.scan(self._scope(self.workspace)), self.project.rules, min_tokens)
             targets = [target for target in targets if not self.files or target.path in self.files]
             if len(targets) > MAX_MOVES:
                 raise PromptlintError(
@@ -94,11 +88,10 @@ class Planner:
         return [*self._reported(self.workspace), *agents.detect(self._scope(self.workspace)), "claude"]
 
     def _reported(self, workspace: Workspace) -> Sequence[str]:
-        return self.options.agents or self.scope.config.agents or agents.detect(self._scope(workspace))
+        return self.project.agent_names(self._scope(workspace))
 
     def _load(self, workspace: Workspace, names: Sequence[str]) -> Sequence[Context]:
-        scope, tokenizer = self._scope(workspace), engine.tokenizer_name(self.scope, self.options)
-        return [measure(agents.load(name, scope), scope, tokenizer) for name in dict.fromkeys(names)]
+        return self.project.load_agents(names, self._scope(workspace))
 
     def _scope(self, workspace: Workspace) -> Scope:
-        return self.scope._replace(tree=workspace.tree)
+        return self.project.scope._replace(tree=workspace.tree)

@@ -2,21 +2,24 @@
 
 import os
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from promptlint.advice.files import is_main, is_prose
-from promptlint.advice.oversized import oversized
-from promptlint.agents import is_secret
+from promptlint.advice.generated import end_before_generated
+from promptlint.advice.hierarchy import title_of
+from promptlint.advice.selection import oversized
 from promptlint.errors import PromptlintError, unknown
-from promptlint.linter.registry import all_rules, enabled_rules
-from promptlint.linter.run import fingerprint, run_rules
+from promptlint.linter.registry import RuleSet
+from promptlint.linter.run import is_excluded
+from promptlint.linter.suppressions import Suppressions
+from promptlint.model import Finding
 from promptlint.scan import Scan
 from promptlint.text.address import Place, matching, place_at, places
 from promptlint.text.generated import end_before_generated
 from promptlint.text.markdown import count_lines
 from promptlint.text.sections import title_of
 from promptlint.tree import Tree
+from promptlint.tree.secrets import is_secret
 
 RULE = "oversized-section"
 # How reports show a character that cannot be seen.
@@ -39,22 +42,22 @@ class Target(NamedTuple):
         return line, count_lines(text) if self.is_whole else line + self.line_count - 1
 
 
-def flagged(scan: Scan, min_tokens: int | None) -> Iterator[Target]:
-    """Those that are neither excluded nor suppressed, each file's from the top down."""
-    config, root = scan.scope.config, scan.scope.tree.root
-    enabled_rules(config, root)  # reports mistakes in the config
-    settings = dict(config.rules.get(RULE, {}))
-    if min_tokens is not None:
-        settings |= {"severity": "warning", "max-tokens": min_tokens}
-    only = {name: settings if name == RULE else {"severity": "off"} for name in all_rules(config, root)}
-    scope = scan.scope._replace(config=config._replace(rules=only))
-    reported = {finding.fingerprint for finding in run_rules(scan._replace(scope=scope))}
-    for rule in enabled_rules(scope.config, root):
-        for found in oversized(scan, rule.options["max-tokens"]):
-            path, is_movable = found.piece.path, found.section.advice == "move" and found.is_complete
-            if is_movable and fingerprint(RULE, path, found.subject) in reported:
-                text = found.source
-                yield _target(path, text, None if found.is_whole else place_at(text, found.section.line))
+def flagged(scan: Scan, rules: RuleSet, min_tokens: int | None) -> list[Target]:
+    """The sections that `check` advises moving, each file's from the top down. Those it is silent on stay."""
+    rule = next((rule for rule in rules.enabled if rule.name == RULE), None)
+    if rule is None and min_tokens is None:
+        return []
+    rule = rule or rules.known[RULE]
+    limit = rule.options["max-tokens"] if min_tokens is None else min_tokens
+    movable = [found for found in oversized(scan, limit) if found.section.advice == "move" and found.is_complete]
+    suppressions = Suppressions(scan, set())
+    targets = []
+    for found in movable:
+        path, line = found.piece.path, found.section.line
+        finding = Finding(path, line, "", rule=RULE)
+        if suppressions.apply([finding]) and not is_excluded(finding, rule, scan):
+            targets.append(_target(path, found.source, None if found.is_whole else place_at(found.source, line)))
+    return targets
 
 
 def named(tree: Tree, address: str) -> Target:

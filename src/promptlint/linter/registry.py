@@ -42,6 +42,11 @@ class Rule(NamedTuple):
         return getattr(self.module, "ABOUT_TOTALS", False)
 
     @property
+    def explains_totals(self) -> bool:
+        """Its findings say why a context is large, so a fallback finding on that context is left out."""
+        return getattr(self.module, "EXPLAINS_TOTALS", False)
+
+    @property
     def soft_limit(self) -> bool:
         """Its default `max-tokens` is a round figure, which an estimate must clearly exceed."""
         return getattr(self.module, "SOFT_LIMIT", False)
@@ -61,8 +66,13 @@ class Rule(NamedTuple):
         return next((paragraph for paragraph in paragraphs if paragraph and paragraph[0] != "#"), self.name)
 
 
+class RuleSet(NamedTuple):
+    known: Mapping[str, Rule]  # by name, with their default settings
+    enabled: tuple[Rule, ...]  # with the config's settings
+
+
 def all_rules(config: Config, root: str) -> dict[str, Rule]:
-    """By name, with their default settings."""
+    """The built-in rules and the config's plugins, by name, with their default settings."""
     rules = dict(_built_in())
     for name in config.plugins:
         if name in _built_in():
@@ -71,13 +81,14 @@ def all_rules(config: Config, root: str) -> dict[str, Rule]:
     return rules
 
 
-def enabled_rules(config: Config, root: str) -> tuple[Rule, ...]:
-    rules = all_rules(config, root)
-    for name, settings in config.rules.items():
-        if name not in rules:
-            raise unknown("rule", name, rules, config.path)
-        rules[name] = _configured(rules[name], settings, config)
-    return tuple(rule for name, rule in rules.items() if config.rules.get(name, {}).get("severity") != "off")
+def load_rules(config: Config, root: str) -> RuleSet:
+    known = all_rules(config, root)
+    for name in config.rules:
+        if name not in known:
+            raise unknown("rule", name, known, config.path)
+    rules = known | {name: _configured(known[name], settings, config) for name, settings in config.rules.items()}
+    enabled = (rule for rule in rules.values() if config.rules.get(rule.name, {}).get("severity") != "off")
+    return RuleSet(known, tuple(enabled))
 
 
 def settings_schema(rule: Rule) -> Mapping[str, Any]:

@@ -1,39 +1,43 @@
 """Runs the rules, and turns what they yield into the findings of a report."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 
 from promptlint.advice.editable import can_repair
 from promptlint.cache import digest
 from promptlint.errors import PromptlintError
-from promptlint.linter.registry import Rule, enabled_rules
-from promptlint.linter.suppressions import suppressions_in
+from promptlint.linter.registry import Rule, RuleSet
+from promptlint.linter.suppressions import Suppressions
 from promptlint.model import Finding
-from promptlint.scan import Scan, Suppression
+from promptlint.scan import Scan
 
 ESTIMATE_ERROR = 0.05
 
 
-def run_rules(scan: Scan) -> tuple[Finding, ...]:
+def run_rules(scan: Scan, rules: RuleSet) -> tuple[Finding, ...]:
     """The findings that are neither excluded nor suppressed, worst first."""
-    rules = enabled_rules(scan.scope.config, scan.scope.tree.root)
-    raw = [finding for rule in rules if not rule.after_others for finding in _run(rule, scan)]
-    # A saved request may quote instruction files, comments and all.
-    suppressions = {} if scan.request else suppressions_in(scan, {finding.path for finding in raw})
-    used: set[Suppression] = set()
+    findings = _run_first_rules(scan, [rule for rule in rules.enabled if not rule.after_others])
+    suppressions = Suppressions(scan, {finding.path for finding in findings})
+    findings = suppressions.apply(findings)
 
-    def is_silenced(finding: Finding) -> bool:
-        here = suppressions.get(finding.path, ())
-        matching = {s for s in here if s.rule == finding.rule and s.first <= finding.line <= s.last}
-        used.update(matching)
-        return bool(matching)
+    enabled = {rule.name: rule for rule in rules.enabled}
+    scan = scan._replace(unused=suppressions.unused(), rules={name: name in enabled for name in rules.known})
+    for rule in rules.enabled:
+        if rule.after_others:
+            findings += suppressions.apply(_run(rule, scan))
 
-    kept = [finding for finding in raw if not is_silenced(finding)]
-    scan = scan._replace(unused=tuple(s for here in suppressions.values() for s in here if s not in used))
-    kept += [found for rule in rules if rule.after_others for found in _run(rule, scan) if not is_silenced(found)]
-    by_name = {rule.name: rule for rule in rules}
-    kept = [finding for finding in kept if not _is_excluded(finding, by_name[finding.rule], scan)]
+    kept = (finding for finding in findings if not is_excluded(finding, enabled[finding.rule], scan))
     return worst_first(_without_forbidden_edits(finding, scan) for finding in kept)
+
+
+def _run_first_rules(scan: Scan, rules: Sequence[Rule]) -> list[Finding]:
+    """Those that explain totals go first, since the others' fallback findings give way to theirs."""
+    findings = [finding for rule in rules if rule.explains_totals for finding in _run(rule, scan)]
+    explained = {name for finding in findings for name in finding.contexts}
+    for rule in rules:
+        if not rule.explains_totals:
+            findings += _run(rule, scan, explained)
+    return findings
 
 
 def fingerprint(rule: str, path: str, subject: str) -> str:
@@ -48,15 +52,17 @@ def _without_forbidden_edits(finding: Finding, scan: Scan) -> Finding:
     return finding if can_repair(scan.scope.tree, finding.edits) else replace(finding, edits=())
 
 
-def _is_excluded(finding: Finding, rule: Rule, scan: Scan) -> bool:
+def is_excluded(finding: Finding, rule: Rule, scan: Scan) -> bool:
     everywhere = not rule.about_totals and scan.scope.config.exclude.matches(finding.path)
     return everywhere or rule.exclude.matches(finding.path)
 
 
-def _run(rule: Rule, scan: Scan) -> Iterator[Finding]:
+def _run(rule: Rule, scan: Scan, explained: Set[str] = frozenset()) -> Iterator[Finding]:
     causes: dict[str, list[Finding]] = {}
     try:
         for finding in rule.check(scan, rule.options):
+            if finding.is_fallback and set(finding.contexts) <= explained:
+                continue
             severity = rule.severity if rule.severity_is_set else finding.severity or rule.severity
             key = fingerprint(rule.name, finding.path, finding.subject)
             causes.setdefault(key, []).append(replace(finding, rule=rule.name, severity=severity, fingerprint=key))

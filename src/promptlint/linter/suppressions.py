@@ -1,15 +1,38 @@
 """Finds `promptlint: ignore[rule]` comments, and the lines that each covers."""
 
 import re
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 
-from promptlint.model import Piece
+from promptlint.model import Finding, Piece
 from promptlint.scan import Scan, Suppression
 from promptlint.text.markdown import events
 from promptlint.tree import MAX_FILE_BYTES
 
 _COMMENT = r"(<!--|\{\{!-*|\{#|#|//|/\*+|^[ \t]*\*)[ \t]*promptlint:[ \t]*ignore\[([^\]\n]{0,500}+)\]"
 _SOURCE_SUFFIXES = (".py", ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".yaml", ".yml", ".toml")
+
+
+class Suppressions:
+    """The comments in a scan's files, and which of them have silenced a finding."""
+
+    def __init__(self, scan: Scan, with_findings: Set[str]) -> None:
+        # A saved request may quote instruction files, comments and all.
+        self._by_path = {} if scan.request else suppressions_in(scan, with_findings)
+        self._used: set[Suppression] = set()
+
+    def apply(self, findings: Iterable[Finding]) -> list[Finding]:
+        """The findings that no comment silences."""
+        kept = []
+        for finding in findings:
+            in_file = self._by_path.get(finding.path, ())
+            matching = {s for s in in_file if s.rule == finding.rule and s.first <= finding.line <= s.last}
+            self._used |= matching
+            if not matching:
+                kept.append(finding)
+        return kept
+
+    def unused(self) -> tuple[Suppression, ...]:
+        return tuple(each for in_file in self._by_path.values() for each in in_file if each not in self._used)
 
 
 def suppressions_in(scan: Scan, with_findings: Set[str]) -> dict[str, list[Suppression]]:

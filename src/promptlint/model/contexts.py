@@ -63,6 +63,11 @@ class Context:
     def always(self) -> tuple[Piece, ...]:
         return tuple(piece for piece in self.pieces if piece.load == "always")
 
+    @property
+    def paths(self) -> set[str]:
+        """Every file that it loads, can load, or tries to."""
+        return {piece.path for piece in self.pieces} | {trap.path for trap in self.traps}
+
     @cached_property
     def total_tokens(self) -> int:
         return sum(piece.tokens for piece in self.always)

@@ -30,7 +30,8 @@ class Finding:
     subject: str = ""  # what in the file it is about; stays the same when lines move or figures change
     edits: tuple[Edit, ...] = ()  # what `check --fix` does
     severity: Severity | None = None  # a rule sets it only to depart from its own default
-    # The engine sets the rest.
+    is_fallback: bool = False  # it gives way to a finding on its context from a rule that EXPLAINS_TOTALS
+    # The linter sets the rest.
     rule: str = ""
     fingerprint: str = ""
     tokens_by_context: tuple[tuple[str, int], ...] = ()  # `tokens` is the largest of these

@@ -73,9 +73,11 @@ class Piece:
     when: str = ""  # what triggers it, unless it always loads: "when src/** is read"
     touched: bool = False  # conditional, and triggered by a file that the run was told the agent has read
     local: bool = False  # git ignores the file
+    secret: bool = False  # by its name, or a link's, the file holds credentials: never quote it
     partial: bool = False  # part of the text is known only at run time, so the figures are lower bounds
     tool: Tool | None = None  # with an empty body, measuring renders it as the provider bills it
     hidden_tokens: int = 0  # billed with no known text, such as a tool preamble; negative for what it displaces
+    file_text: str = ""  # all of an agent's file, with the comments that the body may have lost
     meter: Meter | None = None
 
     def __repr__(self) -> str:

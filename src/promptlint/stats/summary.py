@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any, NamedTuple
 
+from promptlint.cache import Cache
 from promptlint.model import ContextComponent, components
 from promptlint.stats.edits import COMPACT, Clearing, clearings
 from promptlint.stats.itemize import itemize
@@ -12,8 +13,9 @@ from promptlint.stats.media import image_surcharge
 from promptlint.stats.remote import fit_to_api
 from promptlint.stats.request import PROVIDERS, Request
 from promptlint.stats.usage import Usage
+from promptlint.tokens import tokenizer_for
 from promptlint.tokens.api import ApiTokenizer
-from promptlint.tokens.models import Model, find_model, tokenizer_for
+from promptlint.tokens.models import Model, find_model
 from promptlint.tokens.prices import Price, price_of
 
 LARGEST = 8
@@ -84,10 +86,15 @@ def model_of(request: Request, name: str = "", extra: Mapping[str, Mapping[str, 
 
 
 def measure_request(
-    request: Request, model: Model, tokenizer_name: str, usage: Usage, largest: int | None = LARGEST
+    request: Request,
+    model: Model,
+    tokenizer_name: str,
+    usage: Usage,
+    largest: int | None = LARGEST,
+    cache: Cache | None = None,
 ) -> Measured:
     """`largest` is how many items to list; None lists all."""
-    tokenizer = tokenizer_for(tokenizer_name, model)
+    tokenizer = tokenizer_for(tokenizer_name, model, cache)
     if isinstance(tokenizer, ApiTokenizer):
         proportions, _ = itemize(request, model, tokenizer_for("estimate", model))
         items, notes = fit_to_api(request, proportions, tokenizer)

@@ -1,9 +1,9 @@
 """Finds text that a tool writes, and would write again after an edit."""
 
 import re
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-from promptlint.cache import cached
 from promptlint.text.markdown import count_lines
 
 HEADER_LINES = 12
@@ -55,7 +55,7 @@ def end_before_generated(text: str, line: int, end_line: int) -> int:
     return end_line
 
 
-@cached
+@lru_cache(maxsize=256)
 def _generated_blocks(text: str) -> list[list[Any]]:
     marked = _marked_blocks(text)
     by_hand = [block for block in marked if re.match(_BY_HAND, block[2])]

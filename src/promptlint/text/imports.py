@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from functools import lru_cache
+from typing import NamedTuple
 
-from promptlint.cache import cached
 from promptlint.text.markdown import Event, events, start_of_line
 
 _WORD = r"@(?<!\S@)((?:[^\s\\]|\\ )++)"
@@ -57,16 +57,11 @@ def outside_code(mention: str, text: str) -> list[Mention]:
     return outside(fence + r"|(?P<ticks>`{1,3}+)[^\n]*?(?P=ticks)", mention, text)
 
 
+@lru_cache(maxsize=256)
 def in_markdown(text: str, start: int = 0) -> Markdown:
     """Parse a text from `start` on. A mention is an @ at the start of a word of prose, or of a run of inline text."""
     if "@" not in text and "<!--" not in text:
         return Markdown([], [])
-    mentions, comments = _in_markdown(text, start)
-    return Markdown([Mention(*row) for row in mentions], [(begin, end) for begin, end in comments])
-
-
-@cached
-def _in_markdown(text: str, start: int) -> list[Any]:
     prose, html, comments = _layers(text[start:])
     above = _blank(text[:start])
     mentions = [
@@ -74,7 +69,7 @@ def _in_markdown(text: str, start: int) -> list[Any]:
         *_mentions_at(text, re.finditer(_WORD, above + html), IN_HTML),
         *_mentions_at(text, re.finditer(_GLUED_WORD, above + prose), GLUED),
     ]
-    return [[list(row) for row in sorted(mentions)], [[start + begin, start + end] for begin, end in comments]]
+    return Markdown(sorted(mentions), [(start + begin, start + end) for begin, end in comments])
 
 
 def _layers(body: str) -> tuple[str, str, list[tuple[int, int]]]:

@@ -1,9 +1,9 @@
 """Splits a text into nested sections at its headings and, for system prompts, its XML-style blocks."""
 
 import re
-from typing import Any, NamedTuple
+from functools import lru_cache
+from typing import NamedTuple
 
-from promptlint.cache import cached
 from promptlint.text.markdown import events, start_of_line
 
 MAX_SECTIONS = 10_000  # later headings open none
@@ -33,16 +33,12 @@ class _Mark(NamedTuple):
     end: int
 
 
-def outline(text: str, *, tags: bool = False) -> list[Span]:
+@lru_cache(maxsize=256)
+def outline(text: str, *, tags: bool = False) -> tuple[Span, ...]:
     """The sections in order, each parent before its children."""
-    return [Span(*row) for row in _outline(text, tags)]
-
-
-@cached
-def _outline(text: str, tags: bool) -> list[list[Any]]:
     blocks = _tag_blocks(text) if tags else []
     marks = sorted([*blocks, *_headings(_without_noise(text, tags), is_prompt=tags)])[:MAX_SECTIONS]
-    return [list(span) for span in _tiled(text, _nested(marks, len(text)))]
+    return tuple(_tiled(text, _nested(marks, len(text))))
 
 
 def _nested(marks: list[_Mark], length: int) -> list[Span]:

@@ -5,9 +5,8 @@ The values are built from libyaml's events: its own composer recurses, and overf
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
-
-from promptlint.cache import cached
 
 MAX_DEPTH = 64
 MAX_CHARACTERS = 250_000
@@ -27,23 +26,19 @@ DUPLICATE_KEY = "a key appears twice"
 UNINDENTED = "a quoted value goes on in a line that is not indented"
 
 
+@lru_cache(maxsize=4096)  # several agents read each header
 def parse_yaml(text: str) -> Parsed:
     if len(text) > MAX_CHARACTERS:
         return Parsed(None, f"it passes promptlint's limit of {MAX_CHARACTERS:,} characters", 0, [])
-    return Parsed(*_parse(text))
-
-
-@cached
-def _parse(text: str) -> list[Any]:
     import yaml
 
     builder = _Builder(text, yaml.parse(text, Loader=yaml.CSafeLoader))
     try:
-        return [builder.document(), "", next(iter(builder.oddities.values()), 0), list(builder.oddities)]
+        return Parsed(builder.document(), "", next(iter(builder.oddities.values()), 0), list(builder.oddities))
     except yaml.MarkedYAMLError as error:
-        return [None, error.problem, error.problem_mark.line if error.problem_mark else 0, []]
+        return Parsed(None, str(error.problem), error.problem_mark.line if error.problem_mark else 0, [])
     except (yaml.YAMLError, ValueError) as error:
-        return [None, str(error).partition("\n")[0], builder.line, []]
+        return Parsed(None, str(error).partition("\n")[0], builder.line, [])
 
 
 class _Builder:

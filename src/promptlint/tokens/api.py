@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from promptlint.cache import digest, remember
+from promptlint.cache import Cache, digest
 from promptlint.errors import PromptlintError
 from promptlint.tokens.apportion import apportion
 from promptlint.tokens.models import Model
@@ -20,8 +20,8 @@ _LEAST = {"messages": [{"role": "user", "content": "a"}]}
 
 
 class ApiTokenizer(Tokenizer):
-    def __init__(self, model: Model) -> None:
-        super().__init__("api", model.family)
+    def __init__(self, model: Model, cache: Cache) -> None:
+        super().__init__("api", model.family, cache)
         if not model.is_claude:
             named = f"not for {model.name}" if model.name else "and no model is named"
             raise PromptlintError(f"the api tokenizer counts only for Claude models, {named}: name one with --model")
@@ -37,7 +37,6 @@ class ApiTokenizer(Tokenizer):
             raise PromptlintError("the api tokenizer needs a key: set ANTHROPIC_API_KEY")
         self._model = model.name
         self._shares: dict[str, int] = {}
-        self._counts: dict[str, int] = {}  # for callers that have opened no cache
 
     def prepare(self, texts: Iterable[str]) -> None:
         """Count the short ones among these in one call, and share the figure among them in proportion."""
@@ -61,9 +60,7 @@ class ApiTokenizer(Tokenizer):
         # As JSON, since a lone surrogate could not be sent.
         content = json.dumps(fields, ensure_ascii=False, default=str).encode(errors="replace").decode()
         key = digest("count_tokens", str(self._client.base_url), self._model, content, list(betas))
-        if key not in self._counts:
-            self._counts[key] = remember(key, lambda: self._call(json.loads(content), betas))
-        return self._counts[key]
+        return self.cache.remember(key, lambda: self._call(json.loads(content), betas))
 
     def _call(self, fields: dict[str, Any], betas: Sequence[str]) -> int:
         import anthropic

@@ -10,7 +10,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
-    from promptlint.tokens.tokenizers import Tokenizer
+    pass
 
 # As Claude Code resolves them.
 _ALIASES = {
@@ -68,16 +68,6 @@ def find_model(name: str, extra: Mapping[str, Mapping[str, Any]] = {}, *, provid
         if known == name or _table_name(_own_name(known)) == _table_name(model.name):
             model = _configured(model, extra[known])
     return model
-
-
-def tokenizer_for(name: str, model: Model) -> Tokenizer:
-    if name == "api":
-        from promptlint.tokens.api import ApiTokenizer
-
-        return ApiTokenizer(model)
-    from promptlint.tokens.tokenizers import get_tokenizer
-
-    return get_tokenizer(name, model.family)
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import sys
 
-from promptlint.cache import digest, remember
+from promptlint.cache import Cache, digest
 from promptlint.errors import PromptlintError, unknown
 
 NAMES = ("estimate", "exact", "o200k_base", "cl100k_base", "chars4")
@@ -12,15 +12,16 @@ FAMILIES = ("claude-4.7", "claude-3", "o200k", "cl100k")
 class Tokenizer:
     """Counts tokens for one family of models. This one estimates; a subclass overrides `measure`."""
 
-    def __init__(self, name: str, family: str) -> None:
+    def __init__(self, name: str, family: str, cache: Cache) -> None:
         self.name = name
         self.family = family
+        self.cache = cache
 
     def count(self, text: str) -> int:
         """The tokens of the text alone, with no message frame around it."""
         if not text:
             return 0
-        return remember(digest("tokens", self.name, self.family, text), lambda: self.measure(text))
+        return self.cache.remember(digest("tokens", self.name, self.family, text), lambda: self.measure(text))
 
     def count_part(self, text: str) -> int:
         """The tokens of a text that more text follows in the same message."""
@@ -32,7 +33,7 @@ class Tokenizer:
 
     def weigh(self, text: str) -> float:
         """A quick figure in proportion to `count`, for sharing a total among the parts of a text."""
-        return remember(digest("weight", self.family, text), lambda: self._estimate(text))
+        return self.cache.remember(digest("weight", self.family, text), lambda: self._estimate(text))
 
     def _estimate(self, text: str) -> float:
         from promptlint.tokens.estimate import estimate
@@ -64,21 +65,22 @@ class _Chars4(Tokenizer):
         return len(text) / 4
 
 
-def get_tokenizer(name: str, family: str) -> Tokenizer:
+def get_tokenizer(name: str, family: str, cache: Cache | None = None) -> Tokenizer:
     """The tokenizer `name` for models of `family`. A tiktoken encoding brings its own family."""
     if name not in NAMES:
         raise unknown("tokenizer", name, NAMES)
     if family not in FAMILIES:
         raise unknown("tokenizer family", family, FAMILIES)
+    cache = cache or Cache()
     if name == "estimate":
-        return Tokenizer(name, family)
+        return Tokenizer(name, family, cache)
     if name == "chars4":
-        return _Chars4(name, family)
+        return _Chars4(name, family, cache)
     if name != "exact":
-        return _Exact(name, name.removesuffix("_base"))
+        return _Exact(name, name.removesuffix("_base"), cache)
     if family.startswith("claude") and sys.version_info < (3, 12):
         raise PromptlintError(
             "exact counts for Claude need ctok, which needs Python 3.12 or later: "
             "install promptlint on a newer Python, or use --tokenizer estimate (offline) or --tokenizer api"
         )
-    return _Exact(name, family)
+    return _Exact(name, family, cache)

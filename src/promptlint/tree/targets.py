@@ -5,60 +5,78 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from promptlint.errors import PromptlintError
-from promptlint.tree import find_root
+from promptlint.tree.work import find_root
 
 
 class Targets(NamedTuple):
     root: str  # absolute
+    cwd: str  # absolute; what the user's paths are relative to
     starts: tuple[str, ...]  # at least one
     files: tuple[str, ...]  # findings are limited to these, unless there are none
 
+    def path_to(self, folder: str) -> str:
+        """A folder as the user would type it. From outside the repository it starts at the root, to stay portable."""
+        origin = self.cwd if contains(self.root, self.cwd) else self.root
+        path = os.path.relpath(os.path.join(self.root, folder), origin)
+        return os.path.join(os.curdir, path) if path.startswith("-") else path
 
-def locate(paths: Sequence[str]) -> Targets:
-    here = os.getcwd()
-    places = [_place(path) for path in paths or ["."]]
-    folders = [place for place, is_folder in places if is_folder]
-    files = [place for place, is_folder in places if not is_folder]
-    homes = [*folders, *map(os.path.dirname, files)]
-    roots = set(map(find_root, homes))
-    if len(roots) > 1:
-        raise PromptlintError("the paths are in different repositories; check each on its own")
-    root = roots.pop()
-    if root is None:
-        below_here = not folders and all(contains(here, home) for home in homes)
-        root = here if below_here else os.path.commonpath(homes)
-    starts = folders or [here if contains(root, here) else root]
-    limited_to = [] if folders and all(any(contains(f, file) for f in folders) for file in files) else files
-    if folders and limited_to:
-        raise PromptlintError("name either folders or files, not both")
+
+def locate(paths: Sequence[str], cwd: str) -> Targets:
+    folders, files = _folders_and_files(paths or ["."], cwd)
+    root = _common_root(folders, files, cwd)
+    if folders:
+        if not all(any(contains(folder, file) for folder in folders) for file in files):
+            raise PromptlintError("name either folders or files, not both")
+        starts, files = folders, []
+    else:
+        starts = [cwd if contains(root, cwd) else root]
     return Targets(
         root,
-        tuple(dict.fromkeys(relative(start, root) for start in starts)),
-        tuple(relative(file, root) for file in limited_to),
+        cwd,
+        tuple(dict.fromkeys(relative(start, root, cwd) for start in starts)),
+        tuple(relative(file, root, cwd) for file in files),
     )
 
 
-def relative(path: str, root: str) -> str:
+def relative(path: str, root: str, cwd: str) -> str:
     """A path on disk as the tree names it. Its last part may be a link, or not exist."""
-    absolute = _in_its_real_folder(path)
+    absolute = _in_its_real_folder(os.path.join(cwd, path))
     if not contains(root, absolute):
         raise PromptlintError(f"{path} is outside the repository")
     return absolute[len(root) :].strip(os.sep).replace(os.sep, "/")
 
 
-def _place(path: str) -> tuple[str, bool]:
-    """The real place of a folder; of a file, only its folder's, since a link must not lead us out of the root."""
-    if os.path.isdir(path):
-        return os.path.realpath(path), True
-    if not os.path.lexists(path):
-        raise PromptlintError(f"{path}: no such file or folder")
-    return _in_its_real_folder(path), False
+def contains(folder: str, path: str) -> bool:
+    return (path + os.sep).startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def _folders_and_files(paths: Sequence[str], cwd: str) -> tuple[list[str], list[str]]:
+    """As absolute paths. A file that is a link is not followed, since it could lead out of the root."""
+    folders, files = [], []
+    for path in paths:
+        absolute = os.path.join(cwd, path)
+        if not path or not os.path.lexists(absolute):
+            raise PromptlintError(f"{path}: no such file or folder")
+        if os.path.isdir(absolute):
+            folders.append(os.path.realpath(absolute))
+        else:
+            files.append(_in_its_real_folder(absolute))
+    return folders, files
+
+
+def _common_root(folders: list[str], files: list[str], cwd: str) -> str:
+    """The git top level or, outside git, a folder that holds all the paths."""
+    places = [*folders, *map(os.path.dirname, files)]
+    roots = set(map(find_root, places))
+    if len(roots) > 1:
+        raise PromptlintError("the paths are in different repositories; check each on its own")
+    if root := roots.pop():
+        return root
+    if not folders and all(contains(cwd, place) for place in places):
+        return cwd
+    return os.path.commonpath(places)
 
 
 def _in_its_real_folder(path: str) -> str:
-    folder, name = os.path.split(os.path.abspath(path))
+    folder, name = os.path.split(os.path.normpath(path))
     return os.path.join(os.path.realpath(folder), name)
-
-
-def contains(folder: str, path: str) -> bool:
-    return (path + os.sep).startswith(folder.rstrip(os.sep) + os.sep)

@@ -11,7 +11,6 @@ from promptlint.agents.shared.imports import Importer, Refusal
 from promptlint.agents.shared.loader import ALWAYS, Loader, Source, Trigger, absolute, relative
 from promptlint.agents.shared.scoping import Scoping, check_unscoped, unscoped
 from promptlint.agents.shared.settings import Settings, strings
-from promptlint.cache import cached
 from promptlint.model import Piece
 from promptlint.text.frontmatter import Frontmatter, find_frontmatter, read_frontmatter
 from promptlint.text.globs import Globs
@@ -56,21 +55,11 @@ def scope_of(loader: Loader, front: Frontmatter, folder: str, inherited: Trigger
     patterns = front.items("paths")
     if all(pattern.removesuffix("/**") in ("**", "") for pattern in patterns):
         return inherited
-    return loader.on_match(patterns, folder, _matches_touched)
-
-
-def _matches_touched(patterns: list[str], path: str) -> bool:
-    return _matches([*map(str.lower, patterns)], path.lower())
+    return loader.on_match(patterns, folder, _matches_any_case)
 
 
 def _matches_any_case(patterns: list[str], path: str) -> bool:
-    """For many paths, which would crowd the cache."""
     return _globs(tuple(map(str.lower, patterns))).matches(path.lower())
-
-
-@cached
-def _matches(patterns: list[str], path: str) -> bool:
-    return _globs(tuple(patterns)).matches(path)
 
 
 @lru_cache
@@ -174,7 +163,7 @@ class _Memory(Importer):
             return True
         if not self._denied:
             return False
-        return _matches(self._denied, path if path.startswith("~/") else relative(path, self.loader.start))
+        return _globs(tuple(self._denied)).matches(path if path.startswith("~/") else relative(path, self.loader.start))
 
     def mentions(self, source: Source) -> list[Mention]:
         return in_markdown(source.text, _start_of_body(source.text)).mentions

@@ -4,7 +4,6 @@ import posixpath
 import re
 from functools import lru_cache
 
-from promptlint.cache import cached
 from promptlint.text.globs import IgnoreFile
 from promptlint.tree import Tree, folders_down_to, inside, join
 
@@ -36,7 +35,6 @@ def submodules(tree: Tree) -> list[str]:
     return [path.strip('"') for path in re.findall(r"(?m)^[ \t]*+path[ \t]*+=[ \t]*+(.*\S)", text)]
 
 
-@cached
 def _ignores(gitignore: str, path: str) -> bool:
     return bool(_ignore_file(gitignore).verdict(path))
 

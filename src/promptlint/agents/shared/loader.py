@@ -67,6 +67,8 @@ class Source(NamedTuple):
             "line": 1,
             "end_line": fields.get("end_line") or count_lines(self.text),
             "component": "instructions",
+            "file_text": self.text,
+            "secret": is_secret(self.path) or is_secret(self.real),
             "partial": self.partial and kind != "listing",
         }
         return Piece(kind=kind, path=self.real, body=body, **trigger._asdict(), **(whole | fields))

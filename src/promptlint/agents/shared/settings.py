@@ -3,11 +3,11 @@
 import json
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from promptlint.agents.shared.loader import Loader, Source
 from promptlint.agents.shared.work_limit import too_large
-from promptlint.cache import cached
 from promptlint.model import Kind, Piece
 from promptlint.text.markdown import count_lines
 
@@ -94,7 +94,7 @@ def entries(files: Iterable[Settings], key: str) -> dict[str, tuple[Settings, An
     return {name: (file, value) for file in files for name, value in get(file.data, key, dict[str, Any]()).items()}
 
 
-@cached
+@lru_cache(maxsize=256)
 def _parse(text: str, syntax: Syntax) -> list[Any]:
     if syntax != "JSON with comments":  # Gemini's parser takes neither a BOM nor an empty file
         text = text.removeprefix("\ufeff")

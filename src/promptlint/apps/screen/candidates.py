@@ -5,7 +5,7 @@ from functools import partial
 
 from promptlint.apps.files import Files
 from promptlint.apps.screen import paths
-from promptlint.cache import digest, remember
+from promptlint.cache import digest
 from promptlint.errors import PromptlintError
 from promptlint.scan import Scope
 from promptlint.text.encodings import wide_encoding
@@ -37,7 +37,7 @@ def find_candidates(scope: Scope, files: Files) -> list[str]:
     for folder, held in folders.items():
         if not is_skipped(folder) and (chosen := sorted(path for path in held if path.endswith(suffixes))):
             stamps = "\0".join([f"{path}\0{_stamp(files, path)}" for path in chosen])
-            found += remember(digest("app candidates", stamps), partial(_screen, files, chosen))
+            found += scope.cache.remember(digest("app candidates", stamps), partial(_screen, files, chosen))
     return sorted(path for path in found if not path.startswith(skills) and not scope.config.exclude.matches(path))
 
 
