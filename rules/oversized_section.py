@@ -4,7 +4,6 @@ from typing import Any
 from promptlint.advice.document import OPENING_CHARACTERS
 from promptlint.advice.oversized import Oversized, oversized
 from promptlint.advice.reasons import IS_A_STEP
-from promptlint.advice.selection import oversized
 from promptlint.linter.wording import format_tokens
 from promptlint.model import Finding
 from promptlint.scan import Scan

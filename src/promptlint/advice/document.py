@@ -8,7 +8,6 @@ from typing import NamedTuple
 from promptlint.advice import advise
 from promptlint.advice.files import is_main, is_prose
 from promptlint.advice.reasons import HAS_MOVED, SERVES_A_TASK
-from promptlint.agents import is_secret
 from promptlint.model import Advice, Context, Piece, Section
 from promptlint.scan import Scan
 from promptlint.text.generated import end_before_generated, generated_blocks, overlapping
@@ -41,7 +40,7 @@ def always_loaded(scan: Scan) -> Iterator[tuple[Reading, ...]]:
     groups: dict[tuple[str, int], dict[str, Reading]] = {}
     for context in scan.contexts:
         for piece in context.always:
-            if piece.kind in KINDS and not is_secret(piece.path):
+            if piece.kind in KINDS and not piece.secret:
                 key = (piece.path, piece.line if context.kind == "app" else 0)
                 groups.setdefault(key, {}).setdefault(context.name, Reading(context, piece))
     for group in groups.values():

@@ -9,6 +9,7 @@ from promptlint.advice.prohibitions import emphatic_text
 from promptlint.advice.reasons import IS_AN_INDEX, IS_BINDING, IS_THE_PROMPT
 from promptlint.advice.scoped import scope_of
 from promptlint.scan import Scope
+from promptlint.text.address import place_at
 
 # What a move leaves on every request, besides the prohibitions that stay.
 POINTER_TOKENS = 50

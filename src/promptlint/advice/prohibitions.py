@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from promptlint.advice.blocks import Block, blocks_of
 from promptlint.advice.conditions import copy_with_conditions
-from promptlint.advice.words import Words, is_shouted
+from promptlint.advice.vocabulary import Words, is_shouted
 
 QUOTE_CHARACTERS = 160
 _DESCRIBES = r"(?<=, )never (?:[a-z]+[^e\W]ed|paid|shown|sent|kept|written)\b"  # as in "stored, never shown"

@@ -8,7 +8,6 @@ from promptlint.advice.document import KINDS, Reading
 from promptlint.advice.editable import edit_refusal, name_refusal
 from promptlint.advice.files import is_divisible, is_prose
 from promptlint.advice.pointer import opens_with_pointer, pointer
-from promptlint.advice.readings import KINDS, Reading
 from promptlint.extract import section
 from promptlint.extract.cut import Cut, cut_lines
 from promptlint.extract.imports import check_no_secret, mentions, unimported

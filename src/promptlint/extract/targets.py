@@ -5,9 +5,7 @@ import re
 from typing import NamedTuple
 
 from promptlint.advice.files import is_main, is_prose
-from promptlint.advice.generated import end_before_generated
-from promptlint.advice.hierarchy import title_of
-from promptlint.advice.selection import oversized
+from promptlint.advice.oversized import oversized
 from promptlint.errors import PromptlintError, unknown
 from promptlint.linter.registry import RuleSet
 from promptlint.linter.run import is_excluded
