@@ -6,7 +6,7 @@ import random
 import pytest
 
 from helpers import prose
-from promptlint.apps.evaluate.limits import MAX_SOURCE_BYTES
+from promptlint.apps.limits import MAX_SOURCE_BYTES
 from promptlint.tree import MAX_FILE_BYTES
 
 BUDGET = {"promptlint.toml": "budget = 500"}

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from promptlint.apps.files import Files
 from promptlint.apps.screen.candidates import find_candidates
-from promptlint.apps.screen.paths import TEXT_SUFFIXES
+from promptlint.apps.suffixes import TEXT_SUFFIXES
 from promptlint.model import Context, Skipped
 from promptlint.scan import Scope
 

@@ -6,11 +6,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from promptlint.apps.found import Group, Part
-from promptlint.apps.screen.paths import SOURCE_SUFFIXES, shared_folders
+from promptlint.apps.languages import LANGUAGES, SOURCE_SUFFIXES, language_of
+from promptlint.apps.languages.base import Language, shared_folders
 from promptlint.model import Context
 from promptlint.tree import Tree, folders_down_to, join
 
-_MANIFESTS = ("package.json", "pyproject.toml", "setup.py")
+_MANIFESTS = [name for language in LANGUAGES for name in language.manifests]
 _IN_TOOLS = r"/tools(?:\.\w+|(?:/[^/]+){1,2})$"
 
 
@@ -65,10 +66,10 @@ def _nearest(servers: Sequence[Group], path: str) -> Group:
     return max(servers, key=lambda server: shared_folders(server.path, path))
 
 
-def _package(tree: Tree, path: str) -> tuple[str, bool]:
+def _package(tree: Tree, path: str) -> tuple[str, Language | None]:
     folders = reversed(folders_down_to(posixpath.dirname(path)))
     found = (folder for folder in folders if any(join(folder, name) in tree.files for name in _MANIFESTS))
-    return next(found, ""), path.endswith(".py")
+    return next(found, ""), language_of(path)
 
 
 def _merged(groups: Iterable[Group]) -> list[Group]:

@@ -1,15 +1,19 @@
 """Reads files and notes what was read, so that a result is kept for exactly as long as its inputs stay the same."""
 
+import posixpath
 from codecs import BOM_UTF8
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
-from promptlint.apps.evaluate.limits import MAX_FILES_READ, Skip
-from promptlint.apps.screen.paths import DATA_SUFFIXES, IMPORT_SETTINGS
+from promptlint.apps.limits import MAX_FILES_READ, Skip
+from promptlint.apps.suffixes import DATA_SUFFIXES
+from promptlint.apps.text import Place, Text, written
 from promptlint.cache import Cache, digest
-from promptlint.errors import PromptlintError
+from promptlint.errors import FileError, PromptlintError
 from promptlint.text.encodings import wide_encoding
+from promptlint.text.markdown import count_lines
+from promptlint.text.parse_cost import is_too_costly
 from promptlint.tree import Tree
 from promptlint.tree.secrets import is_secret
 
@@ -22,6 +26,7 @@ class Files:
         self.parsed: dict[str, Any] = {}  # by path, for the length of one run
         self._asked: dict[tuple[str, str], Any] = {}
         self._read: set[str] = set()
+        self._manifests: set[str] = set()
 
     def remember(self, job: str, compute: Callable[[], Any], holds_text: Callable[[Any], bool]) -> Any:
         """The JSON value of a job that learns about files only through this object.
@@ -31,6 +36,7 @@ class Files:
 
         def traced() -> list[Any]:
             self._asked, self._read, self.unread = {}, set(), {}
+            self._manifests = set()
             return [compute(), [[*question, answer] for question, answer in self._asked.items()]]
 
         def is_private(result: list[Any]) -> bool:
@@ -55,6 +61,11 @@ class Files:
 
     def text(self, path: str) -> str:
         return self.read(path).decode(errors="replace")
+
+    def manifest(self, path: str) -> str:
+        """The text of a file that is read to resolve imports, such as package.json, and so holds no secret."""
+        self._manifests.add(path)
+        return self.text(path)
 
     def note_unread(self, path: str, error: PromptlintError) -> None:
         message = str(error)
@@ -90,7 +101,7 @@ class Files:
         return self.tree.stamp(path)
 
     def _may_hold_secrets(self, path: str) -> bool:
-        is_data = path.endswith(DATA_SUFFIXES) and path.rpartition("/")[2] not in IMPORT_SETTINGS
+        is_data = path.endswith(DATA_SUFFIXES) and path not in self._manifests
         return is_data or is_secret(path) or self.tree.is_ignored(path)
 
     @cached_property
@@ -99,6 +110,12 @@ class Files:
         for path in self.tree.files:
             by_name.setdefault(path[path.rfind("/") + 1 :], []).append(path)
         return by_name
+
+
+def whole_file(files: Files, path: str) -> Text:
+    if is_too_costly(content := files.text(path)):
+        raise FileError(path, f"{path} is too large to count")
+    return written(content, 1, Place(path, 1, count_lines(content), posixpath.basename(path)))
 
 
 def require_utf8(content: bytes) -> None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from promptlint.model import Piece, Tool
 
 if TYPE_CHECKING:
-    from promptlint.apps.evaluate.text import Place
+    from promptlint.apps.text import Place
 
 # What the user says that a file holds. "named": anything that we recognise, or else a system prompt.
 Claim = Literal["", "named", "prompts", "tools"]

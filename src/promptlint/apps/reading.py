@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from promptlint.apps.evaluate.limits import Skip
+from promptlint.apps import suffixes
 from promptlint.apps.files import Files, require_utf8
 from promptlint.apps.found import Claim, Group, Part, as_rows, from_rows
+from promptlint.apps.languages import SOURCE_SUFFIXES, language_of
+from promptlint.apps.limits import Skip
 from promptlint.apps.screen import paths
 from promptlint.errors import PromptlintError
 from promptlint.model import Skipped
@@ -45,7 +47,7 @@ class Reader:
         """What was found; and why this file, or one that it needs, could not be read."""
         found: list[Group] = []
         try:
-            may_be_link = claim or path.endswith(paths.TEXT_SUFFIXES)  # the others were read to be chosen
+            may_be_link = claim or path.endswith(suffixes.TEXT_SUFFIXES)  # the others were read to be chosen
             if real := self.files.real(path) if may_be_link else path:
                 found.extend(self._recognise(real, claim))
         except Skip as error:
@@ -54,26 +56,26 @@ class Reader:
             self.files.unread[path] = "nests too deeply"
         except PromptlintError as error:
             is_missing = self.files.tree.why_missing(self.files.tree.real(path) or path)
-            if not is_missing and (claim or path.endswith(paths.TEXT_SUFFIXES)):
+            if not is_missing and (claim or path.endswith(suffixes.TEXT_SUFFIXES)):
                 raise  # a prompt that is too large to count must not pass for none
             self.files.note_unread(path, error)
         return [as_rows(found), self.files.unread]
 
     def _recognise(self, path: str, claim: Claim) -> Iterator[Group]:
         found: list[Group] = []
-        if path.endswith(paths.SOURCE_SUFFIXES + paths.DATA_SUFFIXES):
+        if path.endswith(SOURCE_SUFFIXES + suffixes.DATA_SUFFIXES):
             require_utf8(self.files.read(path))
-        if path.endswith(paths.SOURCE_SUFFIXES):
+        if language := language_of(path):
             from promptlint.apps.recognize.source_files import SourceFile
 
-            yield from SourceFile(self.files, path).groups(claim)
+            yield from SourceFile(self.files, path, language).groups(claim)
             return
-        if path.endswith(paths.DATA_SUFFIXES):
+        if path.endswith(suffixes.DATA_SUFFIXES):
             from promptlint.apps.recognize import data_files
 
             found = [group for group in data_files.groups(self.files, path, certain=claim == "tools") if group.parts]
             yield from found
-        is_text = not path.endswith(paths.DATA_SUFFIXES)
+        is_text = not path.endswith(suffixes.DATA_SUFFIXES)
         if not found and claim != "tools" and (claim or (is_text and not paths.is_agents_own(path))):
             from promptlint.apps.recognize import prompt_files
 

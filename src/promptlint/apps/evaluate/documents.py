@@ -5,17 +5,17 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from promptlint.apps.evaluate.limits import MAX_NESTING, TOO_DEEP, Skip, Steps
-from promptlint.apps.evaluate.text import Place, Run, Text, reflowed, rows
+from promptlint.apps import suffixes
 from promptlint.apps.evaluate.values import UNKNOWN, Items, Lazy, Record, Value, as_string, elements
-from promptlint.apps.screen import paths
+from promptlint.apps.limits import MAX_NESTING, TOO_DEEP, Skip, Steps
+from promptlint.apps.text import Place, Run, Text, reflowed, rows
 from promptlint.text.markdown import count_lines
 
 _TOML_STRING = r"""(?s:"{3}(?:[^\\]|\\.)*?"{3,5}|'{3}.*?'{3,5})|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
 
 
 def parse(path: str, content: str, steps: Steps) -> Value:
-    reader = _Json if path.endswith(paths.JSON_SUFFIXES) else _Toml if path.endswith(".toml") else _Yaml
+    reader = _Json if path.endswith(suffixes.JSON_SUFFIXES) else _Toml if path.endswith(".toml") else _Yaml
     return reader(path, content, steps).read()
 
 

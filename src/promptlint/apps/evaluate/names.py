@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 
 from tree_sitter import Node
 
+from promptlint.apps import suffixes
 from promptlint.apps.evaluate import documents, operations
-from promptlint.apps.evaluate.limits import MAX_DEPTH, MAX_SOURCE_BYTES, Steps
-from promptlint.apps.evaluate.source import Bound, Source, encloses
-from promptlint.apps.evaluate.text import GAP, Text, unplaced
 from promptlint.apps.evaluate.values import (
     UNKNOWN,
     Class,
@@ -25,16 +24,16 @@ from promptlint.apps.evaluate.values import (
     either,
     largest_option,
 )
-from promptlint.apps.files import Files
-from promptlint.apps.languages import base as forms
-from promptlint.apps.languages import imports
-from promptlint.apps.recognize.prompt_files import whole_file
+from promptlint.apps.files import Files, whole_file
+from promptlint.apps.languages import forms, language_of
+from promptlint.apps.languages.base import Language, nearest_file
+from promptlint.apps.languages.source import Bound, Source, encloses
+from promptlint.apps.limits import MAX_DEPTH, MAX_SOURCE_BYTES, Steps
 from promptlint.apps.screen import paths
+from promptlint.apps.text import GAP, Text, unplaced
 from promptlint.errors import FileError, PromptlintError
 
-_SELF = ("self", "cls", "this")
-_OWN_FILE = ("__file__", "__filename", "import.meta.url", "import.meta.filename")
-_OWN_FOLDER = ("__dirname", "import.meta.dirname", "import.meta.dir")
+_ROOT = "\0root"  # starts a path that is built from the importing file's own
 
 
 class Frame:
@@ -52,40 +51,45 @@ class Names:
         self._files = files
         self._steps = steps
         self._value = value
-        self._modules: dict[tuple[str, str], str | None] = {}
+        self._modules: dict[tuple[str, str], tuple[str, ...]] = {}
         self._asking: set[tuple[object, str]] = set()
 
-    def source(self, path: str) -> Source:
+    def source(self, path: str, language: Language) -> Source:
         self._files.use(path)
         if path not in self._files.parsed:
             if len(code := self._files.read(path)) > MAX_SOURCE_BYTES:
                 raise FileError(
                     path, f"{path} has {len(code):,} bytes of source, and the limit is {MAX_SOURCE_BYTES:,}"
                 )
-            self._files.parsed[path] = Source(path, code)
+            self._files.parsed[path] = Source(path, code, language)
         source: Source = self._files.parsed[path]
         return source
 
     def read(self, reader: str, path: Text) -> Value:
         """The text of the file that code in `reader` opens."""
-        if found := imports.data_file(self._files, reader, path.value, partial=path.partial):
+        if found := _find_data_file(self._files, reader, path.value, partial=path.partial):
             try:
                 return whole_file(self._files, found)
             except PromptlintError as error:
                 self._files.note_unread(found, error)
         return UNKNOWN
 
+    def embedded(self, source: Source, path: str) -> Value:
+        """The text of a file that the compiler includes."""
+        return self.read(source.path, unplaced(posixpath.join(_ROOT, posixpath.dirname(source.path), path)))
+
     def document(self, path: str) -> Value:
         """What a JSON, YAML or TOML file holds."""
         return documents.parse(path, self._files.text(path), self._steps)
 
     def look_up(self, source: Source, use: Node, name: str, frame: Frame) -> Value:
-        if name in _OWN_FILE or name in _OWN_FOLDER:
-            own = f"{imports.ROOT}/{source.path}"
-            return unplaced(own if name in _OWN_FILE else posixpath.dirname(own))
+        language = source.language
+        if name in language.own_file_names or name in language.own_folder_names:
+            own = f"{_ROOT}/{source.path}"
+            return unplaced(own if name in language.own_file_names else posixpath.dirname(own))
         for depth, scope in enumerate(source.scopes(use)):
-            if scope.type in source.syntax.CLASSES:
-                if name in _SELF:
+            if source.is_class(scope):
+                if name in language.self_names:
                     return self._value(source, scope, NO_ARGUMENTS)
                 if depth:
                     continue  # methods do not see the names of their class
@@ -97,7 +101,7 @@ class Names:
                 continue  # these change a mapping that is made further out
             if argument or before:
                 return self.fold(source, before, frame, use, argument)
-            if scope.type not in source.syntax.CLASSES:
+            if not source.is_class(scope):
                 return self.fold(source, bound, frame)
         return self._starred(source, name)
 
@@ -107,29 +111,27 @@ class Names:
     def attribute(self, source: Source, definition: Node, bases: Sequence[Lazy], name: str) -> Value:
         """What a class, its constructor or one of its bases sets."""
         own = source.bound(definition)
-        for constructor in (*own.get("__init__", ()), *own.get("constructor", ())):
+        constructors = (found for each in source.language.constructor_names for found in own.get(each, ()))
+        for constructor in constructors:
             assigned = source.bound(constructor.statement)
-            if bound := assigned.get(f"self.{name}") or assigned.get(f"this.{name}"):
-                return self.fold(source, bound, NO_ARGUMENTS)
+            for self_name in source.language.self_names:
+                if bound := assigned.get(f"{self_name}.{name}"):
+                    return self.fold(source, bound, NO_ARGUMENTS)
         if name in own:
             return self.fold(source, own[name], NO_ARGUMENTS)
         classes = (base for base in (lazy() for lazy in bases) if isinstance(base, Class))
         return self._first(definition.id, name, (base.attribute(name) for base in classes))
 
     def imported(self, source: Source, wanted: forms.Imported) -> Value:
-        is_python = source.path.endswith(".py")
-        find = imports.python_module if is_python else imports.script_module
-        if (source.path, wanted.module) not in self._modules:
-            self._modules[source.path, wanted.module] = find(self._files, source.path, wanted.module)
-        path = self._modules[source.path, wanted.module]
-        if path and not wanted.name and path.endswith(paths.DATA_SUFFIXES):
-            return self.document(path)
+        module = self._find_module(source, wanted.module)
+        if module and not wanted.name and module[0].endswith(suffixes.DATA_SUFFIXES):
+            return self.document(module[0])
         if not wanted.name:
             return Module(lambda name: self.imported(source, wanted._replace(name=name)))
-        found = self._first(path, wanted.name, (self._exported(each, wanted.name) for each in filter(None, [path])))
-        if is_python and isinstance(found, Unknown):
-            inner = f"{wanted.module.removesuffix('.')}.{wanted.name}"
-            if find(self._files, source.path, inner):
+        found = self._first(module, wanted.name, (self._exported(path, wanted.name) for path in module))
+        if isinstance(found, Unknown):
+            inner = source.language.submodule(wanted.module, wanted.name)
+            if inner and self._find_module(source, inner):
                 return self.imported(source, forms.Imported(inner))
         return found
 
@@ -142,8 +144,8 @@ class Names:
             return found.block == outermost or (use is not None and encloses(found.block, use))
 
         if use is not None:
-            bound = [found for found in bound if encloses(found.block, use) or not _leaves(found.block)]
-        outermost = bound and (source.scopes(bound[0].statement)[0].child_by_field_name("body") or source.root)
+            bound = [found for found in bound if encloses(found.block, use) or not source.ends_function(found.block)]
+        outermost = bound and source.language.body(source.scopes(bound[0].statement)[0])
         resets = (at for at in reversed(range(len(bound))) if bound[at].binding.how == "=" and is_certain(bound[at]))
         reset = next(resets, None)
         operands = [start()] if start and reset is None else []
@@ -180,21 +182,28 @@ class Names:
                 return frame.arguments.get(scope.id, {}).get(name, default)
         return None
 
+    def _find_module(self, importer: Source, module: str) -> tuple[str, ...]:
+        key = importer.path, module
+        if key not in self._modules:
+            self._modules[key] = tuple(importer.language.find_module(self._files, importer.path, module))
+        return self._modules[key]
+
     def _exported(self, path: str, name: str) -> Value:
+        language = language_of(path)
         try:
-            if not path.endswith(paths.SOURCE_SUFFIXES):
-                whole = self.document(path) if path.endswith(paths.DATA_SUFFIXES) else whole_file(self._files, path)
+            if language is None:
+                whole = self.document(path) if path.endswith(suffixes.DATA_SUFFIXES) else whole_file(self._files, path)
                 return whole if name == "default" else operations.member(whole, name)
-            if path not in self._files.parsed and not _may_export(self._files.read(path), name):
+            if path not in self._files.parsed and not language.may_export(self._files.read(path), name):
                 return Unknown(name)
-            source = self.source(path)
+            source = self.source(path, language)
         except PromptlintError as error:
             self._files.note_unread(path, error)
             return UNKNOWN
         bound = source.bound(source.root)
         if name in bound:
             return self.fold(source, bound[name], NO_ARGUMENTS)
-        if b"module.exports" in source.data and "default" in bound:
+        if language.exports_one_object(source.data) and "default" in bound:
             return operations.member(self.fold(source, bound["default"], NO_ARGUMENTS), name)
         return self._starred(source, name)
 
@@ -215,15 +224,15 @@ class Names:
             self._asking.remove((owner, name))
 
 
-def _leaves(block: Node) -> bool:
-    """Whether a branch ends the function, so that what it binds reaches nothing after it."""
-    last = block.named_child(block.named_child_count - 1)
-    return last is not None and last.type in ("return_statement", "raise_statement", "throw_statement")
-
-
-def _may_export(code: bytes, name: str) -> bool:
-    """Spares parsing each file behind an index of star exports."""
-    return any(mark in code for mark in (name.encode(), b"import *", b"export *", b"module.exports"))
+def _find_data_file(files: Files, reader: str, path: str, *, partial: bool) -> str | None:
+    """A relative path, or one whose start is unknown, means the nearest file that ends in it."""
+    if path.startswith(_ROOT):
+        found = None if partial else files.real(posixpath.normpath(f".{path.removeprefix(_ROOT)}"))
+    elif path.startswith("/") and not partial:
+        return None
+    else:
+        found = nearest_file(files, reader, files.ending(re.sub(r"^(\.*/)+", "", posixpath.normpath(path))))
+    return None if found is None or paths.is_agents_own(found) else found
 
 
 def _summed(operands: list[Value]) -> list[Value]:

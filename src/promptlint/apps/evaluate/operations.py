@@ -1,4 +1,4 @@
-"""The operators, string methods and file functions that prompts are built with, in either language."""
+"""The operators, string methods and file functions that prompts are built with, in any language."""
 
 from __future__ import annotations
 
@@ -6,11 +6,10 @@ import posixpath
 import re
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Protocol
 
+from promptlint.apps import suffixes, words
 from promptlint.apps.evaluate import templates
-from promptlint.apps.evaluate.limits import MAX_TEXT_CHARACTERS
-from promptlint.apps.evaluate.text import GAP, Place, Text, joined, separated, unplaced
 from promptlint.apps.evaluate.values import (
     UNKNOWN,
     Choice,
@@ -30,11 +29,9 @@ from promptlint.apps.evaluate.values import (
     largest_option,
     options,
 )
-from promptlint.apps.recognize import words
-from promptlint.apps.screen import paths
-
-if TYPE_CHECKING:
-    from promptlint.apps.evaluate.names import Names
+from promptlint.apps.languages.base import Language
+from promptlint.apps.limits import MAX_TEXT_CHARACTERS
+from promptlint.apps.text import GAP, Place, Text, joined, separated, unplaced
 
 _UNCHANGED = {"resolve", "absolute", "toString", "decode", "read", "text", "lower", "upper", "encode", "normalize"}
 _PASSED_THROUGH = {
@@ -52,6 +49,13 @@ _PASSED_THROUGH = {
 _DEDENTS = {"cleandoc", "stripIndent", "stripIndents", "outdent", "codeBlock"}
 _READS = {"open", "readFileSync", "readFile", "readTextFile", "readTextFileSync", "read_text", "file"}
 _PARSES = {"load", "loads", "safe_load", "parse"}
+
+
+class FileReader(Protocol):
+    """Reads the files that code opens."""
+
+    def read(self, reader: str, path: Text) -> Value: ...
+    def document(self, path: str) -> Value: ...
 
 
 def binary(operator: str, operands: Sequence[Value], place: Place) -> Value:
@@ -107,7 +111,7 @@ def index(owner: Value, keys: Sequence[Lazy], name: str, place: Place) -> Value:
     return member(chosen, as_string(key))
 
 
-def call(record: Record, names: Names) -> Value:
+def call(record: Record, reader: FileReader, language: Language) -> Value:
     """What a call returns. One that we cannot follow, such as a constructor, stands for itself."""
     name = record.callee
     if name in ("Path", "PurePath", "URL") and record.arguments:
@@ -115,18 +119,19 @@ def call(record: Record, names: Names) -> Value:
         return _path([_parent(as_text(given[1])), given[0]] if name == "URL" and given[1:] else given)
     if name in _PASSED_THROUGH and record.arguments and not (name == "String" and record.fields):  # TypeBox has one
         return record.argument(0)
-    if not name or name.lstrip("_")[:1].isupper() or words.makes_tool(name):
+    is_constructor = language.capitalises_constructors and name.lstrip("_")[:1].isupper()
+    if not name or is_constructor or words.makes_tool(name):
         return record
     receiver = record.receiver()
     if isinstance(largest_option(receiver), Text):
-        return either(_text_method(text, record, names) for text in options(receiver) if isinstance(text, Text))
+        return either(_text_method(text, record, reader) for text in options(receiver) if isinstance(text, Text))
     if isinstance(items := largest_option(receiver), Items):
         if name == "map":
             return mapped(items, record.argument(0))
         return _join(record.argument(0), items) if name == "join" else items if name == "filter" else UNKNOWN
     if isinstance(receiver, Record) and name == "get" and not receiver.callee:
         return either([index(receiver, record.arguments, name, record.place), record.argument(1)])
-    if (found := _library_function(record, names)) is not None:
+    if (found := _library_function(record, reader, language)) is not None:
         return found
     if isinstance(function := largest_option(record.target()), Function):
         result = function.call(record.arguments, record.fields)
@@ -152,12 +157,12 @@ def cleaned(text: Text) -> Text:
     return text.dedented(spare_first_line=True).stripped()
 
 
-def _library_function(record: Record, names: Names) -> Value:
+def _library_function(record: Record, reader: FileReader, language: Language) -> Value:
     """None when the call is none of them."""
     name = record.callee
     if name == "dedent" or name in _DEDENTS:
         text = as_text(record.argument(0))
-        return text.dedented() if name == "dedent" and record.place.path.endswith(".py") else cleaned(text)
+        return text.dedented() if name == "dedent" and not language.dedent_trims else cleaned(text)
     if name in ("getenv", "get") and len(record.arguments) == 2:
         return either([UNKNOWN, record.argument(1)])
     if name == "cast":
@@ -171,20 +176,24 @@ def _library_function(record: Record, names: Names) -> Value:
     if name in _READS or is_loader or name in _PARSES:
         text = as_text(record.argument(0))
         whole = next((run.place.path for run in text.runs[:1] if run.place.offset < 0), "")
-        if name in _PARSES and whole.endswith(paths.DATA_SUFFIXES):
-            return names.document(whole)
-        if name in _READS or (text.value.endswith(paths.TEXT_SUFFIXES) and not isinstance(record.target(), Function)):
-            return names.read(record.place.path, text)
+        if name in _PARSES and whole.endswith(suffixes.DATA_SUFFIXES):
+            return reader.document(whole)
+        if name in _READS or (
+            text.value.endswith(suffixes.TEXT_SUFFIXES) and not isinstance(record.target(), Function)
+        ):
+            return reader.read(record.place.path, text)
     return None
 
 
-def _text_method(text: Text, record: Record, names: Names) -> Value:
+def _text_method(text: Text, record: Record, reader: FileReader) -> Value:
     name = record.callee
     if name in ("strip", "lstrip", "rstrip", "trim", "trimStart", "trimEnd"):
         left, right = name not in ("rstrip", "trimEnd"), name not in ("lstrip", "trimStart")
         return text.stripped(as_string(record.argument(0)) or None, left=left, right=right)
     if name in ("format", "format_map"):
         return templates.formatted(text, record)
+    if name == "sprintf":
+        return templates.printf_formatted(text, record)
     if name in ("render", "substitute", "safe_substitute"):
         return templates.rendered(text, record)
     if name in ("replace", "replaceAll"):
@@ -194,10 +203,15 @@ def _text_method(text: Text, record: Record, names: Names) -> Value:
         return added([text, *(argument() for argument in record.arguments)])
     if name == "join":
         return _join(text, record.argument(0))
+    return _path_method(text, record, reader)
+
+
+def _path_method(text: Text, record: Record, reader: FileReader) -> Value:
+    name = record.callee
     if name in ("joinpath", "with_name"):
         return _path([text if name == "joinpath" else _parent(text), *(argument() for argument in record.arguments)])
     if name in ("read_text", "open"):
-        return names.read(record.place.path, text)
+        return reader.read(record.place.path, text)
     return text if name in _UNCHANGED else UNKNOWN
 
 

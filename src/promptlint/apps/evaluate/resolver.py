@@ -5,11 +5,9 @@ from functools import partial
 
 from tree_sitter import Node
 
+from promptlint.apps import words
 from promptlint.apps.evaluate import operations
-from promptlint.apps.evaluate.limits import MAX_CALLS, MAX_DEPTH, Steps
 from promptlint.apps.evaluate.names import NO_ARGUMENTS, Frame, Names
-from promptlint.apps.evaluate.source import Source
-from promptlint.apps.evaluate.text import Place, Run, Text, joined
 from promptlint.apps.evaluate.values import (
     UNKNOWN,
     Class,
@@ -27,8 +25,10 @@ from promptlint.apps.evaluate.values import (
     largest_option,
 )
 from promptlint.apps.files import Files
-from promptlint.apps.languages import base as forms
-from promptlint.apps.recognize import words
+from promptlint.apps.languages import forms
+from promptlint.apps.languages.source import Source
+from promptlint.apps.limits import MAX_CALLS, MAX_DEPTH, Steps
+from promptlint.apps.text import Place, Run, Text, joined
 
 
 class Resolver:
@@ -62,8 +62,8 @@ class Resolver:
         """A mapping or a call as it is written. An object that is passed last counts as named arguments."""
         fields: dict[str, Lazy] = {}
         is_open = False
-        given = [argument for argument in call.arguments if argument.type == "object"][-1:]
-        for key, value in [*((None, argument) for argument in given), *call.entries]:
+        given = source.options_argument(call.arguments)
+        for key, value in [(None, given), *call.entries] if given else call.entries:
             if key is not None:
                 name = key if isinstance(key, str) else as_string(self.value(source, key, frame))
                 fields[name] = self.lazy(source, value, frame)
@@ -88,28 +88,47 @@ class Resolver:
         )
 
     def _evaluate(self, source: Source, node: Node, frame: Frame) -> Value:
-        value = partial(self.value, source, frame=frame)
         match form := source.form(node):
+            case forms.Name():
+                return self.names.look_up(source, node, form.name, frame)
+            case forms.Member():
+                return self.names.member(source, form, frame)
+            case forms.Imported():
+                return self.names.imported(source, form)
+            case forms.Embedded():
+                return self.names.embedded(source, form.path)
+            case forms.Index() | forms.Call() | forms.MethodCall() | forms.Binary() | forms.Either():
+                return self._evaluate_operation(source, node, form, frame)
+        return self._evaluate_literal(source, node, form, frame)
+
+    def _evaluate_operation(self, source: Source, node: Node, form: forms.Form, frame: Frame) -> Value:
+        value, lazy = partial(self.value, source, frame=frame), partial(self.lazy, source, frame=frame)
+        match form:
+            case forms.Index():
+                keys = [lazy(key) for key in form.keys]
+                return operations.index(value(form.owner), keys, last_name(source, form.owner), source.span(node))
+            case forms.Call():
+                return operations.call(self.record(source, node, form, frame), self.names, source.language)
+            case forms.MethodCall():
+                arguments = [lazy(argument) for argument in form.arguments]
+                record = Record({}, source.span(node), form.name, arguments, receiver=lazy(form.owner))
+                return operations.call(record, self.names, source.language)
+            case forms.Binary():
+                operands = [value(operand) for operand in _operands(source, form)]
+                return operations.binary(form.operator, operands, source.span(node))
+            case forms.Either():
+                return either(map(value, form.options))
+        return UNKNOWN
+
+    def _evaluate_literal(self, source: Source, node: Node, form: forms.Form, frame: Frame) -> Value:
+        value = partial(self.value, source, frame=frame)
+        match form:
             case forms.Constant():
                 return form.value
             case forms.Template():
                 place = source.place(node)
                 texts = (Text([Run(*part, place)]) if isinstance(part, tuple) else value(part) for part in form.parts)
                 return joined(map(as_text, texts))
-            case forms.Name():
-                return self.names.look_up(source, node, form.name, frame)
-            case forms.Member():
-                return self.names.member(source, form, frame)
-            case forms.Index():
-                keys = [self.lazy(source, key, frame) for key in form.keys]
-                return operations.index(value(form.owner), keys, last_name(source, form.owner), source.span(node))
-            case forms.Call():
-                return operations.call(self.record(source, node, form, frame), self.names)
-            case forms.Binary():
-                operands = [value(operand) for operand in _operands(source, form)]
-                return operations.binary(form.operator, operands, source.span(node))
-            case forms.Either():
-                return either(map(value, form.options))
             case forms.Listed():
                 return Items(list(self._items(source, form.items, frame)))
             case forms.FunctionForm():
@@ -117,8 +136,6 @@ class Resolver:
                 return operations.mapped(value(form.over), function) if form.over else function
             case forms.ClassForm():
                 return self._class(source, node, form)
-            case forms.Imported():
-                return self.names.imported(source, form)
         return UNKNOWN
 
     def _items(self, source: Source, nodes: Sequence[Node], frame: Frame) -> Iterator[Lazy]:
@@ -147,7 +164,7 @@ class Resolver:
             return found
 
         parameters = [self._field(source, found.name, found.annotation, found.default) for found in form.parameters]
-        place = source.span(node, source.name(node) if node.type in source.syntax.HOLDERS else "")
+        place = source.span(node, source.name(node) if source.is_holder(node) else "")
         decorators = [self._decorator(source, decorator, frame) for decorator in form.decorators]
         return Function(place, self._doc(source, form.doc), parameters, call, decorators, form.is_getter)
 
@@ -160,7 +177,7 @@ class Resolver:
         fields, methods = [], []
         for name, bound in source.bound(node).items():
             value = (last := bound[-1].binding).value
-            if isinstance(value, Node) and value.type in source.syntax.HOLDERS:
+            if isinstance(value, Node) and source.is_holder(value):
                 methods.append(self.lazy(source, value))
             elif value is None or isinstance(value, Node):
                 fields.append(self._field(source, name, last.annotation, value))
@@ -205,7 +222,7 @@ def _variable(source: Source, call: Node, callee: str, fields: Mapping[str, Lazy
     is_tool = callee.lower().endswith("tool")
     is_named = is_tool or "execute" in fields or words.is_agent(callee) or words.is_server(callee)
     holder = source.holder(call) if is_named else None
-    return source.name(holder) if holder and (is_tool or source.syntax.held(holder)[1] == call) else ""
+    return source.name(holder) if holder and (is_tool or source.language.held(holder)[1] == call) else ""
 
 
 def _operands(source: Source, form: forms.Binary) -> list[Node]:

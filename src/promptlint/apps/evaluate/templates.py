@@ -3,12 +3,13 @@
 import re
 from itertools import count
 
-from promptlint.apps.evaluate.limits import MAX_NESTING
-from promptlint.apps.evaluate.text import EMPTY, GAP, Text, joined
 from promptlint.apps.evaluate.values import UNKNOWN, Items, Record, Value, as_text, largest_option
+from promptlint.apps.limits import MAX_NESTING
+from promptlint.apps.text import EMPTY, GAP, Text, joined
 
 _FORMAT_FIELD = r"\{\{|\}\}|\{(\w*+)([^{}\n]{0,80})\}"
 _PERCENT_FIELD = r"%%|%(?:\((\w{1,80})\))?[-\d.]{0,8}[sdrf]"
+_PRINTF_FIELD = r"%%|%[-+# \d.]{0,8}(?:\[(\d{1,3})\])?([a-zA-Z])"
 _VARIABLE = r"\{\{ ?(\w{1,80}) ?\}\}|\$\{?(\w{1,80})\}?"
 # An expression has no colon or quote at its start, which tells it from the doubled braces of JSON in a format string.
 _TAG = r"\{%[-+]?\s*+(\w+)[^%]{0,500}%\}|\{\{\{?[-~]?\s*+([#/]?[\w@$>!]+)(?!\"?:)[^{}]{0,500}\}\}\}?|\{#[^#]{0,500}#\}"
@@ -41,6 +42,20 @@ def percent_formatted(text: Text, operand: Value) -> Text:
         return as_text(given.get(match[1]) if match[1] and isinstance(given, Record) else next(values, UNKNOWN))
 
     return text.substitute(_PERCENT_FIELD, replace)
+
+
+def printf_formatted(text: Text, call: Record) -> Text:
+    """`sprintf`, where `%[2]s` means the second argument."""
+    position = 0
+
+    def replace(match: re.Match[str]) -> Text:
+        nonlocal position
+        if match[0] == "%%":
+            return text.slice(match.start(), match.start() + 1)
+        position = max(int(match[1]), 1) if match[1] else position + 1
+        return as_text(call.argument(position - 1))
+
+    return text.substitute(_PRINTF_FIELD, replace)
 
 
 def rendered(text: Text, call: Record) -> Text:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-from promptlint.apps.evaluate.limits import MAX_ALTERNATIVES, MAX_NESTING, TOO_DEEP, Skip
-from promptlint.apps.evaluate.text import GAP, Place, Text, unplaced
+from promptlint.apps.limits import MAX_ALTERNATIVES, MAX_NESTING, TOO_DEEP, Skip
+from promptlint.apps.text import GAP, Place, Text, unplaced
 
 
 class Unknown(NamedTuple):

@@ -1,169 +1,96 @@
-"""The few forms of syntax that the resolver knows. Each language's adapter reads its own nodes as these."""
+"""All that the evaluator and the recognisers need to know about a programming language."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, TypeAlias
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from promptlint.apps.files import Files
+from promptlint.apps.languages.forms import Binding, Form
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 
-class Constant(NamedTuple):
-    value: bool | int | float | None
+class NodeTypes(NamedTuple):
+    """The tree-sitter node types that play each role. `Source` answers questions about them."""
+
+    functions: frozenset[str]
+    classes: frozenset[str]
+    blocks: frozenset[str]  # their statements bind names in the scope around them
+    else_blocks: frozenset[str]  # blocks that run instead of an earlier one
+    exits: frozenset[str]  # statements that end a function
+    containers: frozenset[str]  # calls, mappings and lists
+    holders: frozenset[str]  # all that give a value a name: assignments, definitions and entries
+    entries: frozenset[str]  # holders that are a key of a mapping, or a keyword argument
+    additions: frozenset[str]  # holders that add to a name, as += does
+    argument_lists: frozenset[str] = frozenset()
+    option_objects: frozenset[str] = frozenset()  # as the last argument, these stand for keyword arguments
+    decorated: frozenset[str] = frozenset()  # a definition together with its decorators
+    decorators: frozenset[str] = frozenset()
+    comments: frozenset[str] = frozenset({"comment"})
 
 
-class Template(NamedTuple):
-    """A string: characters with their line, and the expressions between them."""
-
-    parts: Sequence[tuple[str, int] | Node]
-
-
-class Name(NamedTuple):
-    name: str
-
-
-class Member(NamedTuple):
-    owner: Node
-    name: str
-
-
-class Index(NamedTuple):
-    owner: Node
-    keys: Sequence[Node]
-
-
-class Call(NamedTuple):
-    """Without a callee, a mapping. An entry without a key is spread into it."""
-
-    callee: Node | None
-    arguments: Sequence[Node]
-    entries: Sequence[tuple[str | Node | None, Node]]
-
-
-class Binary(NamedTuple):
-    operator: str
-    left: Node
-    right: Node
-
-
-class Either(NamedTuple):
-    """A conditional or, with one option, brackets, a cast or an await."""
-
-    options: Sequence[Node]
-
-
-class Listed(NamedTuple):
-    items: Sequence[Node]
-
-
-class Spread(NamedTuple):
-    inner: Node
-
-
-class Parameter(NamedTuple):
-    name: str
-    annotation: Node | None = None
-    default: Node | None = None
-    part_of: int | None = None  # the position of the argument that it is destructured from
-
-
-class FunctionForm(NamedTuple):
-    parameters: Sequence[Parameter]
-    result: Node | None  # the body, where that is one expression
-    doc: Node | None = None
-    decorators: Sequence[Node] = ()
-    is_getter: bool = False
-    over: Node | None = None  # a comprehension is a function that is applied to each of these
-
-
-class ClassForm(NamedTuple):
-    bases: Sequence[Node]
-    doc: Node | None = None
-
-
-class Imported(NamedTuple):
-    module: str
-    name: str = ""  # empty for the module itself
-
-
-class Binding(NamedTuple):
-    """A statement's effect on a name. What a function returns is bound to "return", and a star import to "*"."""
+class Language(Protocol):
+    """A language overrides the defaults that do not fit it."""
 
     name: str
-    value: Node | Imported | Member | None
-    how: Literal["=", "+=", "append", "entry"] = "="
-    annotation: Node | None = None
-    key: str = ""  # of the entry that is set
+    suffixes: tuple[str, ...]
+    manifests: tuple[str, ...]  # the files that mark the root of a package
+    nodes: NodeTypes
 
+    self_names: tuple[str, ...] = ()  # what a method calls its own object
+    constructor_names: tuple[str, ...] = ()
+    own_file_names: tuple[str, ...] = ()  # variables that hold the path of the file that they are in
+    own_folder_names: tuple[str, ...] = ()
 
-Form: TypeAlias = (
-    Constant
-    | Template
-    | Name
-    | Member
-    | Index
-    | Call
-    | Binary
-    | Either
-    | Listed
-    | Spread
-    | FunctionForm
-    | ClassForm
-    | Imported
-    | None
-)
+    has_keyword_arguments: bool = False
+    has_runtime_types: bool = False  # frameworks can read a function's signature and docstring
+    has_complete_grammar: bool = False  # whatever the grammar rejects is a real syntax error
+    capitalises_constructors: bool = True  # `Agent(...)` makes an object, and is no function to follow
+    dedent_trims: bool = False  # its usual `dedent` also drops the blank lines at both ends
 
+    def grammar(self, suffix: str) -> object:
+        """The tree-sitter grammar. It is imported here, so that a run that parses nothing does not load it."""
 
-class Syntax(Protocol):
-    """A language's adapter."""
+    def lower(self, node: Node) -> Form:
+        """Translate an expression or a definition; None if it is nothing that we evaluate."""
 
-    FUNCTIONS: frozenset[str]  # node types
-    CLASSES: frozenset[str]
-    BLOCKS: frozenset[str]  # those whose statements bind names in the scope around them
-    OTHERWISE: frozenset[str]  # blocks that run instead of an earlier one
-    CONTAINERS: frozenset[str]  # calls, mappings and lists
-    HOLDERS: frozenset[str]  # those that give a value a name
+    def bindings(self, statement: Node) -> Iterator[Binding]:
+        """What a statement does to names."""
 
-    def grammar(self, extension: str) -> object: ...
-    def lower(self, node: Node) -> Form: ...
-    def bindings(self, statement: Node) -> Iterator[Binding]: ...
-    def held(self, holder: Node) -> tuple[str, Node | None]: ...
+    def held(self, holder: Node) -> tuple[str, Node | None]:
+        """The name, as it is written, and the value of one of `nodes.holders`."""
 
+    def find_module(self, files: Files, importer: str, module: str) -> list[str]:
+        """The files of the repository that an import means."""
 
-_ESCAPE = r"(?s)\\(?:u\{([0-9a-fA-F]{1,6})\}|u([0-9a-fA-F]{4})|U([0-9a-fA-F]{8})|x([0-9a-fA-F]{2})|(.))"
-_ESCAPED = {"\n": "", "n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "v": "\v", "0": "\0"}
+    def may_export(self, code: bytes, name: str) -> bool:
+        """False only if a file cannot provide a name, which spares parsing it."""
 
+    def body(self, scope: Node) -> Node:
+        """The node whose children are the statements of a function, a class or a file."""
+        return scope.child_by_field_name("body") or scope
 
-def unescaped(raw: str, *, keeps_unknown: bool) -> str:
-    r"""Python keeps the backslash of an escape that it does not know, such as \d; JavaScript drops it."""
-    if "\\" not in raw:
-        return raw
-
-    def replace(match: re.Match[str]) -> str:
-        if (letter := match[5]) is None:
-            return chr(min(int(match[match.lastindex or 0], 16), 0x10FFFF))
-        return _ESCAPED.get(letter, match[0] if keeps_unknown and letter not in "\\'\"" else letter)
-
-    return re.sub(_ESCAPE, replace, raw).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-
-
-def source(node: Node | None) -> str:
-    return (node.text or b"").decode(errors="replace") if node else ""
-
-
-def line_of(node: Node) -> int:
-    return node.start_point[0] + 1
-
-
-def parts(node: Node | None) -> list[Node]:
-    """The named children, without comments."""
-    return [child for child in node.named_children if not child.is_extra] if node else []
-
-
-def number(node: Node) -> Constant | None:
-    digits = source(node).replace("_", "")
-    if not re.fullmatch(r"-?\d{1,18}(\.\d{0,18})?", digits):
+    def submodule(self, module: str, name: str) -> str | None:
+        """The module that importing `name` from `module` may mean as well."""
         return None
-    return Constant(float(digits) if "." in digits else int(digits))
+
+    def exports_one_object(self, code: bytes) -> bool:
+        """Whether a file's exports are the members of the value that it binds to "default"."""
+        return False
+
+
+def shared_folders(path: str, other: str) -> int:
+    """How many leading folders two paths have in common."""
+    count = 0
+    for mine, theirs in zip(path.split("/")[:-1], other.split("/")[:-1], strict=False):
+        if mine != theirs:
+            break
+        count += 1
+    return count
+
+
+def nearest_file(files: Files, importer: str, paths: Iterable[str]) -> str | None:
+    nearest = max(paths, key=lambda path: (shared_folders(path, importer), -path.count("/")), default=None)
+    return nearest and files.real(nearest)

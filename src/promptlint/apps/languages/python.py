@@ -1,55 +1,136 @@
-"""Reads Python's syntax as the resolver's forms."""
+"""Python: its syntax as forms, and its imports."""
 
+from __future__ import annotations
+
+import posixpath
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from tree_sitter import Node
+from promptlint.apps.files import Files
+from promptlint.apps.languages import forms
+from promptlint.apps.languages.base import Language, NodeTypes, nearest_file
+from promptlint.apps.languages.forms import Binding, Form, Imported, parts, source
+from promptlint.apps.text import rows
+from promptlint.tree import inside
 
-from promptlint.apps.evaluate.text import rows
-from promptlint.apps.languages import base as forms
-from promptlint.apps.languages.base import Binding, Form, Imported, parts, source
+if TYPE_CHECKING:
+    from tree_sitter import Node
 
-FUNCTIONS = frozenset({"function_definition", "lambda", "list_comprehension", "generator_expression"})
-CLASSES = frozenset({"class_definition"})
-OTHERWISE = frozenset({"else_clause", "elif_clause", "except_clause"})
-BLOCKS = OTHERWISE | {
+_FUNCTIONS = frozenset({"function_definition", "lambda", "list_comprehension", "generator_expression"})
+_DEFINITIONS = frozenset({"function_definition", "class_definition"})
+_ELSE_BLOCKS = frozenset({"else_clause", "elif_clause", "except_clause"})
+_BLOCKS = _ELSE_BLOCKS | {
     *("block", "if_statement", "for_statement", "while_statement", "try_statement", "finally_clause"),
     *("with_statement", "match_statement", "case_clause"),
 }
-CONTAINERS = frozenset({"call", "dictionary", "list", "tuple"})
-HOLDERS = frozenset(
-    {"assignment", "augmented_assignment", "keyword_argument", "pair", "default_parameter", "typed_default_parameter"}
-    | {"function_definition", "class_definition"}
-)
+_ENTRIES = frozenset({"keyword_argument", "pair"})
+_ASSIGNMENTS = frozenset({"assignment", "augmented_assignment", "default_parameter", "typed_default_parameter"})
 
 
-def grammar(extension: str) -> object:
-    import tree_sitter_python
+class Python(Language):
+    name = "Python"
+    suffixes: tuple[str, ...] = (".py",)
+    manifests: tuple[str, ...] = ("pyproject.toml", "setup.py")
+    nodes = NodeTypes(
+        functions=_FUNCTIONS,
+        classes=frozenset({"class_definition"}),
+        blocks=_BLOCKS,
+        else_blocks=_ELSE_BLOCKS,
+        exits=frozenset({"return_statement", "raise_statement"}),
+        containers=frozenset({"call", "dictionary", "list", "tuple"}),
+        holders=_DEFINITIONS | _ENTRIES | _ASSIGNMENTS,
+        entries=_ENTRIES,
+        additions=frozenset({"augmented_assignment"}),
+        decorated=frozenset({"decorated_definition"}),
+        decorators=frozenset({"decorator"}),
+    )
+    self_names = ("self", "cls")
+    constructor_names = ("__init__",)
+    own_file_names = ("__file__",)
+    has_keyword_arguments = True
+    has_runtime_types = True
+    has_complete_grammar = True
 
-    return tree_sitter_python.language()
+    def grammar(self, suffix: str) -> object:
+        import tree_sitter_python
+
+        return tree_sitter_python.language()
+
+    def lower(self, node: Node) -> Form:
+        return _lower_reference(node) or _lower_literal(node) or _lower_operator(node) or _lower_definition(node)
+
+    def bindings(self, statement: Node) -> Iterator[Binding]:
+        match statement.type:
+            case "expression_statement" | "decorated_definition" | "with_clause" | "with_item":
+                for inner in parts(statement):
+                    yield from self.bindings(inner)
+            case "assignment" | "augmented_assignment":
+                yield from _assignment(statement)
+            case "as_pattern":
+                yield Binding(source(statement.child_by_field_name("alias")), parts(statement)[0])
+            case "function_definition" | "class_definition":
+                yield Binding(source(statement.child_by_field_name("name")), statement)
+            case "return_statement":
+                yield from (Binding("return", value) for value in parts(statement))
+            case "call":
+                yield from _list_change(statement)
+            case "import_statement" | "import_from_statement":
+                yield from _imports(statement)
+
+    def held(self, holder: Node) -> tuple[str, Node | None]:
+        field = holder.child_by_field_name
+        name = source(field("left") or field("name") or field("key"))
+        return name, holder if holder.type in _DEFINITIONS else field("right") or field("value")
+
+    def find_module(self, files: Files, importer: str, module: str) -> list[str]:
+        find = _find_relative if module.startswith(".") else _find_absolute
+        path = find(files, importer, module)
+        return [path] if path else []
+
+    def may_export(self, code: bytes, name: str) -> bool:
+        return name.encode() in code or b"import *" in code
+
+    def submodule(self, module: str, name: str) -> str | None:
+        return f"{module.removesuffix('.')}.{name}"
 
 
-def lower(node: Node) -> Form:
+def _lower_reference(node: Node) -> Form:
     field = node.child_by_field_name
     match node.type:
         case "identifier":
             return forms.Name(source(node))
-        case "string":
-            return forms.Template(list(_string(node)))
-        case "concatenated_string":
-            return forms.Template([part for string in parts(node) for part in _string(string)])
         case "call":
             given = field("arguments")
-            return _call(field("function"), [given] if given and given.type in FUNCTIONS else parts(given))
-        case "dictionary":
-            return _call(None, parts(node))
+            return _call(field("function"), [given] if given and given.type in _FUNCTIONS else parts(given))
         case "attribute" if owner := field("object"):
             return forms.Member(owner, source(field("attribute")))
         case "subscript" if owner := field("value"):
             return forms.Index(owner, node.children_by_field_name("subscript"))
         case "generic_type":
             return forms.Index(parts(node)[0], parts(parts(node)[-1]))
+    return None
+
+
+def _lower_literal(node: Node) -> Form:
+    match node.type:
+        case "string":
+            return forms.Template(list(_string(node)))
+        case "concatenated_string":
+            return forms.Template([part for string in parts(node) for part in _string(string)])
+        case "dictionary":
+            return _call(None, parts(node))
         case "list" | "tuple" | "set":
             return forms.Listed(parts(node))
+        case "true" | "false" | "none":
+            return forms.Constant({"true": True, "false": False}.get(node.type))
+        case "integer" | "float" | "unary_operator":
+            return forms.number(node)
+    return None
+
+
+def _lower_operator(node: Node) -> Form:
+    field = node.child_by_field_name
+    match node.type:
         case "list_splat":
             return forms.Spread(parts(node)[0])
         case "binary_operator" if (left := field("left")) and (right := field("right")):
@@ -60,54 +141,43 @@ def lower(node: Node) -> Form:
             return forms.Either(parts(node)[::2])
         case "boolean_operator" | "parenthesized_expression" | "await" | "type":
             return forms.Either(parts(node))
-        case "true" | "false" | "none":
-            return forms.Constant({"true": True, "false": False}.get(node.type))
-        case "integer" | "float" | "unary_operator":
-            return forms.number(node)
+    return None
+
+
+def _lower_definition(node: Node) -> Form:
+    match node.type:
         case "function_definition" | "lambda":
             return _function(node)
         case "list_comprehension" | "generator_expression" if len(clauses := parts(node)) == 2:
             loop = clauses[1].child_by_field_name
             return forms.FunctionForm([forms.Parameter(source(loop("left")))], clauses[0], over=loop("right"))
         case "class_definition":
-            return forms.ClassForm(_call(None, parts(field("superclasses"))).arguments, _docstring(node))
+            bases = _call(None, parts(node.child_by_field_name("superclasses"))).arguments
+            return forms.ClassForm(bases, _docstring(node))
     return None
 
 
-def bindings(statement: Node) -> Iterator[Binding]:
+def _assignment(statement: Node) -> Iterator[Binding]:
     field = statement.child_by_field_name
-    match statement.type:
-        case "expression_statement" | "decorated_definition" | "with_clause" | "with_item":
-            for inner in parts(statement):
-                yield from bindings(inner)
-        case "assignment" if (left := field("left")) and left.type == "subscript":
-            owner, key = parts(left)[:2]
-            if key.type == "string":
-                yield Binding(source(owner), field("right"), "entry", key=source(key)[1:-1])
-        case "assignment":
-            yield Binding(source(field("left")), field("right"), "=", field("type"))
-        case "augmented_assignment":
-            yield Binding(source(field("left")), field("right"), "+=")
-        case "as_pattern":
-            yield Binding(source(field("alias")), parts(statement)[0])
-        case "function_definition" | "class_definition":
-            yield Binding(source(field("name")), statement)
-        case "return_statement":
-            yield from (Binding("return", value) for value in parts(statement))
-        case "call" if (callee := field("function")) and callee.type == "attribute":
-            method, values = source(callee.child_by_field_name("attribute")), parts(field("arguments"))
-            if values and method in ("append", "insert", "extend"):
-                name = source(callee.child_by_field_name("object"))
-                yield Binding(name, values[-1], "+=" if method == "extend" else "append")
-        case "import_statement" | "import_from_statement":
-            yield from _imports(statement)
+    left, right = field("left"), field("right")
+    if statement.type == "augmented_assignment":
+        yield Binding(source(left), right, "+=")
+    elif left and left.type == "subscript":
+        owner, key = parts(left)[:2]
+        if key.type == "string":
+            yield Binding(source(owner), right, "entry", key=source(key)[1:-1])
+    else:
+        yield Binding(source(left), right, "=", field("type"))
 
 
-def held(holder: Node) -> tuple[str, Node | None]:
-    field = holder.child_by_field_name
-    name = source(field("left") or field("name") or field("key"))
-    is_definition = holder.type in ("function_definition", "class_definition")
-    return name, holder if is_definition else field("right") or field("value")
+def _list_change(call: Node) -> Iterator[Binding]:
+    """What `name.append(value)` and its kin add to a list."""
+    callee, values = call.child_by_field_name("function"), parts(call.child_by_field_name("arguments"))
+    if callee and callee.type == "attribute" and values:
+        method = source(callee.child_by_field_name("attribute"))
+        if method in ("append", "insert", "extend"):
+            name = source(callee.child_by_field_name("object"))
+            yield Binding(name, values[-1], "+=" if method == "extend" else "append")
 
 
 def _string(node: Node) -> Iterator[tuple[str, int] | Node]:
@@ -173,3 +243,23 @@ def _imports(statement: Node) -> Iterator[Binding]:
         else:
             top = name.partition(".")[0]
             yield Binding(alias or top, Imported(name if alias else top))
+
+
+def _find_relative(files: Files, importer: str, module: str) -> str | None:
+    name = module.lstrip(".")
+    up = "../" * (len(module) - len(name) - 1)
+    stem = posixpath.normpath(posixpath.join(posixpath.dirname(importer), up, name.replace(".", "/")))
+    return files.real(f"{stem}.py") or files.real(f"{stem}/__init__.py")
+
+
+def _find_absolute(files: Files, importer: str, module: str) -> str | None:
+    stem = module.replace(".", "/")
+    found = []
+    for suffix in (f"{stem}.py", f"{stem}/__init__.py"):
+        for path in files.ending(suffix):
+            base = path.removesuffix(suffix)
+            is_importable = inside(importer, base[:-1]) or not files.real(f"{base}__init__.py")
+            # A lone module is on the path only of the scripts beside it; a package can be installed.
+            if path != importer and is_importable and ("/" in suffix or importer.startswith(base.removesuffix("src/"))):
+                found.append(path)
+    return nearest_file(files, importer, found)

@@ -5,17 +5,18 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from promptlint.apps import words
 from promptlint.apps.evaluate.names import NO_ARGUMENTS
 from promptlint.apps.evaluate.operations import default_of
 from promptlint.apps.evaluate.resolver import Resolver
-from promptlint.apps.evaluate.source import Source
-from promptlint.apps.evaluate.text import Text
 from promptlint.apps.evaluate.values import Function, Record, Value, options
 from promptlint.apps.found import Group
-from promptlint.apps.languages import base as forms
-from promptlint.apps.recognize import prompts, words
-from promptlint.apps.recognize.words import LONG
+from promptlint.apps.languages import forms
+from promptlint.apps.languages.source import Source
+from promptlint.apps.recognize import prompts
 from promptlint.apps.screen import leads
+from promptlint.apps.text import Text
+from promptlint.apps.words import LONG
 
 
 class Constants:
@@ -36,20 +37,20 @@ class Constants:
     def named(self, holder: Node) -> Iterator[Group]:
         """A constant or a function whose name says that it is a prompt, whether or not its use can be traced."""
         source = self._source
-        name, node = source.syntax.held(holder)
+        name, node = source.language.held(holder)
         if not re.search(r"(?i)sys|prompt|instruction", name):
             return
         name = source.name(holder)
         hinted = any(
             word in ("system", "sys") or word.startswith(("prompt", "instruction")) for word in words.split(name)
         )
-        is_entry = holder.type in ("pair", "keyword_argument")
+        is_entry = source.is_entry(holder)
         is_key = words.key(name) in (*words.SYSTEM_KEYS, *words.AMBIGUOUS_KEYS, "prompt")
         if not hinted or words.is_user_turn(name) or (is_entry and is_key):
             return
         if node is None or not leads.may_hold_text(self._code(node)):
             return
-        values = [] if holder.type.startswith("augmented") else [self._resolver.value(self._source, node)]
+        values = [] if source.is_addition(holder) else [self._resolver.value(self._source, node)]
         later = source.bound(source.scopes(holder)[0]).get(name, ())
         if len(later) > 1 and not is_entry and id(later) not in self._folded:
             self._folded.add(id(later))
@@ -79,8 +80,8 @@ class Constants:
 
     def by_opening(self, holder: Node) -> Iterator[Group]:
         """A long text that opens with "You are", whatever it is called."""
-        name, node = self._source.name(holder), self._source.syntax.held(holder)[1]
-        is_turn = holder.type in ("pair", "keyword_argument") and not re.search(r"(?i)role|persona|identity", name)
+        name, node = self._source.name(holder), self._source.language.held(holder)[1]
+        is_turn = self._source.is_entry(holder) and not re.search(r"(?i)role|persona|identity", name)
         if holder.id in self._opened or is_turn or words.is_user_turn(name):
             return
         self._opened.add(holder.id)

@@ -4,13 +4,14 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from promptlint.apps import words
 from promptlint.apps.evaluate import documents
-from promptlint.apps.evaluate.limits import MAX_NESTING, MAX_PROMPTS_IN_DATA, TOO_DEEP, Skip, Steps
-from promptlint.apps.evaluate.text import Text
 from promptlint.apps.evaluate.values import Items, Plain, Record, Value, as_string, elements
 from promptlint.apps.files import Files
 from promptlint.apps.found import Group, Part, tool_part
-from promptlint.apps.recognize import prompts, requests, words
+from promptlint.apps.limits import MAX_NESTING, MAX_PROMPTS_IN_DATA, TOO_DEEP, Skip, Steps
+from promptlint.apps.recognize import prompts, requests
+from promptlint.apps.text import Text
 from promptlint.tokens.tools import read_tools
 
 
@@ -46,19 +47,22 @@ class _Reader:
         elif self._add_tool(value, certain=self._certain or _is_declared(trail)):
             self.is_one_tool = not trail
         elif not {"$schema", "properties"} <= value.fields.keys():
-            own = as_string(value.get("name"))[:60] if trail[-1:] == ("",) else ""  # tells the items of a list apart
-            label = own or ".".join([name for name in trail if name][-2:])
-            is_expected = self._is_for_prompts and value.has("system", "user", "model")
-            is_expected = is_expected or words.is_prose(as_string(value.get("user")), 3)
-            yield from requests.request(value, label, expected=is_expected)
-            for text in prompts.texts(prompts.system_content(value)):
-                if words.is_statement(text.value):
-                    yield from prompts.alone(text, label)
-            for name, field in value.fields.items():
-                if not isinstance(inner := field(), Text):
-                    yield from self.walk(inner, (*trail, name))
-                elif self._is_prompt(name, inner):
-                    yield from prompts.alone(inner, f"{label}.{name}".lstrip("."))
+            yield from self._walk_mapping(value, trail)
+
+    def _walk_mapping(self, value: Record, trail: tuple[str, ...]) -> Iterator[Group]:
+        own = as_string(value.get("name"))[:60] if trail[-1:] == ("",) else ""  # tells the items of a list apart
+        label = own or ".".join([name for name in trail if name][-2:])
+        is_expected = self._is_for_prompts and value.has("system", "user", "model")
+        is_expected = is_expected or words.is_prose(as_string(value.get("user")), 3)
+        yield from requests.request(value, label, expected=is_expected)
+        for text in prompts.texts(prompts.system_content(value)):
+            if words.is_statement(text.value):
+                yield from prompts.alone(text, label)
+        for name, field in value.fields.items():
+            if not isinstance(inner := field(), Text):
+                yield from self.walk(inner, (*trail, name))
+            elif self._is_prompt(name, inner):
+                yield from prompts.alone(inner, f"{label}.{name}".lstrip("."))
 
     def _is_prompt(self, key: str, text: Text) -> bool:
         """Whether an entry is a prompt by its own name, whatever is beside it."""

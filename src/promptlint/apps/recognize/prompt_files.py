@@ -4,14 +4,11 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from promptlint.apps.evaluate.text import Place, Text, joined, written
-from promptlint.apps.files import Files, require_utf8
+from promptlint.apps import suffixes, words
+from promptlint.apps.files import Files, require_utf8, whole_file
 from promptlint.apps.found import Group
-from promptlint.apps.recognize import prompts, words
-from promptlint.apps.screen import paths
-from promptlint.errors import FileError
-from promptlint.text.markdown import count_lines
-from promptlint.text.parse_cost import is_too_costly
+from promptlint.apps.recognize import prompts
+from promptlint.apps.text import Place, Text, joined
 from promptlint.tree import join
 
 _FOR_PEOPLE = (
@@ -29,14 +26,8 @@ _PROMPTY_ROLE = (
 _DOTPROMPT_ROLE = r"""\{\{ ?role ["'](\w+)["'] ?\}\}\n?"""
 
 
-def whole_file(files: Files, path: str) -> Text:
-    if is_too_costly(content := files.text(path)):
-        raise FileError(path, f"{path} is too large to count")
-    return written(content, 1, Place(path, 1, count_lines(content), posixpath.basename(path)))
-
-
 def groups(files: Files, path: str, *, certain: bool = False) -> Iterator[Group]:
-    if path.endswith(paths.PROMPT_SUFFIXES):
+    if path.endswith(suffixes.PROMPT_SUFFIXES):
         yield from _with_roles(whole_file(files, path), path, certain=certain)
     elif certain or _is_prompt(files, path):
         yield from prompts.alone(whole_file(files, path))

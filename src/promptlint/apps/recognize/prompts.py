@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
+from promptlint.apps import words
 from promptlint.apps.evaluate import templates
-from promptlint.apps.evaluate.limits import Skip
-from promptlint.apps.evaluate.text import GAP, Place, Run, Text, joined, separated, unplaced
 from promptlint.apps.evaluate.values import (
     Choice,
     Function,
@@ -17,7 +16,8 @@ from promptlint.apps.evaluate.values import (
     options,
 )
 from promptlint.apps.found import Group, Part
-from promptlint.apps.recognize import words
+from promptlint.apps.limits import Skip
+from promptlint.apps.text import GAP, Place, Run, Text, joined, separated, unplaced
 from promptlint.text.parse_cost import is_too_costly
 
 MIN_PART_CHARACTERS = 80  # a shorter constant is counted with the text around it

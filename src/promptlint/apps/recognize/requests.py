@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from promptlint.apps.evaluate.text import Text, separated, unplaced
+from promptlint.apps import words
 from promptlint.apps.evaluate.values import Lazy, Record, Value, as_string, as_text, elements, largest_option, options
 from promptlint.apps.found import Group, Part
-from promptlint.apps.recognize import prompts, tools, words
+from promptlint.apps.recognize import prompts, tools
+from promptlint.apps.text import Text, separated, unplaced
 
 _MAX_MODEL_DEPTH = 4
 

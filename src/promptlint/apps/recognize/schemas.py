@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from promptlint.apps.evaluate.limits import MAX_DEPTH
-from promptlint.apps.evaluate.text import Text
 from promptlint.apps.evaluate.values import (
     Class,
     Field,
@@ -18,6 +16,9 @@ from promptlint.apps.evaluate.values import (
     elements,
     largest_option,
 )
+from promptlint.apps.languages import has_runtime_types
+from promptlint.apps.limits import MAX_DEPTH
+from promptlint.apps.text import Text
 
 Schema = dict[str, Any]
 
@@ -108,7 +109,7 @@ class Schemas(Plain):
 
     def _model(self, model: Class) -> Schema:
         doc = as_string(model.doc())
-        if not model.base_names and not model.place.path.endswith(".py"):
+        if not model.base_names and not has_runtime_types(model.place.path):
             return {"type": "string", "enum": self._members(model)}
         if any("Enum" in base for base in model.base_names):
             return {"type": "string", "enum": self._members(model)} | ({"description": doc} if doc else {})
@@ -131,7 +132,7 @@ class Schemas(Plain):
             return (
                 {"type": "string", "enum": values} if all(isinstance(one, str) for one in values) else {"enum": values}
             )
-        if call.callee == "Optional" and not call.place.path.endswith(".py"):  # TypeBox
+        if call.callee == "Optional" and not has_runtime_types(call.place.path):  # TypeBox
             return self._schema(first) | {_OPTIONAL: True}
         if name in ("union", "discriminatedunion") or call.callee == "Optional":
             given = [lazy() for lazy in call.arguments] or [Unknown()]

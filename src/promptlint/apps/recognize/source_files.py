@@ -6,24 +6,26 @@ from functools import cached_property
 
 from tree_sitter import Node
 
-from promptlint.apps.evaluate.limits import Skip
+from promptlint.apps import words
 from promptlint.apps.evaluate.resolver import Resolver
-from promptlint.apps.evaluate.text import Text
 from promptlint.apps.evaluate.values import Class, Function, Record, Unknown, Value, largest_option
 from promptlint.apps.files import Files
 from promptlint.apps.found import Claim, Group, Part
-from promptlint.apps.languages import base as forms
-from promptlint.apps.recognize import prompts, requests, tools, words
+from promptlint.apps.languages import forms
+from promptlint.apps.languages.base import Language
+from promptlint.apps.limits import Skip
+from promptlint.apps.recognize import prompts, requests, tools
 from promptlint.apps.recognize.constants import Constants
 from promptlint.apps.screen import hints
+from promptlint.apps.text import Text
 
 _NOTICE = 120  # characters, which a notice in a chat rarely reaches
 
 
 class SourceFile:
-    def __init__(self, files: Files, path: str) -> None:
+    def __init__(self, files: Files, path: str, language: Language) -> None:
         self._resolver = Resolver(files)
-        self._source = self._resolver.names.source(path)
+        self._source = self._resolver.names.source(path, language)
         self._lowered = self._source.data.lower()
         self._is_broken = False
         self._seen: set[int] = set()
@@ -41,7 +43,7 @@ class SourceFile:
         if claim == "prompts" or (claim == "named" and not is_recognised):
             yield from self._constants.in_prose()
         # TypeScript's grammar lags behind the language, so there an error counts only where it hides something.
-        if self._is_broken or (self._source.root.has_error and self._source.path.endswith(".py")):
+        if self._is_broken or (self._source.root.has_error and self._source.language.has_complete_grammar):
             raise Skip("has syntax errors")
 
     def _recognised(self) -> Iterator[Group]:
@@ -50,7 +52,7 @@ class SourceFile:
             if offset < too_deep:
                 continue
             node = source.root.named_descendant_for_byte_range(offset, offset + 1) or source.root
-            if node.type == "comment":
+            if source.is_comment(node):
                 continue
             above = source.ancestors(node)
             too_deep = above[-1].end_byte if above[-1] != node else too_deep
@@ -66,26 +68,30 @@ class SourceFile:
             yield group._replace(parts=[*prompts.parts_of(message), *group.parts])
 
     def _examine(self, node: Node, above: list[Node]) -> Iterator[Group]:
-        source, kind = self._source, node.type
-        if kind == "decorated_definition":
+        source = self._source
+        if source.is_decorated(node):
             if any(map(_is_marker, forms.parts(node)[:-1])):
                 yield from self._decorated(self._value(forms.parts(node)[-1]))
-        elif kind in source.syntax.CLASSES:
-            if "tool" in self._heading(node):
+        elif source.is_class(node):
+            if "tool" in source.heading(node).lower():
                 yield from self._tool(self._value(node))
-        elif kind in source.syntax.HOLDERS:
+        elif source.is_holder(node):
             yield from self._constants.named(node)
-        elif kind in source.syntax.CONTAINERS and above[-1].type != "decorator":
-            form = source.form(node)
-            value = self._resolver.record(source, node, form) if isinstance(form, forms.Call) else self._value(node)
-            if isinstance(form, forms.Call) and isinstance(value, Record):
-                yield from self._tool(value)
-                if not self._is_argument(node, above):
-                    yield from self._request(value, node)
-            for text in prompts.texts(prompts.system_content(value)):
-                if self._is_for_a_model(text, above[-1]):
-                    self._messages.setdefault(source.label(node), []).append(text)
-                    yield from prompts.alone(text)
+        elif source.is_container(node) and not source.is_decorator(above[-1]):
+            yield from self._examine_container(node, above[-1])
+
+    def _examine_container(self, node: Node, parent: Node) -> Iterator[Group]:
+        """A call, a mapping or a list may be a tool, a request or a system message."""
+        source, form = self._source, self._source.form(node)
+        value = self._resolver.record(source, node, form) if isinstance(form, forms.Call) else self._value(node)
+        if isinstance(form, forms.Call) and isinstance(value, Record):
+            yield from self._tool(value)
+            if not source.is_options_argument(node, parent):  # those were examined with their call
+                yield from self._request(value, node)
+        for text in prompts.texts(prompts.system_content(value)):
+            if self._is_for_a_model(text, parent):
+                self._messages.setdefault(source.label(node), []).append(text)
+                yield from prompts.alone(text)
 
     def _request(self, call: Record, node: Node) -> Iterator[Group]:
         for found in requests.request(call, ""):
@@ -101,7 +107,9 @@ class SourceFile:
             return True
         code = self._lowered[max(around.start_byte - 20, 0) : min(around.end_byte, around.start_byte + 5000)]
         is_conversation = re.search(rb"[\"']user[\"']|human|user_?message|messages(?:\.append|\.insert| =)", code)
-        is_constructed = self._source.path.endswith(".py") and re.search(rb"\b(?:chat|system)_?message\w*\(", code)
+        is_constructed = self._source.language.has_keyword_arguments and re.search(
+            rb"\b(?:chat|system)_?message\w*\(", code
+        )
         if is_constructed and self._source.is_about_llms and words.is_prose(message.value, 6):
             return True
         return is_conversation is not None and words.is_statement(message.value)
@@ -149,16 +157,6 @@ class SourceFile:
     @cached_property
     def _registers_on_server(self) -> bool:
         return re.search(rb"(?:server|mcp)\.(?:register|add)?_?tool\b", self._lowered) is not None
-
-    def _is_argument(self, node: Node, above: list[Node]) -> bool:
-        """Whether an object's entries count as the named arguments of a call, which has been examined."""
-        if node.type != "object" or above[-1].type != "arguments":
-            return False
-        return [given for given in forms.parts(above[-1]) if given.type == "object"][-1] == node
-
-    def _heading(self, definition: Node) -> str:
-        body = definition.child_by_field_name("body") or definition
-        return self._lowered[definition.start_byte : body.start_byte].decode(errors="replace")
 
     def _value(self, node: Node | None) -> Value:
         return self._resolver.value(self._source, node)

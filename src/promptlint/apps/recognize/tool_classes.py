@@ -2,10 +2,10 @@
 
 import re
 
+from promptlint.apps import words
 from promptlint.apps.evaluate.operations import member
 from promptlint.apps.evaluate.values import Class, Function, Unknown, Value, as_string, largest_option
 from promptlint.apps.found import Part, tool_part
-from promptlint.apps.recognize import words
 from promptlint.apps.recognize.schemas import Schemas
 
 _RUN_METHODS = ("_run", "_arun", "forward", "run", "execute", "__call__", "_call", "call", "invoke", "apply")

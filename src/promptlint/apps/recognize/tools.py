@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from promptlint.apps.evaluate.text import Place, Text
+from promptlint.apps import words
 from promptlint.apps.evaluate.values import (
     Class,
     Function,
@@ -16,9 +16,10 @@ from promptlint.apps.evaluate.values import (
     largest_option,
 )
 from promptlint.apps.found import Part, tool_part
-from promptlint.apps.recognize import words
+from promptlint.apps.languages import has_keyword_arguments, has_runtime_types
 from promptlint.apps.recognize.schemas import Schemas
 from promptlint.apps.recognize.tool_classes import from_class
+from promptlint.apps.text import Place, Text
 
 _WRAPPER_FIELDS = ("function", "custom", "toolSpec", "metadata")
 _MAX_LIST_DEPTH = 4
@@ -138,11 +139,11 @@ def _is_deferred(record: Record) -> bool:
 
 def _from_call(call: Record, place: Place, function: Function | None = None, name: str = "") -> Part | None:
     """A tool from the arguments of a call and, for what they leave out, from its function."""
-    is_python = place.path.endswith(".py")
-    call, place = _by_name(call, place, is_python=is_python)
+    has_types = has_runtime_types(place.path)
+    call, place = _by_name(call, place)
     given = largest_option(call.get(*words.FUNCTION_FIELDS))
     # In JavaScript a function is only a handler: neither its types nor its comments exist at run time.
-    function = function or (given if is_python and isinstance(given, Function) else None)
+    function = function or (given if has_types and isinstance(given, Function) else None)
     name = as_string(call.get(*words.NAME_FIELDS)) or name
     description, shape = call.get(*words.DESCRIPTION_FIELDS), call.get(*words.SCHEMA_FIELDS)
     has_shape = call.has(*words.SCHEMA_FIELDS)
@@ -160,9 +161,10 @@ def _from_call(call: Record, place: Place, function: Function | None = None, nam
     return tool_part(place, name, text, schema, partial=schemas.partial or call.open, deferred=_is_deferred(call))
 
 
-def _by_name(call: Record, place: Place, *, is_python: bool) -> tuple[Record, Place]:
+def _by_name(call: Record, place: Place) -> tuple[Record, Place]:
     """Name the positional arguments by their types. The tool is where its settings are written."""
-    fields = dict(call.fields) if is_python else {}
+    has_keywords = has_keyword_arguments(place.path)
+    fields = dict(call.fields) if has_keywords else {}
     texts = ["description"] if call.callee == "action" else ["name", "description"]
     for lazy in call.arguments[:4]:
         argument = largest_option(lazy())
@@ -170,10 +172,10 @@ def _by_name(call: Record, place: Place, *, is_python: bool) -> tuple[Record, Pl
             fields.setdefault(texts.pop(0), lazy)
         elif isinstance(argument, Function):
             fields.setdefault("func", lazy)
-        elif isinstance(argument, Record) and not is_python and _is_settings(argument):
+        elif isinstance(argument, Record) and not has_keywords and _is_settings(argument):
             fields |= argument.fields
             place = place if place.holds(argument.place) else argument.place._replace(name=place.name)
-        elif isinstance(argument, Class) or (isinstance(argument, Record) and not (call.fields and is_python)):
+        elif isinstance(argument, Class) or (isinstance(argument, Record) and not (call.fields and has_keywords)):
             fields.setdefault("schema", lazy)
     return call._replace(fields=fields), place
 

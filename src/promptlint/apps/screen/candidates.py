@@ -3,7 +3,9 @@
 import re
 from functools import partial
 
+from promptlint.apps import suffixes
 from promptlint.apps.files import Files
+from promptlint.apps.languages import SOURCE_SUFFIXES
 from promptlint.apps.screen import paths
 from promptlint.cache import digest
 from promptlint.errors import PromptlintError
@@ -18,7 +20,7 @@ _WIDE_BYTES = b"\0\xfe\xff"  # without them, the keywords in UTF-16 and UTF-32 a
 def find_candidates(scope: Scope, files: Files) -> list[str]:
     """The files below the start folder that may hold a prompt or a tool, sorted."""
     listed, prefix = scope.tree.files, f"{scope.start}/".lstrip("/")
-    suffixes = paths.SOURCE_SUFFIXES + paths.DATA_SUFFIXES + paths.TEXT_SUFFIXES
+    endings = SOURCE_SUFFIXES + suffixes.DATA_SUFFIXES + suffixes.TEXT_SUFFIXES
     folders: dict[str, list[str]] = {}
     for path in listed:
         if path.startswith(prefix):
@@ -35,14 +37,14 @@ def find_candidates(scope: Scope, files: Files) -> list[str]:
 
     found: list[str] = []
     for folder, held in folders.items():
-        if not is_skipped(folder) and (chosen := sorted(path for path in held if path.endswith(suffixes))):
+        if not is_skipped(folder) and (chosen := sorted(path for path in held if path.endswith(endings))):
             stamps = "\0".join([f"{path}\0{_stamp(files, path)}" for path in chosen])
             found += scope.cache.remember(digest("app candidates", stamps), partial(_screen, files, chosen))
     return sorted(path for path in found if not path.startswith(skills) and not scope.config.exclude.matches(path))
 
 
 def _stamp(files: Files, path: str) -> str:
-    return "" if path.endswith(paths.TEXT_SUFFIXES) else files.stamp(path)  # text files are screened by name
+    return "" if path.endswith(suffixes.TEXT_SUFFIXES) else files.stamp(path)  # text files are screened by name
 
 
 def _screen(files: Files, chosen: list[str]) -> list[str]:
@@ -51,7 +53,7 @@ def _screen(files: Files, chosen: list[str]) -> list[str]:
 
 
 def _has_hint(files: Files, path: str) -> bool:
-    if path.endswith(paths.TEXT_SUFFIXES):
+    if path.endswith(suffixes.TEXT_SUFFIXES):
         return re.search(_TEXT_HINT, path) is not None
     from promptlint.apps.screen import hints
 

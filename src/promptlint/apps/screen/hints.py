@@ -10,8 +10,9 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import chain
 
+from promptlint.apps import suffixes
 from promptlint.apps.files import normalised
-from promptlint.apps.screen import paths
+from promptlint.apps.languages import has_runtime_types
 from promptlint.apps.screen.leads import PROSE, lead_to_text
 
 Hint = tuple[bytes, bytes]
@@ -147,13 +148,13 @@ _NEAR = 4000  # bytes
 def is_promising(path: str, content: bytes) -> bool:
     """Whether a source or data file is worth parsing."""
     data = b"\n" + normalised(content)
-    is_python = path.endswith(".py")
+    is_python = has_runtime_types(path)
     data = b"".join(_without_docstrings(data)) if is_python else data
     lowered = data.lower()
-    if path.endswith(paths.DATA_SUFFIXES):
+    if path.endswith(suffixes.DATA_SUFFIXES):
         if path.endswith("tools.json") and b"description" in lowered:
             return True  # even if it is so damaged that no hint matches, so that it gets a note
-        return _is_promising_data(lowered, is_json=path.endswith(paths.JSON_SUFFIXES))
+        return _is_promising_data(lowered, is_json=path.endswith(suffixes.JSON_SUFFIXES))
     keys = chain(_matches(_KEYS, lowered), _contents(lowered), _descriptions(lowered))
     is_hit = any(_matches(_CERTAIN, lowered)) or lead_to_text(data, keys, is_python)
     return is_hit and not _is_generated(lowered)

@@ -1,19 +1,11 @@
 """What a path says about a file."""
 
 import re
-from itertools import takewhile
 
+from promptlint.apps.languages import SOURCE_SUFFIXES as SOURCE_SUFFIXES
+from promptlint.apps.suffixes import DATA_SUFFIXES as DATA_SUFFIXES
+from promptlint.apps.suffixes import TEXT_SUFFIXES as TEXT_SUFFIXES
 from promptlint.tree import is_foreign
-
-SCRIPT_SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts")
-SOURCE_SUFFIXES = (".py", *SCRIPT_SUFFIXES)
-JSON_SUFFIXES = (".json", ".snap")
-DATA_SUFFIXES = (*JSON_SUFFIXES, ".yaml", ".yml", ".toml")
-SCRIPT_SETTINGS = ("tsconfig.json", "tsconfig.base.json", "jsconfig.json")
-IMPORT_SETTINGS = (*SCRIPT_SETTINGS, "package.json")  # read to resolve imports
-PROMPT_SUFFIXES = (".prompty", ".prompt")
-TEMPLATE_SUFFIXES = (".j2", ".jinja", ".jinja2", ".hbs", ".handlebars", ".mustache", ".liquid", ".tmpl", ".tpl", ".njk")
-TEXT_SUFFIXES = (".md", ".txt", ".xml", ".MD", ".TXT", ".XML", *TEMPLATE_SUFFIXES, *PROMPT_SUFFIXES)
 
 _AGENT_FOLDER = (
     r"(?:^|/)(?:\.(?:claude|agents?|codex|gemini|cursor|windsurf|clinerules|cline|roo|kiro|opencode|claude-plugin)"
@@ -46,8 +38,3 @@ def is_skipped_folder(folder: str) -> bool:
 
 def is_skipped_name(name: str) -> bool:
     return re.match(_FOREIGN_NAME, name) is not None
-
-
-def shared_folders(path: str, other: str) -> int:
-    pairs = zip(path.split("/")[:-1], other.split("/")[:-1], strict=False)
-    return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))

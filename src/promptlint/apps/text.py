@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import accumulate, chain, islice
 from typing import NamedTuple
 
-from promptlint.apps.evaluate.limits import MAX_TEXT_CHARACTERS, Skip
+from promptlint.apps.limits import MAX_TEXT_CHARACTERS, Skip
 
 
 class Place(NamedTuple):

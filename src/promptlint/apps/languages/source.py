@@ -1,0 +1,165 @@
+"""A parsed source file: where its nodes are, and which statements bind which names."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, cached_property
+from typing import NamedTuple
+
+import tree_sitter
+from tree_sitter import Node
+
+from promptlint.apps import words
+from promptlint.apps.languages.base import Language
+from promptlint.apps.languages.forms import Binding, Form, line_of, parts
+from promptlint.apps.limits import MAX_NESTING
+from promptlint.apps.text import Place
+
+
+class Bound(NamedTuple):
+    binding: Binding
+    statement: Node
+    block: Node  # the innermost around the statement
+    otherwise: bool  # it is in an else or except branch
+
+
+class Source:
+    def __init__(self, path: str, data: bytes, language: Language) -> None:
+        self.path = path
+        self.data = data
+        self.language = language
+        self.root = _parser(language.grammar, path[path.rfind(".") :]).parse(data).root_node
+        self._types = language.nodes
+        self._places: dict[int, Place] = {}
+        self._forms: dict[int, Form] = {}
+        self._scopes: dict[int, dict[str, list[Bound]]] = {}
+
+    @cached_property
+    def is_about_llms(self) -> bool:
+        in_path = re.search(r"(?i)prompt|agent|llm|assistant|\bai\b|mcp", self.path)
+        return bool(in_path) or words.mentions_llm(self.data.lower())
+
+    def form(self, node: Node) -> Form:
+        if node.id not in self._forms:
+            self._forms[node.id] = None if node.is_error else self.language.lower(node)
+        return self._forms[node.id]
+
+    def is_function(self, node: Node) -> bool:
+        return node.type in self._types.functions
+
+    def is_class(self, node: Node) -> bool:
+        return node.type in self._types.classes
+
+    def is_container(self, node: Node) -> bool:
+        """Whether a node is a call, a mapping or a list."""
+        return node.type in self._types.containers
+
+    def is_holder(self, node: Node) -> bool:
+        """Whether a node gives a value a name: an assignment, a definition or an entry."""
+        return node.type in self._types.holders
+
+    def is_entry(self, node: Node) -> bool:
+        """Whether a node is an entry of a mapping, or a keyword argument."""
+        return node.type in self._types.entries
+
+    def is_addition(self, node: Node) -> bool:
+        """Whether a node adds to a name, as += does."""
+        return node.type in self._types.additions
+
+    def is_comment(self, node: Node) -> bool:
+        return node.type in self._types.comments
+
+    def is_decorator(self, node: Node) -> bool:
+        return node.type in self._types.decorators
+
+    def is_decorated(self, node: Node) -> bool:
+        """Whether a node's children are decorators and, last, a definition."""
+        return node.type in self._types.decorated
+
+    def options_argument(self, arguments: Sequence[Node]) -> Node | None:
+        """The object literal whose entries stand for keyword arguments, in a language that has none."""
+        return next((node for node in reversed(arguments) if node.type in self._types.option_objects), None)
+
+    def is_options_argument(self, node: Node, parent: Node) -> bool:
+        return parent.type in self._types.argument_lists and self.options_argument(parts(parent)) == node
+
+    def ends_function(self, block: Node) -> bool:
+        """Whether a branch returns or raises, so that what it binds reaches nothing after it."""
+        last = block.named_child(block.named_child_count - 1)
+        return last is not None and last.type in self._types.exits
+
+    def heading(self, definition: Node) -> str:
+        """The code of a function or a class before its body."""
+        return self.data[definition.start_byte : self.language.body(definition).start_byte].decode(errors="replace")
+
+    def ancestors(self, node: Node) -> list[Node]:
+        """From the root down to the node. Asking for each parent in turn would take quadratic time."""
+        path = [self.root]
+        while path[-1] != node and len(path) < MAX_NESTING and (child := path[-1].child_with_descendant(node)):
+            path.append(child)
+        return path
+
+    def scopes(self, node: Node) -> list[Node]:
+        """The functions and classes around a node, innermost first, and then the file."""
+        above = self.ancestors(node)[1:-1]
+        return [*(up for up in reversed(above) if self.is_function(up) or self.is_class(up)), self.root]
+
+    def bound(self, scope: Node) -> dict[str, list[Bound]]:
+        """The names that a function, a class or the file binds, each with its statements in order."""
+        if scope.id not in self._scopes:
+            names = self._scopes[scope.id] = {}
+            for found in self._bound(self.language.body(scope), 0, otherwise=False):
+                names.setdefault(found.binding.name, []).append(found)
+        return self._scopes[scope.id]
+
+    def name(self, holder: Node) -> str:
+        """What a holder calls its value, without quotes or `self.`."""
+        words = re.findall(r"[\w$ -]+", self.language.held(holder)[0][-200:])
+        return words[-1].strip() if words else ""
+
+    def span(self, node: Node, name: str = "") -> Place:
+        first = node
+        if (self.is_function(node) or self.is_class(node)) and (around := node.parent):
+            first = around if self.is_decorated(around) else node
+        return Place(self.path, line_of(first), node.end_point[0] + 1, name, node.start_byte)
+
+    def holder(self, node: Node) -> Node | None:
+        """The nearest statement, argument, entry or function that names the text which a node is part of."""
+        above = (up for up in reversed(self.ancestors(node)) if self.is_holder(up))
+        return next((up for up in above if self.name(up) != "text"), None)
+
+    def place(self, node: Node) -> Place:
+        """Where the text of a string is written."""
+        holder = self.holder(node) or node
+        if holder.id not in self._places:
+            name = self.name(holder) if self.is_holder(holder) else ""
+            is_message = name == "content" and self.is_entry(holder)
+            place = self.span(holder.parent or holder, "system") if is_message else self.span(holder, name)
+            self._places[holder.id] = place._replace(label=self.label(holder))
+        return self._places[holder.id]
+
+    def label(self, node: Node) -> str:
+        """The function that a node is in or, outside any, the names that lead to it."""
+        holders = [(up, self.language.held(up)[1]) for up in self.ancestors(node) if self.is_holder(up)]
+        named = [(name, value) for up, value in holders if (name := self.name(up))]
+        functions = [name for name, value in named if value and self.is_function(value)]
+        classes = [name for name, value in named if value and self.is_class(value)]
+        if functions:
+            return classes[-1] if classes and functions[-1] in self.language.constructor_names else functions[-1]
+        return ".".join([name for name, _ in named if name not in ("content", "exports")][:2])
+
+    def _bound(self, block: Node, depth: int, *, otherwise: bool) -> Iterator[Bound]:
+        for statement in parts(block):
+            if statement.type not in self._types.blocks:
+                yield from (Bound(found, statement, block, otherwise) for found in self.language.bindings(statement))
+            elif depth < MAX_NESTING:
+                inner = otherwise or statement.type in self._types.else_blocks
+                yield from self._bound(statement, depth + 1, otherwise=inner)
+
+
+def encloses(outer: Node, inner: Node) -> bool:
+    return outer.start_byte <= inner.start_byte and inner.end_byte <= outer.end_byte
+
+
+@cache
+def _parser(grammar: Callable[[str], object], suffix: str) -> tree_sitter.Parser:
+    return tree_sitter.Parser(tree_sitter.Language(grammar(suffix)))
