@@ -5,6 +5,7 @@ import posixpath
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from promptlint.config.schema import SCHEMA, validate
 from promptlint.config.settings import AppConfig, Config
 from promptlint.errors import PromptlintError
 from promptlint.text.globs import Globs
@@ -15,27 +16,31 @@ FILE_NAMES = ("promptlint.toml", "pyproject.toml")
 
 
 def load_config(tree: Tree, start: str, file: str | None = None, cwd: str = "") -> Config:
-    """The config that `file` holds or, without one, the nearest at or above the start folder."""
+    """Read `file` or, without one, the nearest config file at or above the start folder."""
     if file:
-        return _named_config(tree, file, cwd)
+        return _load_named_file(tree, file, cwd)
     for folder in reversed(folders_down_to(start)):
         for name in FILE_NAMES:
             path = join(folder, name)
             if name not in tree.children(folder):
                 continue
             tree.require_text(path)
-            if (config := parse_config(tree.read(path), path)) is not None:
+            config = parse_config(tree.read(path), path)
+            if config is not None:
                 return config
     return Config()
 
 
 def parse_config(content: bytes, path: str) -> Config | None:
-    """The config in a file of the tree; None for a pyproject.toml without one."""
-    table = _table(content, path)
-    return None if table is None else _config(table, path, posixpath.dirname(path))
+    """Parse a config file of the tree. Returns None for a pyproject.toml with no [tool.promptlint] table."""
+    table = _parse_table(content, path)
+    if table is None:
+        return None
+    return _build_config(table, path, posixpath.dirname(path))
 
 
-def _named_config(tree: Tree, file: str, cwd: str) -> Config:
+def _load_named_file(tree: Tree, file: str, cwd: str) -> Config:
+    """Read the file given with --config, which may lie outside the repository."""
     absolute = os.path.realpath(os.path.join(cwd, file))
     try:
         with open(absolute, "rb") as opened:
@@ -43,13 +48,14 @@ def _named_config(tree: Tree, file: str, cwd: str) -> Config:
     except OSError as error:
         raise PromptlintError(f"cannot read {file}: {error.strerror}") from error
     path = tree.real(absolute.replace(os.sep, "/"))
-    table = _table(content, file)
+    table = _parse_table(content, file)
     if table is None:
         raise PromptlintError(f"{file} has no [tool.promptlint] table")
-    return _config(table, path or file, posixpath.dirname(path or ""))
+    return _build_config(table, path or file, posixpath.dirname(path or ""))
 
 
-def _table(content: bytes, path: str) -> Any:
+def _parse_table(content: bytes, path: str) -> Any:
+    """Return the TOML table that holds the settings, or None if the file has none."""
     is_pyproject = os.path.basename(path) == "pyproject.toml"
     if is_pyproject and b"promptlint" not in content:
         return None
@@ -65,19 +71,16 @@ def _table(content: bytes, path: str) -> Any:
         raise PromptlintError(f"{path} is not valid TOML: {error}") from error
     tool = document.get("tool")
     nested = tool.get("promptlint") if isinstance(tool, dict) else None
-    return nested if is_pyproject or (nested is not None and len(document) == 1) else document
+    has_only_tool_table = nested is not None and len(document) == 1
+    if is_pyproject or has_only_tool_table:
+        return nested
+    return document
 
 
-def _config(table: Any, path: str, folder: str) -> Config:
-    from promptlint.config.schema import SCHEMA, validate
-
+def _build_config(table: Any, path: str, folder: str) -> Config:
     if isinstance(table, dict) and table.get("tokenizer") == "api":
         raise PromptlintError(f"{path}: the api tokenizer uses the network, so only --tokenizer can select it")
     validate(table, SCHEMA, path)
-
-    def each(source: Mapping[str, Any], key: str) -> tuple[Globs, ...]:
-        return tuple(globs([pattern], folder) for pattern in source.get(key, ()))
-
     return Config(
         path=path,
         folder=folder,
@@ -88,14 +91,9 @@ def _config(table: Any, path: str, folder: str) -> Config:
         model=table.get("model"),
         tokenizer=table.get("tokenizer", "estimate"),
         exclude=globs(table.get("exclude", ()), folder),
-        prompts=each(table, "prompts"),
-        tools=each(table, "tools"),
-        contexts=tuple(
-            AppConfig(
-                app["name"], app.get("model", ""), each(app, "system"), each(app, "tools"), app.get("max-output-tokens")
-            )
-            for app in table.get("contexts", ())
-        ),
+        prompts=_compile_each(table.get("prompts", ()), folder),
+        tools=_compile_each(table.get("tools", ()), folder),
+        contexts=tuple(_build_app_config(app, folder) for app in table.get("contexts", ())),
         snapshots={server: join(folder, file) for server, file in table.get("snapshots", {}).items()},
         models=table.get("models", {}),
         plugins=tuple(table.get("plugins", ())),
@@ -103,6 +101,21 @@ def _config(table: Any, path: str, folder: str) -> Config:
     )
 
 
+def _build_app_config(table: Mapping[str, Any], folder: str) -> AppConfig:
+    return AppConfig(
+        name=table["name"],
+        model=table.get("model", ""),
+        system=_compile_each(table.get("system", ()), folder),
+        tools=_compile_each(table.get("tools", ()), folder),
+        max_output_tokens=table.get("max-output-tokens"),
+    )
+
+
+def _compile_each(patterns: Iterable[str], folder: str) -> tuple[Globs, ...]:
+    """Compile the patterns one by one, so that their order is kept and each can be reported."""
+    return tuple(globs([pattern], folder) for pattern in patterns)
+
+
 def globs(patterns: Iterable[str], folder: str) -> Globs:
-    """Patterns as people type them: `./docs` anchors, as `/docs` does."""
+    """Compile a user's patterns. `./docs` is anchored at the folder, like `/docs` in a .gitignore."""
     return Globs((pattern[1:] if pattern.startswith("./") else pattern for pattern in patterns), folder)

@@ -1,6 +1,6 @@
-"""The config's keys as a JSON Schema, and a check against it.
+"""The config's keys as a JSON Schema, and a validator for it.
 
-The check covers the few keywords used here, because importing jsonschema takes longer than a whole run.
+The validator covers only the keywords used here, because importing jsonschema takes longer than a whole run.
 """
 
 import re
@@ -29,15 +29,18 @@ def strings(description: str) -> Schema:
     return {"type": "array", "items": {"type": "string"}, "description": description}
 
 
-def tokens(description: str) -> Schema:
+def _token_count(description: str) -> Schema:
     return {"type": "integer", "minimum": 0, "description": description}
 
 
 def like(default: object) -> Schema:
-    """The schema of a rule's option, from its default."""
+    """Infer the schema of a rule's option from its default value."""
     kinds = {bool: "boolean", int: "integer", float: "number", str: "string", dict: "object"}
     kind = kinds.get(type(default), "array")
-    return {"type": kind, "default": default, **({"minimum": 0} if kind == "integer" else {})}
+    schema = {"type": kind, "default": default}
+    if kind == "integer":
+        schema["minimum"] = 0
+    return schema
 
 
 def _string(description: str) -> Schema:
@@ -57,11 +60,11 @@ _CONTEXT = {
     "model": _string("The model that the app calls"),
     "system": strings("Files of the system prompt, in the order sent"),
     "tools": strings("Files of tool definitions"),
-    "max-output-tokens": tokens("The room that the app reserves for the answer"),
+    "max-output-tokens": _token_count("The room that the app reserves for the answer"),
 }
 _MODEL = {
-    "context-window": tokens("Tokens that the model takes in"),
-    "max-output-tokens": tokens("The longest answer"),
+    "context-window": _token_count("Tokens that the model takes in"),
+    "max-output-tokens": _token_count("The longest answer"),
     "family": {"type": "string", "enum": ["claude-4.7", "claude-3", "o200k", "cl100k"], "description": "Tokenizer"},
     "input-price": _price("input"),
     "cache-read-price": _price("cached"),
@@ -69,8 +72,8 @@ _MODEL = {
 }
 SCHEMA = table(
     {
-        "budget": tokens("Always-loaded tokens per context"),
-        "budgets": _by_name(tokens("Always-loaded tokens"), "Budgets by context name or glob"),
+        "budget": _token_count("Always-loaded tokens per context"),
+        "budgets": _by_name(_token_count("Always-loaded tokens"), "Budgets by context name or glob"),
         "max-growth": {
             "type": ["integer", "string"],
             "minimum": 0,
@@ -98,29 +101,53 @@ SCHEMA = table(
 
 
 def validate(value: Any, schema: Schema, file: str, key: str = "") -> None:
-    """Raise an error that names the file and the key, unless the value fits."""
+    """Raise an error that names the file and the key, unless the value fits the schema.
+
+    `key` is the path to the value, such as `contexts[0].name`. It is empty for the whole config.
+    """
     where = f"{file}: {key or 'the config'}"
-    names = [schema["type"]] if isinstance(schema["type"], str) else schema["type"]
-    if not any(type(value) in _TYPES[name][0] for name in names):
-        raise PromptlintError(f"{where} must be {' or '.join(_TYPES[name][1] for name in names)}, not {value!r:.80}")
-    if isinstance(value, int | float) and not value >= schema.get("minimum", value):
-        raise PromptlintError(f"{where} must be at least {schema.get('minimum', 0)}, not {value}")
-    if isinstance(value, str) and not re.search(schema.get("pattern", ""), value):
-        raise PromptlintError(
-            f"{where} must be a whole number or look like {schema['examples'][0]!r}, not {value!r:.80}"
-        )
+    _check_type(value, schema, where)
+    _check_minimum_and_pattern(value, schema, where)
     if "enum" in schema and value not in schema["enum"]:
         raise unknown(key.rpartition(".")[2], value, schema["enum"], file)
     if "items" in schema:
         for index, item in enumerate(value):
             validate(item, schema["items"], file, f"{key}[{index}]")
     if isinstance(value, dict):
-        for name, item in value.items():
-            inner = schema.get("properties", {}).get(name, schema.get("additionalProperties"))
-            if inner is False:
-                raise unknown("key", name, schema["properties"], where if key else file)
-            if inner:
-                validate(item, inner, file, f"{key}.{name}".lstrip("."))
-        for name in schema.get("required", ()):
-            if name not in value:
-                raise PromptlintError(f"{where} needs a {name!r}")
+        _check_properties(value, schema, file, key)
+        _check_required(value, schema, where)
+
+
+def _check_type(value: Any, schema: Schema, where: str) -> None:
+    names = schema["type"]
+    if isinstance(names, str):
+        names = [names]
+    allowed = [_TYPES[name] for name in names]
+    if not any(type(value) in python_types for python_types, _ in allowed):
+        expected = " or ".join(description for _, description in allowed)
+        raise PromptlintError(f"{where} must be {expected}, not {value!r:.80}")
+
+
+def _check_minimum_and_pattern(value: Any, schema: Schema, where: str) -> None:
+    # `not >=` also refuses nan, which `<` would let through.
+    if isinstance(value, int | float) and not value >= schema.get("minimum", value):
+        raise PromptlintError(f"{where} must be at least {schema.get('minimum', 0)}, not {value}")
+    if isinstance(value, str) and not re.search(schema.get("pattern", ""), value):
+        example = schema["examples"][0]
+        raise PromptlintError(f"{where} must be a whole number or look like {example!r}, not {value!r:.80}")
+
+
+def _check_properties(values: Mapping[str, Any], schema: Schema, file: str, key: str) -> None:
+    properties = schema.get("properties", {})
+    for name, value in values.items():
+        value_schema = properties.get(name, schema.get("additionalProperties"))
+        if value_schema is False:
+            raise unknown("key", name, properties, f"{file}: {key}" if key else file)
+        if value_schema:
+            validate(value, value_schema, file, f"{key}.{name}".lstrip("."))
+
+
+def _check_required(values: Mapping[str, Any], schema: Schema, where: str) -> None:
+    for name in schema.get("required", ()):
+        if name not in values:
+            raise PromptlintError(f"{where} needs a {name!r}")
