@@ -9,37 +9,69 @@ from promptlint.text.outline import Span, outline
 
 
 class Place(NamedTuple):
-    """A section of a file as it is on disk."""
+    """A section of a file on disk, with its lines and its address."""
 
     span: Span
     line: int  # of its heading
     end_line: int
-    trail: tuple[str, ...]
-    address: str  # the shortest text after `FILE#` that names it alone
+    trail: tuple[str, ...]  # the headings of its ancestors, then its own
+    address: str  # the shortest text after `FILE#` that names only this section
 
 
 @lru_cache(maxsize=4)
 def places(text: str) -> list[Place]:
+    """List the sections of a text, in order."""
     spans = outline(text)
-    trails: list[tuple[str, ...]] = []
-    for span in spans:
-        trails.append((*(() if span.parent is None else trails[span.parent]), _visible(span.heading)))
-    names = [(trail[-1], " > ".join(trail[-2:])) for trail in trails]
-    taken = Counter(name for both in names for name in set(both))
-    seen: Counter[str] = Counter()
+    trails = _list_heading_trails(spans)
+    addresses = _choose_addresses(trails)
     found = []
     line, position = 1, 0
-    for span, trail, both in zip(spans, trails, names, strict=True):
-        start = span.start
-        while span.level and start < span.end and text[start] in "\ufeff \t\r\n":
-            start += 1
-        line, position = line + text.count("\n", position, start), start
-        seen[trail[-1]] += 1
-        address = next((name for name in both if taken[name] == 1), f"{trail[-1]}#{seen[trail[-1]]}")
-        while address not in both and address in taken:  # a heading may itself end in "#2"
-            address += "#"
-        found.append(Place(span, line, line + text.count("\n", start, span.end - 1), trail, address))
+    for span, trail, address in zip(spans, trails, addresses, strict=True):
+        start = _find_heading_start(text, span)
+        line += text.count("\n", position, start)
+        position = start
+        end_line = line + text.count("\n", start, span.end - 1)
+        found.append(Place(span, line, end_line, trail, address))
     return found
+
+
+def _list_heading_trails(spans: tuple[Span, ...]) -> list[tuple[str, ...]]:
+    trails: list[tuple[str, ...]] = []
+    for span in spans:
+        ancestors = () if span.parent is None else trails[span.parent]
+        trails.append((*ancestors, _strip_unprintable(span.heading)))
+    return trails
+
+
+def _choose_addresses(trails: list[tuple[str, ...]]) -> list[str]:
+    """Give each section the first unique one of `Heading`, `Parent > Heading` and `Heading#2`."""
+    names = [(trail[-1], " > ".join(trail[-2:])) for trail in trails]
+    uses: Counter[str] = Counter()
+    for pair in names:
+        uses.update(set(pair))
+
+    addresses = []
+    occurrences: Counter[str] = Counter()
+    for heading, with_parent in names:
+        occurrences[heading] += 1
+        if uses[heading] == 1:
+            address = heading
+        elif uses[with_parent] == 1:
+            address = with_parent
+        else:
+            address = f"{heading}#{occurrences[heading]}"
+            while address in uses:  # another heading may itself end in "#2"
+                address += "#"
+        addresses.append(address)
+    return addresses
+
+
+def _find_heading_start(text: str, span: Span) -> int:
+    """Skip the blank lines that a span may start with."""
+    start = span.start
+    while span.level and start < span.end and text[start] in "\ufeff \t\r\n":
+        start += 1
+    return start
 
 
 def place_at(text: str, line: int) -> Place | None:
@@ -48,22 +80,24 @@ def place_at(text: str, line: int) -> Place | None:
 
 
 def matching(all_places: list[Place], wanted: str) -> list[Place]:
-    """The sections that `wanted` can mean. Case and Markdown marks matter only where they tell sections apart."""
-    wanted = _visible(wanted)
+    """Find the sections that an address can mean. Without an exact match, case and inline markup are ignored."""
+    wanted = _strip_unprintable(wanted)
     exact = [place for place in all_places if place.address == wanted]
-    loose = _loose(wanted)
-    return exact or [
-        place
-        for place in all_places
-        if any(_loose(" > ".join(place.trail[depth:])) == loose for depth in range(len(place.trail)))
-    ]
+    if exact:
+        return exact
+    normalized = _normalize(wanted)
+    return [place for place in all_places if _ends_with(place.trail, normalized)]
 
 
-def _visible(heading: str) -> str:
-    """Without the characters that a report shows as escapes, which nobody could type."""
+def _ends_with(trail: tuple[str, ...], normalized: str) -> bool:
+    return any(_normalize(" > ".join(trail[depth:])) == normalized for depth in range(len(trail)))
+
+
+def _strip_unprintable(heading: str) -> str:
+    """Drop the characters that a report shows as escapes, since nobody could type them."""
     words = ("".join(filter(str.isprintable, word)) for word in heading.split())
     return " ".join(filter(None, words))
 
 
-def _loose(heading: str) -> str:
+def _normalize(heading: str) -> str:
     return " ".join(re.sub(r"[`*\\]", "", heading.lstrip("#")).casefold().split())

@@ -1,4 +1,4 @@
-"""Names the way of saving that makes an agent misread a whole file. Nothing is decoded by it."""
+"""Detects encodings and line endings that make an agent misread a whole file. It decodes nothing."""
 
 import codecs
 
@@ -6,7 +6,7 @@ HEAD_BYTES = 200
 
 
 def wide_encoding(content: bytes) -> str:
-    """UTF-16 or UTF-32, by the first bytes; empty for any other."""
+    """Return "UTF-16" or "UTF-32" if the first bytes look like one of them, and "" otherwise."""
     head = content[:HEAD_BYTES]
     if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or head.count(0) > len(head) // 4:
         return "UTF-32" if b"\0\0\0" in head else "UTF-16"
@@ -14,7 +14,7 @@ def wide_encoding(content: bytes) -> str:
 
 
 def unreadable_form(content: bytes) -> str:
-    """The cause, by the first bytes; empty if there is none."""
+    """Say why an agent would misread a file that starts with these bytes. Returns "" if it would not."""
     head = content[:HEAD_BYTES]
     if encoding := wide_encoding(head):
         return f"this file is saved as {encoding} but read as UTF-8, which makes it garbage"

@@ -16,17 +16,29 @@ _STAR, _FOLDERS = "[^/]*", "(?:/.+)?"  # pathspec's expressions for * and /**
 
 
 def expand_braces(patterns: Iterable[str]) -> list[str]:
-    """`*.{ts,js}` as its alternatives. A pattern with too many stays as it is, and one that is too long goes."""
-    expanded, room = [], MAX_BRACE_EXPANSIONS
+    """Expand `*.{ts,js}` to `*.ts` and `*.js`.
+
+    A pattern with too many alternatives stays as it is, and one that is too long is dropped.
+    """
+    expanded = []
+    remaining = MAX_BRACE_EXPANSIONS
     for pattern in patterns:
-        if len(pattern) <= MAX_PATTERN_CHARACTERS:
-            alternatives = _alternatives(pattern, room) if "{" in pattern and room > 1 else [pattern]
-            expanded += alternatives or [pattern]
-            room -= len(alternatives) - 1 if alternatives else MAX_BRACE_EXPANSIONS // 10  # a failure took work too
+        if len(pattern) > MAX_PATTERN_CHARACTERS:
+            continue
+        if "{" not in pattern or remaining <= 1:
+            expanded.append(pattern)
+            continue
+        alternatives = _expand_pattern(pattern, remaining)
+        if alternatives:
+            expanded += alternatives
+            remaining -= len(alternatives) - 1
+        else:
+            expanded.append(pattern)
+            remaining -= MAX_BRACE_EXPANSIONS // 10  # the failed attempt took work too
     return expanded[:MAX_PATTERNS]
 
 
-def _alternatives(pattern: str, limit: int) -> list[str]:
+def _expand_pattern(pattern: str, limit: int) -> list[str]:
     import bracex
 
     try:
@@ -35,20 +47,32 @@ def _alternatives(pattern: str, limit: int) -> list[str]:
         return []
 
 
-def _without_backtracking(expression: str) -> str:
-    """As fnmatch does: of several wildcards in a row, all but the last can settle for their first match."""
-    stretches = expression.split(_FOLDERS)
-    if stretches[1:]:
-        stretches[0] = stretches[0].replace("^(?:.+/)?", "^(?:.+?/)??", 1)
-    for at, stretch in enumerate(stretches):
-        parts = stretch.split(_STAR)
-        for index in range(1, len(parts)):
-            ends_name = index == len(parts) - 1 or "/" in parts[index].replace("[^/]", "")
-            parts[index] = _STAR + parts[index] if ends_name else f"(?>{_STAR}?{parts[index]})"
-        stretches[at] = "".join(parts)
-    *earlier, last = stretches
-    settled = (f"(?>{'(?:/.+?)??' if at else ''}{stretch}(?=/))" for at, stretch in enumerate(earlier))
-    return "".join(settled) + _FOLDERS + last if earlier else last
+def _remove_backtracking(expression: str) -> str:
+    """Rewrite one of pathspec's regular expressions so that a pattern like `*a*a*a*b` cannot take exponential time.
+
+    As in fnmatch, every wildcard but the last can keep its first match, so it goes into an atomic group.
+    """
+    segments = expression.split(_FOLDERS)
+    if len(segments) == 1:
+        return _make_stars_atomic(expression)
+    segments[0] = segments[0].replace("^(?:.+/)?", "^(?:.+?/)??", 1)
+    first, *middle, last = map(_make_stars_atomic, segments)
+    rewritten = f"(?>{first}(?=/))"
+    for segment in middle:
+        rewritten += f"(?>(?:/.+?)??{segment}(?=/))"
+    return rewritten + _FOLDERS + last
+
+
+def _make_stars_atomic(segment: str) -> str:
+    """Put each `*` into an atomic group with the text after it, except the last `*` of each file or folder name."""
+    rewritten, *after_stars = segment.split(_STAR)
+    for number, following in enumerate(after_stars, 1):
+        is_last_in_name = number == len(after_stars) or "/" in following.replace("[^/]", "")
+        if is_last_in_name:
+            rewritten += _STAR + following
+        else:
+            rewritten += f"(?>{_STAR}?{following})"
+    return rewritten
 
 
 class IgnoreFile:
@@ -68,9 +92,12 @@ class IgnoreFile:
 
         patterns = []
         for line in self.lines:
+            if len(line) > MAX_PATTERN_CHARACTERS:
+                continue
             with suppress(Exception):  # pathspec raises ValueError or, for a bad range, re.error
-                if len(line) <= MAX_PATTERN_CHARACTERS and (pattern := GitIgnoreSpecPattern(line)).regex:
-                    pattern.regex = re.compile(_without_backtracking(pattern.regex.pattern))
+                pattern = GitIgnoreSpecPattern(line)
+                if pattern.regex:
+                    pattern.regex = re.compile(_remove_backtracking(pattern.regex.pattern))
                     patterns.append(pattern)
         return GitIgnoreSpec(patterns, backend="simple")
 
@@ -91,8 +118,8 @@ class Globs:
     def matches(self, path: str) -> bool:
         if not self.patterns or not path.startswith(self._prefix):
             return False
-        return bool(self._lines.verdict(path[len(self._prefix) :]))
+        return bool(self._ignore_file.verdict(path[len(self._prefix) :]))
 
     @cached_property
-    def _lines(self) -> IgnoreFile:
+    def _ignore_file(self) -> IgnoreFile:
         return IgnoreFile(expand_braces(self.patterns))

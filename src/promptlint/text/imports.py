@@ -1,16 +1,25 @@
-"""Finds `@path` mentions, in each of the ways that agents do."""
+"""Finds the `@path` mentions that import a file. Agents differ in which ones they see, so there are several finders."""
 
 import re
 from collections.abc import Iterable
+from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
 from promptlint.text.markdown import Event, events, start_of_line
 
 _WORD = r"@(?<!\S@)((?:[^\s\\]|\\ )++)"
-_GLUED_WORD = r"(?<=[(\"':|])@([\w./-]*[\w])"
+_WORD_AFTER_PUNCTUATION = r"(?<=[(\"':|])@([\w./-]*[\w])"
 _NO_PROSE = ("CodeBlock", "Image")
 _COMMENT = r"<!--(?s:.*?)(?:-->|\Z)"
+
+
+class Obstacle(StrEnum):
+    """What keeps an agent from seeing a mention."""
+
+    NONE = ""
+    IN_HTML = "html"
+    AFTER_PUNCTUATION = "punctuation"  # as in `(@notes.md)`
 
 
 class Mention(NamedTuple):
@@ -18,20 +27,19 @@ class Mention(NamedTuple):
     end: int
     line: int
     target: str  # as written
-    obstacle: str = ""  # what keeps the agent from seeing it: IN_HTML or GLUED
+    obstacle: Obstacle = Obstacle.NONE
 
 
-IN_HTML = "html"
-GLUED = "glued"
+IN_HTML = Obstacle.IN_HTML
 
 
 class Markdown(NamedTuple):
     mentions: list[Mention]
-    comments: list[tuple[int, int]]  # the stretches that go when top-level block comments are removed
+    comments: list[tuple[int, int]]  # the start and end offsets of top-level block comments
 
 
-def _mentions_at(text: str, matches: Iterable[re.Match[str]], obstacle: str = "") -> list[Mention]:
-    """Number the lines of matches whose first group is a target."""
+def _build_mentions(text: str, matches: Iterable[re.Match[str]], obstacle: Obstacle = Obstacle.NONE) -> list[Mention]:
+    """Turn matches into mentions with line numbers. The first group of each match is the target."""
     found, line, counted = [], 1, 0
     for match in matches:
         line += text.count("\n", counted, match.start())
@@ -41,72 +49,102 @@ def _mentions_at(text: str, matches: Iterable[re.Match[str]], obstacle: str = ""
 
 
 def outside(code: str, mention: str, text: str) -> list[Mention]:
-    """The matches of `mention` that do not start within a match of `code`."""
+    """Find the matches of the regex `mention` that do not start within a match of the regex `code`."""
     matches = list(re.finditer(mention, text))
     if not matches:
         return []
     in_code = bytearray(len(text))
     for match in re.finditer(code, text):
         in_code[match.start() : match.end()] = b"\1" * len(match[0])
-    return _mentions_at(text, (match for match in matches if not in_code[match.start()]))
+    return _build_mentions(text, (match for match in matches if not in_code[match.start()]))
 
 
 def outside_code(mention: str, text: str) -> list[Mention]:
-    """The matches of `mention` outside fences and code spans."""
+    """Find the matches of the regex `mention` outside code fences and code spans."""
     fence = r"(?m:^[ \t]*+(?P<fence>`{3,}+(?![^\n]*`)|~{3,}+)(?s:.*?)(?:^[ \t]*+(?P=fence)|\Z))"
     return outside(fence + r"|(?P<ticks>`{1,3}+)[^\n]*?(?P=ticks)", mention, text)
 
 
 @lru_cache(maxsize=256)
 def in_markdown(text: str, start: int = 0) -> Markdown:
-    """Parse a text from `start` on. A mention is an @ at the start of a word of prose, or of a run of inline text."""
+    """Find mentions and comments as Claude Code does, by parsing the text from `start` on as Markdown.
+
+    A mention is an @ at the start of a word of prose, or of a run of inline text.
+    """
     if "@" not in text and "<!--" not in text:
         return Markdown([], [])
-    prose, html, comments = _layers(text[start:])
-    above = _blank(text[:start])
-    mentions = [
-        *_mentions_at(text, re.finditer(_WORD, above + prose)),
-        *_mentions_at(text, re.finditer(_WORD, above + html), IN_HTML),
-        *_mentions_at(text, re.finditer(_GLUED_WORD, above + prose), GLUED),
-    ]
-    return Markdown(sorted(mentions), [(start + begin, start + end) for begin, end in comments])
+    layers = _Layers(text[start:])
+    padding = _blank(text[:start])
+    prose = padding + "".join(layers.prose)
+    html = padding + "".join(layers.html)
+
+    mentions = _build_mentions(text, re.finditer(_WORD, prose))
+    mentions += _build_mentions(text, re.finditer(_WORD, html), Obstacle.IN_HTML)
+    mentions += _build_mentions(text, re.finditer(_WORD_AFTER_PUNCTUATION, prose), Obstacle.AFTER_PUNCTUATION)
+    comments = [(start + begin, start + end) for begin, end in layers.comments]
+    return Markdown(sorted(mentions), comments)
 
 
-def _layers(body: str) -> tuple[str, str, list[tuple[int, int]]]:
-    """The text with all but its prose blanked, the same for its HTML blocks, and its top-level block comments."""
-    prose = list(re.sub(r"[^|~\\\n]", " ", body))  # Claude Code knows no tables or strikethrough: their marks stay
-    html = list(_blank(body))
-    comments: list[tuple[int, int]] = []
-    within: list[str] = []
-    hiding = 0  # how many of those hold no prose
-    for event in events(body):
-        place = slice(event.start, event.end)
-        if (event.type, event.tag) == ("Start", "HtmlBlock"):
-            is_comment = body[place].lstrip().startswith("<!--") and "-->" in body[place]
-            bare = re.sub(_COMMENT, lambda match: _blank(match[0]), body[place])
-            (prose if is_comment else html)[place] = bare
-            if is_comment and not within:
-                comments += _comment_stretches(body, event, has_text=bool(bare.strip()))
+class _Layers:
+    """Separates Markdown into its prose and its HTML blocks.
+
+    Each layer is a copy of the text with everything else replaced by spaces, so offsets stay the same.
+    """
+
+    def __init__(self, body: str) -> None:
+        self._body = body
+        # Claude Code does not parse tables or strikethrough, so their punctuation counts as prose.
+        self.prose = list(re.sub(r"[^|~\\\n]", " ", body))
+        self.html = list(_blank(body))
+        self.comments: list[tuple[int, int]] = []
+        self._open_tags: list[str] = []
+        self._no_prose_depth = 0  # how many of the open tags are code blocks or images
+        for event in events(body):
+            self._add(event)
+
+    def _add(self, event: Event) -> None:
         if event.type == "Start":
-            within.append(event.tag)
-            if event.tag in _NO_PROSE:
-                hiding += 1
+            self._open(event)
         elif event.type == "End":
-            if within.pop() in _NO_PROSE:
-                hiding -= 1
-        elif event.type == "Text" and not hiding:
-            prose[place] = body[place]
-        elif event.type in ("Code", "InlineHtml") and "@" in body[place] and "Item" in within:
-            for match in re.finditer(r"(?<=\s)@\S++(?=\s)", body[place]):
-                prose[event.start + match.start() : event.start + match.end()] = match[0]
-    return "".join(prose), "".join(html), comments
+            if self._open_tags.pop() in _NO_PROSE:
+                self._no_prose_depth -= 1
+        elif event.type == "Text" and not self._no_prose_depth:
+            self.prose[event.start : event.end] = self._body[event.start : event.end]
+        elif event.type in ("Code", "InlineHtml"):
+            self._add_inline_code(event)
+
+    def _open(self, event: Event) -> None:
+        if event.tag == "HtmlBlock":
+            self._add_html_block(event)
+        elif event.tag in _NO_PROSE:
+            self._no_prose_depth += 1
+        self._open_tags.append(event.tag)
+
+    def _add_html_block(self, event: Event) -> None:
+        source = self._body[event.start : event.end]
+        uncommented = re.sub(_COMMENT, lambda match: _blank(match[0]), source)
+        is_comment = source.lstrip().startswith("<!--") and "-->" in source
+        if not is_comment:
+            self.html[event.start : event.end] = uncommented
+            return
+        self.prose[event.start : event.end] = uncommented
+        if not self._open_tags:
+            self.comments += _find_comment_ranges(self._body, event, has_text=bool(uncommented.strip()))
+
+    def _add_inline_code(self, event: Event) -> None:
+        """In a list item, a mention with spaces around it counts even inside a code span or an inline tag."""
+        source = self._body[event.start : event.end]
+        if "@" in source and "Item" in self._open_tags:
+            for match in re.finditer(r"(?<=\s)@\S++(?=\s)", source):
+                self.prose[event.start + match.start() : event.start + match.end()] = match[0]
 
 
 def _blank(text: str) -> str:
     return re.sub(r"[^\n]", " ", text)
 
 
-def _comment_stretches(body: str, block: Event, *, has_text: bool) -> list[tuple[int, int]]:
+def _find_comment_ranges(body: str, block: Event, *, has_text: bool) -> list[tuple[int, int]]:
+    """Return the ranges to remove: only the comments if the block has other text, else it and blank lines below."""
     if has_text:
         found = re.compile(_COMMENT).finditer(body, block.start, block.end)
         return [match.span() for match in found if match[0].endswith("-->")]

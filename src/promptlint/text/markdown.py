@@ -17,7 +17,7 @@ class Event(NamedTuple):
 
 
 def events(text: str) -> Iterator[Event]:
-    """Parse CommonMark with GitHub's tables, task lists and strikethrough. A text past the limit has no structure."""
+    """Parse CommonMark with GitHub's tables, task lists and strikethrough. Yields nothing past the size limit."""
     if is_too_costly(text):
         return
     import pyromark
@@ -32,19 +32,27 @@ def events(text: str) -> Iterator[Event]:
     offsets = None
     if not text.isascii():
         parsed = list(parsed)
-        offsets = _character_offsets(data, parsed, skipped)
+        offsets = _map_offsets(data, parsed, skipped)
     for event, span in parsed:
-        kind, value = _variant(event)
-        tag, value = _variant(value) if kind in ("Start", "End") else ("", value)
+        kind, value = _unpack_variant(event)
+        tag = ""
+        if kind in ("Start", "End"):
+            tag, value = _unpack_variant(value)
         start, end = span["start"], span["end"]
-        yield Event(kind, tag, value, offsets[start] if offsets else start, offsets[end] if offsets else end)
+        if offsets:
+            start, end = offsets[start], offsets[end]
+        yield Event(kind, tag, value, start, end)
 
 
-def _variant(value: str | dict[str, Any]) -> tuple[str, Any]:
-    return (value, None) if isinstance(value, str) else next(iter(value.items()))
+def _unpack_variant(value: str | dict[str, Any]) -> tuple[str, Any]:
+    """Split one of pyromark's enum values, which is either "Name" or {"Name": details}."""
+    if isinstance(value, str):
+        return value, None
+    return next(iter(value.items()))
 
 
-def _character_offsets(data: bytes, parsed: Any, characters: int) -> dict[int, int]:
+def _map_offsets(data: bytes, parsed: Any, characters: int) -> dict[int, int]:
+    """Map the parser's byte offsets to character offsets. `characters` is how many were skipped before `data`."""
     offsets, previous = {}, 0
     for offset in sorted({offset for _, span in parsed for offset in span.values()}):
         characters += len(data[previous:offset].decode())
@@ -53,7 +61,7 @@ def _character_offsets(data: bytes, parsed: Any, characters: int) -> dict[int, i
 
 
 def start_of_line(text: str, at: int) -> int:
-    """In Markdown, a carriage return alone ends a line too."""
+    """The offset where the line that holds `at` starts. In Markdown, a carriage return alone also ends a line."""
     while at and text[at - 1] not in "\r\n":
         at -= 1
     return at

@@ -8,7 +8,10 @@ from promptlint.text.globs import expand_braces
 
 
 def matches_whole(patterns: Iterable[str], path: str) -> bool:
-    """`*` stays within a name, and `**` stands for any number of folders. Both match names that start with a dot."""
+    """Whether a pattern matches the whole path.
+
+    `*` stays within a name, and `**` matches any number of folders. Both match names that start with a dot.
+    """
     return any(_matches(parts, path.split("/")) for parts in _split(tuple(patterns)))
 
 
@@ -23,7 +26,7 @@ def _split(patterns: tuple[str, ...]) -> list[list[str]]:
 
 
 def _matches(parts: list[str], names: list[str]) -> bool:
-    reached = {0}
+    reached = {0}  # each number of names that the parts so far can have matched
     for part in parts:
         if part == "**":
             reached = set(range(min(reached), len(names) + 1))

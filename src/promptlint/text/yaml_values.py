@@ -5,6 +5,7 @@ The values are built from libyaml's events: its own composer recurses, and overf
 
 import re
 from collections.abc import Iterator
+from enum import StrEnum
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -15,15 +16,21 @@ _CHARACTERS_PER_VALUE = 10  # a long text counts as several, or aliases could mu
 _CONSTANTS = {"": None, "~": None, "null": None, "true": True, "false": False}
 
 
+class Quirk(StrEnum):
+    """YAML that some parsers accept and others refuse. The value is the message for users."""
+
+    DUPLICATE_KEY = "a key appears twice"
+    UNINDENTED = "a quoted value goes on in a line that is not indented"
+
+
 class Parsed(NamedTuple):
     value: Any
     error: str  # empty when the text is valid
-    line: int  # of the error, or of the first oddity, from 0
-    oddities: list[str]  # what some parsers accept and others refuse: DUPLICATE_KEY, UNINDENTED
+    line: int  # of the error, or of the first quirk, from 0
+    quirks: list[Quirk]
 
 
-DUPLICATE_KEY = "a key appears twice"
-UNINDENTED = "a quoted value goes on in a line that is not indented"
+UNINDENTED = Quirk.UNINDENTED
 
 
 @lru_cache(maxsize=4096)  # several agents read each header
@@ -34,73 +41,84 @@ def parse_yaml(text: str) -> Parsed:
 
     builder = _Builder(text, yaml.parse(text, Loader=yaml.CSafeLoader))
     try:
-        return Parsed(builder.document(), "", next(iter(builder.oddities.values()), 0), list(builder.oddities))
+        value = builder.build_document()
     except yaml.MarkedYAMLError as error:
         return Parsed(None, str(error.problem), error.problem_mark.line if error.problem_mark else 0, [])
     except (yaml.YAMLError, ValueError) as error:
         return Parsed(None, str(error).partition("\n")[0], builder.line, [])
+    first_quirk_line = next(iter(builder.quirks.values()), 0)
+    return Parsed(value, "", first_quirk_line, list(builder.quirks))
 
 
 class _Builder:
+    """Builds values from parser events. Of those, only the events that start a node have an `anchor` attribute."""
+
     def __init__(self, text: str, events: Iterator[Any]) -> None:
         self.line = 0
-        self.oddities: dict[str, int] = {}
+        self.quirks: dict[Quirk, int] = {}  # with the line where each first appears
         self._lines = text.split("\n")
         self._events = events
         self._anchors: dict[str, tuple[Any, int, int]] = {}  # the value, how many it holds, and how deep they go
         self._values = 0
         self._deepest = 0
 
-    def document(self) -> Any:
-        nodes = [self._node(event, 0) for event in self._events if hasattr(event, "anchor")]
+    def build_document(self) -> Any:
+        nodes = [self._build_node(event, 0) for event in self._events if hasattr(event, "anchor")]
         return nodes[0] if nodes else None
 
-    def _node(self, event: Any, depth: int) -> Any:
-        kind, self.line = type(event).__name__, event.start_mark.line
+    def _build_node(self, event: Any, depth: int) -> Any:
+        kind = type(event).__name__
+        self.line = event.start_mark.line
         if kind == "AliasEvent":
-            if event.anchor not in self._anchors:
-                raise ValueError(f"*{event.anchor} reads as an alias")
-            value, size, height = self._anchors[event.anchor]
-            self._spend(size, depth + height)
-            return value
-        before, deepest, self._deepest = self._values, self._deepest, depth
-        self._spend(1 + len(getattr(event, "value", "")) // _CHARACTERS_PER_VALUE, depth)
+            return self._resolve_alias(event.anchor, depth)
+
+        values_before = self._values
+        deepest_before = self._deepest
+        self._deepest = depth
+        self._count_against_limits(1 + len(getattr(event, "value", "")) // _CHARACTERS_PER_VALUE, depth)
         if kind == "ScalarEvent":
-            value = self._scalar(event)
+            value = self._build_scalar(event)
         elif kind == "SequenceStartEvent":
-            value = [self._node(item, depth + 1) for item in self._until_end()]
+            value = [self._build_node(item, depth + 1) for item in self._iter_children()]
         else:
-            value = self._mapping(depth + 1)
+            value = self._build_mapping(depth + 1)
         if event.anchor:
-            self._anchors[event.anchor] = value, self._values - before, self._deepest - depth
-        self._deepest = max(self._deepest, deepest)
+            self._anchors[event.anchor] = value, self._values - values_before, self._deepest - depth
+        self._deepest = max(self._deepest, deepest_before)
         return value
 
-    def _spend(self, values: int, depth: int) -> None:
+    def _resolve_alias(self, anchor: str, depth: int) -> Any:
+        if anchor not in self._anchors:
+            raise ValueError(f"*{anchor} reads as an alias")
+        value, size, height = self._anchors[anchor]
+        self._count_against_limits(size, depth + height)
+        return value
+
+    def _count_against_limits(self, values: int, depth: int) -> None:
         self._values += values
         self._deepest = max(self._deepest, depth)
         if self._values > MAX_VALUES or depth > MAX_DEPTH:
             raise ValueError(f"it passes promptlint's limit of {MAX_VALUES:,} values or {MAX_DEPTH} levels")
 
-    def _until_end(self) -> Iterator[Any]:
+    def _iter_children(self) -> Iterator[Any]:
         while hasattr(event := next(self._events), "anchor"):
             yield event
 
-    def _mapping(self, depth: int) -> dict[str, Any]:
+    def _build_mapping(self, depth: int) -> dict[str, Any]:
         mapping = {}
-        for event in self._until_end():
-            key = str(self._node(event, depth))
+        for event in self._iter_children():
+            key = str(self._build_node(event, depth))
             if key in mapping:
-                self.oddities.setdefault(DUPLICATE_KEY, self.line)
-            mapping[key] = self._node(next(self._events), depth)
+                self.quirks.setdefault(Quirk.DUPLICATE_KEY, self.line)
+            mapping[key] = self._build_node(next(self._events), depth)
         return mapping
 
-    def _scalar(self, event: Any) -> Any:
+    def _build_scalar(self, event: Any) -> Any:
         text = event.value
         if event.style in ("'", '"'):
             later = self._lines[event.start_mark.line + 1 : event.end_mark.line + 1]
             if any(line[:1].strip() for line in later):
-                self.oddities.setdefault(UNINDENTED, self.line)
+                self.quirks.setdefault(Quirk.UNINDENTED, self.line)
         if event.style or event.tag:
             return text
         if text.lower() in _CONSTANTS:
