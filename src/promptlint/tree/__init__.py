@@ -1,11 +1,21 @@
 """Read-only files of a work tree, a git revision or a planned change, behind one interface."""
 
-from promptlint.tree.base import MAX_FILE_BYTES, MISSING_TEXT, Tree, folders_down_to, inside, is_foreign, join
+from promptlint.tree.base import (
+    MAX_FILE_BYTES,
+    MISSING_TEXT,
+    LinkProblem,
+    Tree,
+    folders_down_to,
+    inside,
+    is_foreign,
+    join,
+)
 from promptlint.tree.work import WorkTree, find_root
 
 __all__ = [
     "MAX_FILE_BYTES",
     "MISSING_TEXT",
+    "LinkProblem",
     "Tree",
     "WorkTree",
     "find_root",

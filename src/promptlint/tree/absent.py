@@ -9,10 +9,12 @@ from promptlint.tree.filters import MissingText
 from promptlint.tree.git import Git, GitError
 from promptlint.tree.listing import Index
 from promptlint.tree.objects import LINK, SUBMODULE, Blob, Objects, Stored
-from promptlint.tree.stored import Store, git_of_submodule
+from promptlint.tree.stored import Store, open_submodule
 
 
 class AbsentFiles:
+    """Lists and reads those files from git's objects. A submodule is listed only when something looks into it."""
+
     def __init__(self, git: Git, index: Index) -> None:
         self._git = git
         self._index = index
@@ -34,7 +36,7 @@ class AbsentFiles:
         if folder in self._unopened:
             self._unopened.remove(folder)
             with suppress(GitError):  # the folder stays empty
-                if git := git_of_submodule(self._git, folder):
+                if git := open_submodule(self._git, folder):
                     commit = self._index.submodules[folder]
                     self._add(folder, git, commit, Objects(git).files_of(commit))
         return self._folders.get(folder, {})
@@ -43,7 +45,7 @@ class AbsentFiles:
         return "missing" if self._is_unfetched(path) else self._files[path][2].id
 
     def read(self, path: str) -> Blob:
-        """Raises MissingText."""
+        """Read a file from git's objects. Raises MissingText if this clone lacks it."""
         if self._is_unfetched(path):
             raise MissingText("it is outside the sparse checkout, and this partial clone has not fetched it")
         store, own_path, stored = self._files[path]
@@ -68,6 +70,7 @@ class AbsentFiles:
                 self._add_name(path, "link" if can_follow else "file")
 
     def _add_name(self, path: str, kind: Entry) -> None:
+        """Enter a path in its folder's entries, and each folder above it in its parent's."""
         for folder, name in zip(folders_down_to(path), path.split("/"), strict=False):
             self._folders.setdefault(folder, {})[name] = kind if join(folder, name) == path else "folder"
 

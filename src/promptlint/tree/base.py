@@ -1,6 +1,7 @@
-"""The interface of a tree, and the following of links, which never leaves the root.
+"""The interface of a tree of files. It follows symbolic links itself, so that no path can leave the root.
 
-Paths are POSIX and relative to the root, which is "". Names match by exact case on every system.
+Paths are POSIX and relative to the root, which is "". A real path has no links and no `..` in it.
+Names match by exact case on every system.
 """
 
 import os
@@ -8,6 +9,7 @@ import posixpath
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping
+from enum import StrEnum
 from functools import cached_property
 from hashlib import sha1
 from typing import Literal
@@ -16,14 +18,24 @@ from promptlint.errors import FileError, PromptlintError
 from promptlint.text.parse_cost import MAX_PARSE_COST, is_too_costly
 
 Entry = Literal["file", "folder", "link"]
-LinkProblem = Literal["is part of a loop of links", "leads outside the repository", "leads to nothing"]
-_Destination = tuple[str, Entry] | LinkProblem | None  # a real path and what is there, or why there is none
+
+
+class LinkProblem(StrEnum):
+    """Why a link cannot be followed. The value completes a message that starts with the path."""
+
+    LOOP = "is part of a loop of links"
+    OUTSIDE = "leads outside the repository"
+    DANGLING = "leads to nothing"
+
+
+# A real path and what is there, a broken link on the way, or None for a path that does not exist.
+_Resolved = tuple[str, Entry] | LinkProblem | None
 
 MAX_FILE_BYTES = 8 * 2**20
 HEAD_BYTES = 64 * 2**10  # what is read of a file that is too large to count
 MAX_LINK_HOPS = 40  # as on Linux
-MISSING_TEXT = "missing-text"  # the kind of trap for a file or submodule whose text this clone lacks
-_NOT_THE_PROJECTS_OWN = re.compile(
+MISSING_TEXT = "missing-text"  # reported for a file or submodule whose text this clone lacks
+_VENDORED_OR_FIXTURE = re.compile(
     r"(?:^|/)(?:node_modules|vendor|third[_-]party|site-packages|_*fixtures?_*|test[_-]?(?:data|fixtures)"
     r"|__snapshots__|\.claude/worktrees)/"
 )
@@ -39,23 +51,23 @@ def inside(path: str, folder: str) -> bool:
 
 
 def folders_down_to(folder: str) -> list[str]:
-    """Every folder from the root down to `folder`."""
+    """List the folders from the root down to `folder`: "a/b" gives "", "a" and "a/b"."""
     names = folder.split("/") if folder else []
     return ["/".join(names[:depth]) for depth in range(len(names) + 1)]
 
 
 def is_foreign(path: str) -> bool:
     """Whether a path lies in vendored code or test fixtures, whose prompts are not the project's own."""
-    return _NOT_THE_PROJECTS_OWN.search(path) is not None
+    return _VENDORED_OR_FIXTURE.search(path) is not None
 
 
 class Tree(ABC):
-    """Subclasses give the few primitives, which take real paths. Callers use the rest, which follow links."""
+    """Read-only files. The abstract methods take real paths; the methods built on them follow links."""
 
     def __init__(self, root: str, *, in_git: bool) -> None:
         self.root = root  # absolute and real
         self.in_git = in_git
-        self._followed: dict[str, _Destination] = {"": ("", "folder")}
+        self._followed: dict[str, _Resolved] = {"": ("", "folder")}
 
     @property
     @abstractmethod
@@ -85,7 +97,7 @@ class Tree(ABC):
         return self.entries(folder).get(name)
 
     def stamp(self, path: str) -> str:
-        """Changes whenever the file does."""
+        """A cache key that changes whenever the file does."""
         try:
             return sha1(self.read(path), usedforsecurity=False).hexdigest()
         except PromptlintError as error:
@@ -112,18 +124,20 @@ class Tree(ABC):
     def link_problem(self, path: str) -> LinkProblem | None:
         """Why a path that goes through a link cannot be followed."""
         found = self._follow(path)
-        return found if isinstance(found, str) else None
+        return found if isinstance(found, LinkProblem) else None
 
     def last_link(self, path: str) -> str:
-        """The real place of the link where a chain of links ends or, of a loop, its first by name."""
+        """Follow links from `path`, and return the real path of the last one. Of a loop, return the first by name."""
         links: list[str] = []
         while self.is_link(path) and len(links) <= MAX_LINK_HOPS:
             folder, _, name = path.rpartition("/")
             folder = self.real(folder) or ""
-            if (link := join(folder, name)) in links:
-                return min(links[links.index(link) :])
+            link = join(folder, name)
+            if link in links:
+                loop = links[links.index(link) :]
+                return min(loop)
             links.append(link)
-            target = os.fsdecode(self.content(link)).replace(os.sep, "/")
+            target = self._read_link(link)
             path = target if os.path.isabs(target) else join(folder, target)
         return links[-1]
 
@@ -134,10 +148,11 @@ class Tree(ABC):
                 part for part in reversed(folders_down_to(path)) if self.real(part) is not None or self.is_link(part)
             )
             rest = path[len(reached) :].lstrip("/")
-            if (real := self.real(reached)) is not None:
+            real = self.real(reached)
+            if real is not None:
                 return posixpath.normpath(join(real, rest))
             link = self.last_link(reached)
-            target = os.fsdecode(self.content(link)).replace(os.sep, "/")
+            target = self._read_link(link)
             path = posixpath.normpath(posixpath.join(posixpath.dirname(link), target, rest))
         return path
 
@@ -147,7 +162,7 @@ class Tree(ABC):
         return self.entries(found[0]) if isinstance(found, tuple) and found[1] == "folder" else {}
 
     def walk(self, folder: str, max_depth: int) -> Iterator[str]:
-        """Every path below a folder, ignored ones too, through links, as reached. A real folder is entered once."""
+        """Yield every path below a folder, ignored ones too. It follows links, but enters each real folder once."""
         entered: set[str | None] = set()
 
         def visit(path: str, depth: int) -> Iterator[str]:
@@ -166,12 +181,13 @@ class Tree(ABC):
     def read(self, path: str) -> bytes:
         """The bytes of a file. Raises PromptlintError when it is missing, unreadable or too large."""
         real = self._real_file(path)
-        if (size := self.content_size(real)) > MAX_FILE_BYTES:
+        size = self.content_size(real)
+        if size > MAX_FILE_BYTES:
             raise FileError(real, f"{real} is too large to count: {size:,} bytes, and the limit is {MAX_FILE_BYTES:,}")
         return self.content(real)
 
     def require_text(self, path: str) -> None:
-        """For readers that must not take a file whose text this clone lacks for an empty one."""
+        """Raise FileError if this clone lacks the text of a file, which would otherwise read as empty."""
         real = self._real_file(path)
         if reason := self.why_missing(real):
             raise FileError(real, f"cannot read {real}: {reason}")
@@ -181,7 +197,7 @@ class Tree(ABC):
         return self.read(path).decode(errors="replace")
 
     def excerpt(self, path: str, limit: int = MAX_PARSE_COST) -> tuple[str, bool]:
-        """The text or, of a file that is too large to count, its start and an ellipsis; and whether it was cut."""
+        """Return the text and whether it was cut. A file that is too large is cut to its start and an ellipsis."""
         real = self._real_file(path)
         if self.content_size(real) <= min(limit, MAX_FILE_BYTES):
             text = self.content(real).decode(errors="replace")
@@ -201,57 +217,64 @@ class Tree(ABC):
 
     @cached_property
     def _listing(self) -> str:
+        """All paths in one string, each as NUL, a slash and the path, so that one regex search covers them all."""
         return "\0/" + "\0/".join(self.files) + "\0"
 
     def _real_file(self, path: str) -> str:
         found = self._follow(path)
-        if not isinstance(found, tuple) or found[1] != "file":
-            raise PromptlintError(f"{path} {found if isinstance(found, str) else 'is not a file'}")
+        if isinstance(found, LinkProblem):
+            raise PromptlintError(f"{path} {found}")
+        if found is None or found[1] != "file":
+            raise PromptlintError(f"{path} is not a file")
         return found[0]
 
-    def _follow(self, path: str) -> _Destination:
+    def _read_link(self, link: str) -> str:
+        return os.fsdecode(self.content(link)).replace(os.sep, "/")
+
+    def _follow(self, path: str) -> _Resolved:
         if path not in self._followed:
             folder, _, name = path.rpartition("/")
             parent = self._followed.get(folder) if folder else None
             if isinstance(parent, tuple) and parent[1] == "folder":
-                self._followed[path] = self._step(parent[0], [name])
+                self._followed[path] = self._resolve(parent[0], [name])
             else:
-                self._followed[path] = self._step("", self._names(path))
+                self._followed[path] = self._resolve("", self._split_to_stack(path))
         return self._followed[path]
 
-    def _step(self, real: str, names: list[str]) -> _Destination:
-        """Go from a real folder through `names`, which are in reverse order."""
+    def _resolve(self, real: str, names: list[str]) -> _Resolved:
+        """Walk from a real folder through a stack of names. A link pushes the names of its target onto the stack."""
         entry: Entry | None = "folder"
         hops = 0
-        own = len(names)  # how many of the names are the path's own, not those of a link's target
+        own_names = len(names)  # how many names on the stack are from the path itself, not from a link's target
         while names:
             name = names.pop()
-            from_link, own = len(names) >= own, min(own, len(names))
+            from_link = len(names) >= own_names
+            own_names = min(own_names, len(names))
             if entry != "folder":
                 return None
             if name == "..":
                 if not real:
-                    return "leads outside the repository"
+                    return LinkProblem.OUTSIDE
                 real = real.rpartition("/")[0]
             elif name not in ("", "."):
                 entry = self.entry(real, name)
                 if entry is None:
-                    return "leads to nothing" if from_link else None
+                    return LinkProblem.DANGLING if from_link else None
                 if entry != "link":
                     real = join(real, name)
                     continue
                 hops += 1
                 if hops > MAX_LINK_HOPS:
-                    return "is part of a loop of links"
-                target = os.fsdecode(self.content(join(real, name))).replace(os.sep, "/")
+                    return LinkProblem.LOOP
+                target = self._read_link(join(real, name))
                 if os.path.isabs(target):
                     real = ""
                 entry = "folder"
-                names += self._names(target)
+                names += self._split_to_stack(target)
         return real, entry or "folder"
 
-    def _names(self, path: str) -> list[str]:
-        """Last first, for `_step`. An absolute path is taken from the root."""
+    def _split_to_stack(self, path: str) -> list[str]:
+        """Split a path into a stack of names, with the first on top. An absolute path is made relative to the root."""
         if os.path.isabs(path):
             root = self.root.replace(os.sep, "/").rstrip("/")
             path = path[len(root) :] if inside(path, root) else ".."

@@ -27,7 +27,7 @@ _TIMEOUT_SECONDS = 30
 
 
 class MissingText(Exception):
-    """The text of a file cannot be had from this clone. The message says why, as a clause."""
+    """This clone cannot provide the text of a file. The message says why, and follows "cannot read PATH: "."""
 
 
 class LfsPointer(NamedTuple):
@@ -35,28 +35,28 @@ class LfsPointer(NamedTuple):
     size: int
 
 
-def lfs_pointer(content: bytes) -> LfsPointer | None:
+def parse_lfs_pointer(content: bytes) -> LfsPointer | None:
     found = _LFS_POINTER.fullmatch(content)
     return LfsPointer(found[1].decode(), int(found[2])) if found else None
 
 
 def is_filtered(content: bytes) -> bool:
-    return content.startswith(_GIT_CRYPT_HEADER) or lfs_pointer(content) is not None
+    return content.startswith(_GIT_CRYPT_HEADER) or parse_lfs_pointer(content) is not None
 
 
-def text_of_checked_out(git: Git, content: bytes) -> bytes:
-    """A file on disk is its own text, unless it was checked out with its filter off. This runs no filter."""
+def decode_checked_out(git: Git, content: bytes) -> bytes:
+    """Return the text of a file on disk, which may be an LFS pointer or locked by git-crypt. Runs no filter."""
     if content.startswith(_GIT_CRYPT_HEADER):
         raise MissingText("git-crypt has it locked; run `git-crypt unlock`")
-    pointer = lfs_pointer(content)
+    pointer = parse_lfs_pointer(content)
     return _read_lfs_object(git, pointer) if pointer else content
 
 
-def text_of_stored(git: Git, path: str, content: bytes, filter_name: str) -> bytes:
-    """What git would check out for a blob, but for line ends."""
-    if filter_name and filter_name != "lfs" and not lfs_pointer(content):
-        content = _smudge(git, path, content, filter_name)
-    return text_of_checked_out(git, content)
+def decode_stored(git: Git, path: str, content: bytes, filter_name: str) -> bytes:
+    """Return what git would check out for a blob, without converting line endings."""
+    if filter_name and filter_name != "lfs" and not parse_lfs_pointer(content):
+        content = _run_smudge_filter(git, path, content, filter_name)
+    return decode_checked_out(git, content)
 
 
 def _read_lfs_object(git: Git, pointer: LfsPointer) -> bytes:
@@ -72,13 +72,13 @@ def _read_lfs_object(git: Git, pointer: LfsPointer) -> bytes:
         raise MissingText("Git LFS has not downloaded it; run `git lfs fetch origin REVISION`") from error
 
 
-def _smudge(git: Git, path: str, content: bytes, name: str) -> bytes:
+def _run_smudge_filter(git: Git, path: str, content: bytes, name: str) -> bytes:
     smudge = git.config.get(f"filter.{name}.smudge")
     if smudge is None or not smudge.value:
         if f"filter.{name}.process" in git.config:
             raise MissingText(f"promptlint does not run its git filter, {name}")
         return content  # as git does
-    command = _allowed_command(git, smudge.value, is_users=smudge.scope in ("system", "global"))
+    command = _parse_allowed_command(git, smudge.value, from_user_config=smudge.scope in ("system", "global"))
     if command is None:
         raise MissingText(f"promptlint does not run its git filter, {name}")
     # Outside the work tree, a relative path in the command cannot name a script of the repository.
@@ -97,14 +97,17 @@ def _smudge(git: Git, path: str, content: bytes, name: str) -> bytes:
         raise MissingText(f"its git filter, {name}, failed") from error
 
 
-def _allowed_command(git: Git, command: str, *, is_users: bool) -> list[str] | None:
-    """The words of a command that may run. There is no shell, and the program comes from outside the repository."""
+def _parse_allowed_command(git: Git, command: str, *, from_user_config: bool) -> list[str] | None:
+    """Split a filter's command into arguments, or return None if it may not run.
+
+    It runs without a shell, and its program must come from outside the repository.
+    """
     try:
         program, *arguments = shlex.split(command)
     except ValueError:
         return None
     name = os.path.basename(program).removesuffix(".exe")
-    if is_users and not _SHELL_SYNTAX.search(command):
+    if from_user_config and not _SHELL_SYNTAX.search(command):
         name = program if os.path.isabs(program) else name
     elif not _OFFLINE_DECODER.fullmatch(" ".join([name, *arguments])):
         return None

@@ -28,12 +28,12 @@ def find_program(name: str, root: str) -> str | None:
     for entry in os.get_exec_path():
         program = os.path.join(entry.strip('"'), file_name)
         is_program = os.path.isabs(program) and os.path.isfile(program) and os.access(program, os.X_OK)
-        if is_program and not _belongs_to(program, root):
+        if is_program and not _is_in_repository(program, root):
             return program
     return None
 
 
-def _belongs_to(program: str, root: str) -> bool:
+def _is_in_repository(program: str, root: str) -> bool:
     # A repository of dotfiles, or one at the top of a container, also holds programs that the user installed.
     if root in (os.path.dirname(root), os.path.realpath(os.path.expanduser("~"))):
         return False
@@ -48,7 +48,7 @@ class Git:
         """
         self.root = root
         self.outer_root = outer_root or root
-        self._answers: dict[tuple[str, ...], str] = {}
+        self._outputs: dict[tuple[str, ...], str] = {}
         self._inherited = {
             name: os.path.abspath(value) if name in _LOCATING_VARIABLES else value
             for name, value in os.environ.items()
@@ -58,7 +58,10 @@ class Git:
             self._inherited["GIT_DIR"] = git_dir
 
     def start(self, *arguments: str, compares_files: bool = False, index_file: str = "") -> subprocess.Popen[bytes]:
-        """Start a command. One that `compares_files` with the index would run the configured filters on them."""
+        """Start a command.
+
+        Set `compares_files` if it compares files with the index: that turns off the filters that git would run on them.
+        """
         if self._program is None:
             raise GitError("git is not installed, or not on PATH outside the repository")
         settings = (*_SETTINGS, *self._filters_off) if compares_files else _SETTINGS
@@ -82,10 +85,10 @@ class Git:
             raise GitError(f"cannot run git: {error.strerror}") from error
 
     def run(self, *arguments: str, compares_files: bool = False) -> str:
-        """What a command prints. A run sees one state of the repository, so each question is asked once."""
-        if arguments not in self._answers:
-            self._answers[arguments] = output(self.start(*arguments, compares_files=compares_files))
-        return self._answers[arguments]
+        """Run a command and return its output. Results are remembered, since a run sees one state of the repository."""
+        if arguments not in self._outputs:
+            self._outputs[arguments] = read_output(self.start(*arguments, compares_files=compares_files))
+        return self._outputs[arguments]
 
     def path_of(self, option: str) -> str:
         """The absolute path that `rev-parse` gives for an option such as --git-dir."""
@@ -109,9 +112,9 @@ class Git:
         return [(key, "") for key in self.config if key.startswith("filter.")]
 
 
-def output(process: subprocess.Popen[bytes], given: bytes = b"") -> str:
+def read_output(process: subprocess.Popen[bytes], stdin: bytes = b"") -> str:
     """Wait for a command, and return what it printed."""
-    printed, complaint = process.communicate(given)
+    stdout, stderr = process.communicate(stdin)
     if process.returncode:
-        raise GitError(os.fsdecode(complaint).strip().partition("\n")[0].removeprefix("fatal: "))
-    return os.fsdecode(printed)
+        raise GitError(os.fsdecode(stderr).strip().partition("\n")[0].removeprefix("fatal: "))
+    return os.fsdecode(stdout)

@@ -4,7 +4,8 @@ import os
 from collections.abc import Collection
 from typing import NamedTuple
 
-from promptlint.tree.git import Git, output
+from promptlint.text.globs import IgnoreFile
+from promptlint.tree.git import Git, read_output
 from promptlint.tree.objects import SUBMODULE, Stored
 
 
@@ -21,9 +22,9 @@ class Listing(NamedTuple):
 
 class GitListing:
     def __init__(self, git: Git, *, untracked: bool, compare: bool) -> None:
-        """Starts git, which works while we do.
+        """Start the git commands, which run in the background until their output is read.
 
-        To `compare` the files with the index is costly in a fresh clone, where git reads them all again.
+        `compare` also finds the changed files. That is slow in a fresh clone, where git reads every file again.
         """
         self._root = git.root
         self._compare = compare
@@ -37,10 +38,13 @@ class GitListing:
 
     def read_index(self) -> Index:
         # A row is "TAG MODE ID STAGE<tab>PATH". Tag S: outside a sparse checkout.
-        printed = output(self._staged)
-        rows, start = printed.split("\0")[:-1], printed.find("\t") + 1
+        printed = read_output(self._staged)
+        rows = printed.split("\0")[:-1]
+        start = printed.find("\t") + 1  # the path starts at the same column in every row
         index = Index([row[start:] for row in rows], {}, {})
-        for row in [row for row in rows if not row.startswith("H 100")]:
+        for row in rows:
+            if row.startswith("H 100"):  # an ordinary file
+                continue
             tag, mode, name, _ = row[:start].split()
             path = row[start:]
             if mode == SUBMODULE:
@@ -50,9 +54,13 @@ class GitListing:
         return index
 
     def read_listing(self, index: Index) -> Listing:
-        fields = output(self._changed).split("\0")[:-1]
-        changes = dict(zip(fields[1::2], fields[::2], strict=True)) if self._compare else dict.fromkeys(fields, "D")
-        others = output(self._others).split("\0") if self._others else []
+        fields = read_output(self._changed).split("\0")[:-1]
+        if self._compare:
+            statuses, paths = fields[::2], fields[1::2]
+            changes = dict(zip(paths, statuses, strict=True))
+        else:
+            changes = dict.fromkeys(fields, "D")
+        others = read_output(self._others).split("\0") if self._others else []
         new = [path for path in others if path and not path.endswith("/")]
         files = dict.fromkeys([*index.files, *new])
         gone = [path for path, status in changes.items() if status == "D" and path not in index.sparse]
@@ -61,29 +69,44 @@ class GitListing:
         return Listing(files.keys(), (*changes, *new))
 
 
-def walk_listing(root: str) -> Listing:
-    from promptlint.text.globs import IgnoreFile
+_IgnoreFiles = list[tuple[str, IgnoreFile]]  # each with its folder, innermost first
 
+
+def walk_listing(root: str) -> Listing:
+    """List the files without git, by walking the folders and applying their .gitignore files."""
     files: dict[str, None] = {}
-    pending: list[tuple[str, tuple[tuple[str, IgnoreFile], ...]]] = [("", ())]
+    pending: list[tuple[str, _IgnoreFiles]] = [("", [])]
     while pending:
-        folder, ignores = pending.pop()
+        folder, inherited = pending.pop()
         try:
             entries = sorted(os.scandir(os.path.join(root, folder)), key=lambda entry: entry.name)
-            for entry in entries:
-                if entry.name == ".gitignore" and entry.is_file(follow_symlinks=False):
-                    with open(entry.path, encoding="utf-8-sig", errors="replace") as file:
-                        ignores = ((folder, IgnoreFile(file.read().splitlines())), *ignores)
+            ignore_files = _read_gitignore(folder, entries) + inherited
         except OSError:
             continue  # as git does; a folder that an agent reads is opened again, and fails loudly then
         for entry in entries:
             is_folder = entry.is_dir(follow_symlinks=False)
             path = f"{folder}{entry.name}/" if is_folder else folder + entry.name
-            verdicts = (ignore.verdict(path[len(base) :]) for base, ignore in ignores)
-            if entry.name == ".git" or next((verdict for verdict in verdicts if verdict is not None), False):
+            if entry.name == ".git" or _is_ignored(path, ignore_files):
                 continue
             if is_folder:
-                pending.append((path, ignores))
+                pending.append((path, ignore_files))
             else:
                 files[path] = None
     return Listing(files.keys())
+
+
+def _read_gitignore(folder: str, entries: list[os.DirEntry[str]]) -> _IgnoreFiles:
+    for entry in entries:
+        if entry.name == ".gitignore" and entry.is_file(follow_symlinks=False):
+            with open(entry.path, encoding="utf-8-sig", errors="replace") as file:
+                return [(folder, IgnoreFile(file.read().splitlines()))]
+    return []
+
+
+def _is_ignored(path: str, ignore_files: _IgnoreFiles) -> bool:
+    """The innermost .gitignore with a matching line decides."""
+    for folder, ignore_file in ignore_files:
+        verdict = ignore_file.verdict(path[len(folder) :])
+        if verdict is not None:
+            return verdict
+    return False

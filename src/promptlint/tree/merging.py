@@ -1,4 +1,4 @@
-"""What a merge in progress brings in, which is not the work of the person who commits it."""
+"""Finds what a merge in progress brings in, so that it is not counted against the person who commits the merge."""
 
 import os
 from contextlib import suppress
@@ -16,24 +16,31 @@ class Version(NamedTuple):
     merges: tuple[tuple[Stored | None, Stored], ...] = ()
 
 
+def as_version(stored: Stored | None) -> Version | None:
+    return Version(stored) if stored else None
+
+
 def commits_being_merged(git: Git) -> list[str]:
-    """Several in an octopus merge. A rebase or a cherry-pick has none: what it replays becomes the person's commit."""
+    """List the commits being merged into HEAD: usually one, and several in an octopus merge.
+
+    A rebase or a cherry-pick has none, since what it replays becomes the person's own commit.
+    """
     with suppress(OSError):
         return Path(git.path_of("--git-dir"), "MERGE_HEAD").read_text(encoding="ascii", errors="replace").split()
     # `git merge` runs the pre-merge-commit hook before it writes MERGE_HEAD, and names the commits this way.
     return [name.removeprefix("GITHEAD_") for name in os.environ if name.startswith("GITHEAD_")]
 
 
-def merged_in(git: Git, commits: list[str]) -> dict[str, Version | None]:
-    """The files in which a merge of the commits differs from HEAD; None for one that it deletes."""
+def find_merged_files(git: Git, commits: list[str]) -> dict[str, Version | None]:
+    """Map each file that merging the commits would change to its merged version, or to None if it is deleted."""
     merged: dict[str, Version | None] = {}
     for commit in commits:
-        ancestor = _common_ancestor(git, commit)
-        our_changes = {row.old_path: row for row in _differences(git, ancestor, "HEAD")}
-        for theirs in _differences(git, ancestor, commit):
+        ancestor = _find_common_ancestor(git, commit)
+        our_changes = {row.old_path: row for row in _diff_commits(git, ancestor, "HEAD")}
+        for theirs in _diff_commits(git, ancestor, commit):
             ours = our_changes.get(theirs.old_path)
             path, stored = (ours.new_path, ours.new) if ours else (theirs.old_path, theirs.old)
-            version = _merge(merged.get(path, stored and Version(stored)), theirs)
+            version = _merge(merged.get(path, as_version(stored)), theirs)
             if theirs.new_path != theirs.old_path:
                 merged[path] = None
                 path = theirs.new_path
@@ -42,7 +49,7 @@ def merged_in(git: Git, commits: list[str]) -> dict[str, Version | None]:
 
 
 def merge_texts(git: Git, ours: bytes, ancestor: bytes, theirs: bytes) -> bytes:
-    """Both sides of a conflict stay, so that nobody is blamed for keeping them. No merge driver runs."""
+    """Merge three versions of a file, keeping both sides of each conflict. No merge driver runs."""
     import tempfile
 
     with tempfile.TemporaryDirectory() as folder:
@@ -55,8 +62,8 @@ def merge_texts(git: Git, ours: bytes, ancestor: bytes, theirs: bytes) -> bytes:
 
 
 def _merge(ours: Version | None, theirs: Difference) -> Version | None:
-    if ours is None or ours == (theirs.old and Version(theirs.old)):
-        return theirs.new and Version(theirs.new)
+    if ours is None or ours == as_version(theirs.old):
+        return as_version(theirs.new)
     if theirs.new is None:
         return ours
     if {ours.stored.mode, theirs.new.mode} & {LINK, SUBMODULE}:
@@ -64,13 +71,13 @@ def _merge(ours: Version | None, theirs: Difference) -> Version | None:
     return Version(ours.stored, (*ours.merges, (theirs.old, theirs.new)))
 
 
-def _common_ancestor(git: Git, commit: str) -> str:
+def _find_common_ancestor(git: Git, commit: str) -> str:
     with suppress(GitError):
         return git.run("merge-base", "--", "HEAD", commit).strip()
     return git.run("hash-object", "-t", "tree", "--stdin").strip()  # unrelated histories share the empty tree
 
 
-def _differences(git: Git, old: str, new: str) -> list[Difference]:
+def _diff_commits(git: Git, old: str, new: str) -> list[Difference]:
     command = ("diff-tree", "-r", "-z", "--ignore-submodules=none")
     with suppress(GitError):  # a partial clone may lack the text that finding renames needs
         return parse_differences(git.run(*command, "--find-renames", "--end-of-options", old, new))

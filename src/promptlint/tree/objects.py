@@ -8,7 +8,7 @@ from subprocess import Popen
 from typing import NamedTuple
 
 from promptlint.tree.base import HEAD_BYTES, MAX_FILE_BYTES
-from promptlint.tree.git import Git, output
+from promptlint.tree.git import Git, read_output
 
 LINK, SUBMODULE = "120000", "160000"
 _ABSENT = "000000"
@@ -34,7 +34,10 @@ class Difference(NamedTuple):
 
 
 def parse_differences(printed: str) -> list[Difference]:
-    """Reads git's raw diff format with -z: ":OLD_MODE NEW_MODE OLD_ID NEW_ID STATUS", a path, and a rename's second."""
+    """Parse git's raw diff format with -z.
+
+    Each entry is ":OLD_MODE NEW_MODE OLD_ID NEW_ID STATUS", then a path and, for a rename, the new path.
+    """
     fields = iter(printed.split("\0")[:-1])
     differences = []
     for row in fields:
@@ -53,27 +56,31 @@ class Objects:
         self._process: Popen[bytes] | None = None
 
     def read(self, name: str) -> Blob | None:
-        """None if the clone lacks it."""
+        """Read a blob through one long-lived `git cat-file`. Returns None if the clone lacks it."""
         if self._process is None:
             self._process = self.git.start("cat-file", "--batch")
             self._stop = weakref.finalize(self, _stop, self._process)
-        questions, answers = self._process.stdin, self._process.stdout
-        assert questions is not None
-        assert answers is not None
+        stdin, stdout = self._process.stdin, self._process.stdout
+        assert stdin is not None
+        assert stdout is not None
         with suppress(OSError):  # git has ended, and its empty answer says so
-            os.write(questions.fileno(), os.fsencode(name) + b"\n")
-        last_word = answers.readline().rpartition(b" ")[2].strip()
-        if last_word.isdigit() and (size := int(last_word)) <= MAX_FILE_BYTES:
-            return Blob(answers.read(size + 1)[:size], size)
-        blob = Blob(answers.read(HEAD_BYTES), int(last_word)) if last_word.isdigit() else None
+            os.write(stdin.fileno(), os.fsencode(name) + b"\n")
+        last_word = stdout.readline().rpartition(b" ")[2].strip()  # of "ID blob SIZE" or "NAME missing"
+        blob = None
+        if last_word.isdigit():
+            size = int(last_word)
+            if size <= MAX_FILE_BYTES:
+                return Blob(stdout.read(size + 1)[:size], size)  # a newline follows the content
+            blob = Blob(stdout.read(HEAD_BYTES), size)
         self._stop()  # git is still writing a large file or, in a partial clone, has died of a missing one
         self._process = None
         return blob
 
     def present(self, ids: Iterable[str]) -> set[str]:
-        """Those of the blobs that the clone has."""
+        """Return the ids of the blobs that the clone has."""
         options = ("--objects", "--no-object-names", "--ignore-missing", "--missing=allow-any", "--stdin")
-        return set(output(self.git.start("rev-list", *options), "".join(f"{id}\n" for id in ids).encode()).split())
+        request = "".join(f"{id}\n" for id in ids).encode()
+        return set(read_output(self.git.start("rev-list", *options), request).split())
 
     def files_of(self, commit: str) -> dict[str, Stored]:
         files = {}

@@ -17,6 +17,7 @@ class Change(NamedTuple):
 
 
 def written(content: bytes, *, is_link: bool = False) -> Change:
+    """Make a Change from content that is already in memory."""
     return Change(lambda: content, is_link)
 
 
@@ -38,12 +39,13 @@ class Overlay(Tree):
         for path, change in self._changes.items():
             if change is None:
                 files.pop(path, None)
-            elif not change.in_submodule and not self._was_local(path):
+            elif not change.in_submodule and not self._is_ignored_file_below(path):
                 files[path] = None
         return files
 
     def is_ignored(self, path: str) -> bool:
-        if (change := self._changes.get(path)) and change.in_submodule:
+        change = self._changes.get(path)
+        if change and change.in_submodule:
             return False
         return path not in self.files and self._below.is_ignored(path)
 
@@ -57,17 +59,23 @@ class Overlay(Tree):
         if folder not in self._changed_names:
             return self._below.entries(folder)
         if folder not in self._entries:
-            entries = dict(self._below.children(folder)) if self._below.real(folder) == folder else {}
-            for name in self._changed_names[folder]:
-                path = join(folder, name)
-                if change := self._changes.get(path):
-                    entries[name] = "link" if change.is_link else "file"
-                elif path in self._changed_names and self.entries(path):
-                    entries[name] = "folder"
-                else:
-                    entries.pop(name, None)
-            self._entries[folder] = dict(sorted(entries.items()))
+            self._entries[folder] = self._list_changed_folder(folder)
         return self._entries[folder]
+
+    def _list_changed_folder(self, folder: str) -> dict[str, Entry]:
+        entries: dict[str, Entry] = {}
+        if self._below.real(folder) == folder:
+            entries.update(self._below.children(folder))
+        for name in self._changed_names[folder]:
+            path = join(folder, name)
+            change = self._changes.get(path)
+            if change:
+                entries[name] = "link" if change.is_link else "file"
+            elif path in self._changed_names and self.entries(path):
+                entries[name] = "folder"
+            else:
+                entries.pop(name, None)
+        return dict(sorted(entries.items()))
 
     def content(self, path: str, limit: int | None = None) -> bytes:
         change = self._changes.get(path)
@@ -79,5 +87,5 @@ class Overlay(Tree):
             return self._below.content_size(path)
         return change.size() if change.size else len(change.content())
 
-    def _was_local(self, path: str) -> bool:
+    def _is_ignored_file_below(self, path: str) -> bool:
         return self._below.is_ignored(path) and self._below.real(path) == path and self._below.is_file(path)

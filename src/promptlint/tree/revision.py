@@ -1,6 +1,6 @@
-"""The files of a merge base, straight from git's objects: the work tree, overlaid with what differs.
+"""Reads the files of a merge base from git's objects, as changes to lay over the work tree.
 
-What does not differ is read from the work tree on both sides, so the cost follows the size of the change.
+Unchanged files are read from the work tree for both sides, so the cost depends only on the size of the change.
 """
 
 import hashlib
@@ -14,15 +14,15 @@ from typing import NamedTuple
 from promptlint.errors import FileError, PromptlintError
 from promptlint.tree.absent import is_checked_out
 from promptlint.tree.base import join
-from promptlint.tree.filters import MissingText, lfs_pointer
+from promptlint.tree.filters import MissingText, parse_lfs_pointer
 from promptlint.tree.git import Git, GitError
-from promptlint.tree.merging import Version, commits_being_merged, merge_texts, merged_in
+from promptlint.tree.merging import Version, as_version, commits_being_merged, find_merged_files, merge_texts
 from promptlint.tree.objects import LINK, SUBMODULE, Blob, Objects, Stored, parse_differences
 from promptlint.tree.overlay import Change
-from promptlint.tree.stored import MissingObject, Store, git_of_submodule
+from promptlint.tree.stored import MissingObject, Store, open_submodule
 from promptlint.tree.work import WorkTree
 
-_DEEPEN = (
+_SHALLOW_CLONE_HELP = (
     "this clone is shallow: run `git fetch --unshallow`, or in GitHub Actions give actions/checkout "
     "`fetch-depth: 2` with --base HEAD^1, or `fetch-depth: 0` with a branch"
 )
@@ -41,31 +41,32 @@ class MissingFromBase(FileError):
 
 @contextmanager
 def merge_base(work: WorkTree, revision: str) -> Iterator[Revision]:
-    """Where the history of HEAD left that of `revision`. Its files can be read within the block."""
+    """Find the merge base of HEAD and `revision`. Its files can be read within the `with` block."""
     if not work.in_git:
         raise PromptlintError(f"--base needs a git repository, and {work.root} is not in one")
     try:
         merging = commits_being_merged(work.git)
-        commit = _fork_point(work.git, revision, merging)
+        commit = _find_merge_base(work.git, revision, merging)
         if not commit:
             everything = [*work.files, *work.index.submodules]
             yield Revision("", dict.fromkeys(everything), set(everything), set())
         else:
             # HEAD means "before my commit". A branch that HEAD happens to be at means "what the merge brings to it".
-            merged = merged_in(work.git, merging) if revision in ("HEAD", "@") else {}
-            yield _Reader(work, commit, merged).revision()
+            merged = find_merged_files(work.git, merging) if revision in ("HEAD", "@") else {}
+            yield _RevisionReader(work, commit, merged).revision()
     except GitError as error:
         raise PromptlintError(f"cannot read the base {revision!r}: {error}") from error
 
 
-def _fork_point(git: Git, revision: str, merging: list[str]) -> str:
+def _find_merge_base(git: Git, revision: str, merging: list[str]) -> str:
+    """Return the merge base, or "" before the first commit. If there is none, raise an error that says what to do."""
     # During a merge the work tree already holds the other side's commits, which are no part of the change.
     with suppress(GitError):
         return git.run("merge-base", "--", revision, "HEAD", *merging).strip()
     shallow = git.run("rev-parse", "--is-shallow-repository").strip() == "true"
     if _is_commit(git, revision):
-        cause = f"the base {revision!r} shares no history with HEAD"
-        raise PromptlintError(f"{cause}; {_DEEPEN if shallow else 'name the branch that this one started from'}")
+        remedy = _SHALLOW_CLONE_HELP if shallow else "name the branch that this one started from"
+        raise PromptlintError(f"the base {revision!r} shares no history with HEAD; {remedy}")
     if revision == "HEAD":
         return ""
     if _is_commit(git, f"origin/{revision}"):
@@ -73,7 +74,7 @@ def _fork_point(git: Git, revision: str, merging: list[str]) -> str:
     else:
         remedy = "check the name, or get the branch with `git fetch origin BRANCH:refs/remotes/origin/BRANCH`"
     if shallow:
-        remedy = f"{_DEEPEN}; else {remedy}"
+        remedy = f"{_SHALLOW_CLONE_HELP}; else {remedy}"
     raise PromptlintError(f"cannot find the base {revision!r}; {remedy}")
 
 
@@ -83,18 +84,24 @@ def _is_commit(git: Git, revision: str) -> bool:
     return False
 
 
-class _Reader:
+class _RevisionReader:
+    """Compares one repository's work tree with a commit. Each checked-out submodule gets a reader of its own."""
+
     def __init__(self, work: WorkTree, commit: str, merged: dict[str, Version | None], folder: str = "") -> None:
         """`folder`: where this repository lies in the outermost one, if it is a submodule."""
         self._work = work
         self._commit = commit
         self._folder = folder
         unstaged = work.listing.unstaged
-        staged = self._differing("--cached")
+        staged = self._diff_index("--cached")
         # Without --cached git takes a second look at every file on the disk.
-        self._old = {**dict.fromkeys(unstaged), **(self._differing() if unstaged else staged), **merged}
+        changed = self._diff_index() if unstaged else staged
+        # The commit's version of each path that may differ; None where the commit has no such file.
+        self._old: dict[str, Version | None] = dict.fromkeys(unstaged)
+        self._old.update(changed)
+        self._old.update(merged)
         self._store = Store(work.git, commit, list(self._old))
-        self._added = {posixpath.splitext(path)[1]: path for path, old in self._old.items() if old is None}
+        self._added_by_suffix = {posixpath.splitext(path)[1]: path for path, old in self._old.items() if old is None}
         self._found = Revision(commit, {}, {join(folder, path) for path in staged}, set())
 
     def revision(self) -> Revision:
@@ -104,20 +111,20 @@ class _Reader:
             if old and old.stored.mode == SUBMODULE:
                 moved[path] = old.stored.id
             else:
-                self._found.changes[join(self._folder, path)] = old and self._change(path, old)
+                self._found.changes[join(self._folder, path)] = old and self._build_change(path, old)
         for path, commit in moved.items():
             self._compare_submodule(path, commit)
         for path, commit in work.index.submodules.items():
-            # One that may have edits of its own. Under a hook, they are no part of the commit.
+            # A submodule may have uncommitted edits. Under a hook, they are not part of the commit.
             may_differ = path not in self._old and work.has_listed(path) and not work.skip_untracked
             if may_differ and is_checked_out(work.root, path):
                 self._compare_submodule(path, commit)
         return self._found
 
-    def _differing(self, *options: str) -> dict[str, Version | None]:
+    def _diff_index(self, *options: str) -> dict[str, Version | None]:
         command = ("diff-index", "-z", "--ignore-submodules=dirty", *options, self._commit, "--")
         rows = parse_differences(self._work.git.run(*command, compares_files=True))
-        return {row.old_path: row.old and Version(row.old) for row in rows}
+        return {row.old_path: as_version(row.old) for row in rows}
 
     def _compare_submodule(self, path: str, old_commit: str) -> None:
         work, folder = self._work, join(self._folder, path)
@@ -129,9 +136,9 @@ class _Reader:
                     compare=True,
                     outer_root=work.git.outer_root,
                 )
-                found = _Reader(inner, old_commit, {}, folder).revision()
+                found = _RevisionReader(inner, old_commit, {}, folder).revision()
             else:
-                found = self._stored_submodule(path, old_commit)
+                found = self._compare_stored_submodule(path, old_commit)
         except GitError:
             if path in self._old:
                 self._found.unknown_submodules.add(folder)
@@ -140,9 +147,9 @@ class _Reader:
         self._found.staged.update(found.staged)
         self._found.unknown_submodules.update(found.unknown_submodules)
 
-    def _stored_submodule(self, path: str, old_commit: str) -> Revision:
+    def _compare_stored_submodule(self, path: str, old_commit: str) -> Revision:
         """The files of a submodule that was removed, or is not checked out."""
-        git = git_of_submodule(self._work.git, path, self._commit)
+        git = open_submodule(self._work.git, path, self._commit)
         if git is None:
             raise GitError(f"the submodule {path} was never cloned")
         old = Objects(git).files_of(old_commit)
@@ -161,31 +168,36 @@ class _Reader:
                 found.unknown_submodules.add(place)
             else:
                 read = partial(store.text, name, stored)
-                found.changes[place] = _lazy_change(place, read, is_link=stored.mode == LINK, in_submodule=True)
+                found.changes[place] = _build_lazy_change(place, read, is_link=stored.mode == LINK, in_submodule=True)
         return found
 
-    def _change(self, path: str, old: Version) -> Change:
+    def _build_change(self, path: str, old: Version) -> Change:
         work = self._work
         is_link = old.stored.mode == LINK
-        if is_link and work.git.config.get("core.symlinks", ("",))[0] == "false":
+        if is_link and self._has_symlinks_off():
             is_link = work.is_link(path) or not work.is_file(path)  # it is checked out as a plain file
         read = partial(self._read, path, old)
-        return _lazy_change(join(self._folder, path), read, is_link=is_link, in_submodule=bool(self._folder))
+        return _build_lazy_change(join(self._folder, path), read, is_link=is_link, in_submodule=bool(self._folder))
+
+    def _has_symlinks_off(self) -> bool:
+        setting = self._work.git.config.get("core.symlinks")
+        return setting is not None and setting.value == "false"
 
     def _read(self, path: str, old: Version) -> Blob:
-        content, size = self._text(path, old.stored)
+        """Read a file's old version as git would check it out, with the edits of a merge in progress."""
+        content, size = self._read_stored(path, old.stored)
         if size > len(content):
             return Blob(content, size)
         for ancestor, theirs in old.merges:
-            common = self._text(path, ancestor).content if ancestor else b""
-            content = merge_texts(self._work.git, content, common, self._text(path, theirs).content)
+            common = self._read_stored(path, ancestor).content if ancestor else b""
+            content = merge_texts(self._work.git, content, common, self._read_stored(path, theirs).content)
         # A file that is gone may have been renamed, so a new one of its type shows what git would have checked out.
-        twin = path if path in self._work.files else self._added.get(posixpath.splitext(path)[1])
-        if twin and b"\r" not in content and self._git_converts_to_crlf(twin):
+        sample = path if path in self._work.files else self._added_by_suffix.get(posixpath.splitext(path)[1])
+        if sample and b"\r" not in content and self._git_converts_to_crlf(sample):
             content = content.replace(b"\n", b"\r\n")
         return Blob(content, len(content))
 
-    def _text(self, path: str, stored: Stored) -> Blob:
+    def _read_stored(self, path: str, stored: Stored) -> Blob:
         try:
             return self._store.text(path, stored)
         except MissingObject as error:
@@ -194,16 +206,19 @@ class _Reader:
             remedy = f"get it with `git diff --stat {self._commit}`"
             raise GitError(f"this clone lacks its {path}, as a partial one does; {remedy}") from error
         except MissingText:
-            if unchanged := self._on_disk_as_in_lfs(path, stored):
+            if unchanged := self._read_lfs_text_from_disk(path, stored):
                 return unchanged
             raise
 
-    def _on_disk_as_in_lfs(self, path: str, stored: Stored) -> Blob | None:
-        """The file on disk, if it is the text that an LFS pointer names."""
+    def _read_lfs_text_from_disk(self, path: str, stored: Stored) -> Blob | None:
+        """Return the file on disk if the stored file is an LFS pointer to exactly that text."""
         blob = self._store.objects.read(stored.id)
-        pointer = blob and lfs_pointer(blob.content)
+        pointer = parse_lfs_pointer(blob.content) if blob else None
+        if pointer is None:
+            return None
         with suppress(PromptlintError):
-            if pointer and hashlib.sha256(content := self._work.read(path)).hexdigest() == pointer.sha256:
+            content = self._work.read(path)
+            if hashlib.sha256(content).hexdigest() == pointer.sha256:
                 return Blob(content, len(content))
         return None
 
@@ -211,11 +226,11 @@ class _Reader:
         with suppress(PromptlintError):
             if b"\r\n" in self._work.read(path) and "\n" not in path:
                 staged = self._store.objects.read(f":0:{path}")
-                return staged is None or not (b"\r\n" in staged.content or lfs_pointer(staged.content))
+                return staged is None or not (b"\r\n" in staged.content or parse_lfs_pointer(staged.content))
         return False
 
 
-def _lazy_change(path: str, read: Callable[[], Blob], *, is_link: bool, in_submodule: bool) -> Change:
+def _build_lazy_change(path: str, read: Callable[[], Blob], *, is_link: bool, in_submodule: bool) -> Change:
     @cache
     def blob() -> Blob:
         try:

@@ -1,4 +1,4 @@
-"""Tells files that hold credentials by their names, since such a file is often absent from a clone."""
+"""Recognizes files that hold credentials. It goes by name, since such a file is often absent from a clone."""
 
 _NAMES = frozenset(
     {".env", ".envrc", ".netrc", ".npmrc", ".pypirc", ".pgpass", ".htpasswd", ".git-credentials", ".dev.vars"}
@@ -6,23 +6,24 @@ _NAMES = frozenset(
 )
 _ENDINGS = (".env", ".pem", ".key", ".p12", ".pfx", ".ppk", ".tfstate", "/.kube/config", "/.docker/config.json")
 _STEMS = ("secret", "secrets", "credentials", "client_secret", "service-account", "service_account")
-_DATA = ("json", "yaml", "yml", "toml", "ini", "txt", "properties")
-_HARMLESS = frozenset({"example", "sample", "template", "dist", "defaults", "schema", "public", "pub", "md"})
-_WORDS = ("credentials", "kubeconfig", "process.env", "meta.env")  # of prose, code and the names of packages
+_DATA_EXTENSIONS = ("json", "yaml", "yml", "toml", "ini", "txt", "properties")
+_HARMLESS_WORDS = frozenset({"example", "sample", "template", "dist", "defaults", "schema", "public", "pub", "md"})
+_ALSO_IN_PROSE = ("credentials", "kubeconfig", "process.env", "meta.env")  # of prose, code and the names of packages
 
 
 def is_secret(path: str) -> bool:
     """Whether a file is, by its name, an environment file, a private key or a store of credentials."""
     path = "/" + path.lower()
     name = path.rpartition("/")[2]
-    if not name[-1:].isalnum() or not _HARMLESS.isdisjoint(name.replace("-", ".").replace("_", ".").split(".")):
+    words = name.replace("-", ".").replace("_", ".").split(".")
+    if not name[-1:].isalnum() or not _HARMLESS_WORDS.isdisjoint(words):
         return False
+    if name in _NAMES or name.startswith(".env.") or path.endswith(_ENDINGS):
+        return True
     stem, _, extension = name.lstrip(".").rpartition(".")
-    return (
-        name in _NAMES or name.startswith(".env.") or path.endswith(_ENDINGS) or (stem in _STEMS and extension in _DATA)
-    )
+    return stem in _STEMS and extension in _DATA_EXTENSIONS
 
 
 def may_be_a_word(target: str) -> bool:
-    """Whether a secret's name, as in `@aws-sdk/credentials` or `@process.env`, needs a file to show that it is one."""
-    return target.lower().endswith(_WORDS) and not target.startswith((".", "/", "~")) and "/." not in target
+    """Whether a mention of a secret's name may be plain prose, like `@aws-sdk/credentials` or `@process.env`."""
+    return target.lower().endswith(_ALSO_IN_PROSE) and not target.startswith((".", "/", "~")) and "/." not in target

@@ -4,8 +4,8 @@ import os
 from contextlib import suppress
 from functools import cached_property
 
-from promptlint.tree.filters import MissingText, text_of_stored
-from promptlint.tree.git import Git, GitError, output
+from promptlint.tree.filters import MissingText, decode_stored
+from promptlint.tree.git import Git, GitError, read_output
 from promptlint.tree.objects import LINK, Blob, Objects, Stored
 
 
@@ -22,33 +22,37 @@ class Store:
         self._paths = paths
 
     def text(self, path: str, stored: Stored) -> Blob:
-        """Raises MissingText."""
+        """Read a stored file and undo its git filter. Raises MissingText if this clone cannot."""
         blob = self.objects.read(stored.id)
         if blob is None:
             raise MissingObject("this partial clone has not fetched it")
         if stored.mode == LINK or blob.size > len(blob.content):
             return blob
-        content = text_of_stored(self.git, path, blob.content, self._filters.get(path, ""))
+        content = decode_stored(self.git, path, blob.content, self._filters.get(path, ""))
         return Blob(content, len(content))
 
     @cached_property
     def _filters(self) -> dict[str, str]:
+        """The name of each path's git filter."""
         if not any(key.startswith("filter.") and not key.startswith("filter.lfs.") for key in self.git.config):
             return {}
-        asked = os.fsencode("".join(f"{path}\0" for path in self._paths))
+        request = os.fsencode("".join(f"{path}\0" for path in self._paths))
         import tempfile
 
         # The attributes are the commit's own. `check-attr --source` would spare this index, but needs git 2.40.
         with tempfile.TemporaryDirectory() as folder:
             index = os.path.join(folder, "index")
-            output(self.git.start("-c", "core.splitIndex=false", "read-tree", self._commit, index_file=index))
-            asking = self.git.start("check-attr", "--cached", "-z", "--stdin", "filter", index_file=index)
-            fields = output(asking, asked).split("\0")
+            read_output(self.git.start("-c", "core.splitIndex=false", "read-tree", self._commit, index_file=index))
+            process = self.git.start("check-attr", "--cached", "-z", "--stdin", "filter", index_file=index)
+            fields = read_output(process, request).split("\0")
         return dict(zip(fields[::3], fields[2::3], strict=False))  # "unspecified" names no filter
 
 
-def git_of_submodule(git: Git, folder: str, commit: str = "") -> Git | None:
-    """What git keeps of a submodule that is not checked out. The commit, or else the index, names it."""
+def open_submodule(git: Git, folder: str, commit: str = "") -> Git | None:
+    """Open the repository that git keeps for a submodule that is not checked out. Returns None if there is none.
+
+    The submodule's name comes from .gitmodules in the commit or, without one, in the index.
+    """
     with suppress(GitError):
         entries = git.run("config", "-z", "--blob", f"{commit}:.gitmodules", "--get-regexp", r"^submodule\..*\.path$")
         for entry in entries.split("\0"):

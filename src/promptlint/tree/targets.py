@@ -22,8 +22,9 @@ class Targets(NamedTuple):
 
 
 def locate(paths: Sequence[str], cwd: str) -> Targets:
-    folders, files = _folders_and_files(paths or ["."], cwd)
-    root = _common_root(folders, files, cwd)
+    """Find the repository that the paths are in, the folders to start from and the files to report on."""
+    folders, files = _split_folders_and_files(paths or ["."], cwd)
+    root = _find_common_root(folders, files, cwd)
     if folders:
         if not all(any(contains(folder, file) for folder in folders) for file in files):
             raise PromptlintError("name either folders or files, not both")
@@ -39,8 +40,8 @@ def locate(paths: Sequence[str], cwd: str) -> Targets:
 
 
 def relative(path: str, root: str, cwd: str) -> str:
-    """A path on disk as the tree names it. Its last part may be a link, or not exist."""
-    absolute = _in_its_real_folder(os.path.join(cwd, path))
+    """Convert a path on disk to a path of the tree. Its last part may be a link, or not exist."""
+    absolute = _resolve_parent(os.path.join(cwd, path))
     if not contains(root, absolute):
         raise PromptlintError(f"{path} is outside the repository")
     return absolute[len(root) :].strip(os.sep).replace(os.sep, "/")
@@ -50,8 +51,8 @@ def contains(folder: str, path: str) -> bool:
     return (path + os.sep).startswith(folder.rstrip(os.sep) + os.sep)
 
 
-def _folders_and_files(paths: Sequence[str], cwd: str) -> tuple[list[str], list[str]]:
-    """As absolute paths. A file that is a link is not followed, since it could lead out of the root."""
+def _split_folders_and_files(paths: Sequence[str], cwd: str) -> tuple[list[str], list[str]]:
+    """Split the paths into absolute folders and files. A link to a file is not followed: it could leave the root."""
     folders, files = [], []
     for path in paths:
         absolute = os.path.join(cwd, path)
@@ -60,11 +61,11 @@ def _folders_and_files(paths: Sequence[str], cwd: str) -> tuple[list[str], list[
         if os.path.isdir(absolute):
             folders.append(os.path.realpath(absolute))
         else:
-            files.append(_in_its_real_folder(absolute))
+            files.append(_resolve_parent(absolute))
     return folders, files
 
 
-def _common_root(folders: list[str], files: list[str], cwd: str) -> str:
+def _find_common_root(folders: list[str], files: list[str], cwd: str) -> str:
     """The git top level or, outside git, a folder that holds all the paths."""
     places = [*folders, *map(os.path.dirname, files)]
     roots = set(map(find_root, places))
@@ -77,6 +78,6 @@ def _common_root(folders: list[str], files: list[str], cwd: str) -> str:
     return os.path.commonpath(places)
 
 
-def _in_its_real_folder(path: str) -> str:
+def _resolve_parent(path: str) -> str:
     folder, name = os.path.split(os.path.normpath(path))
     return os.path.join(os.path.realpath(folder), name)

@@ -11,7 +11,7 @@ from functools import cached_property
 from promptlint.errors import FileError
 from promptlint.tree.absent import AbsentFiles, is_checked_out
 from promptlint.tree.base import Entry, Tree, inside, join
-from promptlint.tree.filters import LFS_POINTER_BYTES, MissingText, is_filtered, text_of_checked_out
+from promptlint.tree.filters import LFS_POINTER_BYTES, MissingText, decode_checked_out, is_filtered
 from promptlint.tree.git import Git, GitError
 from promptlint.tree.listing import GitListing, Index, Listing, walk_listing
 from promptlint.tree.objects import Blob
@@ -106,7 +106,7 @@ class WorkTree(Tree):
         return self._why_missing.get(path, "")
 
     def stamp(self, path: str) -> str:
-        status = self._status(path)
+        status = self._lstat(path)
         if status is None and path in self._absent:
             return self._absent.stamp(path)
         # The text of an LFS pointer can arrive while the pointer stays as it is.
@@ -118,15 +118,15 @@ class WorkTree(Tree):
         if folder not in self._entries:
             absent = self._absent.entries(folder)
             try:
-                on_disk = {entry.name: _kind(entry) for entry in os.scandir(os.path.join(self.root, folder))}
+                on_disk = {entry.name: _classify(entry) for entry in os.scandir(os.path.join(self.root, folder))}
             except OSError as error:
                 if not isinstance(error, FileNotFoundError) or not self._absent.has_folder(folder):
-                    raise _unreadable(folder or ".", error) from error
+                    raise _read_error(folder or ".", error) from error
                 on_disk = {}
             self._entries[folder] = {
                 name: kind
                 for name, kind in sorted({**absent, **on_disk}.items())
-                if kind and name != ".git" and self._shows(join(folder, name), kind)
+                if kind and name != ".git" and self._is_visible(join(folder, name), kind)
             }
         return self._entries[folder]
 
@@ -139,20 +139,22 @@ class WorkTree(Tree):
     def content(self, path: str, limit: int | None = None) -> bytes:
         if path not in self._from_git:
             try:
-                if self._status(path) is None and path in self._absent:
+                if self._lstat(path) is None and path in self._absent:
                     self._from_git[path] = self._absent.read(path)
-                elif is_filtered(content := self._read_from_disk(path, limit and max(limit, _LONGEST_POINTER))):
-                    text = text_of_checked_out(self._git_of(path), content)
-                    self._from_git[path] = Blob(text, len(text))
                 else:
-                    return content[:limit]
+                    # Read enough to recognize an LFS pointer, however low the limit.
+                    content = self._read_from_disk(path, limit and max(limit, _LONGEST_POINTER))
+                    if not is_filtered(content):
+                        return content[:limit]
+                    text = decode_checked_out(self._git_of(path), content)
+                    self._from_git[path] = Blob(text, len(text))
             except (MissingText, GitError) as missing:
                 self._from_git[path] = Blob(b"", 0)
                 self._why_missing[path] = str(missing)
         return self._from_git[path].content[:limit]
 
     def content_size(self, path: str) -> int:
-        status = self._status(path)
+        status = self._lstat(path)
         if status is None and path not in self._absent:
             raise FileError(path, f"cannot read {path}: it is gone, or its folder may not be entered")
         if status and status.st_size not in LFS_POINTER_BYTES:
@@ -168,7 +170,7 @@ class WorkTree(Tree):
             with open(absolute, "rb", buffering=0) as file:
                 return file.read(limit or -1)
         except OSError as error:
-            raise _unreadable(path, error) from error
+            raise _read_error(path, error) from error
 
     def _git_of(self, path: str) -> Git:
         submodule = self.submodule_of(path)
@@ -178,7 +180,7 @@ class WorkTree(Tree):
     def _absent(self) -> AbsentFiles:
         return AbsentFiles(self.git, self.index)
 
-    def _status(self, path: str) -> os.stat_result | None:
+    def _lstat(self, path: str) -> os.stat_result | None:
         if path not in self._statuses:
             try:
                 self._statuses[path] = os.lstat(f"{self.root}/{path}")
@@ -187,13 +189,18 @@ class WorkTree(Tree):
         return self._statuses[path]
 
     def _signature(self, status: os.stat_result) -> str:
-        """Empty for what is so new that another write could get the same time."""
+        """Identify a file's version by its times, size and inode.
+
+        Returns "" for a file written so recently that another write could get the same time.
+        """
         changed = max(status.st_ctime_ns, status.st_mtime_ns)
-        if self._opened_at - changed < (FINE_TICK_NS if changed % 10**9 else COARSE_TICK_NS):
+        tick = FINE_TICK_NS if changed % 10**9 else COARSE_TICK_NS
+        if self._opened_at - changed < tick:
             return ""
         return f"{status.st_ctime_ns} {status.st_mtime_ns} {status.st_size} {status.st_ino}"
 
-    def _shows(self, path: str, kind: Entry) -> bool:
+    def _is_visible(self, path: str, kind: Entry) -> bool:
+        """Whether to list a path. When unlisted files are skipped, a folder shows only if it holds a listed one."""
         if not self._listed_only or not self.is_ignored(path):
             return True
         if kind != "folder":
@@ -206,8 +213,8 @@ class WorkTree(Tree):
         return sorted([*self.files, *self.index.submodules])
 
 
-def _kind(entry: os.DirEntry[str]) -> Entry | None:
-    """None for pipes and devices, which could block a read for ever."""
+def _classify(entry: os.DirEntry[str]) -> Entry | None:
+    """Classify a folder entry. Returns None for pipes and devices, which could block a read for ever."""
     if entry.is_symlink():
         return "link"
     if entry.is_file():
@@ -215,5 +222,5 @@ def _kind(entry: os.DirEntry[str]) -> Entry | None:
     return "folder" if entry.is_dir() else None
 
 
-def _unreadable(path: str, error: OSError) -> FileError:
+def _read_error(path: str, error: OSError) -> FileError:
     return FileError(path, f"cannot read {path}: {error.strerror}")
