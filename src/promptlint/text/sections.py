@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Protocol
 
+TITLE_SHARE = 0.9
+
 
 class Placed(Protocol):
     """A span of an outline, or a section of a piece."""
@@ -24,7 +26,13 @@ def title_of(sections: Sequence[Placed]) -> int | None:
     size = max(section.end for section in sections)
     index = 0 if sections[0].level else 1  # text may come before the first heading
     first = sections[index]
-    return index if first.level == 1 and first.end - first.start > 0.9 * size else None
+    return index if first.level == 1 and first.end - first.start > TITLE_SHARE * size else None
+
+
+def chapters_of(sections: Sequence[Placed]) -> list[int]:
+    """The indexes of the outermost sections, with those directly below the title in its place."""
+    title = title_of(sections)
+    return [index for index, section in enumerate(sections) if index != title and section.parent in (None, title)]
 
 
 def children_of(sections: Sequence[Placed]) -> dict[int | None, list[int]]:
