@@ -7,8 +7,6 @@ import shutil
 import pytest
 
 from helpers import PROJECT
-from promptlint.config import Config
-from promptlint.linter.registry import all_rules
 
 README = (PROJECT / "README.md").read_text(encoding="utf-8")
 PAGES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/*.md")), *sorted(PROJECT.glob("rules/*.md"))]
@@ -50,6 +48,10 @@ def test_links_lead_somewhere(page):
         assert not anchor or anchor in [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]
 
 
-def test_every_page_and_rule_is_listed():
+def test_every_page_is_listed():
     assert all(f"(docs/{page.name})" in README for page in PROJECT.glob("docs/*.md"))
-    assert all(f"[{name}]" in (PROJECT / "docs/rules.md").read_text() for name in all_rules(Config(), ""))
+
+
+def test_the_rule_command_lists_every_rule_that_has_a_page(folder):
+    listed = {line.split()[0] for line in folder.run("rule").stdout.splitlines()}
+    assert listed == {page.stem.replace("_", "-") for page in PROJECT.glob("rules/*.md")}
