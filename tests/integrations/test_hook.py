@@ -1,8 +1,11 @@
 """The hook's own definition, run by the real pre-commit on real commits."""
 
+import json
 import os
+import re
 import subprocess
 import sys
+import textwrap
 
 import pytest
 import yaml
@@ -40,3 +43,60 @@ def test_it_runs_on_a_deletion_and_sees_only_what_is_committed(repo, commit):
     done = commit()
     assert done.returncode == 0
     assert "Always loaded" in done.stderr
+
+
+@pytest.fixture
+def init_hook(repo, tmp_path, monkeypatch):
+    """Returns the entry that `init` prints, when the installer recorded `origin` as promptlint's source."""
+
+    def run(origin):
+        record = tmp_path / "site/promptlint_budget-0.dist-info"
+        record.mkdir(parents=True)
+        (record / "METADATA").write_text("Name: promptlint-budget\nVersion: 0\n")
+        if origin:
+            (record / "direct_url.json").write_text(json.dumps(origin))
+        monkeypatch.syspath_prepend(record.parent)
+        printed = repo.run("init").stdout.split(".pre-commit-config.yaml:")[1].split("\n\n")[1]
+        (entry,) = yaml.safe_load(textwrap.dedent(printed))["repos"]
+        return entry
+
+    return run
+
+
+def test_init_names_the_clone_and_its_commit(repo, tmp_path, init_hook):
+    repo.commit({"CLAUDE.md": "Hi\n"})
+    clone = tmp_path / "my #1 clône"
+    repo.git("clone", "-q", ".", str(clone))
+    head = subprocess.check_output(["git", "rev-parse", "HEAD"], cwd=clone, text=True).strip()
+    repo.commit({"CLAUDE.md": "Hello\n"})
+    entry = init_hook({"url": clone.as_uri(), "dir_info": {}})
+    assert entry == {"repo": str(clone), "rev": head, "hooks": [{"id": "promptlint"}]}
+
+
+def test_init_names_the_git_url_and_the_installed_commit(init_hook):
+    url, commit = "https://git.example.com/promptlint", "1" * 40
+    entry = init_hook({"url": url, "vcs_info": {"vcs": "git", "commit_id": commit}})
+    assert (entry["repo"], entry["rev"]) == (url, commit)
+
+
+@pytest.mark.parametrize("source", [None, "promptlint.whl", "unpacked", "deleted-clone"])
+def test_without_a_clone_the_hook_that_init_prints_runs_the_installed_command(repo, tmp_path, init_hook, source):
+    repo.commit({"CLAUDE.md": "Hi\n", "promptlint.whl": "", "unpacked/pyproject.toml": ""})
+    entry = init_hook(source and {"url": (repo.path / source).as_uri()})
+    repo.commit({".pre-commit-config.yaml": yaml.safe_dump({"repos": [entry]}), "CLAUDE.md": prose(900)})
+    env = os.environ | {"PRE_COMMIT_HOME": str(tmp_path / "pre-commit")}
+    done = subprocess.run(
+        [sys.executable, "-m", "pre_commit", "run"], cwd=repo.path, env=env, capture_output=True, text=True
+    )
+    assert done.returncode == 1
+    assert "always-loaded-budget" in done.stdout
+
+
+def test_the_local_hook_in_init_and_in_the_docs_matches_the_published_one(init_hook):
+    (published,) = yaml.safe_load((PROJECT / ".pre-commit-hooks.yaml").read_text())
+    del published["description"], published["minimum_pre_commit_version"]
+    documented = re.findall(r"(?s)```yaml\n(.*?)```", (PROJECT / "docs/hook.md").read_text())[1]
+    assert yaml.safe_load(documented)["repos"][0]["hooks"] == [published | {"language": "system"}]
+    (printed,) = init_hook(None)["hooks"]
+    assert printed["entry"].endswith(published["entry"])
+    assert printed == published | {"language": "system", "entry": printed["entry"]}

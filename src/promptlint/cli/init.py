@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 import click
 
 from promptlint import progress
+from promptlint.cli.installation import find_command, find_hook_repository
 from promptlint.cli.options import cache_option, emit
 from promptlint.config import DEFAULT_BUDGET
 from promptlint.config.load import parse_config
@@ -45,7 +46,7 @@ def command(path: str, cache: bool) -> None:
         errors = [finding for finding in report.findings if finding.severity == "error"]
         blocking = [finding for finding in errors if finding.rule != "always-loaded-budget"]
         lines = [*_summary(written, budgets), *_obstacles(report, blocking)]
-    lines += recipe_lines(project.start, against_head=bool(blocking))
+    lines += recipe_lines(project.start, find_hook_repository(), find_command(), against_head=bool(blocking))
     emit("".join(f"{plain(line)}\n" for line in lines))
 
 
