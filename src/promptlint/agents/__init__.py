@@ -1,22 +1,25 @@
 """What each coding agent loads from a repository.
 
-Every module whose name has no leading underscore is an agent. It defines `AGENT`, an Agent, and `load(loader)`.
-The other modules hold the steps that agents share.
+An agent is a module or package that defines `AGENT`, listed in AGENTS below.
+`shared` holds the steps they have in common.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
-from importlib import import_module
 
+from promptlint.agents import claude, cline, codex, copilot, cursor, gemini, kiro, opencode, roo, windsurf
 from promptlint.agents.shared.assembly import assemble
 from promptlint.agents.shared.loader import Agent, Loader, read_source
+from promptlint.agents.shared.skills import body_piece
 from promptlint.agents.shared.work_limit import MAX_TOTAL_COST
 from promptlint.errors import unknown
 from promptlint.model import Context, Finding, Piece, Severity
 from promptlint.scan import Scan, Scope
+from promptlint.text.frontmatter import find_frontmatter
 from promptlint.text.parse_cost import MAX_PARSE_COST
 from promptlint.tree import folders_down_to, inside, is_foreign, join
 
 __all__ = [
+    "AGENTS",
     "NAMES",
     "assemble",
     "built_in_skills",
@@ -26,23 +29,38 @@ __all__ = [
     "trap_findings",
 ]
 
-NAMES = ("claude", "cline", "codex", "copilot", "cursor", "gemini", "kiro", "opencode", "roo", "windsurf")
-_LEAST_SHARE = 500_000  # of bulk, for one of very many skills
+AGENTS: Mapping[str, Agent] = {
+    agent.name: agent
+    for agent in (
+        claude.AGENT,
+        cline.AGENT,
+        codex.AGENT,
+        copilot.AGENT,
+        cursor.AGENT,
+        gemini.AGENT,
+        kiro.AGENT,
+        opencode.AGENT,
+        roo.AGENT,
+        windsurf.AGENT,
+    )
+}
+NAMES = tuple(AGENTS)
+_MIN_COST_PER_SKILL = 500_000  # the parse cost that one skill may have, however many there are
 
 
 def detect(scope: Scope) -> list[str]:
-    """The agents that have files of their own at or above the start folder, or an instruction file below it."""
-    return [name for name in NAMES if _has_files(import_module(f"{__name__}.{name}").AGENT, scope)]
+    """Name the agents that have files of their own at or above the start folder, or an instruction file below it."""
+    return [agent.name for agent in AGENTS.values() if _has_files(agent, scope)]
 
 
 def _has_files(agent: Agent, scope: Scope) -> bool:
     tree = scope.tree
-    paths = (
-        join(folder, name) for folder in folders_down_to(scope.start) for name in (*agent.own_files, *agent.own_paths)
-    )
-    if any(tree.real(path) is not None or tree.link_problem(path) for path in paths):
-        return True
-    return any(_is_linted(path, scope) for name in agent.own_files for path in tree.named(name))
+    for folder in folders_down_to(scope.start):
+        for name in (*agent.marker_files, *agent.marker_paths):
+            path = join(folder, name)
+            if tree.real(path) is not None or tree.link_problem(path):
+                return True
+    return any(_is_linted(path, scope) for name in agent.marker_files for path in tree.named(name))
 
 
 def _is_linted(path: str, scope: Scope) -> bool:
@@ -51,29 +69,26 @@ def _is_linted(path: str, scope: Scope) -> bool:
 
 def built_in_skills() -> set[str]:
     """The names that some agent has taken for skills of its own."""
-    return {skill for name in NAMES for skill in import_module(f"{__name__}.{name}").AGENT.built_in_skills}
+    return {skill for agent in AGENTS.values() for skill in agent.built_in_skills}
 
 
 def load(name: str, scope: Scope) -> Context:
     """What an agent loads, or can load, when it starts in the scope's folder. The pieces are not yet measured."""
     if name not in NAMES:
         raise unknown("agent", name, NAMES)
-    module = import_module(f"{__name__}.{name}")
-    loader = Loader(module.AGENT, scope)
-    module.load(loader)
-    return loader.context(name)
+    agent = AGENTS[name]
+    loader = Loader(agent, scope)
+    agent.load(loader)
+    return loader.context()
 
 
 def other_skills(scope: Scope, contexts: Iterable[Context]) -> tuple[Piece, ...]:
     """The bodies of the skills that none of the contexts loads, such as a plugin's."""
-    from promptlint.agents.shared.skills import body_piece
-    from promptlint.text.frontmatter import find_frontmatter
-
     tree = scope.tree
     loaded = {piece.path for context in contexts for piece in context.pieces}
     paths = {tree.real(path) for path in tree.named("SKILL.md") if _is_linted(path, scope) and tree.is_file(path)}
     others = sorted(filter(None, paths - loaded))
-    share = min(MAX_PARSE_COST, max(MAX_TOTAL_COST // max(len(others), 1), _LEAST_SHARE))
+    share = min(MAX_PARSE_COST, max(MAX_TOTAL_COST // max(len(others), 1), _MIN_COST_PER_SKILL))
     sources = (read_source(tree, path, share) for path in others)
     return tuple(
         body_piece("skill", source.folder.rpartition("/")[2] or "(root)", source, find_frontmatter(source.text))

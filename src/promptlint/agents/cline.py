@@ -8,7 +8,6 @@ from promptlint.text.frontmatter import Frontmatter, read_frontmatter
 from promptlint.text.wildcards import matches_file
 from promptlint.tree import join
 
-AGENT = Agent(title="Cline", own_files=(), own_paths=(".clinerules", ".cline"))
 _SKILLS = SkillRules(own=(".cline/skills", ".clinerules/skills"), others=(".claude/skills",))
 _NOT_RULES = ("/skills/", "/workflows/", "/hooks/")
 
@@ -27,3 +26,14 @@ def load(loader: Loader) -> None:
             if trigger == ALWAYS:
                 check_unscoped(loader, source, front, Scoping("paths", folder, matches_file))
     load_skills(loader, _SKILLS)
+
+
+AGENT = Agent(
+    name="cline",
+    title="Cline",
+    load=load,
+    folders=(".cline", ".clinerules"),
+    files=(".clinerules", ".clinerules/**"),
+    skill_folders=_SKILLS.folders,
+    marker_paths=(".clinerules", ".cline"),
+)

@@ -19,7 +19,6 @@ from promptlint.text.frontmatter import find_frontmatter, read_by_line
 from promptlint.text.imports import Mention, outside_code
 from promptlint.tree import join
 
-AGENT = Agent(title="Cursor", own_files=(), own_paths=(".cursor", ".cursorrules"))
 _SKILLS = SkillRules(own=(".cursor/skills",), others=(".agents/skills", ".claude/skills", ".codex/skills"))
 
 
@@ -58,3 +57,14 @@ def load(loader: Loader) -> None:
         if agent.description:
             loader.pieces += [agent.listing(f"- {agent.name}: {agent.description}\n"), agent.body_piece()]
     load_servers(loader, ".cursor/mcp.json")
+
+
+AGENT = Agent(
+    name="cursor",
+    title="Cursor",
+    load=load,
+    folders=(".cursor",),
+    files=(".cursorrules", "*.mdc"),
+    skill_folders=_SKILLS.folders,
+    marker_paths=(".cursor", ".cursorrules"),
+)

@@ -18,15 +18,6 @@ from promptlint.text.frontmatter import Dialect, Frontmatter, read_by_line, read
 from promptlint.text.imports import Mention, outside
 from promptlint.tree import join
 
-AGENT = Agent(
-    title="Gemini CLI",
-    version="0.72.0",
-    model="gemini-3.1-pro-preview",
-    fixed_tokens=8960,
-    built_in_skills={"skill-creator": (423, 97), "antigravity-support": (478, 109)},
-    own_files=("GEMINI.md",),
-    own_paths=(".gemini/settings.json", ".gemini/skills", ".gemini/agents", ".gemini/commands"),
-)
 _WAIT = {
     "type": "boolean",
     "description": "Set to true to wait for all previously requested tools in this turn to complete before starting. "
@@ -114,7 +105,7 @@ def _load_skills(loader: Loader, settings: list[Settings]) -> None:
     disabled = {name.lower() for name in strings(settings, "skills.disabled")}
     last_of_each = first_of_each(found[::-1])[::-1]
     skills = [skill for skill in last_of_each if skill.name.lower() not in disabled]
-    built_in = AGENT.built_in_skills
+    built_in = loader.agent.built_in_skills
     entries = [located_listing(skill) for skill in skills]
     loader.pieces += subtract_displaced_tokens(
         entries, sum(built_in[skill.name][1] for skill in skills if skill.name in built_in)
@@ -171,3 +162,19 @@ def _load_server(loader: Loader, server: Server) -> list[Piece]:
     )
     piece = server.text_piece("instructions", server.instructions, opening, "\n---[end of server instructions]---\n")
     return [piece] if server.instructions else []
+
+
+AGENT = Agent(
+    name="gemini",
+    title="Gemini CLI",
+    load=load,
+    folders=(".gemini",),
+    files=("GEMINI.md",),
+    skill_folders=_SKILLS.folders,
+    version="0.72.0",
+    model="gemini-3.1-pro-preview",
+    fixed_tokens=8960,
+    built_in_skills={"skill-creator": (423, 97), "antigravity-support": (478, 109)},
+    marker_files=("GEMINI.md",),
+    marker_paths=(".gemini/settings.json", ".gemini/skills", ".gemini/agents", ".gemini/commands"),
+)

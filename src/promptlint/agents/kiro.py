@@ -9,7 +9,6 @@ from promptlint.text.frontmatter import find_frontmatter, misplaced_header, read
 from promptlint.text.imports import Mention, outside_code
 from promptlint.tree import join
 
-AGENT = Agent(title="Kiro", own_files=(), own_paths=(".kiro/steering", ".kiro/skills", ".kiro/settings"))
 _SKILLS = SkillRules(own=(".kiro/skills",))
 _INCLUSIONS = {"manual": MANUAL, "auto": CHOSEN}
 
@@ -51,3 +50,14 @@ def _check_misplaced_header(loader: Loader, source: Source) -> None:
     written = read_by_line(find_frontmatter(misplaced_header(source.text)))
     if written.text("inclusion") in _INCLUSIONS or narrows(written, "fileMatchPattern"):
         unscoped_by_place(loader, source)
+
+
+AGENT = Agent(
+    name="kiro",
+    title="Kiro",
+    load=load,
+    folders=(".kiro",),
+    files=(),
+    skill_folders=_SKILLS.folders,
+    marker_paths=(".kiro/steering", ".kiro/skills", ".kiro/settings"),
+)

@@ -20,7 +20,6 @@ from promptlint.tree import join
 from promptlint.tree.secrets import is_secret
 
 _CONFIGS = ("opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc")
-AGENT = Agent(title="OpenCode", version="1.19.5", fixed_tokens=6043, own_files=(), own_paths=(*_CONFIGS, ".opencode"))
 
 _NAMES = ("AGENTS.md", "CLAUDE.md", "CONTEXT.md")
 _NO_DESCRIPTION = "This subagent should only be called manually by the user."
@@ -122,3 +121,18 @@ def _load_subagents(loader: Loader, config: list[Settings]) -> None:
             entry = f"- {name}: {get(data, 'description', _NO_DESCRIPTION)}\n"
             loader.pieces.append(source.piece("listing", entry, name=name, component="tools"))
     loader.pieces += [agent.body_piece() for agent in agents]
+
+
+AGENT = Agent(
+    name="opencode",
+    title="OpenCode",
+    load=load,
+    folders=(".opencode",),
+    files=("opencode.json", "opencode.jsonc"),
+    skill_folders=_SKILLS.folders,
+    user_folders=(".config/opencode",),
+    user_folder_variable="OPENCODE_CONFIG_DIR",
+    version="1.19.5",
+    fixed_tokens=6043,
+    marker_paths=(*_CONFIGS, ".opencode"),
+)

@@ -6,7 +6,6 @@ from promptlint.agents.shared.skill_search import SkillRules
 from promptlint.agents.shared.skills import Fault, Skill
 from promptlint.tree import join
 
-AGENT = Agent(title="Roo Code", own_files=(), own_paths=(".roo", ".roorules"))
 _LITTER = (".DS_Store", ".bak", ".cache", ".log", ".tmp", "Thumbs.db")
 
 
@@ -39,3 +38,14 @@ def _load_rules(loader: Loader, folder: str, home: str, fallbacks: tuple[str, ..
     paths = [path for path in loader.files_in(join(folder, ".roo", home), "") if not path.endswith(_LITTER)]
     for source in map(loader.read, paths or loader.first_existing(folder, fallbacks)):
         loader.pieces.append(whole(source, "rule", trigger))
+
+
+AGENT = Agent(
+    name="roo",
+    title="Roo Code",
+    load=load,
+    folders=(".roo",),
+    files=(".roorules", "AGENT.md"),
+    skill_folders=_SKILLS.folders,
+    marker_paths=(".roo", ".roorules"),
+)

@@ -16,9 +16,6 @@ from promptlint.agents.shared.skill_search import SkillRules
 from promptlint.text.frontmatter import find_frontmatter, read_by_line
 from promptlint.tree import join
 
-AGENT = Agent(
-    title="Windsurf", own_files=(), own_paths=(".windsurf", ".windsurfrules", ".devin/rules", ".devin/skills")
-)
 MAX_RULE_CHARACTERS = 12_000
 _SKILLS = SkillRules(own=(".devin/skills", ".windsurf/skills"), others=(".agents/skills",))
 _TRIGGERS = {"model_decision": CHOSEN, "manual": MANUAL}
@@ -50,3 +47,14 @@ def _load_rule(loader: Loader, source: Source, folder: str) -> None:
         cause = f"this rule has {len(text):,} characters, and Windsurf documents a limit of {MAX_RULE_CHARACTERS:,}"
         line, remedy = text.count("\n", 0, MAX_RULE_CHARACTERS) + 1, "split it, or move sections into skills"
         loader.trap("documented-limit", source.real, line, cause, remedy, text=text[MAX_RULE_CHARACTERS:])
+
+
+AGENT = Agent(
+    name="windsurf",
+    title="Windsurf",
+    load=load,
+    folders=(".windsurf", ".devin"),
+    files=(".windsurfrules", "AGENTS.local.md"),
+    skill_folders=_SKILLS.folders,
+    marker_paths=(".windsurf", ".windsurfrules", ".devin/rules", ".devin/skills"),
+)

@@ -1,14 +1,16 @@
 """The places where moved text can live, the best first."""
 
+import posixpath
 from collections.abc import Iterable, Iterator, Set
 from typing import NamedTuple
 
+from promptlint.agents import AGENTS
 from promptlint.extract.agent_folders import project_of
 from promptlint.extract.links import relative
 from promptlint.tree import Tree, folders_down_to, join
 
-CLAUDES_SKILLS = ".claude/skills"
-SHARED_SKILLS = ".agents/skills"
+CLAUDES_SKILLS = AGENTS["claude"].skill_folders[0]
+SHARED_SKILLS = AGENTS["codex"].skill_folders[0]
 
 
 class Home(NamedTuple):
@@ -22,10 +24,11 @@ def homes(tree: Tree, project: str, readers: Set[str]) -> Iterator[Home]:
     project = project_of(project)
     only_claude = readers == {"claude"}
     link_from = join(project, CLAUDES_SKILLS) if "claude" in readers else ""
+    skills = CLAUDES_SKILLS if only_claude else SHARED_SKILLS
     choices = [
         *([Home(CLAUDES_SKILLS, True)] if only_claude else []),
         Home(SHARED_SKILLS, True, link_from),
-        Home(".claude/docs" if only_claude else ".agents/docs", False),
+        Home(join(posixpath.dirname(skills), "docs"), False),
         Home("docs/agents", False),
     ]
     for home in choices:

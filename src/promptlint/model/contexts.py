@@ -1,7 +1,7 @@
 """What one request starts with."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -45,9 +45,11 @@ class Context:
     traps: tuple[Trap, ...] = ()
     uncounted: tuple[str, ...] = ()  # what loads but cannot be measured from files: "MCP server github (.mcp.json)"
     fixed_tokens: int | None = None  # the agent's own prompt and tools, which are no part of the total
-    basis: str = ""  # what our model of the agent rests on: "recorded from Claude Code 2.1.358"
+    basis: str = ""  # how we know what the agent loads: "recorded from Claude Code 2.1.358"
     max_output_tokens: int | None = None
     incomplete: bool = False  # a file that belongs in it could not be read
+    missing_text: Mapping[str, str] = field(default_factory=dict)  # why this clone lacks a file or submodule, by path
+    from_documentation: bool = False  # the agent was not recorded
     # Measuring sets the rest.
     budget: int | None = None
     budget_is_default: bool = True

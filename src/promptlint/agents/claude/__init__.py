@@ -1,14 +1,31 @@
-"""Claude Code. It has more to it than the other agents, so its parts are in the modules named _claude_*."""
+"""Claude Code."""
 
+from promptlint.agents.claude import memory, settings, skills, tools
 from promptlint.agents.shared.loader import Agent, Loader
 
+
+def load(loader: Loader) -> None:
+    files = settings.read(loader)
+    memory.load(loader, files)
+    settings.load_output_style(loader, files)
+    tools.load_subagents(loader, files)
+    skills.load(loader, files)
+    tools.load_servers(loader, files)
+
+
 AGENT = Agent(
+    name="claude",
     title="Claude Code",
+    load=load,
+    folders=(".claude", ".claude-plugin"),
+    files=("CLAUDE.md", "CLAUDE.local.md", ".mcp.json", ".claude.json", ".claude/docs/**.md"),
+    skill_folders=skills.SKILL_RULES.folders,
+    user_folder_variable="CLAUDE_CONFIG_DIR",
     version="2.1.358",
     model="claude-opus-5-6",
     fixed_tokens=15_188,
-    own_files=("CLAUDE.md",),
-    own_paths=("CLAUDE.local.md", ".claude", ".mcp.json"),
+    marker_files=("CLAUDE.md",),
+    marker_paths=("CLAUDE.local.md", ".claude", ".mcp.json"),
     built_in_skills={
         "dataviz": (1447, 496),
         "update-config": (707, 239),
@@ -25,17 +42,3 @@ AGENT = Agent(
         "security-review": (90, 22),
     },
 )
-
-
-def load(loader: Loader) -> None:
-    from promptlint.agents.claude import memory as _claude_memory
-    from promptlint.agents.claude import settings as _claude_settings
-    from promptlint.agents.claude import skills as _claude_skills
-    from promptlint.agents.claude import tools as _claude_tools
-
-    settings = _claude_settings.read(loader)
-    _claude_memory.load(loader, settings)
-    _claude_settings.load_output_style(loader, settings)
-    _claude_tools.load_subagents(loader, settings)
-    _claude_skills.load(loader, settings)
-    _claude_tools.load_servers(loader, settings)

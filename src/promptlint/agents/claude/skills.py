@@ -1,19 +1,20 @@
-"""Claude Code's skills, commands and workflows. It lists them together: see _claude_listing.py."""
+"""Claude Code's skills, commands and workflows. It lists them together: see listing.py."""
 
 import posixpath
 import re
 from collections.abc import Iterator
 
+from promptlint.agents.claude.listing import description_of, list_skills
 from promptlint.agents.claude.memory import scope_of
 from promptlint.agents.claude.settings import DIALECT
 from promptlint.agents.shared.loader import ALWAYS, Loader, Trigger, relative
 from promptlint.agents.shared.settings import Settings, strings
-from promptlint.agents.shared.skill_search import FILE, SkillRules, find_skills
+from promptlint.agents.shared.skill_search import SKILL_FILE, SkillRules, find_skills
 from promptlint.agents.shared.skills import Skill, check_header, first_of_each, locale_order
 from promptlint.text.frontmatter import Frontmatter, read_frontmatter
 from promptlint.tree import join
 
-_SKILLS = SkillRules(
+SKILL_RULES = SkillRules(
     own=(".claude/skills",),
     depth=1,
     bare=False,
@@ -33,8 +34,6 @@ def load(loader: Loader, settings: list[Settings]) -> None:
     triggers = {skill.source.path: trigger for skill, trigger in found}
     skills = first_of_each(first_of_each((skill for skill, _ in found), lambda skill: skill.source.real))
     if skills and "Skill" not in strings(settings, "permissions.deny"):
-        from promptlint.agents.claude.listing import list_skills
-
         list_skills(loader, settings, [(skill, triggers[skill.source.path]) for skill in skills], names)
     loader.pieces += [skill.body_piece() for skill in skills if skill.source.path.endswith(".md")]
 
@@ -57,8 +56,6 @@ def _further_down(loader: Loader, taken: set[str]) -> Iterator[tuple[Skill, Trig
 
 
 def _with_scope_note(skill: Skill, folder: str, taken: set[str]) -> Skill:
-    from promptlint.agents.claude.listing import description_of
-
     name, note = skill.name, f"from {folder}/.claude/skills — applies when working on files under {folder}/"
     if name in taken:
         instead = f'use this instead of the unscoped "{name}" skill when the files being changed are under {folder}/'
@@ -67,7 +64,7 @@ def _with_scope_note(skill: Skill, folder: str, taken: set[str]) -> Skill:
 
 
 def _skills(loader: Loader, folder: str) -> Iterator[tuple[Skill, Trigger]]:
-    skills = (skill._replace(name=skill.folder_name) for skill in find_skills(loader, _SKILLS, [folder]))
+    skills = (skill._replace(name=skill.folder_name) for skill in find_skills(loader, SKILL_RULES, [folder]))
     for skill in sorted(skills, key=lambda skill: locale_order(skill.name)):
         yield skill, scope_of(loader, skill.front, folder, ALWAYS)
 
@@ -76,11 +73,11 @@ def _commands(loader: Loader, folder: str) -> list[Skill]:
     home, commands = join(folder, ".claude/commands"), []
     for path in loader.files_in(home, ".md"):
         parent, name = posixpath.split(path)
-        is_hidden = name != FILE and loader.tree.is_file(join(parent, FILE))
+        is_hidden = name != SKILL_FILE and loader.tree.is_file(join(parent, SKILL_FILE))
         if not is_hidden and "/node_modules/" not in path[len(home) :]:
             source = loader.read(path)
             front = read_frontmatter(source.text, DIALECT)
-            name = (parent if name == FILE and parent != home else path[:-3])[len(home) + 1 :].replace("/", ":")
+            name = (parent if name == SKILL_FILE and parent != home else path[:-3])[len(home) + 1 :].replace("/", ":")
             commands.append(Skill(source, front, name, front.text("description"), kind="command"))
             check_header(loader, commands[-1], DIALECT, "loses the frontmatter of")
     return sorted(commands, key=lambda command: locale_order(command.name))

@@ -1,9 +1,10 @@
-"""Codex CLI. Its skills are in _codex_skills.py, and its byte budget in _codex_docs.py."""
+"""Codex CLI."""
 
 import posixpath
 import re
 from dataclasses import replace
 
+from promptlint.agents.codex import instructions, skills
 from promptlint.agents.shared.assembly import wrapped
 from promptlint.agents.shared.loader import ALWAYS, Agent, Loader
 from promptlint.agents.shared.mcp import DEFERRED, servers
@@ -11,33 +12,16 @@ from promptlint.agents.shared.settings import Settings, entries, get, last, read
 from promptlint.model import Piece
 from promptlint.tree import join
 
-AGENT = Agent(
-    title="Codex",
-    version="0.177.4",
-    model="gpt-6.3-astra",
-    fixed_tokens=9254,
-    built_in_skills={
-        "imagegen": (570, 110),
-        "openai-docs": (624, 126),
-        "skill-creator": (106, 17),
-        "skill-installer": (225, 50),
-    },
-    own_files=("AGENTS.md", "AGENTS.override.md"),
-    own_paths=(".agents", ".codex"),
-)
 _BUILT_IN_ROLES_TOKENS = 432  # sent only once the project has a role of its own
 _CATALOG = ("gpt-5.5", "gpt-5.6-", "gpt-6")  # for other models, MCP tools are not deferred
 
 
 def load(loader: Loader) -> None:
-    from promptlint.agents.codex import instructions as _codex_docs
-    from promptlint.agents.codex import skills as _codex_skills
-
-    config = _codex_docs.config_for(loader, loader.start)
+    config = instructions.config_for(loader, loader.start)
     loader.model = loader.chosen_model or last(config, "model", loader.model)
     _load_prompts(loader, config)
-    _codex_skills.load(loader, config)
-    _codex_docs.load(loader)
+    skills.load(loader, config)
+    instructions.load(loader)
     if not loader.model.startswith("gpt-5.5"):
         _load_roles(loader, config)
     for server in servers(loader, config, "mcp_servers"):
@@ -85,3 +69,25 @@ def _load_roles(loader: Loader, config: list[Settings]) -> None:
 
 def _role(file: Settings, name: str, description: str) -> Piece:
     return file.source.piece("listing", f"{name}: {{\n{description.strip()}\n}}\n", name=name, component="tools")
+
+
+AGENT = Agent(
+    name="codex",
+    title="Codex",
+    load=load,
+    folders=(".agents", ".codex"),
+    files=("AGENTS.md", "AGENTS.override.md", ".agents/docs/**.md"),
+    skill_folders=(skills.SHARED_FOLDER, skills.OWN_FOLDER),
+    user_folder_variable="CODEX_HOME",
+    version="0.177.4",
+    model="gpt-6.3-astra",
+    fixed_tokens=9254,
+    built_in_skills={
+        "imagegen": (570, 110),
+        "openai-docs": (624, 126),
+        "skill-creator": (106, 17),
+        "skill-installer": (225, 50),
+    },
+    marker_files=("AGENTS.md", "AGENTS.override.md"),
+    marker_paths=(".agents", ".codex"),
+)

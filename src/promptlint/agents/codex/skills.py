@@ -14,6 +14,8 @@ from promptlint.text.frontmatter import Dialect
 from promptlint.text.yaml_values import parse_yaml
 from promptlint.tree import folders_down_to, join
 
+OWN_FOLDER = ".codex/skills"
+SHARED_FOLDER = ".agents/skills"  # most other agents read it too
 _WINDOW = 272_000  # as Codex has it, whatever the API takes
 _WIDER_WINDOWS = dict.fromkeys(("gpt-6.1-sol", "gpt-6.1-terra", "gpt-6.2-sol"), 500_000)
 _MANIFESTS = (".codex-plugin/plugin.json", ".claude-plugin/plugin.json")
@@ -26,7 +28,7 @@ def _fault(skill: Skill) -> Fault | None:
 
 
 _SKILLS = SkillRules(
-    own=(".codex/skills", ".agents/skills"),
+    own=(OWN_FOLDER, SHARED_FOLDER),
     depth=6,
     inside_skills=True,
     linked_files=False,

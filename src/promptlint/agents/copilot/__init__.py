@@ -1,10 +1,11 @@
-"""GitHub Copilot CLI. Its skills and subagents are in _copilot_skills.py."""
+"""GitHub Copilot CLI."""
 
 import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from promptlint.agents.copilot import skills
 from promptlint.agents.shared.assembly import assemble, wrapped
 from promptlint.agents.shared.imports import Importer, Outcome, Refusal
 from promptlint.agents.shared.listing import xml_escape
@@ -18,17 +19,6 @@ from promptlint.text.imports import Mention, outside_code
 from promptlint.text.wildcards import matches_file
 from promptlint.tree import join
 
-AGENT = Agent(
-    title="Copilot CLI",
-    version="1.0.102",
-    model="gpt-5.4",
-    fixed_tokens=10_227,
-    built_in_skills={"customize-cloud-agent": (444, 98), "github-pr-media": (325, 76)},
-    own_files=(),
-    own_paths=tuple(
-        f".github/{name}" for name in ("copilot-instructions.md", "instructions", "skills", "agents", "mcp.json")
-    ),
-)
 _OWN = ".github/copilot-instructions.md"
 _NAMES = (_OWN, "AGENTS.md", "CLAUDE.md", "GEMINI.md")
 _NESTED = (
@@ -78,8 +68,6 @@ class _Importer(Importer):
 
 
 def load(loader: Loader) -> None:
-    from promptlint.agents.copilot import skills as _copilot_skills
-
     ends = list(dict.fromkeys(["", loader.start]))
     sent: set[str] = set()
     for folder in dict.fromkeys([*ends, *loader.folders]):
@@ -92,8 +80,8 @@ def load(loader: Loader) -> None:
         for pieces in _instructions(loader, folder, trigger, attached):
             _attach(loader, pieces)
         _load_rules(loader, folder, trigger)
-    _copilot_skills.load_skills(loader)
-    _copilot_skills.load_subagents(loader)
+    skills.load_skills(loader)
+    skills.load_subagents(loader)
     paths = [path for folder in ends for path in loader.first_existing(folder, (".mcp.json", ".github/mcp.json"))]
     for server in servers(loader, read_settings(loader, paths, "JSONC", "starts no server"), "mcpServers"):
         named = f"{server.name}-"
@@ -159,3 +147,28 @@ def _patterns(front: Frontmatter) -> list[str]:
         front = front._replace(data={key: value for key, value in front.data.items() if isinstance(value, str)})
     patterns = front.items("applyTo") or front.items("paths")
     return [] if patterns in (["**"], ["**/*"], ["*"]) else patterns
+
+
+AGENT = Agent(
+    name="copilot",
+    title="Copilot CLI",
+    load=load,
+    folders=(".copilot", ".github/instructions", ".github/agents", ".github/skills", ".github/chatmodes"),
+    files=(
+        "copilot-instructions.md",
+        "*.instructions.md",
+        "*.prompt.md",
+        "*.agent.md",
+        "*.chatmode.md",
+        ".github/prompts/*.md",
+    ),
+    skill_folders=skills.SKILL_RULES.folders,
+    user_folder_variable="COPILOT_HOME",
+    version="1.0.102",
+    model="gpt-5.4",
+    fixed_tokens=10_227,
+    built_in_skills={"customize-cloud-agent": (444, 98), "github-pr-media": (325, 76)},
+    marker_paths=tuple(
+        f".github/{name}" for name in ("copilot-instructions.md", "instructions", "skills", "agents", "mcp.json")
+    ),
+)

@@ -46,7 +46,7 @@ def _fault(skill: Skill) -> Fault | None:
     return too_long("name", skill.name, MAX_NAME) or too_long("description", skill.description, MAX_DESCRIPTION)
 
 
-_SKILLS = SkillRules(
+SKILL_RULES = SkillRules(
     own=(".github/skills",),
     others=(".agents/skills", ".claude/skills"),
     bare_hides_others=True,
@@ -58,7 +58,7 @@ _SKILLS = SkillRules(
 
 def load_skills(loader: Loader) -> None:
     folders = loader.folders[::-1]
-    skills = first_of_each(map(_completed, find_skills(loader, _SKILLS, folders)))
+    skills = first_of_each(map(_completed, find_skills(loader, SKILL_RULES, folders)))
     commands = map(_completed, _commands(loader, folders))
     found = first_of_each([*_by_name(skills), *_by_name(commands)])
     _list(loader, [skill for skill in found if not skill.front.is_true("disable-model-invocation")])

@@ -24,9 +24,18 @@ _LONGEST_LINK = 255
 
 
 class Agent(NamedTuple):
+    """All that promptlint knows about one coding agent. No other module lists an agent's paths."""
+
+    name: str  # as in --agent and the config
     title: str
-    own_files: tuple[str, ...]  # instruction files that show, in any folder, that the repository uses this agent
-    own_paths: tuple[str, ...]  # files and folders that show it at or above the start folder
+    load: Callable[["Loader"], None]
+    folders: tuple[str, ...]  # that hold nothing but its files, such as ".claude" or ".github/agents"
+    files: tuple[str, ...]  # that it reads wherever they lie; * stands for part of a name, ** for any path
+    skill_folders: tuple[str, ...]  # that it reads skills from; a new skill belongs in the first
+    marker_paths: tuple[str, ...]  # at or above the start folder, one of these shows that the repository uses it
+    marker_files: tuple[str, ...] = ()  # these show it in any folder
+    user_folders: tuple[str, ...] = ()  # below the home folder, besides `folders`
+    user_folder_variable: str = ""  # the environment variable that moves the user's folder
     version: str = ""  # of the client that was recorded; empty when we follow its documentation
     model: str = ""
     fixed_tokens: int | None = None  # its own prompt and tools, with that model
@@ -125,7 +134,7 @@ class Loader:
         self._missing: dict[str, str] = {}  # path -> why this clone lacks its text
         self._nested_files: set[str] = set()
 
-    def context(self, name: str) -> Context:
+    def context(self) -> Context:
         title, version = self.agent.title, self.agent.version
         basis = f"recorded from {title} {version}" if version else f"from the documentation of {title}, not recorded"
         if self._plain_links:
@@ -139,7 +148,17 @@ class Loader:
         missing = self._missing_from_total()
         traps = (*self._standing_traps(), *missing)
         figures = (uncounted, self.fixed_tokens, basis)
-        return Context(name, "agent", self.model, tuple(pieces), traps, *figures, incomplete=bool(missing))
+        return Context(
+            self.agent.name,
+            "agent",
+            self.model,
+            tuple(pieces),
+            traps,
+            *figures,
+            incomplete=bool(missing),
+            missing_text={trap.path: trap.cause for trap in missing},
+            from_documentation=not version,
+        )
 
     def _missing_from_total(self) -> list[Trap]:
         """What this clone lacks, but for files that load only on a condition, whatever they hold."""

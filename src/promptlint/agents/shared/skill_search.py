@@ -10,7 +10,7 @@ from promptlint.agents.shared.skills import Fault, Skill, check_header, missing,
 from promptlint.text.frontmatter import STANDARD, Dialect, Frontmatter, find_frontmatter, read_frontmatter
 from promptlint.tree import inside, join
 
-FILE = "SKILL.md"
+SKILL_FILE = "SKILL.md"
 _SPARE_LEVELS = 3
 _SET_ASIDE = r"(?i)/(?:[._]|(?:archived?|disabled|deprecated|drafts?|templates?|examples?|references?|node_modules)/)"
 
@@ -32,12 +32,16 @@ class SkillRules(NamedTuple):
     needs_frontmatter: bool = True
     fault: Callable[[Skill], Fault | None] = lambda skill: None  # any further reason to drop one
 
+    @property
+    def folders(self) -> tuple[str, ...]:
+        return (*self.own, *self.others)
+
 
 def find_skills(loader: Loader, rules: SkillRules, folders: Iterable[str]) -> list[Skill]:
     """The skills that the agent loads from the skills folders of each of `folders`, in that order."""
     skills = []
     for folder in folders:
-        for name in (*rules.own, *rules.others):
+        for name in rules.folders:
             search = _Search(loader, rules, join(folder, name), reports=name in rules.own)
             skills += search.skills()
     return skills
@@ -60,20 +64,20 @@ class _Search:
         return skills
 
     def _report_missed(self, fault: Fault, paths: list[str]) -> None:
-        names = name_list([path[len(self.home) + 1 :].removesuffix(f"/{FILE}") for path in paths])
+        names = name_list([path[len(self.home) + 1 :].removesuffix(f"/{SKILL_FILE}") for path in paths])
         which = "this skill" if len(paths) == 1 else f"{len(paths)} skills ({names})"
         cause, first = f"the agent never loads {which}: {fault.reason}", self.tree.real(paths[0]) or paths[0]
         self.loader.trap("skill-not-loaded", first, 1, cause, fault.remedy, subject="place")
 
     def _files(self, folder: str, depth: int) -> Iterator[str]:
-        rules, names, file = self.rules, self.loader.children(folder), join(folder, FILE)
-        is_skill = FILE in names and self.loader.is_file(file)
+        rules, names, file = self.rules, self.loader.children(folder), join(folder, SKILL_FILE)
+        is_skill = SKILL_FILE in names and self.loader.is_file(file)
         if is_skill and depth > rules.depth:
             levels = "one folder" if rules.depth == 1 else f"{rules.depth} folders"
             self._miss(file, f"it looks only {levels} deep in {self.home}", "move or link each one higher")
             return
         if is_skill and not depth and not rules.bare:
-            self._miss(file, "a skill needs a folder of its own", f"move it to {folder}/NAME/{FILE}")
+            self._miss(file, "a skill needs a folder of its own", f"move it to {folder}/NAME/{SKILL_FILE}")
         elif is_skill:
             yield file
             if not depth and rules.bare_hides_others:
@@ -85,14 +89,14 @@ class _Search:
         for name in names:
             path = join(folder, name)
             if not self.tree.is_folder(path):
-                if not is_skill and name != FILE:
+                if not is_skill and name != SKILL_FILE:
                     self._check_stray(path, name, depth)
             elif (rules.dot_folders or name[0] != ".") and self._may_enter(path, depth):
                 yield from self._files(path, depth + 1)
 
     def _report_hidden(self, bare: str) -> None:
         for name in self.tree.children(self.home):
-            if self.tree.is_file(path := join(self.home, name, FILE)):
+            if self.tree.is_file(path := join(self.home, name, SKILL_FILE)):
                 self._miss(path, f"{bare} hides every other skill", "move that file to a folder of its own")
 
     def _may_enter(self, folder: str, depth: int) -> bool:
@@ -106,12 +110,12 @@ class _Search:
         """Look at a file that is no SKILL.md, outside any skill."""
         if not depth and not name.endswith(".md"):
             self.loader.children(path)  # it may be a broken link to a skill
-        elif name.lower() == FILE.lower() and depth <= self.rules.depth:
-            self._miss(path, f"the file must be named {FILE}, in that letter case", f"rename it to {FILE}")
+        elif name.lower() == SKILL_FILE.lower() and depth <= self.rules.depth:
+            self._miss(path, f"the file must be named {SKILL_FILE}, in that letter case", f"rename it to {SKILL_FILE}")
         elif not depth and name.lower() != "readme.md" and self.loader.is_file(path):
             header = find_frontmatter(self.tree.excerpt(path)[0]).header
             if re.search(r"(?m)^description:", header):
-                self._miss(path, "a skill needs a folder of its own", f"move NAME.md to {self.home}/NAME/{FILE}")
+                self._miss(path, "a skill needs a folder of its own", f"move NAME.md to {self.home}/NAME/{SKILL_FILE}")
 
     def _miss(self, path: str, reason: str, remedy: str) -> None:
         if not re.search(_SET_ASIDE, path[len(self.home) :]):
@@ -120,10 +124,10 @@ class _Search:
     def _read(self, path: str) -> Skill | None:
         rules = self.rules
         if not rules.linked_files and self.tree.is_link(path):
-            self._miss(path, f"it does not follow a {FILE} that is a link", "link the skill's folder instead")
+            self._miss(path, f"it does not follow a {SKILL_FILE} that is a link", "link the skill's folder instead")
             return None
         if rules.max_bytes and self.tree.size(path) > rules.max_bytes:
-            self._miss(path, f"it skips a {FILE} over {rules.max_bytes:,} bytes", "move text to files beside it")
+            self._miss(path, f"it skips a {SKILL_FILE} over {rules.max_bytes:,} bytes", "move text to files beside it")
             return None
         source = self.loader.read(path)
         front = rules.read(source.text, rules.dialect)
@@ -145,7 +149,7 @@ class _Search:
     def _is_material(self, path: str) -> bool:
         folder = posixpath.dirname(posixpath.dirname(path))
         while folder != self.home and inside(folder, self.home):
-            if self.tree.is_file(join(folder, FILE)):
+            if self.tree.is_file(join(folder, SKILL_FILE)):
                 return True
             folder = posixpath.dirname(folder)
         return False
