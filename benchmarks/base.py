@@ -21,12 +21,11 @@ def grown(repository: Path, file: str) -> Path:
 
 
 def ratios(repository: Path, runs: int) -> list[str]:
-    """With nothing changed a check only repeats its last answer, so the fair comparison is after an edit."""
     against = [*CHECK, "--base", "HEAD^"]
-    commands = {"base": against, "same base": against, "edited": CHECK, "unchanged": CHECK}
+    commands = {"base": against, "edited": CHECK}
     commands |= {"cold base": [*against, "--no-cache"], "cold": [*CHECK, "--no-cache"]}
     cost = measure(commands, repository, runs, edit_before=("base", "edited"))
-    pairs = (("base", "edited"), ("cold base", "cold"), ("same base", "unchanged"))
+    pairs = (("base", "edited"), ("cold base", "cold"))
     return [f"{cost[slow].seconds / cost[fast].seconds:.2f}" for slow, fast in pairs]
 
 
@@ -43,7 +42,7 @@ def main() -> None:
             grown(generate.many_files(scratch / "many files", 10_000), "AGENTS.md"),
             grown(generate.many_skills(scratch / "200 skills", 200), "CLAUDE.md"),
         ]
-        print("| repository | files | after an edit | no cache | nothing changed |\n|---|---|---|---|---|")
+        print("| repository | files | after an edit | no cache |\n|---|---|---|---|")
         for repository in (*generated, *args.repositories):
             cells = " | ".join(ratios(repository, args.runs))
             print(f"| {repository.name} | {len(tracked(repository)):,} | {cells} |", flush=True)

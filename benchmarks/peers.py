@@ -4,6 +4,7 @@
     peers.py --scale            generated inputs at two sizes: what ten times the input costs
     peers.py --commands REPO    every command and format, as a multiple of a plain check
 
+To time a run after an edit, it adds a line to one file of each repository, and takes it out again.
 The peers are installed from PyPI into a temporary environment, unless --peers names a folder that holds them.
 """
 
@@ -49,12 +50,18 @@ def measure(
     """Medians. The commands take turns, so that a busy moment slows them alike; the first round only warms up."""
     costs: dict[str, list[Cost]] = {name: [] for name in commands}
     edited = file_to_edit(folder)
-    for _ in range(runs + 1):
-        for name, command in commands.items():
-            if name in edit_before:
-                edited.touch()
-                time.sleep(0.1)
-            costs[name].append(run_once(command, folder))
+    original = edited.read_bytes()
+    try:
+        for _ in range(runs + 1):
+            for name, command in commands.items():
+                if name in edit_before:
+                    # New text each time, so that no count of it is in the cache. The line suits Markdown and source.
+                    comment = "//" if edited.suffix == ".ts" else "#"
+                    edited.write_bytes(original + f"\n{comment} edit {time.time_ns()}\n".encode())
+                    time.sleep(0.1)
+                costs[name].append(run_once(command, folder))
+    finally:
+        edited.write_bytes(original)
     return {name: Cost(*map(statistics.median, zip(*each[1:], strict=True))) for name, each in costs.items()}
 
 
@@ -64,14 +71,14 @@ def tracked(folder: Path, *patterns: str) -> list[str]:
 
 
 def file_to_edit(folder: Path) -> Path:
-    """One that promptlint reads, so that the last answer no longer holds."""
-    return folder / (tracked(folder, "AGENTS.md", "CLAUDE.md", "pyproject.toml") or tracked(folder, "*.py", "*.ts"))[0]
+    """A file that promptlint counts or, in a repository with no instructions, one that it searches."""
+    return folder / (tracked(folder, "AGENTS.md", "CLAUDE.md") or tracked(folder, "*.py", "*.ts"))[0]
 
 
 def against_peers(repositories: Sequence[Path], peers: Path, runs: int) -> None:
-    ours = {"edited": CHECK, "unchanged": CHECK, "no cache": [*CHECK, "--no-cache"]}
+    ours = {"edited": CHECK, "no cache": [*CHECK, "--no-cache"]}
     theirs = {"agnix": [str(peers / "agnix"), "."], "skillsaw": [str(peers / "skillsaw"), "lint", "."]}
-    states = ("unchanged", "edited", "no cache")
+    states = ("edited", "no cache")
     print(f"Each time is for: {' / '.join(states)}\n")
     print("| repository | files | time ÷ agnix | time ÷ skillsaw | memory ÷ agnix | milliseconds |")
     print("|---|---|---|---|---|---|")
