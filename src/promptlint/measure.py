@@ -16,7 +16,9 @@ from promptlint.tokens.tokenizers import Tokenizer
 from promptlint.tree.secrets import is_secret
 
 
-class Meter:
+class TokenizerMeter:
+    """The model's `Meter`: counts a piece and its sections with one tokenizer."""
+
     def __init__(self, tokenizer: Tokenizer) -> None:
         self.tokenizer = tokenizer
 
@@ -25,54 +27,88 @@ class Meter:
         return self.tokenizer.count_part(text) if text else 0
 
     def sections(self, piece: Piece) -> tuple[Section, ...]:
-        text = piece.body
-        if not text or piece.kind in ("listing", "tool"):
+        if not piece.body or piece.kind in ("listing", "tool"):
             return ()
         if piece.secret:  # its comment lines would read as headings, and reach reports
-            place = ("", 0, piece.line, piece.end_line)
-            return (Section(*place, piece.body_tokens, "keep", "it is a file of secrets", ("",), None, 0, len(text)),)
-        spans = outline(text, tags=piece.kind == "system_prompt")
-        tokens_before, lines_before = self._running_totals(piece, spans)
-
-        def first_line(offset: int) -> int:
-            return piece.line_of(lines_before[offset] + _blank_lines_at(text, offset))
-
-        sections: list[Section] = []
-        for span, (advice, reason) in zip(spans, _advice(piece, spans), strict=True):
-            above = () if span.parent is None else sections[span.parent].trail
-            line = first_line(span.start)
-            end_line = piece.end_line if span.end == len(text) else first_line(span.end) - 1
-            tokens = tokens_before[span.end] - tokens_before[span.start]
-            place = (span.heading, span.level, line, max(line, end_line))
-            sections.append(
-                Section(*place, tokens, advice, reason, (*above, span.heading), span.parent, span.start, span.end)
-            )
+            return (_secret_section(piece),)
+        sections = self._measure_spans(piece, outline(piece.body, tags=piece.kind == "system_prompt"))
         if piece.kind in ("instructions", "import", "rule") and not piece.partial:
             return _mark_generated_sections(sections, piece.file_text)
         return tuple(sections)
 
+    def _measure_spans(self, piece: Piece, spans: Sequence[Span]) -> list[Section]:
+        """Give each span of a piece's outline its lines, tokens and advice."""
+        tokens_before, lines_before = self._running_totals(piece, spans)
+
+        def first_line(offset: int) -> int:
+            return piece.line_of(lines_before[offset] + _count_blank_lines(piece.body, offset))
+
+        sections: list[Section] = []
+        for span, (advice, reason) in zip(spans, _advise_on(piece, spans), strict=True):
+            headings_above = () if span.parent is None else sections[span.parent].trail
+            line = first_line(span.start)
+            end_line = piece.end_line if span.end == len(piece.body) else first_line(span.end) - 1
+            section = Section(
+                heading=span.heading,
+                level=span.level,
+                line=line,
+                end_line=max(line, end_line),
+                tokens=tokens_before[span.end] - tokens_before[span.start],
+                advice=advice,
+                reason=reason,
+                trail=(*headings_above, span.heading),
+                parent=span.parent,
+                start=span.start,
+                end=span.end,
+            )
+            sections.append(section)
+        return sections
+
     def _running_totals(self, piece: Piece, spans: Sequence[Span]) -> tuple[dict[int, int], dict[int, int]]:
-        """Tokens and lines before each section boundary. The piece's count is shared out, so parts sum exactly."""
-        stretches = list(pairwise(sorted({edge for span in spans for edge in (span.start, span.end)})))
-        weights = self._weights(piece.body, stretches)
-        tokens, lines = {0: 0}, {0: 0}
+        """Count the tokens and the lines before each offset where a span starts or ends.
+
+        The piece's own count is shared out, so that its sections add up to it exactly.
+        """
+        boundaries = {span.start for span in spans} | {span.end for span in spans}
+        stretches = list(pairwise(sorted(boundaries)))
+        weights: list[float] = [1]
+        if len(stretches) > 1:
+            weights = [self.tokenizer.weigh(piece.body[start:end]) for start, end in stretches]
+        tokens = {0: 0}
+        lines = {0: 0}
         for (start, end), share in zip(stretches, apportion(piece.body_tokens, weights), strict=True):
             tokens[end] = tokens[start] + share
             lines[end] = lines[start] + piece.body.count("\n", start, end)
         return tokens, lines
 
-    def _weights(self, text: str, stretches: list[tuple[int, int]]) -> list[float]:
-        return [self.tokenizer.weigh(text[start:end]) for start, end in stretches] if stretches[1:] else [1]
+
+def _secret_section(piece: Piece) -> Section:
+    """Make one section, with no heading, of a whole file of secrets."""
+    return Section(
+        heading="",
+        level=0,
+        line=piece.line,
+        end_line=piece.end_line,
+        tokens=piece.body_tokens,
+        advice="keep",
+        reason="it is a file of secrets",
+        trail=("",),
+        parent=None,
+        start=0,
+        end=len(piece.body),
+    )
 
 
-def _blank_lines_at(text: str, start: int) -> int:
+
+
+def _count_blank_lines(text: str, start: int) -> int:
     end = start
     while end < len(text) and text[end] in "\ufeff \t\r\n":
         end += 1
     return text.count("\n", start, end)
 
 
-def _advice(piece: Piece, spans: Sequence[Span]) -> list[tuple[Advice, str]]:
+def _advise_on(piece: Piece, spans: Sequence[Span]) -> list[tuple[Advice, str]]:
     if piece.load == "on-demand":
         return [("keep", "it already loads on demand")] * len(spans)
     from promptlint.advice import advise
@@ -81,7 +117,7 @@ def _advice(piece: Piece, spans: Sequence[Span]) -> list[tuple[Advice, str]]:
 
 
 def _mark_generated_sections(sections: list[Section], source: str) -> tuple[Section, ...]:
-    """A generator's markers are often comments, which the body may have lost."""
+    """Advise against moving generated text. Its markers are often comments, so they are sought in the whole file."""
     from promptlint.text.generated import end_before_generated, generated_blocks
 
     for block in generated_blocks(source):
@@ -98,12 +134,14 @@ def _mark_generated_sections(sections: list[Section], source: str) -> tuple[Sect
 
 
 def measure(context: Context, scope: Scope, tokenizer: str) -> Context:
+    """Prepare a loaded context for counting, and set its budget and window. Tokens are counted when asked for."""
     model = find_model(context.model, scope.config.models)
     if tokenizer == "api" and not model.is_claude:
         tokenizer = "exact"  # the report's notes say so
-    meter = Meter(tokenizer_for(tokenizer, model, scope.cache))
+    meter = TokenizerMeter(tokenizer_for(tokenizer, model, scope.cache))
     pieces = [_measure_piece(piece, scope, model, meter) for piece in context.pieces]
-    if prepare := getattr(meter.tokenizer, "prepare", None):  # a remote tokenizer counts short texts in one call
+    prepare = getattr(meter.tokenizer, "prepare", None)
+    if prepare:  # a remote tokenizer counts short texts in one call
         prepare(
             text for piece in pieces if piece.load == "always" for text in (piece.body, piece.prefix + piece.suffix)
         )
@@ -124,7 +162,7 @@ def measure(context: Context, scope: Scope, tokenizer: str) -> Context:
     )
 
 
-def _measure_piece(piece: Piece, scope: Scope, model: Model, meter: Meter) -> Piece:
+def _measure_piece(piece: Piece, scope: Scope, model: Model, meter: TokenizerMeter) -> Piece:
     body = piece.body
     if piece.tool and not body:
         from promptlint.tokens.tools import render_tool

@@ -4,13 +4,13 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 
-from promptlint.compare.baseline import config_of_base, measured_like, scan_base
-from promptlint.compare.contexts import context_change, paired_contexts
-from promptlint.compare.files import phrases_in_documents, renamed_files
-from promptlint.compare.gaps import count_alike, moved_to_run_time, scope_for_base
-from promptlint.compare.loosened import loosened, new_suppressions
-from promptlint.compare.missing import missing_from_clone
-from promptlint.compare.status import with_status
+from promptlint.compare.baseline import load_base_config, measure_like, scan_base
+from promptlint.compare.contexts import compare_contexts, pair_contexts
+from promptlint.compare.files import index_documents, find_renames
+from promptlint.compare.gaps import count_same_files, find_run_time_gaps, scope_for_base
+from promptlint.compare.loosened import describe_loosening, describe_new_suppressions
+from promptlint.compare.missing import find_missing_from_clone
+from promptlint.compare.status import assign_statuses
 from promptlint.linter.registry import RuleSet
 from promptlint.linter.run import run_rules
 from promptlint.model import Finding
@@ -29,49 +29,74 @@ def compare_with_base(
     disk: WorkTree,
     unsaved: Collection[str],
 ) -> tuple[Scan, tuple[Finding, ...]]:
-    """The scan with what changed since the merge base, and the findings with their status."""
-    with merge_base(disk, revision) as found:
-        found = _with_unsaved(found, disk, unsaved)
-        changed = found.changes
-        old_config, gaps = config_of_base(head.scope, changed)
-        base, broken = scan_base(scope_for_base(head, changed), old_config, found, rescan) if changed else (head, [])
-        gaps += broken
-        gaps += missing_from_clone(base, head, disk, found, reported={gap.path for gap in broken if gap.fails})
-        head, unread = count_alike(base, head, changed, rescan)
-        renames = renamed_files(base, head, changed)
-        gaps += [*unread, *moved_to_run_time(base, head, renames, unread)]
-        base, head, contexts = _side_by_side(base, head, renames, changed, gaps)
-        relaxed = (*loosened(old_config, head, contexts, rules), *new_suppressions(base, head, changed))
-        comparison = Comparison(revision, found.commit, contexts, relaxed, tuple(gaps))
-        notes = dict.fromkeys((*(gap.message for gap in gaps), *head.notes))
-        head = head._replace(notes=tuple(notes), comparison=comparison)
+    """Compare `head`, the scan of the work tree, with its merge base with `revision`.
+
+    Return the scan with its comparison, and the findings with their status.
+    """
+    with merge_base(disk, revision) as committed:
+        base_revision = _with_unsaved(committed, disk, unsaved)
+        changed = base_revision.changes
+
+        # Scan the base. Whatever cannot be compared is a gap.
+        old_config, gaps = load_base_config(head.scope, changed)
+        base = head
+        scan_gaps: list[Gap] = []
+        if changed:
+            base, scan_gaps = scan_base(scope_for_base(head, changed), old_config, base_revision, rescan)
+        gaps += scan_gaps
+        reported = {gap.path for gap in scan_gaps if gap.fails}
+        gaps += find_missing_from_clone(base, head, disk, base_revision, reported)
+
+        # Make both sides count the same files.
+        head, unread = count_same_files(base, head, changed, rescan)
+        renames = find_renames(base, head, changed)
+        gaps += unread
+        gaps += find_run_time_gaps(base, head, renames, unread)
+
+        # Compare the totals and the settings.
+        base, head, contexts = _compare_scans(base, head, renames, changed, gaps)
+        loosened = list(describe_loosening(old_config, head, contexts, rules))
+        loosened += describe_new_suppressions(base, head, changed)
+        comparison = Comparison(revision, base_revision.commit, contexts, tuple(loosened), tuple(gaps))
+        notes = [gap.message for gap in gaps] + list(head.notes)
+        head = head._replace(notes=tuple(dict.fromkeys(notes)), comparison=comparison)
+
+        # Compare the findings.
         after = run_rules(head, rules)
         before = run_rules(base, rules) if changed or gaps else after
-        return head, with_status(base, head, before, after, renames, changed, rules)
+        return head, assign_statuses(base, head, before, after, renames, changed, rules)
 
 
-def _with_unsaved(found: Revision, disk: WorkTree, unsaved: Collection[str]) -> Revision:
-    """Where an unsaved file is all that differs, the base has what the disk has."""
+def _with_unsaved(revision: Revision, disk: WorkTree, unsaved: Collection[str]) -> Revision:
+    """Add the unsaved files to what changed. Where git sees no change in one, the base has what the disk has."""
     on_disk = {path: written(disk.read(path)) if disk.is_file(path) else None for path in unsaved}
-    return found._replace(changes=on_disk | found.changes)
+    return revision._replace(changes=on_disk | revision.changes)
 
 
-def _side_by_side(
+def _compare_scans(
     base: Scan, head: Scan, renames: Mapping[str, str], changed: Collection[str], gaps: Sequence[Gap]
 ) -> tuple[Scan, Scan, tuple[ContextChange, ...]]:
-    documents = cache(partial(phrases_in_documents, head, changed))
+    """Return the base under today's names and models, the head with its base totals, and each context's change."""
+    documents = cache(partial(index_documents, head, changed))
     incomplete = {name for gap in gaps for name in gap.contexts}
-    olds, news, changes = [], [], []
-    for old, new in paired_contexts(base.contexts, head.contexts, renames):
+    old_contexts = []
+    new_contexts = []
+    changes = []
+    for old, new in pair_contexts(base.contexts, head.contexts, renames):
         old_name = old.name if old and new and old.name != new.name else ""
         lacks_text = any(context.name in incomplete for context in (old, new) if context)
         if old:
-            olds.append(old := measured_like(old, new, base.scope))
+            old = measure_like(old, new, base.scope)
+            old_contexts.append(old)
         if new:
             base_tokens = old.total_tokens if old else 0
-            news.append(replace(new, base_tokens=base_tokens, incomplete=new.incomplete or lacks_text))
-        change = context_change(old, new, renames, documents)._replace(old_name=old_name)
-        if lacks_text and change.change < 0:
+            new_contexts.append(replace(new, base_tokens=base_tokens, incomplete=new.incomplete or lacks_text))
+        change = compare_contexts(old, new, renames, documents)._replace(old_name=old_name)
+        if lacks_text and change.change < 0:  # the saving may be only the text that could not be counted
             change = change._replace(compared=False, pieces=(), deferred=0)
         changes.append(change)
-    return base._replace(contexts=tuple(olds)), head._replace(contexts=tuple(news)), tuple(changes)
+    return base._replace(contexts=tuple(old_contexts)), head._replace(contexts=tuple(new_contexts)), tuple(changes)
+
+
+
+

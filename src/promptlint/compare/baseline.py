@@ -1,4 +1,4 @@
-"""Scans and judges the base, on the terms of the work tree."""
+"""Scans the base with the settings of the work tree, so that only the text differs between the two."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -6,7 +6,7 @@ from dataclasses import replace
 from promptlint.config import Config, load_config
 from promptlint.config.load import FILE_NAMES, parse_config
 from promptlint.errors import FileError, PromptlintError
-from promptlint.measure import Meter, measure
+from promptlint.measure import TokenizerMeter, measure
 from promptlint.model import Context
 from promptlint.model.changes import Gap
 from promptlint.scan import Scan, Scope
@@ -15,14 +15,14 @@ from promptlint.tree.overlay import Change, Overlay
 from promptlint.tree.revision import MissingFromBase, Revision
 
 
-def config_of_base(scope: Scope, changes: Mapping[str, Change | None]) -> tuple[Config, list[Gap]]:
-    """The config that the base had or, if it was the same or broken, the new one; and the gap that leaves."""
+def load_base_config(scope: Scope, changes: Mapping[str, Change | None]) -> tuple[Config, list[Gap]]:
+    """Load the config that the base had. If it was broken, return the new one and a gap that says so."""
     path = scope.config.path
     if path not in changes and not any(name.endswith(FILE_NAMES) for name in changes):
         return scope.config, []
     base = Overlay(scope.tree, changes)
     try:
-        if not path or _is_the_nearest(scope):
+        if not path or _uses_nearest_config(scope):
             old = load_config(base, scope.start)
         elif path in changes:
             old = (parse_config(base.read(path), path) if base.is_file(path) else None) or Config()
@@ -30,10 +30,12 @@ def config_of_base(scope: Scope, changes: Mapping[str, Change | None]) -> tuple[
             old = scope.config
     except PromptlintError as error:
         return scope.config, [Gap(path, f"the config was not compared: in the base, {error}")]
-    return old._replace(snapshots={server: file for server, file in old.snapshots.items() if base.is_file(file)}), []
+    snapshots = {server: file for server, file in old.snapshots.items() if base.is_file(file)}
+    return old._replace(snapshots=snapshots), []
 
 
-def _is_the_nearest(scope: Scope) -> bool:
+def _uses_nearest_config(scope: Scope) -> bool:
+    """Whether the run's config is the one that it would find without --config."""
     try:
         return load_config(scope.tree, scope.start).path == scope.config.path
     except PromptlintError:
@@ -41,20 +43,23 @@ def _is_the_nearest(scope: Scope) -> bool:
 
 
 def _with_old_sources(scope: Scope, old: Config) -> Config:
-    """The new config, but with the files that the base's apps were made of: those are facts, not settings."""
+    """Return the new config, with the old one's lists of the files that its apps were made of."""
     new = scope.config
     if old is new:
         return new
 
-    def gone(patterns: Sequence[Globs]) -> Iterator[Globs]:
+    def matching_nothing_now(patterns: Sequence[Globs]) -> Iterator[Globs]:
         return (globs for globs in patterns if not any(map(globs.matches, scope.tree.files)))
 
-    old_names, new_names = ({app.name for app in config.contexts} for config in (old, new))
+    old_names = {app.name for app in old.contexts}
+    new_names = {app.name for app in new.contexts}
     # An app that is only now declared was there before, unless it is an old one under a new name.
-    declared = (app for app in new.contexts if app.name not in old_names and old_names <= new_names)
+    declared = []
+    if old_names <= new_names:
+        declared = [app for app in new.contexts if app.name not in old_names]
     return new._replace(
-        prompts=(*new.prompts, *gone(old.prompts)),
-        tools=(*new.tools, *gone(old.tools)),
+        prompts=(*new.prompts, *matching_nothing_now(old.prompts)),
+        tools=(*new.tools, *matching_nothing_now(old.tools)),
         contexts=(*old.contexts, *declared),
         snapshots={**new.snapshots, **old.snapshots},
     )
@@ -63,38 +68,54 @@ def _with_old_sources(scope: Scope, old: Config) -> Config:
 def scan_base(
     scope: Scope, old_config: Config, revision: Revision, rescan: Callable[[Scope], Scan]
 ) -> tuple[Scan, list[Gap]]:
-    """The scan, and its gaps. A broken file must not block its own repair, so the new version stands in for it."""
-    scope = scope._replace(config=_with_old_sources(scope, old_config), is_base=True)
+    """Scan the base, and list the gaps.
+
+    A file that was broken in the base must not block its own repair, so the scan is tried again with its new version.
+    """
+    scope = scope._replace(config=_with_old_sources(scope, old_config))
     # A server's first snapshot shows tools that it had all along.
     snapshots = scope.config.snapshots.values()
-    usable = {path: old for path, old in revision.changes.items() if old or path not in snapshots}
+    old_files = {path: old for path, old in revision.changes.items() if old or path not in snapshots}
     gaps = []
     while True:
         try:
-            scanned = rescan(scope._replace(tree=Overlay(scope.tree, usable)))
+            scan = rescan(scope._replace(tree=Overlay(scope.tree, old_files)))
         except PromptlintError as error:
-            if not usable:
+            if not old_files:
                 raise
-            path = (Overlay(scope.tree, usable).real(error.path) or error.path) if isinstance(error, FileError) else ""
-            if usable.get(path):
+            path = _path_of_error(error, Overlay(scope.tree, old_files))
+            if old_files.get(path):
                 # Text that only this clone lacks can be fetched, and until then it can hide growth.
                 fails = isinstance(error, MissingFromBase) and path in revision.staged
                 gaps.append(Gap(path, f"{path} was not compared: in the base, {error}", fails=fails))
-                del usable[path]
+                del old_files[path]
             else:
                 gaps.append(Gap("", f"nothing was compared: in the base, {error}", fails=True))
-                usable = {}
+                old_files = {}
         else:
-            there = (context for context in scanned.contexts if context.pieces or context.kind == "agent")
-            return scanned._replace(contexts=tuple(there)), gaps
+            existing = tuple(context for context in scan.contexts if context.pieces or context.kind == "agent")
+            return scan._replace(contexts=existing), gaps
 
 
-def measured_like(old: Context, new: Context | None, scope: Scope) -> Context:
-    """A context of the base under the name, budget and model that it has now, so that only its text can differ."""
+def _path_of_error(error: PromptlintError, tree: Overlay) -> str:
+    """Return the real path of the file that an error is about, or "" if it is about none."""
+    if not isinstance(error, FileError):
+        return ""
+    return tree.real(error.path) or error.path
+
+
+def measure_like(old: Context, new: Context | None, scope: Scope) -> Context:
+    """Measure a context of the base with the name, budget and model that it has now, so that only its text differs."""
     if new is None or (old.name, old.model) == (new.name, new.model):
         return old
-    assert isinstance(new.meter, Meter)
-    pieces = (
-        replace(piece, body="", hidden_tokens=0) if piece.tool and old.kind == "app" else piece for piece in old.pieces
-    )
-    return measure(replace(old, name=new.name, model=new.model, pieces=tuple(pieces)), scope, new.meter.tokenizer.name)
+    assert isinstance(new.meter, TokenizerMeter)
+    pieces = []
+    for piece in old.pieces:
+        if piece.tool and old.kind == "app":  # measuring renders it again, for the new model
+            pieces.append(replace(piece, body="", hidden_tokens=0))
+        else:
+            pieces.append(piece)
+    renamed = replace(old, name=new.name, model=new.model, pieces=tuple(pieces))
+    return measure(renamed, scope, new.meter.tokenizer.name)
+
+

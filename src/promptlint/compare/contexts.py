@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from promptlint.compare.likeness import Pairing
-from promptlint.compare.moves import Documents, Places
-from promptlint.compare.sections import changed_parts
+from promptlint.compare.matching import Pairing
+from promptlint.compare.moves import Documents, PhraseIndex
+from promptlint.compare.sections import changed_sections
 from promptlint.model import Context, Piece
 from promptlint.model.changes import ContextChange, PieceChange, SectionChange
 
@@ -15,128 +15,211 @@ Renames = Mapping[str, str]  # old path -> new path
 _NAMED_KINDS = ("listing", "system_prompt", "tool")  # a piece of any other kind is a file, known by its path
 
 
-def paired_contexts(
+def pair_contexts(
     base: Sequence[Context], head: Sequence[Context], renames: Renames
 ) -> list[tuple[Context | None, Context | None]]:
-    """An app's name comes from its code: it changes with a file or a variable, and namesakes are numbered in order."""
+    """Pair each context of the base with its counterpart, or with None.
 
-    def place(context: Context) -> tuple[str, ...] | None:
-        paths = {renames.get(piece.path, piece.path) for piece in context.always}
-        return tuple(sorted(paths)) if context.kind == "app" and paths else None
+    The name is not enough for an app: it changes with a file or a variable, and equal names are numbered in order.
+    """
 
-    def text(context: Context) -> str:
-        return "\n".join(piece.body for piece in context.always) if context.kind == "app" else ""
+    def app_files(context: Context) -> tuple[str, ...] | None:
+        if context.kind != "app" or not context.always:
+            return None
+        return tuple(sorted({renames.get(piece.path, piece.path) for piece in context.always}))
 
-    pairing = Pairing(base, head).by(lambda context: (context.name.partition("#")[0], text(context)))
-    return pairing.by(lambda context: context.name).by_text(text).by(place).aligned()
+    def app_text(context: Context) -> str:
+        if context.kind != "app":
+            return ""
+        return "\n".join(piece.body for piece in context.always)
+
+    pairing = Pairing(base, head)
+    pairing.by(lambda context: (context.name.partition("#")[0], app_text(context)))
+    pairing.by(lambda context: context.name)
+    pairing.by_text(app_text)
+    pairing.by(app_files)
+    return pairing.aligned()
 
 
-def context_change(old: Context | None, new: Context | None, renames: Renames, documents: Documents) -> ContextChange:
-    either = new or old
-    assert either is not None
-    differing = _keeping_wrappers([pair for pair in _paired_pieces(old, new, renames) if not _same(*pair)])
-    sources = Places([was for was, _ in differing if was])
-    destinations = Places([now for _, now in differing if now], documents)
-    changes = [_piece_change(*pair, sources, destinations) for pair in differing if any(map(_always, pair))]
+def compare_contexts(old: Context | None, new: Context | None, renames: Renames, documents: Documents) -> ContextChange:
+    """Work out what changed in one context. It is None on the side where it does not exist."""
+    context = new or old
+    assert context is not None
+    pairs = [pair for pair in _pair_pieces(old, new, renames) if not _is_unchanged(*pair)]
+    pairs = _discount_preamble(pairs)
+    sources = PhraseIndex([before for before, _ in pairs if before])
+    destinations = PhraseIndex([after for _, after in pairs if after], documents)
+
+    changes = []
+    total_deferred = 0
+    for before, after in pairs:
+        if not _if_always_loaded(before) and not _if_always_loaded(after):
+            continue
+        change, deferred = _compare_pieces(before, after, sources, destinations)
+        total_deferred += deferred
+        if change.change or change.sections or change.old_path:
+            changes.append(change)
+    changes.sort(key=lambda change: -abs(change.change))
+
     return ContextChange(
-        either.name,
-        either.kind,
-        old.total_tokens if old else None,
-        new.total_tokens if new else None,
-        pieces=tuple(sorted((piece for piece, _ in changes if _shows(piece)), key=lambda piece: -abs(piece.change))),
-        deferred=sum(deferred for _, deferred in changes),
+        name=context.name,
+        kind=context.kind,
+        before=old.total_tokens if old else None,
+        after=new.total_tokens if new else None,
+        pieces=tuple(changes),
+        deferred=total_deferred,
     )
 
 
-def _keeping_wrappers(pairs: list[Pair]) -> list[Pair]:
-    """A preamble is counted with the first piece, so it passes to or from a piece that came or went before it.
+def _discount_preamble(pairs: list[Pair]) -> list[Pair]:
+    """Keep a preamble that only passed from one piece to another out of the changes.
 
-    That is no change in a piece whose text is the same: book it to the one that came or went.
+    A preamble is counted with the first piece. When a tool is added in front, the old first tool seems to shrink,
+    although its text is the same. So leave that one out, and take the preamble off the added tool instead.
     """
-    passed, kept = 0, []
+    shifted = 0
+    changed = []
     for old, new in pairs:
-        if old and new and _same_text(old, new):
-            passed += new.tokens - old.tokens
+        if old and new and _has_same_text(old, new):
+            shifted += new.tokens - old.tokens
         else:
-            kept.append((old, new))
-    side = 1 if passed < 0 else 0  # a piece that came took it; one that went left it
-    lone = {
-        index: piece
-        for index, pair in enumerate(kept)
-        if (piece := _always(pair[side])) and not _always(pair[1 - side])
-    }
-    holder = max(lone, key=lambda index: lone[index].tokens - lone[index].body_tokens, default=None)
-    if not passed or holder is None or lone[holder].tokens <= abs(passed):
+            changed.append((old, new))
+    if not shifted:
         return pairs
-    lighter = replace(lone[holder], hidden_tokens=lone[holder].hidden_tokens - abs(passed))
-    kept[holder] = (kept[holder][0], lighter) if side else (lighter, kept[holder][1])
-    return kept
+
+    went_to_added_piece = shifted < 0
+    if went_to_added_piece:
+        candidates = _only_in_second(changed)
+    else:
+        candidates = _only_in_second([(new, old) for old, new in changed])
+    if not candidates:
+        return pairs
+    index, holder = max(candidates, key=lambda item: item[1].tokens - item[1].body_tokens)
+    if holder.tokens <= abs(shifted):
+        return pairs
+
+    discounted = replace(holder, hidden_tokens=holder.hidden_tokens - abs(shifted))
+    old, new = changed[index]
+    changed[index] = (old, discounted) if went_to_added_piece else (discounted, new)
+    return changed
 
 
-def _paired_pieces(old: Context | None, new: Context | None, renames: Renames) -> Iterator[Pair]:
-    def group(piece: Piece) -> str:
-        return piece.kind if piece.kind in _NAMED_KINDS else "file"
+def _only_in_second(pairs: list[Pair]) -> list[tuple[int, Piece]]:
+    """List the pieces that always load only as the second of their pair, each with the pair's index."""
+    return [
+        (index, second)
+        for index, (first, second) in enumerate(pairs)
+        if second and second.load == "always" and not _if_always_loaded(first)
+    ]
 
-    def place(piece: Piece) -> str:
+
+def _pair_pieces(old: Context | None, new: Context | None, renames: Renames) -> Iterator[Pair]:
+    """Pair files by their path, and listings, prompts and tools by their name or else their text."""
+
+    def path(piece: Piece) -> str:
         return renames.get(piece.path, piece.path)
 
-    def name(piece: Piece) -> str | None:
-        return piece.name if piece.kind in _NAMED_KINDS else None
+    before = old.pieces if old else ()
+    after = new.pieces if new else ()
 
-    def text(piece: Piece) -> str:
-        return piece.body if piece.kind in _NAMED_KINDS else ""
+    files = Pairing(
+        [piece for piece in before if piece.kind not in _NAMED_KINDS],
+        [piece for piece in after if piece.kind not in _NAMED_KINDS],
+    )
+    files.by(lambda piece: (path(piece), piece.load))
+    files.by(path)
+    yield from files.aligned()
 
-    for kind in ("file", *_NAMED_KINDS):
-        before, after = ([p for p in side.pieces if group(p) == kind] if side else [] for side in (old, new))
-        pairing = Pairing(before, after).by(lambda piece: (place(piece), name(piece), piece.load))
-        yield from pairing.by(lambda piece: (place(piece), name(piece))).by(name).by_text(text).aligned()
+    for kind in _NAMED_KINDS:
+        named = Pairing(
+            [piece for piece in before if piece.kind == kind],
+            [piece for piece in after if piece.kind == kind],
+        )
+        named.by(lambda piece: (path(piece), piece.name, piece.load))
+        named.by(lambda piece: (path(piece), piece.name))
+        named.by(lambda piece: piece.name)
+        named.by_text(lambda piece: piece.body)
+        yield from named.aligned()
 
 
-def _same(old: Piece | None, new: Piece | None) -> bool:
-    return bool(old and new and _same_text(old, new) and (new.load != "always" or old.tokens == new.tokens))
+def _is_unchanged(old: Piece | None, new: Piece | None) -> bool:
+    if old is None or new is None or not _has_same_text(old, new):
+        return False
+    return new.load != "always" or old.tokens == new.tokens
 
 
-def _same_text(old: Piece, new: Piece) -> bool:
+def _has_same_text(old: Piece, new: Piece) -> bool:
     return (old.path, old.load, old.body) == (new.path, new.load, new.body)
 
 
-def _always(piece: Piece | None) -> Piece | None:
+def _if_always_loaded(piece: Piece | None) -> Piece | None:
     return piece if piece and piece.load == "always" else None
 
 
-def _shows(piece: PieceChange) -> bool:
-    return bool(piece.change or piece.sections or piece.old_path)
-
-
-def _piece_change(
-    old: Piece | None, new: Piece | None, sources: Places, destinations: Places
+def _compare_pieces(
+    old: Piece | None, new: Piece | None, sources: PhraseIndex, destinations: PhraseIndex
 ) -> tuple[PieceChange, int]:
-    """The change, and how many tokens it deferred."""
-    either, paid, paying = new or old, _always(old), _always(new)
-    assert either is not None
-    sections, deferred = [], 0
-    if either.kind not in ("listing", "tool") and (paid and paid.body) != (paying and paying.body):
-        for was, now in changed_parts(paid, paying):
-            if now.tokens < was.tokens:
-                moves = destinations.trace(was.text, now.text, was.tokens - now.tokens)
-                deferred += sum(move.tokens for move in moves if move.load in ("conditional", "on-demand"))
-            else:
-                moves = sources.trace(now.text, was.text, now.tokens - was.tokens)
-            if now.tokens != was.tokens:
-                trail = now.trail if now.line else was.trail
-                sections.append(SectionChange(trail, now.line, was.tokens, now.tokens, moves[0] if moves else None))
-    elif paid and new and not paying:
-        deferred = paid.tokens
+    """Return the change, and how many of its tokens now load later instead of always."""
+    piece = new or old
+    assert piece is not None
+    before = _if_always_loaded(old)
+    after = _if_always_loaded(new)
+    has_same_body = before and after and before.body == after.body
+
+    sections: list[SectionChange] = []
+    deferred = 0
+    if piece.kind not in ("listing", "tool") and not has_same_body:
+        sections, deferred = _compare_sections(before, after, sources, destinations)
+    elif before and new and not after:
+        deferred = before.tokens
+
     change = PieceChange(
-        either.kind,
-        either.name,
-        either.path,
-        new.line if new else 0,
-        paid.tokens if paid else 0,
-        paying.tokens if paying else 0,
-        old.load if old else None,
-        new.load if new else None,
-        old.path if old and old.path != either.path else "",
-        tuple(sorted(sections, key=lambda section: -abs(section.change))),
+        kind=piece.kind,
+        name=piece.name,
+        path=piece.path,
+        line=new.line if new else 0,
+        before=before.tokens if before else 0,
+        after=after.tokens if after else 0,
+        load_before=old.load if old else None,
+        load_after=new.load if new else None,
+        old_path=old.path if old and old.path != piece.path else "",
+        sections=tuple(sections),
     )
     return change, deferred
+
+
+def _compare_sections(
+    old: Piece | None, new: Piece | None, sources: PhraseIndex, destinations: PhraseIndex
+) -> tuple[list[SectionChange], int]:
+    """Return the sections whose size changed, largest change first, and how many tokens now load later."""
+    changes = []
+    deferred = 0
+    for before, after in changed_sections(old, new):
+        if after.tokens == before.tokens:
+            continue
+        if after.tokens < before.tokens:
+            moves = destinations.find_moves(before.text, after.text, before.tokens - after.tokens)
+            deferred += sum(move.tokens for move in moves if move.load in ("conditional", "on-demand"))
+        else:
+            moves = sources.find_moves(after.text, before.text, after.tokens - before.tokens)
+        trail = after.trail if after.line else before.trail
+        largest_move = moves[0] if moves else None
+        changes.append(SectionChange(trail, after.line, before.tokens, after.tokens, largest_move))
+    changes.sort(key=lambda change: -abs(change.change))
+    return changes, deferred
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+

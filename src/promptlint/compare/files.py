@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from promptlint.compare.likeness import Pairing, phrases
-from promptlint.compare.moves import Place
+from promptlint.compare.matching import Pairing, phrases
+from promptlint.compare.moves import Location
 from promptlint.errors import PromptlintError
 from promptlint.scan import Scan
 from promptlint.tree import Tree
@@ -12,34 +12,55 @@ from promptlint.tree import Tree
 _DOCUMENT_SUFFIXES = (".md", ".mdc", ".mdx", ".markdown", ".rst", ".txt", ".adoc")
 
 
-def text_or_nothing(tree: Tree, path: str) -> str:
+def read_or_empty(tree: Tree, path: str) -> str:
+    """Read a file's text, or return "" if it cannot be read."""
     with suppress(PromptlintError):
         return tree.text(path)
     return ""
 
 
-def renamed_files(base: Scan, head: Scan, changed: Iterable[str]) -> dict[str, str]:
-    """Old path -> new path. git would miss a rename that is not staged, and one that leaves a link behind."""
+def find_renames(base: Scan, head: Scan, changed: Iterable[str]) -> dict[str, str]:
+    """Map old paths to new ones. git would miss a rename that is not staged, and one that leaves a link behind."""
 
     def only_in(scan: Scan, other: Tree) -> list[tuple[str, Tree]]:
-        paths = sorted(_paths_of(scan).intersection(changed))
+        paths = sorted(_loaded_paths(scan).intersection(changed))
         return [(path, scan.scope.tree) for path in paths if other.real(path) != path]
 
-    pairing = Pairing(only_in(base, head.scope.tree), only_in(head, base.scope.tree))
-    pairing.by_text(lambda file: text_or_nothing(file[1], file[0]))
-    return {old[0]: new[0] for old, new in pairing.aligned() if old and new}
+    def read(file: tuple[str, Tree]) -> str:
+        path, tree = file
+        return read_or_empty(tree, path)
+
+    removed = only_in(base, head.scope.tree)
+    added = only_in(head, base.scope.tree)
+    pairs = Pairing(removed, added).by_text(read).aligned()
+    return {old[0]: new[0] for old, new in pairs if old and new}
 
 
-def phrases_in_documents(head: Scan, changed: Iterable[str]) -> dict[str, Place]:
-    """A plain document can be read on demand. In an agent's file, text that is in no piece is out of reach."""
-    tree, known = head.scope.tree, _paths_of(head)
-    paths = (path for path in changed if path.lower().endswith(_DOCUMENT_SUFFIXES) and tree.real(path) == path)
-    places: list[Place] = [(path, None if path in known else "on-demand") for path in sorted(paths)]
-    places.sort(key=lambda place: place[1] is not None)
-    return {phrase: place for place in places for phrase in phrases(text_or_nothing(tree, place[0]))}
+def index_documents(head: Scan, changed: Iterable[str]) -> dict[str, Location]:
+    """Map each phrase of the changed documents to its location.
+
+    A plain document can be read on demand. In an agent's own file, text that is in no piece never loads.
+    """
+    tree = head.scope.tree
+    loaded = _loaded_paths(head)
+    paths = sorted(path for path in changed if path.lower().endswith(_DOCUMENT_SUFFIXES) and tree.real(path) == path)
+    locations: list[Location] = [(path, None) for path in paths if path in loaded]
+    locations += [(path, "on-demand") for path in paths if path not in loaded]  # last, so that they win
+    index = {}
+    for path, load in locations:
+        for phrase in phrases(read_or_empty(tree, path)):
+            index[phrase] = (path, load)
+    return index
 
 
-def _paths_of(scan: Scan) -> set[str]:
-    traps = {trap.path for context in scan.contexts for trap in context.traps}
-    pieces = {piece.path for context in scan.contexts for piece in context.pieces}
-    return traps | pieces | {skill.path for skill in scan.other_skills}
+def _loaded_paths(scan: Scan) -> set[str]:
+    paths = {skill.path for skill in scan.other_skills}
+    for context in scan.contexts:
+        paths |= context.paths
+    return paths
+
+
+
+
+
+

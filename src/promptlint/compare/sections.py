@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from promptlint.compare.likeness import Pairing
+from promptlint.compare.matching import Pairing
 from promptlint.model import Piece
+from promptlint.text.sections import children_of
 
 
-class Part(NamedTuple):
-    """A section's own text, or the whole of one that came or went."""
+class SectionText(NamedTuple):
+    """A section's own text. It includes the subsections when they were added or removed together with it."""
 
     trail: tuple[str, ...]
     line: int
@@ -16,67 +17,98 @@ class Part(NamedTuple):
     text: str
 
 
-NOTHING = Part((), 0, 0, "")
+ABSENT = SectionText((), 0, 0, "")  # the other side of a section that was added or removed
 
 
-def changed_parts(old: Piece | None, new: Piece | None) -> Iterator[tuple[Part, Part]]:
-    """Before and after, for each section whose text differs. Its figure can drift by rounding when it does not."""
-    before, after = _own_parts(old), _own_parts(new)
-    pairing = Pairing(before, after).by(lambda part: (part.trail, part.text)).by(lambda part: part.trail)
-    pairs = pairing.by_text(lambda part: part.text).pairs
-    split_before, split_after = _split(old, pairs.values()), _split(new, pairs)
-    parents = {section.parent for section in new.sections} if new else set()
-    for now, was in sorted(pairs.items()):
-        if now in parents or was in split_before:
-            split_before.add(was)
-            split_after.add(now)
+def changed_sections(old: Piece | None, new: Piece | None) -> Iterator[tuple[SectionText, SectionText]]:
+    """Yield (before, after) for each section whose text differs. Tokens are no test: rounding makes them drift."""
+    before = _own_texts(old)
+    after = _own_texts(new)
+    pairing = Pairing(before, after)
+    pairing.by(lambda section: (section.trail, section.text))
+    pairing.by(lambda section: section.trail)
+    pairing.by_text(lambda section: section.text)
+    pairs = pairing.pairs
+
+    expanded_before = _sections_to_expand(old, pairs.values())
+    expanded_after = _sections_to_expand(new, pairs)
+    new_parents = {section.parent for section in new.sections} if new else set()
+    for new_index, old_index in sorted(pairs.items()):
+        if new_index in new_parents or old_index in expanded_before:
+            expanded_before.add(old_index)
+            expanded_after.add(new_index)
         elif old:  # only the heading is left of it, perhaps with a pointer: its subsections went as one
-            before[was] = _whole(old, was, before[was])
-        if before[was].text != after[now].text:
-            yield before[was], after[now]
-    yield from ((part, NOTHING) for part in _unpaired(old, before, set(pairs.values()), split_before))
-    yield from ((NOTHING, part) for part in _unpaired(new, after, set(pairs), split_after))
+            before[old_index] = _with_subsections(old, old_index, before[old_index])
+        if before[old_index].text != after[new_index].text:
+            yield before[old_index], after[new_index]
+
+    for removed in _unpaired(old, before, set(pairs.values()), expanded_before):
+        yield removed, ABSENT
+    for added in _unpaired(new, after, set(pairs), expanded_after):
+        yield ABSENT, added
 
 
-def _own_parts(piece: Piece | None) -> list[Part]:
+def _own_texts(piece: Piece | None) -> list[SectionText]:
+    """List each section of a piece with its subsections cut out."""
     if piece is None:
         return []
-    sections = piece.sections
-    tokens, covered = [section.tokens for section in sections], [section.start for section in sections]
-    texts: list[list[str]] = [[] for _ in sections]
-    for section in sections:
-        if (parent := section.parent) is not None:
-            tokens[parent] -= section.tokens
-            texts[parent].append(piece.body[covered[parent] : section.start])
-            covered[parent] = section.end
-    return [
-        Part(
-            tuple(filter(None, section.trail)),
-            section.line,
-            own,
-            "".join([*text, piece.body[at : section.end]]).strip(),
-        )
-        for section, own, text, at in zip(sections, tokens, texts, covered, strict=True)
-    ]
+    children = children_of(piece.sections)
+    own_texts = []
+    for index, section in enumerate(piece.sections):
+        tokens = section.tokens
+        chunks = []
+        position = section.start
+        for child_index in children.get(index, ()):
+            child = piece.sections[child_index]
+            tokens -= child.tokens
+            chunks.append(piece.body[position : child.start])
+            position = child.end
+        chunks.append(piece.body[position : section.end])
+        trail = tuple(heading for heading in section.trail if heading)
+        own_texts.append(SectionText(trail, section.line, tokens, "".join(chunks).strip()))
+    return own_texts
 
 
-def _split(piece: Piece | None, paired: Iterable[int]) -> set[int | None]:
-    """The sections that are not taken whole: a file's title, and those with a counterpart for something below."""
+def _sections_to_expand(piece: Piece | None, paired: Iterable[int]) -> set[int | None]:
+    """Find the sections whose subsections are reported one by one. None means the piece itself.
+
+    They are a lone top heading, and every section above one that is on both sides.
+    """
     sections = piece.sections if piece else ()
-    tops = [index for index, section in enumerate(sections) if section.parent is None and section.heading]
-    split = {None, *(sections[index].parent for index in paired), *(tops if len(tops) == 1 else ())}
+    expanded: set[int | None] = {None}
+    expanded.update(sections[index].parent for index in paired)
+    top_headings = [index for index, section in enumerate(sections) if section.parent is None and section.heading]
+    if len(top_headings) == 1:
+        expanded.add(top_headings[0])
     for index in reversed(range(len(sections))):
-        if index in split:
-            split.add(sections[index].parent)
-    return split
+        if index in expanded:
+            expanded.add(sections[index].parent)
+    return expanded
 
 
-def _unpaired(piece: Piece | None, parts: list[Part], paired: set[int], split: set[int | None]) -> Iterator[Part]:
-    for index, part in enumerate(parts):
-        if piece and index not in paired and piece.sections[index].parent in split:
-            yield part if index in split else _whole(piece, index, part)
+def _unpaired(
+    piece: Piece | None, own_texts: list[SectionText], paired: set[int], expanded: set[int | None]
+) -> Iterator[SectionText]:
+    """Yield the sections that are on this side only. One that is not expanded takes its subsections with it."""
+    if piece is None:
+        return
+    for index, own_text in enumerate(own_texts):
+        if index in paired or piece.sections[index].parent not in expanded:
+            continue
+        if index in expanded:
+            yield own_text
+        else:
+            yield _with_subsections(piece, index, own_text)
 
 
-def _whole(piece: Piece, index: int, part: Part) -> Part:
+def _with_subsections(piece: Piece, index: int, own_text: SectionText) -> SectionText:
     section = piece.sections[index]
-    return part._replace(tokens=section.tokens, text=piece.body[section.start : section.end].strip())
+    return own_text._replace(tokens=section.tokens, text=piece.body[section.start : section.end].strip())
+
+
+
+
+
+
+
+

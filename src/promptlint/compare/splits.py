@@ -1,44 +1,63 @@
 """What it costs to split a file: the same text, but with more wrappers and the lines that import them."""
 
-from promptlint.compare.likeness import phrases, weight
+from collections.abc import Iterable
+
+from promptlint.compare.matching import phrases, total_length
 from promptlint.model import Context, Piece
 
 ROUNDING = 3  # tokens by which the parts of a text can sum to more than the whole
 
 
 def cost_of_splits(old: Context, new: Context) -> int:
-    """The growth that is due to new files whose text came from files that always loaded. New text earns nothing."""
-    before, after = _files(old), _files(new)
+    """Count the tokens that a context gained only because text moved from its files into new ones."""
+    before = _files_by_path(old)
+    after = _files_by_path(new)
+    split_off = _find_split_off_files(before, after)
+    if not split_off:
+        return 0
+    wrapper_growth = _wrapper_tokens(after.values()) - _wrapper_tokens(before.values())
+    if wrapper_growth <= 0:
+        return 0
+    wrappers = min(wrapper_growth, _wrapper_tokens(split_off))
+    return wrappers + sum(_import_tokens(piece, new) for piece in split_off)
+
+
+def _find_split_off_files(before: dict[str, Piece], after: dict[str, Piece]) -> list[Piece]:
+    """List the new files that took at least half of their text out of the old ones."""
     added = [piece for path, piece in after.items() if path not in before]
     if not added:
-        return 0
-    departed: set[str] = set()
+        return []
+    removed: set[str] = set()
     for path, piece in before.items():
-        departed |= phrases(piece.body) - (phrases(after[path].body) if path in after else set())
-    split = []
+        remaining = phrases(after[path].body) if path in after else set()
+        removed |= phrases(piece.body) - remaining
+    split_off = []
     for piece in added:
         own = phrases(piece.body)
-        if own and 2 * weight(own & departed) >= weight(own):
-            split.append(piece)
-            departed -= own  # a second copy is new text
-    new_wrappers = sum(map(_wrapper, after.values())) - sum(map(_wrapper, before.values()))
-    if new_wrappers <= 0:
-        return 0
-    return min(new_wrappers, sum(map(_wrapper, split))) + sum(_seam(piece, new) for piece in split)
+        if own and 2 * total_length(own & removed) >= total_length(own):
+            split_off.append(piece)
+            removed -= own  # a second copy is new text
+    return split_off
 
 
-def _files(context: Context) -> dict[str, Piece]:
+def _files_by_path(context: Context) -> dict[str, Piece]:
     return {piece.path: piece for piece in context.always if piece.kind in ("instructions", "import", "rule")}
 
 
-def _wrapper(piece: Piece) -> int:
-    return piece.tokens - piece.body_tokens
+def _wrapper_tokens(pieces: Iterable[Piece]) -> int:
+    return sum(piece.tokens - piece.body_tokens for piece in pieces)
 
 
-def _seam(piece: Piece, context: Context) -> int:
-    """The line that imports a file, and its title, which often stays above that line too."""
+def _import_tokens(piece: Piece, context: Context) -> int:
+    """Count the line that imports a file, and the file's first heading, which often stays above that line too."""
     if not piece.via:
         return ROUNDING
     first_line = piece.body.lstrip().partition("\n")[0]
-    title = first_line[:80] if first_line.startswith("#") else ""
-    return ROUNDING + context.count(f"{title}\n\n@{piece.path}\n\n")
+    heading = first_line[:80] if first_line.startswith("#") else ""
+    return ROUNDING + context.count(f"{heading}\n\n@{piece.path}\n\n")
+
+
+
+
+
+

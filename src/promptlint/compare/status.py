@@ -1,12 +1,13 @@
 """Says of each finding whether it is new, worse, unchanged or fixed."""
 
+from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
-from promptlint.compare.files import text_or_nothing
-from promptlint.compare.likeness import Pairing
+from promptlint.compare.files import read_or_empty
+from promptlint.compare.matching import Pairing
 from promptlint.compare.splits import cost_of_splits
 from promptlint.linter.registry import RuleSet
 from promptlint.linter.run import worst_first
@@ -15,14 +16,16 @@ from promptlint.model.changes import Comparison
 from promptlint.scan import Scan
 
 
-class _Side(NamedTuple):
+class _Match(NamedTuple):
+    """A finding, with what it is matched by."""
+
     finding: Finding
     path: str  # after renames
     subject: str  # likewise, since it may be a path
     text: str  # of its lines, if it spans several in a file that changed
 
 
-def with_status(
+def assign_statuses(
     base: Scan,
     head: Scan,
     before: Sequence[Finding],
@@ -31,87 +34,153 @@ def with_status(
     changed: Container[str],
     rules: RuleSet,
 ) -> tuple[Finding, ...]:
-    """Worst first, and the fixed ones last."""
+    """Return the findings of the work tree with their status, worst first, and then those that were fixed."""
     assert head.comparison is not None
-    traded = _files_that_traded_text(head.comparison, renames)
-    totals = {rule.name for rule in rules.enabled if rule.about_totals}
-    groups: dict[tuple[str, str], tuple[list[_Side], list[_Side]]] = {}
-    for number, sides in enumerate((_sides(base, before, renames, changed), _sides(head, after, {}, changed))):
-        for side in sides:
-            anywhere = side.path in traded or side.finding.rule in totals
-            groups.setdefault((side.finding.rule, "" if anywhere else side.path), ([], []))[number].append(side)
-    pieces = (piece for context in head.contexts for piece in context.always if piece.path in changed)
-    sections = {(piece.path, section.line, section.end_line) for piece in pieces for section in piece.sections}
-    slack = _slack(base, head)
-    judged: list[Finding] = []
-    for (rule, _), (olds, news) in groups.items():
-        if rule in totals:
-            judged += _by_context([side.finding for side in olds], [side.finding for side in news], slack)
+    files_with_moves = _files_with_moved_text(head.comparison, renames)
+    rules_about_totals = {rule.name for rule in rules.enabled if rule.about_totals}
+
+    def group_of(match: _Match) -> tuple[str, str]:
+        """Findings are matched within a rule and a file, unless they can have changed files."""
+        rule = match.finding.rule
+        if rule in rules_about_totals or match.path in files_with_moves:
+            return rule, ""
+        return rule, match.path
+
+    groups: dict[tuple[str, str], tuple[list[_Match], list[_Match]]] = defaultdict(lambda: ([], []))
+    for match in _prepare_matches(base, before, renames, changed):
+        olds, _ = groups[group_of(match)]
+        olds.append(match)
+    for match in _prepare_matches(head, after, {}, changed):
+        _, news = groups[group_of(match)]
+        news.append(match)
+
+    sections = _section_ranges(head, changed)
+    allowed_growth = _allowed_growth(base, head)
+    findings: list[Finding] = []
+    for (rule, _path), (olds, news) in groups.items():
+        if rule in rules_about_totals:
+            findings += _match_by_context([old.finding for old in olds], [new.finding for new in news], allowed_growth)
         else:
-            judged += _by_place(olds, news, sections)
-    unknown = {context.name for context in head.comparison.contexts if not context.compared}
-    judged = [found for found in judged if found.status != "fixed" or unknown.isdisjoint(found.contexts)]
-    return tuple(sorted(worst_first(judged), key=lambda found: found.status == "fixed"))
+            findings += _match_by_location(olds, news, sections)
+    return _put_fixed_last(findings, head.comparison)
 
 
-def _slack(base: Scan, head: Scan) -> dict[str, int]:
-    """By context, how much a total may rise and be no worse."""
+def _put_fixed_last(findings: Iterable[Finding], comparison: Comparison) -> tuple[Finding, ...]:
+    """Sort the findings. One that vanished from a context that was not compared is not known to be fixed: drop it."""
+    not_compared = {context.name for context in comparison.contexts if not context.compared}
+    ranked = worst_first(findings)
+    current = [finding for finding in ranked if finding.status != "fixed"]
+    fixed = [finding for finding in ranked if finding.status == "fixed" and not_compared.isdisjoint(finding.contexts)]
+    return tuple(current + fixed)
+
+
+def _section_ranges(head: Scan, changed: Container[str]) -> set[tuple[str, int, int]]:
+    """Collect (path, line, end line) of each always-loaded section in the changed files."""
+    ranges: set[tuple[str, int, int]] = set()
+    for context in head.contexts:
+        for piece in context.always:
+            if piece.path in changed:
+                ranges.update((piece.path, section.line, section.end_line) for section in piece.sections)
+    return ranges
+
+
+def _allowed_growth(base: Scan, head: Scan) -> dict[str, int]:
+    """Work out how much the total of each context may rise without being worse."""
     olds = {context.name: context for context in base.contexts}
     return {new.name: cost_of_splits(olds[new.name], new) for new in head.contexts if new.name in olds}
 
 
-def _by_context(olds: Sequence[Finding], news: Sequence[Finding], slack: Mapping[str, int]) -> Iterator[Finding]:
-    """The path of a finding about a total is only where its contexts happen to start."""
-    earlier = {name: old for old in olds for name in old.contexts}
+def _match_by_context(
+    olds: Sequence[Finding], news: Sequence[Finding], allowed_growth: Mapping[str, int]
+) -> Iterator[Finding]:
+    """Match findings about totals. Their path is only where their contexts happen to start, so it plays no part."""
+    old_by_context = {name: old for old in olds for name in old.contexts}
     for new in news:
-        same = [earlier[name] for name in new.contexts if name in earlier]
-        yield _since(same, new, slack) if same else replace(new, status="new")
-    remaining = {name for new in news for name in new.contexts}
-    yield from (replace(old, status="fixed") for old in olds if remaining.isdisjoint(old.contexts))
+        earlier = [old_by_context[name] for name in new.contexts if name in old_by_context]
+        if earlier:
+            yield _mark_worse_or_unchanged(earlier, new, allowed_growth)
+        else:
+            yield replace(new, status="new")
+    still_affected = {name for new in news for name in new.contexts}
+    for old in olds:
+        if still_affected.isdisjoint(old.contexts):
+            yield replace(old, status="fixed")
 
 
-def _by_place(olds: Sequence[_Side], news: Sequence[_Side], sections: Container[object]) -> Iterator[Finding]:
-    pairing = Pairing(olds, news).by(lambda side: (side.path, side.subject))
-    for old, new in pairing.by_text(lambda side: side.text).by(lambda side: side.subject or None).aligned():
+def _match_by_location(
+    olds: Sequence[_Match], news: Sequence[_Match], sections: Container[tuple[str, int, int]]
+) -> Iterator[Finding]:
+    pairing = Pairing(olds, news)
+    pairing.by(lambda match: (match.path, match.subject))
+    pairing.by_text(lambda match: match.text)
+    pairing.by(lambda match: match.subject or None)
+    for old, new in pairing.aligned():
         if old and new:
             # A file's count is shared out among its sections, so an edit to one can tip the figure of another.
             is_section = (new.path, new.finding.line, new.finding.end_line) in sections
-            yield _since([old.finding], new.finding, {}, is_section and old.text == new.text != "")
-        elif lone := old or new:
-            yield replace(lone.finding, status="fixed" if old else "new")
+            same_text = is_section and new.text != "" and old.text == new.text
+            yield _mark_worse_or_unchanged([old.finding], new.finding, {}, same_text=same_text)
+        elif old:
+            yield replace(old.finding, status="fixed")
+        elif new:
+            yield replace(new.finding, status="new")
 
 
-def _sides(
+def _prepare_matches(
     scan: Scan, findings: Iterable[Finding], renames: Mapping[str, str], changed: Container[str]
-) -> Iterator[_Side]:
+) -> Iterator[_Match]:
     @cache
-    def lines(path: str) -> list[str]:
-        return text_or_nothing(scan.scope.tree, path).split("\n") if path in changed else []
+    def read_lines(path: str) -> list[str]:
+        return read_or_empty(scan.scope.tree, path).split("\n")
 
-    for found in findings:
-        spanned = lines(found.path)[found.line - 1 : found.end_line] if found.end_line > found.line else []
-        path, subject = (renames.get(name, name) for name in (found.path, found.subject))
-        yield _Side(found, path, subject, "\n".join(spanned).strip())
-
-
-def _files_that_traded_text(comparison: Comparison, renames: Mapping[str, str]) -> set[str]:
-    return {
-        renames.get(path, path)
-        for context in comparison.contexts
-        for piece in context.pieces
-        for section in piece.sections
-        if section.moved
-        for path in (piece.path, section.moved.path)
-    }
+    for finding in findings:
+        text = ""
+        if finding.end_line > finding.line and finding.path in changed:
+            text = "\n".join(read_lines(finding.path)[finding.line - 1 : finding.end_line]).strip()
+        path = renames.get(finding.path, finding.path)
+        subject = renames.get(finding.subject, finding.subject)
+        yield _Match(finding, path, subject, text)
 
 
-def _since(olds: Sequence[Finding], new: Finding, slack: Mapping[str, int], same_text: bool = False) -> Finding:
-    was = {name: tokens for old in olds for name, tokens in old.tokens_by_context}
-    if not set(new.contexts) <= set(was) or any((old.severity, new.severity) == ("warning", "error") for old in olds):
+def _files_with_moved_text(comparison: Comparison, renames: Mapping[str, str]) -> set[str]:
+    paths = set()
+    for context in comparison.contexts:
+        for piece in context.pieces:
+            for section in piece.sections:
+                if section.moved:
+                    paths |= {piece.path, section.moved.path}
+    return {renames.get(path, path) for path in paths}
+
+
+def _mark_worse_or_unchanged(
+    olds: Sequence[Finding], new: Finding, allowed_growth: Mapping[str, int], *, same_text: bool = False
+) -> Finding:
+    """A finding is worse if it reaches another context, turns from a warning into an error, or has more tokens."""
+    old_tokens = {name: tokens for old in olds for name, tokens in old.tokens_by_context}
+    has_spread = any(name not in old_tokens for name in new.contexts)
+    became_error = new.severity == "error" and any(old.severity == "warning" for old in olds)
+    if has_spread or became_error:
         return replace(new, status="worse")
-    changes = {name: tokens - was[name] for name, tokens in new.tokens_by_context}
-    rises = [change if change > slack.get(name, 0) else 0 for name, change in changes.items()]
-    rise = max(rises, default=(new.tokens or 0) - (olds[0].tokens or 0))
+
+    if new.tokens_by_context:
+        growth = {name: tokens - old_tokens[name] for name, tokens in new.tokens_by_context}
+        rise = max((tokens for name, tokens in growth.items() if tokens > allowed_growth.get(name, 0)), default=0)
+    else:
+        rise = (new.tokens or 0) - (olds[0].tokens or 0)
     if same_text or rise <= 0:
         return replace(new, status="unchanged")
     return replace(new, status="worse", message=f"{new.message}; up by {rise:,}")
+
+
+
+
+
+
+
+
+
+
+
+
+
+

@@ -14,20 +14,30 @@ class FixedFile(NamedTuple):
 
 
 def plan_fixes(tree: Tree, findings: Iterable[Finding]) -> list[FixedFile]:
-    edits: dict[str, dict[Edit, None]] = {}
+    """Apply the findings' edits in memory, and list the files that they change."""
+    edits_by_path: dict[str, list[Edit]] = {}
     for finding in findings:
-        for edit in finding.edits if finding.status != "fixed" else ():
-            edits.setdefault(edit.path, {})[edit] = None
-    files = ((path, tree.read(path)) for path in sorted(edits))
-    fixed = (FixedFile(path, old, _edited(old, edits[path])) for path, old in files)
-    return [file for file in fixed if file.new != file.old]
+        if finding.status != "fixed":
+            for edit in finding.edits:
+                edits_by_path.setdefault(edit.path, []).append(edit)
+    files = []
+    for path, edits in sorted(edits_by_path.items()):
+        old = tree.read(path)
+        new = _apply_edits(old, dict.fromkeys(edits))  # two findings can offer the same edit
+        if new != old:
+            files.append(FixedFile(path, old, new))
+    return files
 
 
-def _edited(content: bytes, edits: Iterable[Edit]) -> bytes:
+def _apply_edits(content: bytes, edits: Iterable[Edit]) -> bytes:
     lines = content.split(b"\n")  # an edit that adds lines keeps them in one item, so later numbers still hold
     for edit in edits:
         line = lines[edit.line - 1]
-        is_crlf = (line if edit.line < len(lines) else lines[0]).endswith(b"\r")
-        new = edit.new.replace("\n", "\r\n") if is_crlf else edit.new
+        ended_line = line if edit.line < len(lines) else lines[0]  # the last line has no line end to go by
+        new = edit.new
+        if ended_line.endswith(b"\r"):
+            new = new.replace("\n", "\r\n")
         lines[edit.line - 1] = line.replace(edit.old.encode(), new.encode(), 1)
     return b"\n".join(lines)
+
+

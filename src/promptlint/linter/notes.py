@@ -1,6 +1,6 @@
 """What a reader needs to know to trust a report's figures."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
 from promptlint.agents import NAMES
@@ -11,22 +11,36 @@ from promptlint.tokens.models import find_model
 
 
 def notes_on(contexts: Sequence[Context], scope: Scope, tokenizer: str, *, complete: bool) -> list[str]:
-    notes = []
-    if tokenizer in ("estimate", "exact"):
-        models = dict.fromkeys(context.model for context in contexts)
-        notes += [note for model in models if model and (note := find_model(model, scope.config.models).stand_in)]
-        if "" in models:
-            notes.append("where no model is known, the o200k tokenizer stands in; --model names one")
-    if tokenizer == "api":
-        others = [c.name for c in contexts if not find_model(c.model, scope.config.models).is_claude]
-        if others:
-            notes.append(f"the api counts only for Claude models, so `exact` counted {', '.join(others)}")
+    """List the notes on substitute tokenizers and, if every context was loaded, on budgets that match none."""
+    notes = list(_tokenizer_notes(contexts, scope, tokenizer))
     if complete and scope.start == scope.config.folder:
-        for pattern in scope.config.budgets:
-            if not any(pattern == context.name or fnmatchcase(context.name, pattern) for context in contexts):
-                from difflib import get_close_matches
-
-                if pattern not in NAMES and get_close_matches(pattern, NAMES, cutoff=0.8):
-                    raise unknown("agent", pattern, NAMES, f"{scope.config.path}: budgets")
-                notes.append(f"{scope.config.path}: the budget for {pattern!r} matches no context")
+        notes += _unused_budget_notes(contexts, scope)
     return list(dict.fromkeys(notes))
+
+
+def _tokenizer_notes(contexts: Sequence[Context], scope: Scope, tokenizer: str) -> Iterator[str]:
+    known_models = scope.config.models
+    if tokenizer in ("estimate", "exact"):
+        names = dict.fromkeys(context.model for context in contexts)
+        for name in filter(None, names):
+            note = find_model(name, known_models).stand_in
+            if note:
+                yield note
+        if "" in names:
+            yield "where no model is known, the o200k tokenizer stands in; --model names one"
+    elif tokenizer == "api":
+        others = [context.name for context in contexts if not find_model(context.model, known_models).is_claude]
+        if others:
+            yield f"the api counts only for Claude models, so `exact` counted {', '.join(others)}"
+
+
+def _unused_budget_notes(contexts: Sequence[Context], scope: Scope) -> Iterator[str]:
+    """Yield a note for each budget that matches no context. Raise if its name looks like a misspelt agent."""
+    for pattern in scope.config.budgets:
+        if any(pattern == context.name or fnmatchcase(context.name, pattern) for context in contexts):
+            continue
+        from difflib import get_close_matches
+
+        if pattern not in NAMES and get_close_matches(pattern, NAMES, cutoff=0.8):
+            raise unknown("agent", pattern, NAMES, f"{scope.config.path}: budgets")
+        yield f"{scope.config.path}: the budget for {pattern!r} matches no context"

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from promptlint.config import Config
 from promptlint.config.load import globs
+from promptlint.config.schema import like, strings, table, validate
 from promptlint.errors import PromptlintError, unknown
 from promptlint.model import Finding, Severity
 from promptlint.scan import Scan
@@ -29,7 +30,7 @@ class Rule(NamedTuple):
 
     @property
     def is_built_in(self) -> bool:
-        return self.name in _built_in()
+        return self.name in _load_built_in_rules()
 
     @property
     def after_others(self) -> bool:
@@ -62,8 +63,12 @@ class Rule(NamedTuple):
 
     @property
     def summary(self) -> str:
-        paragraphs = (" ".join(paragraph.split()) for paragraph in self.page.split("\n\n"))
-        return next((paragraph for paragraph in paragraphs if paragraph and paragraph[0] != "#"), self.name)
+        """The first paragraph of the page, on one line."""
+        for block in self.page.split("\n\n"):
+            paragraph = " ".join(block.split())
+            if paragraph and not paragraph.startswith("#"):
+                return paragraph
+        return self.name
 
 
 class RuleSet(NamedTuple):
@@ -73,36 +78,33 @@ class RuleSet(NamedTuple):
 
 def all_rules(config: Config, root: str) -> dict[str, Rule]:
     """The built-in rules and the config's plugins, by name, with their default settings."""
-    rules = dict(_built_in())
+    rules = dict(_load_built_in_rules())
     for name in config.plugins:
-        if name in _built_in():
+        if name in _load_built_in_rules():
             raise PromptlintError(f"{config.path}: plugin {name!r} has the name of a built-in rule")
-        rules[name] = _rule(name, _import_plugin(name, config.path, root))
+        rules[name] = _make_rule(name, _import_plugin(name, config.path, root))
     return rules
 
 
 def load_rules(config: Config, root: str) -> RuleSet:
+    """Find the rules, apply the config's settings to them, and leave out those that it turns off."""
     known = all_rules(config, root)
     for name in config.rules:
         if name not in known:
             raise unknown("rule", name, known, config.path)
-    rules = known | {name: _configured(known[name], settings, config) for name, settings in config.rules.items()}
+    rules = known | {name: _apply_settings(known[name], settings, config) for name, settings in config.rules.items()}
     enabled = (rule for rule in rules.values() if config.rules.get(rule.name, {}).get("severity") != "off")
     return RuleSet(known, tuple(enabled))
 
 
 def settings_schema(rule: Rule) -> Mapping[str, Any]:
     """The JSON Schema of a rule's table in the config."""
-    from promptlint.config.schema import like, strings, table
-
     severity = {"type": "string", "enum": ["error", "warning", "off"], "default": rule.severity}
     options = {key: like(default) for key, default in rule.options.items()}
     return table({"severity": severity, "exclude": strings("Files that get no findings of this rule"), **options})
 
 
-def _configured(rule: Rule, settings: Mapping[str, Any], config: Config) -> Rule:
-    from promptlint.config.schema import validate
-
+def _apply_settings(rule: Rule, settings: Mapping[str, Any], config: Config) -> Rule:
     validate(settings, settings_schema(rule), config.path, f"rules.{rule.name}")
     return rule._replace(
         severity=settings.get("severity", rule.severity),
@@ -113,14 +115,15 @@ def _configured(rule: Rule, settings: Mapping[str, Any], config: Config) -> Rule
 
 
 @cache
-def _built_in() -> dict[str, Rule]:
+def _load_built_in_rules() -> dict[str, Rule]:
     package = import_module(PLUGIN_GROUP)
-    stems = sorted(file[:-3] for file in os.listdir(package.__path__[0]) if file.endswith(".py") and file[0] != "_")
-    rules = [_rule(stem.replace("_", "-"), import_module(f"{package.__name__}.{stem}")) for stem in stems]
+    files = os.listdir(package.__path__[0])
+    stems = sorted(file.removesuffix(".py") for file in files if file.endswith(".py") and not file.startswith("_"))
+    rules = [_make_rule(stem.replace("_", "-"), import_module(f"{package.__name__}.{stem}")) for stem in stems]
     return {rule.name: rule for rule in rules}
 
 
-def _rule(name: str, module: ModuleType) -> Rule:
+def _make_rule(name: str, module: ModuleType) -> Rule:
     if getattr(module, "SEVERITY", None) not in ("error", "warning") or not callable(getattr(module, "check", None)):
         raise PromptlintError(f"rule {name!r} must be a module with SEVERITY and check(scan, options)")
     return Rule(name, module, module.SEVERITY, getattr(module, "OPTIONS", {}), module.check)
@@ -130,23 +133,26 @@ def _import_plugin(name: str, config_path: str, root: str) -> Any:
     from importlib.metadata import entry_points
     from importlib.util import find_spec
 
-    offered = entry_points(group=PLUGIN_GROUP)
-    if name not in offered.names:
-        if not offered.names:
+    installed_plugins = entry_points(group=PLUGIN_GROUP)
+    if name not in installed_plugins.names:
+        if not installed_plugins.names:
             raise PromptlintError(f"{config_path}: plugin {name!r} is not installed where promptlint is")
-        raise unknown("plugin", name, offered.names, config_path)
-    spec = find_spec(offered[name].module.partition(".")[0])
-    places = [spec.origin or "", *(spec.submodule_search_locations or ())] if spec else []
-    if any(place and _is_the_repositorys(place, root) for place in places):
+        raise unknown("plugin", name, installed_plugins.names, config_path)
+    spec = find_spec(installed_plugins[name].module.partition(".")[0])
+    paths = []
+    if spec:
+        paths.append(spec.origin)
+        paths += spec.submodule_search_locations or ()
+    if any(path and _is_repository_code(path, root) for path in paths):
         raise PromptlintError(f"plugin {name!r} would be imported from the linted repository; install a copy of it")
     try:
-        return offered[name].load()
+        return installed_plugins[name].load()
     except Exception as error:
         raise PromptlintError(f"plugin {name!r} failed to load: {error!r}") from error
 
 
-def _is_the_repositorys(path: str, root: str) -> bool:
-    """The environment that runs us may itself lie in the repository, as .venv does; what it holds is installed."""
+def _is_repository_code(path: str, root: str) -> bool:
+    """Whether a path is in the linted repository. A package installed in our own .venv there does not count."""
     path = os.path.realpath(path)
     environment = os.path.join(os.path.realpath(sys.prefix), "")
     installed = path.startswith(environment) and "site-packages" in path[len(environment) :]

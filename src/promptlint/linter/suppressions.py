@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence, Set
+from itertools import chain
 
 from promptlint.model import Finding, Piece
 from promptlint.scan import Scan, Suppression
+from promptlint.text.frontmatter import Dialect, find_frontmatter
 from promptlint.text.markdown import events
-from promptlint.tree import MAX_FILE_BYTES
+from promptlint.tree import MAX_FILE_BYTES, Tree
 
 _COMMENT = r"(<!--|\{\{!-*|\{#|#|//|/\*+|^[ \t]*\*)[ \t]*promptlint:[ \t]*ignore\[([^\]\n]{0,500}+)\]"
+_FRONTMATTER = Dialect(opening=r"---[^\S\n]*\n", closing=r"---(?<=\n---)[^\S\n]*(?:\n|\Z)")  # any trailing space
 _SOURCE_SUFFIXES = (".py", ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".yaml", ".yml", ".toml")
 
 
@@ -16,76 +19,114 @@ class Suppressions:
     """The comments in a scan's files, and which of them have silenced a finding."""
 
     def __init__(self, scan: Scan, with_findings: Set[str]) -> None:
-        # A saved request may quote instruction files, comments and all.
-        self._by_path = {} if scan.request else suppressions_in(scan, with_findings)
+        self._by_path: dict[str, list[Suppression]] = {}
+        if not scan.request:  # a saved request may quote instruction files, comments and all
+            self._by_path = find_suppressions(scan.scope.tree, all_pieces(scan), with_findings)
         self._used: set[Suppression] = set()
 
     def apply(self, findings: Iterable[Finding]) -> list[Finding]:
-        """The findings that no comment silences."""
+        """Return the findings that no comment silences, and remember which comments were used."""
         kept = []
         for finding in findings:
             in_file = self._by_path.get(finding.path, ())
-            matching = {s for s in in_file if s.rule == finding.rule and s.first <= finding.line <= s.last}
+            matching = {comment for comment in in_file if _silences(comment, finding)}
             self._used |= matching
             if not matching:
                 kept.append(finding)
         return kept
 
     def unused(self) -> tuple[Suppression, ...]:
-        return tuple(each for in_file in self._by_path.values() for each in in_file if each not in self._used)
+        comments = chain.from_iterable(self._by_path.values())
+        return tuple(comment for comment in comments if comment not in self._used)
 
 
-def suppressions_in(scan: Scan, with_findings: Set[str]) -> dict[str, list[Suppression]]:
-    """By path, for every file that holds a piece or has a finding."""
-    pieces: dict[str, list[Piece]] = {path: [] for path in sorted(with_findings)}
-    for piece in (*(piece for context in scan.contexts for piece in context.pieces), *scan.other_skills):
-        pieces.setdefault(piece.path, []).append(piece)
-    tree = scan.scope.tree
-    readable = (path for path in pieces if tree.is_file(path) and tree.size(path) <= MAX_FILE_BYTES)
-    marked = (path for path in readable if b"promptlint:" in tree.read(path))
-    return {path: list(_suppressions(path, tree.excerpt(path)[0], pieces[path])) for path in marked}
+def _silences(comment: Suppression, finding: Finding) -> bool:
+    return comment.rule == finding.rule and comment.first <= finding.line <= comment.last
 
 
-def _suppressions(path: str, text: str, pieces: Sequence[Piece]) -> Iterator[Suppression]:
-    lines = (text if path.endswith(_SOURCE_SUFFIXES) else _without_code(text)).lstrip("\ufeff").split("\n")
-    comments = {number: match for number, line in enumerate(lines, 1) if (match := re.search(_COMMENT, line))}
-    if not comments:
+def all_pieces(scan: Scan) -> Iterator[Piece]:
+    """Yield the pieces of every context, and then the skills that no context loads."""
+    for context in scan.contexts:
+        yield from context.pieces
+    yield from scan.other_skills
+
+
+def find_suppressions(
+    tree: Tree, pieces: Iterable[Piece], other_paths: Iterable[str] = ()
+) -> dict[str, list[Suppression]]:
+    """Find the ignore comments in the files of the pieces and in the other paths. Return them by path."""
+    pieces_by_path: dict[str, list[Piece]] = {path: [] for path in sorted(other_paths)}
+    for piece in pieces:
+        pieces_by_path.setdefault(piece.path, []).append(piece)
+    by_path = {}
+    for path, pieces_in_file in pieces_by_path.items():
+        if tree.is_file(path) and tree.size(path) <= MAX_FILE_BYTES and b"promptlint:" in tree.read(path):
+            by_path[path] = list(_parse_comments(path, tree.excerpt(path)[0], pieces_in_file))
+    return by_path
+
+
+def _parse_comments(path: str, text: str, pieces: Sequence[Piece]) -> Iterator[Suppression]:
+    """Yield a file's ignore comments, last first. Each covers the block that starts on its line, or the next one."""
+    if not path.endswith(_SOURCE_SUFFIXES):
+        text = _remove_quoted_comments(text)
+    text = text.lstrip("\ufeff")
+    lines = text.split("\n")
+    comments = [re.search(_COMMENT, line) for line in lines]
+    if not any(comments):
         return
-    ends = _block_ends(lines, pieces)
-    top = _first_line_of_body(lines)
-    target = len(lines)
+    block_ends = _find_block_ends(lines, pieces)
+    top = _first_line_of_body(text, lines)
+    target = len(lines)  # the nearest line with text, at or below the current one
     for number in range(len(lines), 0, -1):
-        match = comments.get(number)
-        if lines[number - 1][: match.start() if match else None].strip():
-            target = number  # the nearest text at or below this line
-        if match:
+        line = lines[number - 1]
+        comment = comments[number - 1]
+        before_comment = line[: comment.start()] if comment else line
+        if before_comment.strip():
+            target = number
+        if comment:
             first = 1 if number <= top else number  # findings about a whole file point at its start
-            for rule in match[2].split(","):
-                yield Suppression(rule.strip(), path, number, first, ends.get(target, target))
+            for rule in comment[2].split(","):
+                yield Suppression(rule.strip(), path, number, first, block_ends.get(target, target))
 
 
-def _block_ends(lines: Sequence[str], pieces: Sequence[Piece]) -> dict[int, int]:
-    """For each line, the last line of the section, prompt or tool that starts there, or else of its paragraph."""
+def _find_block_ends(lines: Sequence[str], pieces: Sequence[Piece]) -> dict[int, int]:
+    """Map each line to the last line of the section, prompt or tool that starts there, or else of its paragraph."""
     ends: dict[int, int] = {}
     for number in range(len(lines), 0, -1):
         if lines[number - 1].strip():
             ends[number] = ends.get(number + 1, number)
     blocks = [(section.line, section.end_line) for piece in pieces for section in piece.sections if section.level]
     blocks += [(piece.line, piece.end_line) for piece in pieces if piece.kind in ("system_prompt", "tool")]
-    return ends | dict(sorted(blocks))
+    ends.update(sorted(blocks))  # of two blocks that start on one line, the longer wins
+    return ends
 
 
-def _first_line_of_body(lines: Sequence[str]) -> int:
-    fences = [number for number, line in enumerate(lines, 1) if line.rstrip() == "---"]
-    after = fences[1] if len(fences) > 1 and fences[0] == 1 else 0
-    return next((number for number in range(after + 1, len(lines) + 1) if lines[number - 1].strip()), after)
+def _first_line_of_body(text: str, lines: Sequence[str]) -> int:
+    """Return the number of the first line with text below the frontmatter, or else of the frontmatter's last line."""
+    frontmatter = find_frontmatter(text, _FRONTMATTER)
+    closing_line = frontmatter.line + frontmatter.header.count("\n") if frontmatter.end else 0
+    for number in range(closing_line + 1, len(lines) + 1):
+        if lines[number - 1].strip():
+            return number
+    return closing_line
 
 
-def _without_code(text: str) -> str:
-    """Markdown that shows a suppression in a fence or a code span does not use it."""
-    kept, end = [], 0
-    for event in events(text):
+def _remove_quoted_comments(markdown: str) -> str:
+    """Disable the ignore comments in fences and code spans, which are only examples. Lines keep their numbers."""
+    chunks = []
+    position = 0
+    for event in events(markdown):
         if event.type == "Code" or (event.type, event.tag) == ("Start", "CodeBlock"):
-            kept += [text[end : event.start], text[event.start : event.end].replace("promptlint:", "")]
-            end = event.end
-    return "".join([*kept, text[end:]])
+            chunks.append(markdown[position : event.start])
+            chunks.append(markdown[event.start : event.end].replace("promptlint:", ""))
+            position = event.end
+    chunks.append(markdown[position:])
+    return "".join(chunks)
+
+
+
+
+
+
+
+

@@ -1,21 +1,24 @@
-"""Says what is large: among a context's pieces, grouped as people think of them, and within one piece."""
+"""Words and figures that several rules and formats share, such as which files and sections are the largest."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from promptlint.model import Piece
 
+MOST_OF_A_FILE = 0.8
 _LISTINGS = {"skills": "skill listing", "tools": "subagent and tool listing"}
 
 
 class Share(NamedTuple):
+    """Pieces that a report shows as one: a file, a prompt, a listing, or all the tool definitions."""
+
     label: str
     tokens: int
     pieces: tuple[Piece, ...]
 
 
 def shares(pieces: Iterable[Piece]) -> list[Share]:
-    """Largest first."""
+    """Group the pieces as a report shows them, largest first."""
     groups: dict[str, list[Piece]] = {}
     for piece in pieces:
         groups.setdefault(_label(piece), []).append(piece)
@@ -28,7 +31,9 @@ def _label(piece: Piece) -> str:
         return _LISTINGS.get(piece.component, "rule listing")
     if piece.kind == "tool":
         return "tool definitions"
-    return f"{piece.path}:{piece.line}" if piece.kind == "system_prompt" and piece.line > 1 else piece.path
+    if piece.kind == "system_prompt" and piece.line > 1:
+        return f"{piece.path}:{piece.line}"
+    return piece.path
 
 
 def format_tokens(tokens: int, at_least: bool) -> str:
@@ -43,14 +48,23 @@ def exceeds(pieces: Sequence[Piece], limit: int) -> bool:
 
 
 def largest_sections(piece: Piece) -> str:
-    """A clause that names where to cut, or nothing when the piece has no parts."""
+    """Name where to cut, as in `; largest: "API" 900, "Setup" 300`. Return "" for fewer than two sections."""
     sections = piece.sections
     parents = {section.parent for section in sections}
-    # A section that is most of the file is no answer while it has parts of its own.
-    whole = {None} | {i for i, s in enumerate(sections) if i in parents and s.tokens > 0.8 * piece.body_tokens}
-    parts = [s for i, s in enumerate(sections) if s.heading and s.parent in whole and i not in whole]
-    largest = sorted(parts, key=lambda section: -section.tokens)[:3]
-    return "; largest: " + ", ".join(f'"{s.heading}" {s.tokens:,}' for s in largest) if parts[1:] else ""
+    # Naming a section that is most of the file would not help, so name its subsections instead.
+    expanded: set[int | None] = {None}
+    for index, section in enumerate(sections):
+        if index in parents and section.tokens > MOST_OF_A_FILE * piece.body_tokens:
+            expanded.add(index)
+    candidates = [
+        section
+        for index, section in enumerate(sections)
+        if section.heading and section.parent in expanded and index not in expanded
+    ]
+    if len(candidates) < 2:
+        return ""
+    largest = sorted(candidates, key=lambda section: -section.tokens)[:3]
+    return "; largest: " + ", ".join(f'"{section.heading}" {section.tokens:,}' for section in largest)
 
 
 def copies_clause(copies: Sequence[str]) -> str:

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 from promptlint.model.pieces import Kind, Load
 
 
-class Move(NamedTuple):
-    """The other end of text that left or entered a section."""
+class MovedText(NamedTuple):
+    """Where text that left a section went, or where text that entered it came from."""
 
     path: str
     load: Load | None  # how it loads there; a plain document is on-demand. None: past a limit, or for another agent
@@ -14,13 +14,13 @@ class Move(NamedTuple):
 
 
 class SectionChange(NamedTuple):
-    """A section's own text, without its subsections; but with them when they all came or went together."""
+    """How a section's own text changed. Its subsections are included only when they came or went with it."""
 
     trail: tuple[str, ...]  # the headings from the top down; empty for text under no heading
     line: int  # 0 when it is gone
     before: int
     after: int
-    moved: Move | None = None  # where most of the text went if it shrank, or came from if it grew
+    moved: MovedText | None = None  # where most of the text went if it shrank, or came from if it grew
 
     @property
     def change(self) -> int:
@@ -47,7 +47,7 @@ class PieceChange(NamedTuple):
 
 
 class ContextChange(NamedTuple):
-    """The changes of its pieces sum to its own."""
+    """How a context's total changed. The changes of its pieces add up to it."""
 
     name: str
     kind: str
@@ -81,12 +81,17 @@ class Comparison(NamedTuple):
     gaps: tuple[Gap, ...] = ()  # their messages are among the report's notes too
 
     def as_dict(self) -> dict[str, Any]:
-        plain: dict[str, Any] = _plain(self)
-        return plain | {"gaps": [gap.message for gap in self.gaps], "not_compared": plain["gaps"]}
+        fields: dict[str, Any] = _as_json(self)
+        return fields | {"gaps": [gap.message for gap in self.gaps], "not_compared": fields["gaps"]}
 
 
-def _plain(value: Any) -> Any:
+def _as_json(value: Any) -> Any:
+    """Turn named tuples into dicts, with their `change` if they have one, and other tuples into lists."""
     if hasattr(value, "_fields"):
-        names = (*value._fields, *["change"] * hasattr(value, "change"))
-        return {name: _plain(getattr(value, name)) for name in names}
-    return [_plain(item) for item in value] if isinstance(value, tuple) else value
+        names = list(value._fields)
+        if hasattr(value, "change"):
+            names.append("change")
+        return {name: _as_json(getattr(value, name)) for name in names}
+    if isinstance(value, tuple):
+        return [_as_json(item) for item in value]
+    return value

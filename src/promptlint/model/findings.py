@@ -18,7 +18,7 @@ class Edit(NamedTuple):
 
 @dataclass(frozen=True)
 class Finding:
-    """One cause. Findings of a rule with the same path and subject merge into one that names every context."""
+    """One problem. A rule's findings with the same path and subject are merged into one that names every context."""
 
     path: str
     line: int
@@ -38,6 +38,16 @@ class Finding:
     status: Status | None = None  # only against a base
 
     @property
+    def advice(self) -> str:
+        """What to do about it: the first line of `help`."""
+        return self.help.partition("\n")[0]
+
+    @property
+    def command(self) -> str:
+        """The command that does it, if any: the rest of `help`. A plugin may give several, one on each line."""
+        return self.help.partition("\n")[2]
+
+    @property
     def counts(self) -> bool:
-        """Whether it bears on the verdict. Against a base, only new and worse findings do."""
+        """Whether it can fail the run. Against a base, only new and worse findings do."""
         return self.status in (None, "new", "worse")

@@ -31,7 +31,7 @@ class Report:
     contexts: tuple[Context, ...]
     findings: tuple[Finding, ...] = ()  # worst first
     other_skills: tuple[Piece, ...] = field(default=(), repr=False)  # in the repository, but loaded by no context
-    notes: tuple[str, ...] = ()  # what a reader needs to trust the figures: a skipped file, a stand-in tokenizer
+    notes: tuple[str, ...] = ()  # what a reader needs to trust the figures: a skipped file, a substitute tokenizer
     comparison: Comparison | None = None
     rules: tuple[RuleInfo, ...] = field(default=(), repr=False)  # those that ran
     skipped: tuple[Skipped, ...] = ()  # each has a note too
