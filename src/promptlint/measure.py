@@ -5,14 +5,17 @@ from dataclasses import replace
 from itertools import pairwise
 
 from promptlint import progress
+from promptlint.advice import advise
 from promptlint.config import DEFAULT_BUDGET
 from promptlint.model import Advice, Context, Piece, Section
 from promptlint.scan import Scope
+from promptlint.text.generated import end_before_generated, generated_blocks
 from promptlint.text.outline import Span, outline
 from promptlint.tokens import tokenizer_for
 from promptlint.tokens.apportion import apportion
 from promptlint.tokens.models import Model, find_model
 from promptlint.tokens.tokenizers import Tokenizer
+from promptlint.tokens.tools import preamble_tokens, render_tool
 from promptlint.tree.secrets import is_secret
 
 
@@ -99,8 +102,6 @@ def _secret_section(piece: Piece) -> Section:
     )
 
 
-
-
 def _count_blank_lines(text: str, start: int) -> int:
     end = start
     while end < len(text) and text[end] in "\ufeff \t\r\n":
@@ -111,15 +112,11 @@ def _count_blank_lines(text: str, start: int) -> int:
 def _advise_on(piece: Piece, spans: Sequence[Span]) -> list[tuple[Advice, str]]:
     if piece.load == "on-demand":
         return [("keep", "it already loads on demand")] * len(spans)
-    from promptlint.advice import advise
-
     return advise(piece.body, spans, piece.path)
 
 
 def _mark_generated_sections(sections: list[Section], source: str) -> tuple[Section, ...]:
     """Advise against moving generated text. Its markers are often comments, so they are sought in the whole file."""
-    from promptlint.text.generated import end_before_generated, generated_blocks
-
     for block in generated_blocks(source):
         for index, section in enumerate(sections):
             if block.line <= section.line <= block.end_line:
@@ -147,8 +144,6 @@ def measure(context: Context, scope: Scope, tokenizer: str) -> Context:
         )
     tools = [index for index, piece in enumerate(pieces) if piece.tool and piece.load == "always"]
     if tools and context.kind == "app":  # an agent pays the preamble for its own tools anyway
-        from promptlint.tokens.tools import preamble_tokens
-
         pieces[tools[0]] = replace(pieces[tools[0]], hidden_tokens=preamble_tokens(model, tokenizer))
     budget = scope.config.budget_for(context.name)
     return replace(
@@ -165,8 +160,6 @@ def measure(context: Context, scope: Scope, tokenizer: str) -> Context:
 def _measure_piece(piece: Piece, scope: Scope, model: Model, meter: TokenizerMeter) -> Piece:
     body = piece.body
     if piece.tool and not body:
-        from promptlint.tokens.tools import render_tool
-
         body = render_tool(piece.tool, model, meter.tokenizer.name)
     return replace(
         piece,

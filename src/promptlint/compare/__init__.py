@@ -6,7 +6,7 @@ from functools import cache, partial
 
 from promptlint.compare.baseline import load_base_config, measure_like, scan_base
 from promptlint.compare.contexts import compare_contexts, pair_contexts
-from promptlint.compare.files import index_documents, find_renames
+from promptlint.compare.files import find_renames, index_documents
 from promptlint.compare.gaps import count_same_files, find_run_time_gaps, scope_for_base
 from promptlint.compare.loosened import describe_loosening, describe_new_suppressions
 from promptlint.compare.missing import find_missing_from_clone
@@ -96,7 +96,3 @@ def _compare_scans(
             change = change._replace(compared=False, pieces=(), deferred=0)
         changes.append(change)
     return base._replace(contexts=tuple(old_contexts)), head._replace(contexts=tuple(new_contexts)), tuple(changes)
-
-
-
-

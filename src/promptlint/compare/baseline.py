@@ -117,5 +117,3 @@ def measure_like(old: Context, new: Context | None, scope: Scope) -> Context:
             pieces.append(piece)
     renamed = replace(old, name=new.name, model=new.model, pieces=tuple(pieces))
     return measure(renamed, scope, new.meter.tokenizer.name)
-
-

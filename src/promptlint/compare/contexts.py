@@ -207,19 +207,3 @@ def _compare_sections(
         changes.append(SectionChange(trail, after.line, before.tokens, after.tokens, largest_move))
     changes.sort(key=lambda change: -abs(change.change))
     return changes, deferred
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-

@@ -58,9 +58,3 @@ def _loaded_paths(scan: Scan) -> set[str]:
     for context in scan.contexts:
         paths |= context.paths
     return paths
-
-
-
-
-
-

@@ -57,8 +57,6 @@ def _describe_max_growth(old: int | str | None, new: int | str | None) -> Iterat
         yield f"changes max-growth from {old} to {new}"
 
 
-
-
 def _may_allow_more_growth(old: int | str, new: int | str) -> bool:
     """Each is a number of tokens or a share such as "5%". One of each cannot be compared, so it may allow more."""
     if type(old) is not type(new):
@@ -107,5 +105,3 @@ def _list_suppressions(scan: Scan, changed: Container[str]) -> list[tuple[str, s
     pieces = [piece for piece in all_pieces(scan) if piece.path in changed]
     by_path = find_suppressions(scan.scope.tree, pieces)
     return [(comment.rule, path) for path, comments in by_path.items() for comment in comments]
-
-

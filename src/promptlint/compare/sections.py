@@ -104,11 +104,3 @@ def _unpaired(
 def _with_subsections(piece: Piece, index: int, own_text: SectionText) -> SectionText:
     section = piece.sections[index]
     return own_text._replace(tokens=section.tokens, text=piece.body[section.start : section.end].strip())
-
-
-
-
-
-
-
-

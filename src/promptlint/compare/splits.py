@@ -55,9 +55,3 @@ def _import_tokens(piece: Piece, context: Context) -> int:
     first_line = piece.body.lstrip().partition("\n")[0]
     heading = first_line[:80] if first_line.startswith("#") else ""
     return ROUNDING + context.count(f"{heading}\n\n@{piece.path}\n\n")
-
-
-
-
-
-

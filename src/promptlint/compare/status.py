@@ -170,17 +170,3 @@ def _mark_worse_or_unchanged(
     if same_text or rise <= 0:
         return replace(new, status="unchanged")
     return replace(new, status="worse", message=f"{new.message}; up by {rise:,}")
-
-
-
-
-
-
-
-
-
-
-
-
-
-

@@ -39,5 +39,3 @@ def _apply_edits(content: bytes, edits: Iterable[Edit]) -> bytes:
             new = new.replace("\n", "\r\n")
         lines[edit.line - 1] = line.replace(edit.old.encode(), new.encode(), 1)
     return b"\n".join(lines)
-
-

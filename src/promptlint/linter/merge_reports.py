@@ -50,5 +50,3 @@ def _name_with_folder(context: Context, start: str) -> str:
     if context.kind == "agent" and start:
         return f"{context.name} in {start}"
     return context.name
-
-

@@ -66,10 +66,6 @@ def is_excluded(finding: Finding, rule: Rule, scan: Scan) -> bool:
     return from_all_rules or rule.exclude.matches(finding.path)
 
 
-
-
-
-
 def _run_rule(rule: Rule, scan: Scan, explained: Set[str] = frozenset()) -> Iterator[Finding]:
     """Run one rule, and merge its findings that have the same path and subject."""
     by_fingerprint: dict[str, list[Finding]] = {}
@@ -79,12 +75,18 @@ def _run_rule(rule: Rule, scan: Scan, explained: Set[str] = frozenset()) -> Iter
                 continue
             severity = rule.severity if rule.severity_is_set else finding.severity or rule.severity
             key = fingerprint(rule.name, finding.path, finding.subject)
-            by_fingerprint.setdefault(key, []).append(replace(finding, rule=rule.name, severity=severity, fingerprint=key))
+            by_fingerprint.setdefault(key, []).append(
+                replace(finding, rule=rule.name, severity=severity, fingerprint=key)
+            )
     except Exception as error:
         if not rule.is_built_in:
             raise PromptlintError(f"plugin {rule.name!r} failed: {error!r}") from error
         raise
-    return (finding for finding in map(_merge, by_fingerprint.values()) if not _is_within_estimate_error(finding, rule, scan))
+    return (
+        finding
+        for finding in map(_merge, by_fingerprint.values())
+        if not _is_within_estimate_error(finding, rule, scan)
+    )
 
 
 def _is_within_estimate_error(finding: Finding, rule: Rule, scan: Scan) -> bool:
@@ -126,5 +128,3 @@ def _contexts_suffix(contexts: list[str], finding: Finding) -> str:
         shown = MAX_NAMED_CONTEXTS - 1
         names[shown:] = [f"{len(names) - shown} more"]
     return f" ({', '.join(names)})"
-
-

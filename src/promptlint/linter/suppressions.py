@@ -122,11 +122,3 @@ def _remove_quoted_comments(markdown: str) -> str:
             position = event.end
     chunks.append(markdown[position:])
     return "".join(chunks)
-
-
-
-
-
-
-
-
