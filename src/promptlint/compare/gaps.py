@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 
+from promptlint.apps.languages import SOURCE_SUFFIXES
 from promptlint.apps.screen import paths
+from promptlint.apps.suffixes import DATA_SUFFIXES, TEXT_SUFFIXES
 from promptlint.compare.contexts import pair_contexts
 from promptlint.compare.files import read_or_empty
 from promptlint.compare.matching import Pairing, phrases, total_length
@@ -10,7 +12,7 @@ from promptlint.model import Context, Skipped
 from promptlint.model.changes import Gap
 from promptlint.scan import Scan, Scope
 
-_CODE_AND_DATA = paths.SOURCE_SUFFIXES + paths.DATA_SUFFIXES
+_CODE_AND_DATA = SOURCE_SUFFIXES + DATA_SUFFIXES
 _HELP = "make the file readable again, or add it to `exclude`"
 
 
@@ -99,7 +101,7 @@ def _find_unreadable_files(head: Scan, current_paths: Mapping[str, str], hidden:
     for old, current in current_paths.items():
         if problem := head.scope.tree.link_problem(current):
             yield Skipped(current, problem)
-        elif current in hidden and current != old and not current.endswith(_CODE_AND_DATA + paths.TEXT_SUFFIXES):
+        elif current in hidden and current != old and not current.endswith(_CODE_AND_DATA + TEXT_SUFFIXES):
             yield Skipped(current, f"was {old}, and is now a kind of file that is not read")
 
 
