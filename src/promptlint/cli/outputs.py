@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from promptlint import agents, apps
+from promptlint.agents.paths import is_read_by_an_agent
 from promptlint.config import Config, load_config
 from promptlint.errors import PromptlintError
 from promptlint.model import Context
@@ -15,20 +16,6 @@ from promptlint.scan import Scope
 from promptlint.tree import WorkTree
 from promptlint.tree.targets import contains
 
-# Files that are read because of where they are, in any repository or in the user's home folder.
-_READ_BY_NAME = re.compile(
-    r"""/(?:
-        (?:CLAUDE|AGENTS|GEMINI)(?:\.local|\.override)?\.md | SKILL\.md | copilot-instructions\.md
-        | [^/]+\.(?:mdc|instructions\.md) | \.(?:cursor|windsurf|cline|roo)rules | \.clinerules/.+
-        | \.(?:agents|claude)/docs/.+\.md
-        | (?:promptlint|pyproject)\.toml | \.mcp\.json | \.claude\.json | opencode\.jsonc?
-        | \.(?:agents|claude|cline|codex|copilot|cursor|devin|gemini|github|kiro|opencode|roo|windsurf)/(?:
-            (?:agents|commands|rules|settings|skills|steering)/.+
-            | (?:settings|settings\.local|mcp|mcp[_-]config)\.json | config\.toml
-        )
-    )$""",
-    re.VERBOSE,
-)
 # A Markdown report called claude.md, say, would pass for instructions under the wrong name.
 _MARKDOWN_REPORT = re.compile(rb"### \S+ promptlint\b")
 
@@ -40,7 +27,7 @@ def protect_inputs(
     if is_snapshot:
         files = [file for file in files if not (os.path.isfile(file) and _holds_a_snapshot(file))]
     for file in files:
-        if any(_READ_BY_NAME.search(path.replace(os.sep, "/")) for path in _spellings(file)):
+        if any(_is_read_by_name(path) for path in _spellings(file)):
             raise _refusal(file)
     at_risk = [file for file in files if os.path.isfile(file) and not _is_disposable(file)]
     inputs = [*also, *project.options.paths, project.options.config or ""]
@@ -49,6 +36,12 @@ def protect_inputs(
     for file in at_risk:
         if any(_is_same_file(file, other) for other in inputs):
             raise _refusal(file)
+
+
+def _is_read_by_name(path: str) -> bool:
+    """Whether a file is read because of where it is, in any repository or in the user's home folder."""
+    path = path.replace(os.sep, "/")
+    return is_read_by_an_agent(path) or path.endswith(("/promptlint.toml", "/pyproject.toml"))
 
 
 def _refusal(file: str) -> PromptlintError:

@@ -72,7 +72,7 @@ def scan_base(
 
     A file that was broken in the base must not block its own repair, so the scan is tried again with its new version.
     """
-    scope = scope._replace(config=_with_old_sources(scope, old_config))
+    scope = scope._replace(config=_with_old_sources(scope, old_config), is_base=True)
     # A server's first snapshot shows tools that it had all along.
     snapshots = scope.config.snapshots.values()
     old_files = {path: old for path, old in revision.changes.items() if old or path not in snapshots}

@@ -2,10 +2,9 @@
 
 from collections.abc import Collection, Iterator
 
-from promptlint.model import Trap
 from promptlint.model.changes import Gap
 from promptlint.scan import Scan
-from promptlint.tree import MISSING_TEXT, WorkTree, inside
+from promptlint.tree import WorkTree, inside
 from promptlint.tree.revision import Revision
 
 _CHECKOUT_HELP = "in GitHub Actions, give actions/checkout `submodules: true` or `lfs: true`, and `fetch-depth: 0`"
@@ -18,13 +17,14 @@ def find_missing_from_clone(
 
     A gap fails if the change can hide growth in it.
     """
-    before, after = _missing(base), _missing(head)
-    for path, traps in (before | after).items():
+    before = _find_missing_text(base)
+    after = _find_missing_text(head)
+    for path, reasons in (before | after).items():
         if path not in reported:
             is_new = not after.get(path, {}).keys() <= before.get(path, {}).keys()
             fails = path in after and (is_new or path in revision.staged)
-            cause = next(iter(traps.values())).cause
-            yield Gap(path, f"{path} was not compared: {cause}", _CHECKOUT_HELP, fails, tuple(traps))
+            reason = next(iter(reasons.values()))
+            yield Gap(path, f"{path} was not compared: {reason}", _CHECKOUT_HELP, fails, contexts=tuple(reasons))
     for folder in sorted(revision.unknown_submodules.difference(before, after)):
         if tree.has_listed(folder):
             loads = any(inside(piece.path, folder) for context in head.contexts for piece in context.pieces)
@@ -32,11 +32,10 @@ def find_missing_from_clone(
             yield Gap(folder, message, f"fetch the submodule's history; {_CHECKOUT_HELP}", fails=loads)
 
 
-def _missing(scan: Scan) -> dict[str, dict[str, Trap]]:
-    """Collect the issues about missing text, by path and then by the context's name."""
-    missing: dict[str, dict[str, Trap]] = {}
+def _find_missing_text(scan: Scan) -> dict[str, dict[str, str]]:
+    """Collect the reasons why text is missing, by path and then by the context's name."""
+    missing: dict[str, dict[str, str]] = {}
     for context in scan.contexts:
-        for trap in context.traps:
-            if trap.kind == MISSING_TEXT:
-                missing.setdefault(trap.path, {})[context.name] = trap
+        for path, reason in context.missing_text.items():
+            missing.setdefault(path, {})[context.name] = reason
     return missing

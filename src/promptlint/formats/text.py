@@ -108,7 +108,7 @@ def _row(context: Context, against_base: bool, *, compared: bool) -> list[str]:
     remarks = [style(f"over by {context.excess:,}", fg="red")] if context.excess else []
     if local := sum(piece.tokens for piece in context.always if piece.local):
         remarks.append(f"{local:,} in files that git ignores")
-    if context.basis and not context.basis.startswith("recorded"):
+    if context.from_documentation:
         remarks.append(style("from its documentation", dim=True))
     return [f"  {shortened(context.name, MAX_NAME)}", *figures, f"{context.budget:,}", ", ".join(remarks)]
 
