@@ -13,10 +13,10 @@ from promptlint.tokens.tokenizers import Tokenizer
 RETRIES = 4  # by the SDK, which honours `retry-after`
 TIMEOUT_SECONDS = 60
 SHORT_TEXT = 1600  # characters; above the longest line of a skill listing
-FEW_TEXTS = 8  # so few short texts are each worth a call of their own
+FEW_TEXTS = 8  # up to this many short texts get a call each
 
-# The endpoint counts only whole requests, so a part is what it adds to the least one: a message of one token.
-_LEAST = {"messages": [{"role": "user", "content": "a"}]}
+# The endpoint counts only whole requests, so a part is counted as what it adds to this one-token message.
+_MINIMAL_REQUEST = {"messages": [{"role": "user", "content": "a"}]}
 
 
 class ApiTokenizer(Tokenizer):
@@ -32,14 +32,14 @@ class ApiTokenizer(Tokenizer):
         try:
             self._client = anthropic.Anthropic(max_retries=RETRIES, timeout=TIMEOUT_SECONDS)
         except anthropic.AnthropicError as error:
-            raise _failure(error) from None
+            raise _convert_error(error) from None
         if not (self._client.api_key or self._client.auth_token or self._client.credentials):
             raise PromptlintError("the api tokenizer needs a key: set ANTHROPIC_API_KEY")
         self._model = model.name
         self._shares: dict[str, int] = {}
 
     def prepare(self, texts: Iterable[str]) -> None:
-        """Count the short ones among these in one call, and share the figure among them in proportion."""
+        """Count all the short texts in one call, and divide the total among them by their estimates."""
         short = list(dict.fromkeys(text for text in texts if 0 < len(text) <= SHORT_TEXT and text not in self._shares))
         if len(short) > FEW_TEXTS:
             shares = apportion(self.count("".join(short)), [self.weigh(text) for text in short])
@@ -53,8 +53,8 @@ class ApiTokenizer(Tokenizer):
         return self.count_added({"messages": [{"role": "user", "content": text}]}) + 1
 
     def count_added(self, fields: Mapping[str, Any], betas: Sequence[str] = ()) -> int:
-        """How many more tokens the least request takes with these fields."""
-        return max(0, self.count_request({**_LEAST, **fields}, betas) - self.count_request(_LEAST))
+        """Count the tokens that these fields add to a minimal request."""
+        return max(0, self.count_request({**_MINIMAL_REQUEST, **fields}, betas) - self.count_request(_MINIMAL_REQUEST))
 
     def count_request(self, fields: Mapping[str, Any], betas: Sequence[str] = ()) -> int:
         # As JSON, since a lone surrogate could not be sent.
@@ -71,14 +71,14 @@ class ApiTokenizer(Tokenizer):
                 model=self._model, messages=fields.pop("messages"), extra_body=fields, extra_headers=headers
             )
         except (anthropic.AnthropicError, ValueError) as error:
-            raise _failure(error) from None
+            raise _convert_error(error) from None
         tokens = getattr(answer, "input_tokens", None)
         if not isinstance(tokens, int):
             raise PromptlintError("the answer of count_tokens holds no count: check ANTHROPIC_BASE_URL")
         return tokens
 
 
-def _failure(error: Exception) -> PromptlintError:
+def _convert_error(error: Exception) -> PromptlintError:
     hint = {
         401: "; check ANTHROPIC_API_KEY",
         429: f"; still rate-limited after {RETRIES} retries, so try again later",

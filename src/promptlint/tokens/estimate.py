@@ -39,16 +39,18 @@ _BATCH = 500  # pieces; larger batches fall out of the processor's cache
 
 
 class Tables(NamedTuple):
-    ones: frozenset[str]
-    entries: Sequence[int]
-    weights: list[bytes]
+    ones: frozenset[str]  # common pieces that are one token
+    entries: Sequence[int]  # the hash table of costs
+    weights: list[bytes]  # one table for each length of run
 
 
 def estimate(text: str, family: str) -> float:
-    ones, entries, weights = _load(family)
+    """Estimate the tokens of a text for a family of tokenizers."""
+    ones, entries, weights = _load_tables(family)
     pieces = split(text, family)
     others = list(filterfalse(ones.__contains__, pieces))
-    known, rare = len(pieces) - len(others), []
+    known = len(pieces) - len(others)
+    rare = []
     for piece in others:
         hashed = crc32(piece.encode())
         cost = entries[hashed % ENTRIES] ^ hashed >> 16
@@ -58,21 +60,24 @@ def estimate(text: str, family: str) -> float:
             known += cost
         else:
             rare.append(piece)
-    guessed = sum(_guess(rare[at : at + _BATCH], weights) for at in range(0, len(rare), _BATCH))
+    guessed = sum(_estimate_rare_pieces(rare[at : at + _BATCH], weights) for at in range(0, len(rare), _BATCH))
     return known + max(guessed, len(rare))
 
 
-def _guess(pieces: list[str], weights: list[bytes]) -> float:
-    # The divisions are by powers of two, which floats hold exactly.
-    total: float = sum(
-        (sum(itemgetter(*runs)(table)) - ZERO * len(runs)) / steps
-        for runs, table, steps in zip(slots(pieces), weights, STEPS.values(), strict=True)
-    )
+def _estimate_rare_pieces(pieces: list[str], weights: list[bytes]) -> float:
+    """Add up the weights of every run of one, two and four characters."""
+    total = 0.0
+    for runs, table, steps in zip(slots(pieces), weights, STEPS.values(), strict=True):
+        weight = sum(itemgetter(*runs)(table)) - ZERO * len(runs)
+        total += weight / steps  # a power of two, so the float is exact
     return total
 
 
 def slots(pieces: list[str]) -> Iterator[Sequence[int]]:
-    """For each length of run, the slots of the runs that end at each UTF-16 unit of each piece and the gap after it."""
+    """Hash the runs of characters in the pieces to their slots in the weight tables.
+
+    Yields one sequence for each length of run. It has a slot for each UTF-16 unit of each piece and the gap after it.
+    """
     units = GAP.join(["", *pieces, ""]).encode("utf-16-le")
     lanes = bytearray(2 * len(units))
     lanes[0::4], lanes[1::4] = units[0::2], units[1::2]
@@ -81,18 +86,18 @@ def slots(pieces: list[str]) -> Iterator[Sequence[int]]:
     for back, mixer in enumerate(_MIXERS):
         hashed += text * mixer << 32 * back
         if back + 1 in STEPS:
-            yield _halfwords(hashed.to_bytes(len(lanes) + 4 * back, "little"))[2 * len(GAP) : len(units) : 2]
+            yield _unpack_uint16(hashed.to_bytes(len(lanes) + 4 * back, "little"))[2 * len(GAP) : len(units) : 2]
 
 
 @cache
-def _load(family: str) -> Tables:
+def _load_tables(family: str) -> Tables:
     with open(os.path.join(DATA, f"{family}.estimate.json"), "rb") as file:
         ones = frozenset(json.load(file))
     with open(os.path.join(DATA, f"{family}.estimate.bin"), "rb") as file:
-        return Tables(ones, _halfwords(file.read(2 * ENTRIES)), [file.read(SLOTS) for _ in STEPS])
+        return Tables(ones, _unpack_uint16(file.read(2 * ENTRIES)), [file.read(SLOTS) for _ in STEPS])
 
 
-def _halfwords(little_endian: bytes) -> Sequence[int]:
+def _unpack_uint16(little_endian: bytes) -> Sequence[int]:
     numbers = array("H", little_endian)
     if sys.byteorder == "big":
         numbers.byteswap()

@@ -1,16 +1,11 @@
 """What is known about a model, by any of the names that providers, clouds and agents give it."""
 
-from __future__ import annotations
-
 import csv
 import os
 import re
 from collections.abc import Mapping
 from functools import cache
-from typing import TYPE_CHECKING, Any, NamedTuple
-
-if TYPE_CHECKING:
-    pass
+from typing import Any, NamedTuple
 
 # As Claude Code resolves them.
 _ALIASES = {
@@ -59,41 +54,45 @@ class Model(NamedTuple):
 
 
 def find_model(name: str, extra: Mapping[str, Mapping[str, Any]] = {}, *, provider: str = "") -> Model:
-    """The model of that name, with the config's `models` applied. An unknown one has no window and no prices.
+    """Look up a model, and apply the config's `models` table, given as `extra`.
 
-    `provider` is who to take it from, when the name does not say.
+    An unknown model has no window and no prices. `provider` is used when the name does not show one.
     """
-    model = _find(name, provider)
+    model = _look_up(name, provider)
     for known in extra:
-        if known == name or _table_name(_own_name(known)) == _table_name(model.name):
-            model = _configured(model, extra[known])
+        if known == name or _strip_release(_normalize_name(known)) == _strip_release(model.name):
+            model = _apply_config(model, extra[known])
     return model
 
 
 @cache
-def _table() -> dict[str, dict[str, str]]:
+def _load_table() -> dict[str, dict[str, str]]:
     with open(os.path.join(os.path.dirname(__file__), "data", "models.csv"), encoding="utf-8", newline="") as file:
         return {row["name"]: row for row in csv.DictReader(line for line in file if not line.startswith("#"))}
 
 
 @cache
-def _find(name: str, provider: str) -> Model:
-    own = name if name in _table() else _own_name(name)
-    model = _guess(own, provider)
-    if row := _table().get(_table_name(own)):
+def _look_up(name: str, provider: str) -> Model:
+    api_name = name if name in _load_table() else _normalize_name(name)
+    model = _infer_from_name(api_name, provider)
+    row = _load_table().get(_strip_release(api_name))
+    if row:
+        is_fine_tuned = name.startswith("ft:")  # it costs more than its base model
         model = model._replace(
             context_window=int(row["window"]),
             max_output_tokens=int(row["max_output"]) if row["max_output"] else None,
-            prices=None if name.startswith("ft:") else _prices(row),  # a fine-tuned model costs more than its base
+            prices=None if is_fine_tuned else _parse_prices(row),
             shares_window=row["shared"] == "yes",
         )
     else:
         cause = f"{name} is not in the model table" if name else "no model is named"
         model = model._replace(stand_in=f"{cause}, so the {model.family} tokenizer stands in")
-    return model._replace(context_window=1_000_000) if name.lower().endswith(_LONG_WINDOW) else model
+    if name.lower().endswith(_LONG_WINDOW):
+        return model._replace(context_window=1_000_000)
+    return model
 
 
-def _prices(row: Mapping[str, str]) -> Prices:
+def _parse_prices(row: Mapping[str, str]) -> Prices:
     return Prices(
         float(row["input"]),
         float(row["cache_read"]) if row["cache_read"] else None,
@@ -104,21 +103,25 @@ def _prices(row: Mapping[str, str]) -> Prices:
     )
 
 
-def _guess(name: str, provider: str) -> Model:
-    """All that the name alone says."""
+def _infer_from_name(name: str, provider: str) -> Model:
+    """Infer the provider and the tokenizer family from a model's name."""
     if name.startswith("claude"):
         model = Model(name, "anthropic", "claude-4.7")
         return model._replace(family="claude-3") if model.version < (4, 7) else model
     if name.startswith("gemini"):
         return Model(name, "google", "o200k", stand_in="Gemini's tokenizer is not public, so o200k stands in")
     if name.startswith(("gpt-", "chatgpt-", "codex-", "computer-use", "o1", "o3", "o4")):
-        return Model(name, "openai", "cl100k" if (name + "-").startswith(("gpt-3", "gpt-4-")) else "o200k")
+        predates_gpt_4o = name == "gpt-4" or name.startswith(("gpt-3", "gpt-4-"))
+        return Model(name, "openai", "cl100k" if predates_gpt_4o else "o200k")
     provider = _PROVIDERS.get(provider.lower(), "")
     return Model(name, provider, "claude-4.7" if provider == "anthropic" else "o200k")
 
 
-def _own_name(name: str) -> str:
-    """Without what a router, Bedrock, Vertex or fine-tuning adds."""
+def _normalize_name(name: str) -> str:
+    """Remove what a router, Bedrock, Vertex or fine-tuning adds to a name, and resolve aliases.
+
+    `us.anthropic.claude-sonnet-4-5-20250929-v1:0` becomes `claude-sonnet-4-5-20250929`.
+    """
     name = name.strip().lower().removesuffix(_LONG_WINDOW).rpartition("/")[2]
     start = re.search(r"(?<![^.:])(claude|gemini|gpt-|o\d\b|(?:opus|sonnet|haiku|fable)$)", name)
     if start:
@@ -131,15 +134,17 @@ def _own_name(name: str) -> str:
     return _ALIASES.get(name, name).replace("@", "-").replace("gpt-35", "gpt-3.5")
 
 
-def _table_name(name: str) -> str:
-    """Without the date or channel of a release."""
+def _strip_release(name: str) -> str:
+    """Remove a release's date or channel: `claude-sonnet-4-5-20250929` becomes `claude-sonnet-4-5`."""
     if re.fullmatch(r"gpt-4-(\d{4}|turbo|vision)-preview", name):
         return "gpt-4-turbo"
-    return name if name in _table() else re.sub(_RELEASE, "", name).removesuffix("-0")
+    return name if name in _load_table() else re.sub(_RELEASE, "", name).removesuffix("-0")
 
 
-def _configured(model: Model, entry: Mapping[str, Any]) -> Model:
-    prices = Prices(entry["input-price"]) if "input-price" in entry and not model.prices else model.prices
+def _apply_config(model: Model, entry: Mapping[str, Any]) -> Model:
+    prices = model.prices
+    if prices is None and "input-price" in entry:
+        prices = Prices(entry["input-price"])
     if prices:
         prices = prices._replace(
             input=entry.get("input-price", prices.input),

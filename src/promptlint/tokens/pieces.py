@@ -6,21 +6,24 @@ Characters are classed by explicit ranges, because Unicode's own classes change 
 import re
 
 _CONTRACTION = "(?:'[a-z]{1,2}+(?![a-z]))?"
-_MARK = (
+_PUNCTUATION = (
     r"\0-\x08\x0e-\x1f!-/:-@\[-`{-\xbf"
     r"\u200b-\u206f\u2190-\u21ff\u2500-\u27bf\u3001-\u301f\ufe0f\uff01-\uff20\ufffd\U0001f000-\U0001faff"
 )
-ALPHABETS = r"A-Za-z\xc0-\u1fff"  # Claude wraps words in these scripts in boundary marks; Han and Hangul stand bare
+ALPHABETS = r"A-Za-z\xc0-\u1fff"  # Claude adds word boundaries in these scripts, but not in Han or Hangul
 
 
-def _openai(word: str, after_marks: str) -> str:
-    return rf"[ \t{_MARK}]?+{word}{_CONTRACTION}|0| ?[{_MARK}]++{after_marks}|\s*[\r\n]|\s+(?!\S)|\s"
+def _build_openai_pattern(word: str, after_punctuation: str) -> str:
+    words = rf"[ \t{_PUNCTUATION}]?+{word}{_CONTRACTION}"
+    punctuation = rf" ?[{_PUNCTUATION}]++{after_punctuation}"
+    spaces = r"\s*[\r\n]|\s+(?!\S)|\s"
+    return f"{words}|0|{punctuation}|{spaces}"
 
 
 # The encodings' own patterns (see exact.py), in the terms of `re`. In o200k a capital starts a new word.
 _OPENAI = {
-    "o200k": _openai(rf"(?:[A-Z]++|(?![\s0{_MARK}]|\Z))[^\sA-Z0{_MARK}]*+", r"[\r\n/]*+"),
-    "cl100k": _openai(rf"[^\s0{_MARK}]++", r"[\r\n]*+"),
+    "o200k": _build_openai_pattern(rf"(?:[A-Z]++|(?![\s0{_PUNCTUATION}]|\Z))[^\sA-Z0{_PUNCTUATION}]*+", r"[\r\n/]*+"),
+    "cl100k": _build_openai_pattern(rf"[^\s0{_PUNCTUATION}]++", r"[\r\n]*+"),
 }
 # Words, and all that lies between them. One space before a word is free.
 _CLAUDE = rf"[{ALPHABETS}]++{_CONTRACTION}|(?! [{ALPHABETS}])[^{ALPHABETS}]++"

@@ -4,6 +4,8 @@ import sys
 
 from promptlint.cache import Cache, digest
 from promptlint.errors import PromptlintError, unknown
+from promptlint.tokens.estimate import estimate
+from promptlint.tokens.exact import count_exactly
 
 NAMES = ("estimate", "exact", "o200k_base", "cl100k_base", "chars4")
 FAMILIES = ("claude-4.7", "claude-3", "o200k", "cl100k")
@@ -29,16 +31,11 @@ class Tokenizer:
 
     def measure(self, text: str) -> int:
         """Count a text that is not empty and not in the cache."""
-        return max(1, round(self._estimate(text)))
+        return max(1, round(estimate(text, self.family)))
 
     def weigh(self, text: str) -> float:
         """A quick figure in proportion to `count`, for sharing a total among the parts of a text."""
-        return self.cache.remember(digest("weight", self.family, text), lambda: self._estimate(text))
-
-    def _estimate(self, text: str) -> float:
-        from promptlint.tokens.estimate import estimate
-
-        return estimate(text, self.family)
+        return self.cache.remember(digest("weight", self.family, text), lambda: estimate(text, self.family))
 
 
 class _Exact(Tokenizer):
@@ -49,14 +46,13 @@ class _Exact(Tokenizer):
         return self.count(text)
 
     def measure(self, text: str) -> int:
-        from promptlint.tokens.exact import count_exactly
 
         return count_exactly(text, self.family)
 
 
 class _Chars4(Tokenizer):
     def count(self, text: str) -> int:
-        return self.measure(text) if text else 0  # sooner done than looked up
+        return self.measure(text) if text else 0  # faster than a look-up in the cache
 
     def measure(self, text: str) -> int:
         return max(1, len(text) // 4)

@@ -6,10 +6,11 @@ from typing import Any
 
 from promptlint.model import Tool
 from promptlint.tokens.models import Model
-from promptlint.tokens.typescript import declaration
+from promptlint.tokens.typescript import render_declaration
 
 _SCHEMA_KEYS = ("input_schema", "inputSchema", "parameters", "parametersJsonSchema", "parameters_json_schema")
 _DECLARATION_KEYS = ("functionDeclarations", "function_declarations")
+_WRAPPER_KEYS = ("function", "custom", "toolSpec", *_DECLARATION_KEYS, "tools", "result")
 
 # Anthropic's tool-use system prompt, from the first version that has it: (tool_choice auto or none, any or tool).
 # https://platform.claude.com/docs/en/about-claude/pricing. Later models are taken to keep the last figures.
@@ -20,34 +21,57 @@ _NAMESPACE_TOKENS = 15  # what OpenAI puts around the declarations
 
 
 def read_tools(value: Any, *, certain: bool = False) -> list[tuple[Tool, bool]]:
-    """The tools in a definition, a list of them or an MCP `tools/list` result, each with whether it is deferred.
+    """Read a tool definition, a list of them or an MCP `tools/list` result. Returns (tool, is deferred) pairs.
 
     Much other data has a name and a description, so a tool needs a schema too, unless it is `certain` to be one.
     """
     if isinstance(value, list | tuple):
-        return [found for item in value for found in read_tools(item, certain=certain)]
+        tools = []
+        for item in value:
+            tools += read_tools(item, certain=certain)
+        return tools
     if not isinstance(value, Mapping):
         return []
-    for key in ("function", "custom", "toolSpec", *_DECLARATION_KEYS, "tools", "result"):
-        if isinstance(value.get(key), list | tuple | Mapping):
-            declares = key in _DECLARATION_KEYS or value.get("type") in (key, "namespace")
-            if inner := read_tools(value[key], certain=certain or declares):
-                return [(tool, deferred or value.get("defer_loading") is True) for tool, deferred in inner]
-    name, description, schema = value.get("name"), value.get("description"), _schema(value)
-    description = description if isinstance(description, str) else ""
-    described = value.get("type") == "function" and description
-    if not isinstance(name, str) or not (certain or described or _describes_object(schema)):
-        return []
-    return [(Tool(name, description + _grammar(value.get("format")), schema), value.get("defer_loading") is True)]
+    is_deferred = value.get("defer_loading") is True
+    wrapped = _read_wrapped_tools(value, certain=certain)
+    if wrapped:
+        return [(tool, deferred or is_deferred) for tool, deferred in wrapped]
+    tool = _read_definition(value, certain=certain)
+    return [(tool, is_deferred)] if tool else []
+
+
+def _read_wrapped_tools(wrapper: Mapping[str, Any], *, certain: bool) -> list[tuple[Tool, bool]]:
+    """Read the tools inside a wrapper such as `{"type": "function", "function": {...}}`."""
+    for key in _WRAPPER_KEYS:
+        if isinstance(wrapper.get(key), list | tuple | Mapping):
+            declares_tools = key in _DECLARATION_KEYS or wrapper.get("type") in (key, "namespace")
+            tools = read_tools(wrapper[key], certain=certain or declares_tools)
+            if tools:
+                return tools
+    return []
+
+
+def _read_definition(definition: Mapping[str, Any], *, certain: bool) -> Tool | None:
+    name = definition.get("name")
+    if not isinstance(name, str):
+        return None
+    description = definition.get("description")
+    if not isinstance(description, str):
+        description = ""
+    schema = _find_schema(definition)
+    is_described_function = definition.get("type") == "function" and description
+    if certain or is_described_function or _describes_object(schema):
+        return Tool(name, description + _read_grammar(definition.get("format")), schema)
+    return None
 
 
 def render_tool(tool: Tool, model: Model, tokenizer_name: str) -> str:
     """The text whose tokens the provider bills for the tool."""
     if tokenizer_name != "chars4" and model.provider == "openai":
-        return declaration(tool)
+        return render_declaration(tool)
     if tokenizer_name != "chars4" and model.provider == "anthropic":
-        return _json({"description": tool.description, "name": tool.name, "parameters": tool.parameters})
-    return _json(tool._asdict())
+        return _to_json({"description": tool.description, "name": tool.name, "parameters": tool.parameters})
+    return _to_json(tool._asdict())
 
 
 def preamble_tokens(model: Model, tokenizer_name: str, *, forced: bool = False) -> int:
@@ -57,25 +81,34 @@ def preamble_tokens(model: Model, tokenizer_name: str, *, forced: bool = False) 
     if model.provider == "openai":
         return _NAMESPACE_TOKENS
     newer = _SONNET_PREAMBLES if "sonnet" in model.name or "haiku" in model.name else _OPUS_PREAMBLES
-    return next(figures for since, figures in (newer | _OLDER_PREAMBLES).items() if model.version >= since)[forced]
+    preambles = newer | _OLDER_PREAMBLES
+    version = max(since for since in preambles if since <= model.version)
+    when_optional, when_forced = preambles[version]
+    return when_forced if forced else when_optional
 
 
-def _schema(definition: Mapping[str, Any]) -> Mapping[str, Any]:
-    schema: Mapping[str, Any]
-    schema = next((definition[key] for key in _SCHEMA_KEYS if isinstance(definition.get(key), Mapping)), {})
-    nested = schema.get("json")  # by Bedrock
-    return nested if isinstance(nested, Mapping) else schema
+def _find_schema(definition: Mapping[str, Any]) -> Mapping[str, Any]:
+    for key in _SCHEMA_KEYS:
+        schema = definition.get(key)
+        if isinstance(schema, Mapping):
+            nested = schema.get("json")  # Bedrock wraps it once more
+            return nested if isinstance(nested, Mapping) else schema
+    return {}
 
 
 def _describes_object(schema: Mapping[str, Any]) -> bool:
     return schema.get("type") in ("object", "OBJECT") or isinstance(schema.get("properties"), Mapping)
 
 
-def _grammar(form: Any) -> str:
-    """The grammar of one of OpenAI's custom tools, which the model is shown."""
-    grammar = form.get("grammar", form) if isinstance(form, Mapping) else None
-    return f"\n{grammar['definition']}" if isinstance(grammar, Mapping) and "definition" in grammar else ""
+def _read_grammar(tool_format: Any) -> str:
+    """The grammar of one of OpenAI's custom tools, which the model is shown after the description."""
+    if not isinstance(tool_format, Mapping):
+        return ""
+    grammar = tool_format.get("grammar", tool_format)
+    if isinstance(grammar, Mapping) and "definition" in grammar:
+        return f"\n{grammar['definition']}"
+    return ""
 
 
-def _json(value: Mapping[str, Any]) -> str:
+def _to_json(value: Mapping[str, Any]) -> str:
     return json.dumps(value, ensure_ascii=False, skipkeys=True, default=str)  # YAML has dates
