@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from promptlint.stats.arguments import as_sent
-from promptlint.stats.messages import as_messages, read_messages
+from promptlint.stats.arguments import convert_argument
+from promptlint.stats.messages import expand_messages, read_messages
 from promptlint.stats.request import Request, read_prompt
-from promptlint.stats.shapes import as_count, one_or_more
+from promptlint.stats.shapes import as_count, as_list_or_object
 from promptlint.stats.summary import ContextStats, measure_request
 from promptlint.stats.usage import Usage, read_usage
 from promptlint.tokens.models import find_model
@@ -33,23 +33,23 @@ def estimate_context_stats(
 
     `context_window` overrides the model's. `observed` is the provider's response, or the usage in it.
     """
-    found = find_model(model or "", provider=provider or "")
-    prompts = [
-        *read_prompt("system_prompt", as_sent(system_prompt or None, "system_prompt"), "system_prompt"),
-        *read_prompt("instructions", instructions or None, "instructions"),
-        *read_prompt("skills", skill_manifest, "skill_manifest"),
-        *read_prompt("skills", skill_text, "skill_text"),
-    ]
-    history = as_messages(as_sent(messages or [], "messages"), "messages", bare_parts=found.provider == "google")
+    known_model = find_model(model or "", provider=provider or "")
+    prompts = read_prompt("system_prompt", convert_argument(system_prompt or None, "system_prompt"), "system_prompt")
+    prompts += read_prompt("instructions", instructions or None, "instructions")
+    prompts += read_prompt("skills", skill_manifest, "skill_manifest")
+    prompts += read_prompt("skills", skill_text, "skill_text")
+    history = expand_messages(
+        convert_argument(messages or [], "messages"), "messages", bare_parts=known_model.provider == "google"
+    )
     system = "\n".join(block.text for prompt in prompts for block in prompt.message.blocks)
     body = {"system": system, "messages": history}
-    definitions = one_or_more(as_sent(tools or [], "tools"), "tools")
+    definitions = as_list_or_object(convert_argument(tools or [], "tools"), "tools")
     request = Request(None, body, prompts, definitions, read_messages(history, "messages"))
     if context_window is not None:
-        found = found._replace(context_window=as_count(context_window, "context_window"))
-    usage = read_usage(as_sent(observed, "observed")) if observed else Usage()
-    stats = measure_request(request, found, tokenizer, usage).stats
-    return replace(stats, provider=provider or found.provider, model=model)
+        known_model = known_model._replace(context_window=as_count(context_window, "context_window"))
+    usage = read_usage(convert_argument(observed, "observed")) if observed else Usage()
+    stats = measure_request(request, known_model, tokenizer, usage).stats
+    return replace(stats, provider=provider or known_model.provider, model=model)
 
 
 def estimate_tool_tokens(

@@ -7,24 +7,24 @@ from typing import Any
 from promptlint.errors import PromptlintError
 
 
-def as_sent(value: Any, name: str) -> Any:
+def convert_argument(value: Any, name: str) -> Any:
     try:
-        return _json(value)
+        return _to_json_value(value)
     except RecursionError:
         raise PromptlintError(f"{name} is nested too deeply, or holds itself") from None
 
 
-def _json(value: Any) -> Any:
+def _to_json_value(value: Any) -> Any:
     if isinstance(value, (str, int, float)) or value is None:
         return value
     if isinstance(value, (dict, Mapping)):  # the first is much the faster to test
-        return {key: _json(inner) for key, inner in value.items()}
+        return {key: _to_json_value(inner) for key, inner in value.items()}
     if isinstance(value, bytes):
         return b64encode(value).decode()
     if callable(value):
         return value
     if hasattr(value, "model_dump"):
-        return _json(value.model_dump(exclude_none=True))
+        return _to_json_value(value.model_dump(exclude_none=True))
     if isinstance(value, Iterable):
-        return [_json(inner) for inner in value]
-    return _json(vars(value)) if hasattr(value, "__dict__") else value
+        return [_to_json_value(inner) for inner in value]
+    return _to_json_value(vars(value)) if hasattr(value, "__dict__") else value

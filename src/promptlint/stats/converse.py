@@ -3,7 +3,7 @@
 from typing import Any
 
 from promptlint.stats.blocks import to_json
-from promptlint.stats.shapes import Json, as_list, as_object, first, text_of
+from promptlint.stats.shapes import Json, as_list, as_object, get_first, text_of
 
 _OWN_FIELDS = ("modelId", "inferenceConfig", "toolConfig", "additionalModelRequestFields")
 _MEDIA = ("image", "video", "audio")
@@ -11,7 +11,7 @@ _OWN_BLOCKS = ("text", "toolUse", "toolResult", "document", *_MEDIA)
 
 
 def is_converse(body: Json) -> bool:
-    """It may have none of its own fields, since the model is in the URL. But its blocks have no `type`."""
+    """Whether a request is for Converse: it has a field that only Converse has, or its blocks have no `type`."""
     if not isinstance(body.get("messages"), list):
         return False
     if any(key in body for key in _OWN_FIELDS):
@@ -29,26 +29,26 @@ def as_messages_request(body: Json) -> Json:
     request = {
         "model": body.get("modelId"),
         "max_tokens": as_object(body.get("inferenceConfig"), "inferenceConfig").get("maxTokens"),
-        "system": _blocks(body.get("system"), "system"),
+        "system": _convert_blocks(body.get("system"), "system"),
         "tools": [tool for tool in tools if "cachePoint" not in tool],
-        "messages": [_message(message, f"messages[{at}]") for at, message in enumerate(body["messages"])],
+        "messages": [_convert_message(message, f"messages[{index}]") for index, message in enumerate(body["messages"])],
     }
     for kind, details in choice.items():
         request["tool_choice"] = {"type": kind, **as_object(details, "toolConfig.toolChoice")}
     return request | dict(as_object(body.get("additionalModelRequestFields"), "additionalModelRequestFields"))
 
 
-def _message(value: Any, where: str) -> Json:
+def _convert_message(value: Any, where: str) -> Json:
     message = as_object(value, where)
-    return {"role": message.get("role"), "content": _blocks(message.get("content"), f"{where}.content")}
+    return {"role": message.get("role"), "content": _convert_blocks(message.get("content"), f"{where}.content")}
 
 
-def _blocks(content: Any, where: str) -> list[Json]:
+def _convert_blocks(content: Any, where: str) -> list[Json]:
     blocks = [as_object(block, f"{where}[]") for block in as_list(content, where)]
-    return [_block(block, where) for block in blocks if "cachePoint" not in block]
+    return [_convert_block(block, where) for block in blocks if "cachePoint" not in block]
 
 
-def _block(block: Json, where: str) -> Json:
+def _convert_block(block: Json, where: str) -> Json:
     match block:
         case {"text": text}:
             return {"type": "text", "text": text}
@@ -64,24 +64,24 @@ def _block(block: Json, where: str) -> Json:
                 "input": call.get("input"),
             }
         case {"toolResult": dict(result)}:
-            content = _blocks(result.get("content"), f"{where}.toolResult.content")
+            content = _convert_blocks(result.get("content"), f"{where}.toolResult.content")
             return {"type": "tool_result", "tool_use_id": result.get("toolUseId"), "content": content}
         case {"reasoningContent": {"reasoningText": dict(thought)}}:
             return {"type": "thinking", "thinking": thought.get("text"), "signature": thought.get("signature")}
         case {"reasoningContent": {"redactedContent": data}}:
             return {"type": "redacted_thinking", "data": data}
-    return _attachment(block, where)
+    return _convert_attachment(block, where)
 
 
-def _attachment(block: Json, where: str) -> Json:
-    """Any other block stays as it is, and counts as the text that it holds."""
+def _convert_attachment(block: Json, where: str) -> Json:
+    """Convert a document or a media block. Any other block stays as it is, and counts as the text that it holds."""
     kind = next((key for key in ("document", *_MEDIA) if key in block), None)
     if kind is None:
         return block
     media = as_object(block[kind], f"{where}.{kind}")
     source = as_object(media.get("source"), f"{where}.{kind}.source")
-    if first(source, "text", "content") is not None:
-        content = source.get("text") or _blocks(source.get("content"), f"{where}.{kind}.source.content")
+    if get_first(source, "text", "content") is not None:
+        content = source.get("text") or _convert_blocks(source.get("content"), f"{where}.{kind}.source.content")
         return {"type": "document", "source": {"type": "content", "content": content}}
     media_type = f"{'application' if kind == 'document' else kind}/{text_of(media, where, 'format')}"
     return {"type": kind, "source": {"type": "base64", "media_type": media_type, "data": source.get("bytes")}}

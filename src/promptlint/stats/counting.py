@@ -13,11 +13,13 @@ from promptlint.tokens.models import Model
 from promptlint.tokens.tokenizers import Tokenizer
 
 # Encrypted text is known only by its length: (base64 characters of the envelope, and per token within it).
-_SEALED = {"anthropic": (300, 5.0), "openai": (900, 5.5)}
-_SEALED_OTHERWISE = (100, 4.8)
+_ENCRYPTED_SIZES = {"anthropic": (300, 5.0), "openai": (900, 5.5)}
+_DEFAULT_ENCRYPTED_SIZE = (100, 4.8)
 
 
-class Counter:
+class PartCounter:
+    """Counts the parts of a request as its provider bills them."""
+
     def __init__(self, request: Request, model: Model, tokenizer: Tokenizer) -> None:
         self.model = model
         self.tokenizer = tokenizer
@@ -25,52 +27,54 @@ class Counter:
         self.media_resolution = request.media_resolution
 
     def count(self, text: str) -> int:
-        return self.tokenizer.measure(text) if text else 0  # past the cache, whose keys cost more than short texts do
+        return self.tokenizer.measure(text) if text else 0  # uncached: a key costs more than a short count
 
-    def frame(self, message: Message) -> int:
+    def count_frame(self, message: Message) -> int:
+        """Count the tokens that wrap a message, such as its role."""
         frame = self.framing.result if message.role == "tool" else self.framing.message
         return frame + self.count(message.name)
 
-    def text(self, block: Block) -> int:
-        """What is shown of thinking may be a summary, so the sealed whole counts where it is longer."""
+    def count_text(self, block: Block) -> int:
+        """Count a text. Visible thinking may be only a summary, so its encrypted form counts if that is longer."""
         if not block.data:
             return self.count(block.text)
-        envelope, per_token = _SEALED.get(self.model.provider, _SEALED_OTHERWISE)
+        envelope, per_token = _ENCRYPTED_SIZES.get(self.model.provider, _DEFAULT_ENCRYPTED_SIZE)
         return max(self.count(block.text), round((len(block.data) - envelope) / per_token))
 
-    def call(self, block: Block) -> int:
+    def count_call(self, block: Block) -> int:
         if self.model.provider == "openai":
             return self.framing.call + self.count(f"{block.name} {to_json(block.value or '')}")
-        arguments = _parsed(block.value)
-        each = self.framing.argument * (len(arguments) if isinstance(arguments, dict) else 1)
-        return self.framing.call + each + self.count(f"{block.name} {flatten(arguments)}")
+        arguments = _parse_arguments(block.value)
+        argument_count = len(arguments) if isinstance(arguments, dict) else 1
+        overhead = self.framing.call + self.framing.argument * argument_count
+        return overhead + self.count(f"{block.name} {flatten(arguments)}")
 
-    def media(self, block: Block) -> int:
+    def count_media(self, block: Block) -> int:
         return media_tokens(block, self.model, self.media_resolution)
 
 
-class Chars4Counter(Counter):
+class Chars4Counter(PartCounter):
     """Gives the figures of the nagents package, for those who compare with it."""
 
     def __init__(self, request: Request, model: Model, tokenizer: Tokenizer) -> None:
         super().__init__(request, model, tokenizer)
         self.framing = Framing()
 
-    def frame(self, message: Message) -> int:
+    def count_frame(self, message: Message) -> int:
         return 4 + len(message.name) // 4 + len(message.call_id) // 4
 
-    def text(self, block: Block) -> int:
-        return max(1, super().text(block))
+    def count_text(self, block: Block) -> int:
+        return max(1, super().count_text(block))
 
-    def call(self, block: Block) -> int:
-        arguments = _parsed(block.value)
+    def count_call(self, block: Block) -> int:
+        arguments = _parse_arguments(block.value)
         return 4 + len(block.name) // 4 + (len(json.dumps(arguments, default=str)) // 4 if arguments else 0)
 
-    def media(self, block: Block) -> int:
+    def count_media(self, block: Block) -> int:
         return max(100, len(block.data) // 16) if block.data else 10
 
 
-def _parsed(arguments: Any) -> Any:
+def _parse_arguments(arguments: Any) -> Any:
     if isinstance(arguments, str):
         with suppress(ValueError):  # a custom tool takes free text
             return json.loads(arguments)

@@ -45,25 +45,25 @@ def read_edits(management: Any) -> list[Edit]:
     return [_read_edit(value, f"{where}[{at}]") for at, value in enumerate(listed)]
 
 
-def clearings(edits: Sequence[Edit], items: Sequence[Item]) -> list[Clearing]:
-    """What each edit clears, in order. With no edits, what each kind could clear."""
+def list_clearings(edits: Sequence[Edit], items: Sequence[Item]) -> list[Clearing]:
+    """Work out what each edit clears, in order. With no edits, list what each kind of edit could clear."""
     if not edits:
-        possible = clearings([Edit(CLEAR_THINKING, keep=1), Edit(CLEAR_TOOL_USES)], items)
+        possible = list_clearings([Edit(CLEAR_THINKING, keep=1), Edit(CLEAR_TOOL_USES)], items)
         return [found._replace(configured=False, applies=False) for found in possible if found.tokens]
     total = sum(item.tokens for item in items)
     results = []
     for edit in edits:
         if edit.type == CLEAR_THINKING:
-            results.append(_clear_thinking(edit, items))
+            clearing = _clear_thinking(edit, items)
         elif edit.type == CLEAR_TOOL_USES:
-            results.append(_clear_tool_uses(edit, items, total))
+            clearing = _clear_tool_uses(edit, items, total)
         elif edit.type == COMPACT:
-            history = sum(item.tokens for item in items if item.turn)
-            description = f"the history, for a summary, past {edit.trigger:,} input tokens"
-            results.append(Clearing(edit.type, True, total > (edit.trigger or 0), history, description))
+            clearing = _compact(edit, items, total)
         else:
             continue
-        total -= results[-1].tokens if results[-1].applies else 0
+        results.append(clearing)
+        if clearing.applies:
+            total -= clearing.tokens
     return results
 
 
@@ -71,22 +71,35 @@ def _read_edit(value: Any, where: str) -> Edit:
     edit = as_object(value, where)
     kind = text_of(edit, where, "type")
 
-    def number(key: str) -> int | None:
+    def read_number(key: str) -> int | None:
         return as_count(as_object(edit.get(key), f"{where}.{key}").get("value"), f"{where}.{key}.value")
 
-    def names(key: str) -> list[str]:
+    def read_names(key: str) -> list[str]:
         return [as_text(name, f"{where}.{key}[]") for name in as_list(edit.get(key), f"{where}.{key}")]
 
-    trigger, inputs = number("trigger"), edit.get("clear_tool_inputs")
+    trigger = read_number("trigger")
+    trigger_unit = "input_tokens"
+    if trigger is None:
+        trigger = _DEFAULT_TRIGGERS.get(kind)
+    elif edit["trigger"].get("type") == "tool_uses":
+        trigger_unit = "tool_uses"
+    keeps_all = edit.get("keep") in ("all", {"type": "all"})
+    inputs = edit.get("clear_tool_inputs")
     return Edit(
-        kind,
-        _DEFAULT_TRIGGERS.get(kind) if trigger is None else trigger,
-        "tool_uses" if trigger is not None and edit["trigger"].get("type") == "tool_uses" else "input_tokens",
-        "all" if edit.get("keep") in ("all", {"type": "all"}) else number("keep"),
-        number("clear_at_least") or 0,
-        names("exclude_tools"),
-        inputs if isinstance(inputs, bool) else names("clear_tool_inputs"),
+        type=kind,
+        trigger=trigger,
+        trigger_unit=trigger_unit,
+        keep="all" if keeps_all else read_number("keep"),
+        at_least=read_number("clear_at_least") or 0,
+        excluded=read_names("exclude_tools"),
+        clears_inputs=inputs if isinstance(inputs, bool) else read_names("clear_tool_inputs"),
     )
+
+
+def _compact(edit: Edit, items: Sequence[Item], total: int) -> Clearing:
+    history = sum(item.tokens for item in items if item.turn)
+    description = f"the history, for a summary, past {edit.trigger:,} input tokens"
+    return Clearing(edit.type, True, total > (edit.trigger or 0), history, description)
 
 
 def _clear_thinking(edit: Edit, items: Sequence[Item]) -> Clearing:
@@ -102,10 +115,13 @@ def _clear_thinking(edit: Edit, items: Sequence[Item]) -> Clearing:
 def _clear_tool_uses(edit: Edit, items: Sequence[Item], total: int) -> Clearing:
     uses = {item.use: item.tool for item in items if item.use is not None}
     kept = edit.keep if isinstance(edit.keep, int) else _DEFAULT_KEPT_USES
-    cleared = {use for use in sorted(uses)[: max(0, len(uses) - kept)] if uses[use] not in edit.excluded}
+    older = sorted(uses)[: max(0, len(uses) - kept)]
+    cleared = {use for use in older if uses[use] not in edit.excluded}
+    # A cleared use loses its result. It loses its call too if its tool is one of these.
     inputs = set(uses.values() if edit.clears_inputs is True else edit.clears_inputs or ())
     tokens = sum(item.tokens for item in items if item.use in cleared and (item.kind != "call" or item.tool in inputs))
-    reached = (len(uses) if edit.trigger_unit == "tool_uses" else total) > (edit.trigger or 0)
+    amount = len(uses) if edit.trigger_unit == "tool_uses" else total
+    reached = amount > (edit.trigger or 0)
     description = f"the results of {len(cleared)} of {len(uses)} tool uses"
     if edit.trigger:
         description += f", past {edit.trigger:,} {edit.trigger_unit.replace('_', ' ')}"

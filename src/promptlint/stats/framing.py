@@ -1,6 +1,6 @@
 """The tokens that providers add around a request's own text.
 
-They publish few of these figures. The others were measured on recorded requests: see docs/requests.md.
+They publish few of these figures. The others were measured on recorded requests: see docs/measurements.md.
 """
 
 from typing import NamedTuple
@@ -21,19 +21,19 @@ _ANTHROPIC_TOOLS = {
 
 
 class Framing(NamedTuple):
-    """Tokens for each..."""
+    """How many tokens a provider adds for each of these."""
 
     request: int = 0
     message: int = 0
-    system: int = 0  # system prompt
-    call: int = 0
-    argument: int = 0
-    result: int = 0
-    tools: int = 0  # request with tools, beyond their preamble
-    more_tools: int = 0  # list of tools within the conversation
-    deferring: int = 0  # request with deferred tools
-    schema: int = 0  # request with an output schema
-    thinking: int = 0  # request with thinking on
+    system: int = 0  # each system prompt
+    call: int = 0  # each tool call
+    argument: int = 0  # each argument of a call
+    result: int = 0  # each tool result
+    tools: int = 0  # a request with tools, beyond their preamble
+    more_tools: int = 0  # each list of tools within the conversation
+    deferring: int = 0  # a request with deferred tools
+    schema: int = 0  # a request with an output schema
+    thinking: int = 0  # a request with thinking on
 
 
 def framing_of(model: Model, request: Request) -> Framing:
@@ -44,13 +44,15 @@ def framing_of(model: Model, request: Request) -> Framing:
         return Framing(request=4, message=3, call=33, argument=12, result=16, schema=135, thinking=thinking)
     if model.provider == "google":
         return Framing(message=1, call=8, argument=2, result=10)
-    reasons = model.version >= (5, 0) or model.name.startswith("o")
-    tools = 82 if reasons and request.api == "chat" else 0
-    return Framing(2 if reasons else 3, message=4, system=4, call=6, result=6, tools=tools, more_tools=90, schema=5)
+    is_reasoning_model = model.version >= (5, 0) or model.name.startswith("o")
+    tools = 82 if is_reasoning_model and request.api == "chat" else 0
+    return Framing(
+        2 if is_reasoning_model else 3, message=4, system=4, call=6, result=6, tools=tools, more_tools=90, schema=5
+    )
 
 
 def is_dated(kind: str) -> bool:
-    """Anthropic's own tools have a name like any other, but a type such as bash_20250124."""
+    """Whether a tool's type ends in a date, like bash_20250124. Only Anthropic's own tools have such a type."""
     return kind[-8:].isdigit()
 
 
@@ -62,7 +64,9 @@ def built_in_tokens(kind: str, model: Model) -> int | None:
     newer = model.version >= (4, 7)
     if kind.startswith("tool_search_tool"):
         return 260 if newer else 205
-    return (325 if newer else 244) if kind == "bash" else _ANTHROPIC_TOOLS.get(kind)
+    if kind == "bash":
+        return 325 if newer else 244
+    return _ANTHROPIC_TOOLS.get(kind)
 
 
 def thinking_kept_since(model: Model, request: Request, last_turn: int) -> int:

@@ -48,18 +48,18 @@ def media_tokens(block: Block, model: Model, media_resolution: str) -> int:
     """`media_resolution` is the request's, which the block's own overrides."""
     kind = block.name.partition("/")[0]
     size = len(block.data) * 3 // 4
-    resolution = _resolution(model, block.value, media_resolution)
+    resolution = _pick_resolution(model, block.value, media_resolution)
     if kind == "image" and model.provider == "google":
-        return resolution.image or _GEMINI_TILE_TOKENS * _gemini_tiles(*_pixels(block.data))
+        return resolution.image or _GEMINI_TILE_TOKENS * _count_gemini_tiles(*_read_image_size(block.data))
     if kind == "image":
-        return _image_tokens(model, *_pixels(block.data), block.value)
+        return _count_image_tokens(model, *_read_image_size(block.data), block.value)
     if kind == "audio":
         rate = 32 if model.provider == "google" else 10
         return rate * max(1, ceil(_audio_seconds(_decode(block.data))))
     if kind == "video":
         return (resolution.frame + 32) * max(1, ceil(size / _VIDEO_BYTES_PER_SECOND))  # with its sound
     if block.name == "application/pdf":
-        pages = _pdf_pages(_decode(block.data)) or max(1, round(size / _BYTES_PER_PAGE))
+        pages = _count_pdf_pages(_decode(block.data)) or max(1, round(size / _BYTES_PER_PAGE))
         return pages * _TOKENS_PER_PAGE.get(model.provider, resolution.page)
     return max(1, size // 4)
 
@@ -71,8 +71,8 @@ def image_surcharge(billed: int, model: Model) -> int:
     return billed - round(billed * _USUAL_TILE_TOKENS[0] / _TILE_TOKENS["gpt-4o-mini"][0])
 
 
-def _resolution(model: Model, *settings: object) -> _Resolution:
-    """By the first setting that names a level. Gemini 2's default stands in for other providers."""
+def _pick_resolution(model: Model, *settings: object) -> _Resolution:
+    """Pick Gemini's token counts by the first setting that names a level. Other providers get Gemini 2's default."""
     if model.provider != "google":
         return _GEMINI_2[""]
     table = _GEMINI_3 if model.version >= (3, 0) else _GEMINI_2
@@ -80,7 +80,7 @@ def _resolution(model: Model, *settings: object) -> _Resolution:
     return table[next((level for level in levels if level in table), "")]
 
 
-def _gemini_tiles(width: float, height: float) -> int:
+def _count_gemini_tiles(width: float, height: float) -> int:
     if max(width, height) <= 384:
         return 1
     side = min(768, max(256, min(width, height) // 1.5))
@@ -95,41 +95,43 @@ def _decode(data: str) -> bytes:
 
 
 def _audio_seconds(audio: bytes) -> float:
-    """WAV is not compressed, so its header must give the rate. A streamed one does not know its own length."""
+    """Measure a WAV file by its header, or guess from the size. A streamed WAV's header overstates its length."""
     with suppress(wave.Error, EOFError, RuntimeError, ZeroDivisionError), wave.open(BytesIO(audio)) as sound:
         frames = min(sound.getnframes(), len(audio) // (sound.getnchannels() * sound.getsampwidth()))
         return float(frames / sound.getframerate())
     return len(audio) / _AUDIO_BYTES_PER_SECOND
 
 
-def _pdf_pages(pdf: bytes) -> int:
-    """Since PDF 1.5, the pages may be listed within compressed object streams."""
-    parts, room = [pdf], _MAX_INFLATED_BYTES
+def _count_pdf_pages(pdf: bytes) -> int:
+    """Count the page objects of a PDF. Since PDF 1.5, they may be inside compressed object streams."""
+    parts, remaining_bytes = [pdf], _MAX_INFLATED_BYTES
     for chunk in pdf.split(b"/ObjStm")[1:]:
         stream = chunk.partition(b"stream")[2].lstrip(b"\r\n")
-        if room > 0:
+        if remaining_bytes > 0:
             with suppress(zlib.error):
-                parts.append(zlib.decompressobj().decompress(stream, room))
-                room -= len(parts[-1])
+                parts.append(zlib.decompressobj().decompress(stream, remaining_bytes))
+                remaining_bytes -= len(parts[-1])
     return sum(len(re.findall(rb"/Type\s?/Page\b", part)) for part in parts)
 
 
-def _pixels(data: str) -> tuple[float, float]:
+def _read_image_size(data: str) -> tuple[float, float]:
     import imagesize  # type: ignore[import-untyped]
 
     width, height = imagesize.get(BytesIO(_decode(data)))
     return (width, height) if 0 < min(width, height) <= max(width, height) < 2**32 else _USUAL_IMAGE
 
 
-def _image_tokens(model: Model, width: float, height: float, detail: object) -> int:
-    """By each provider's vision guide."""
+def _count_image_tokens(model: Model, width: float, height: float, detail: object) -> int:
+    """Count an image as Anthropic's or OpenAI's vision guide says: in patches or, for older OpenAI models, in tiles."""
     if model.provider == "anthropic":
         edge, most = (2576, 4784) if model.version >= (4, 7) else (1568, 1568)
         scale = min(1, edge / max(width, height))
-        return _patches(width * scale, height * scale, 28, most)
+        return _count_patches(width * scale, height * scale, 28, most)
     factors = [factor for name, factor in _PATCH_FACTORS.items() if model.name.startswith(name)]
     if factors or model.version >= (5, 2):
-        return ceil(max(factors, default=1.2) * _patches(width, height, 32, 10_000 if detail == "original" else 1536))
+        return ceil(
+            max(factors, default=1.2) * _count_patches(width, height, 32, 10_000 if detail == "original" else 1536)
+        )
     scale = min(1, 2048 / max(width, height), 768 / min(width, height))
     tiles = 0 if detail == "low" else ceil(width * scale / 512) * ceil(height * scale / 512)
     known = (tokens for name, tokens in _TILE_TOKENS.items() if model.name.startswith(name))
@@ -137,6 +139,7 @@ def _image_tokens(model: Model, width: float, height: float, detail: object) -> 
     return base + per_tile * tiles
 
 
-def _patches(width: float, height: float, side: int, most: int) -> int:
+def _count_patches(width: float, height: float, side: int, most: int) -> int:
+    """Count the squares of `side` pixels that cover an image, once it is scaled down to at most `most` of them."""
     scale = min(1, sqrt(most * side * side / (width * height)))
     return min(most, ceil(width * scale / side) * ceil(height * scale / side))

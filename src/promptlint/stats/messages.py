@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from promptlint.errors import PromptlintError
 from promptlint.stats.blocks import Block, read_call, read_content, read_part
-from promptlint.stats.shapes import Json, as_list, as_object, one_or_more, text_of
+from promptlint.stats.shapes import Json, as_list, as_list_or_object, as_object, text_of
 
 _ROLES = {"model": "assistant", "function": "tool", "developer": "system", "": "user"}
 _OWN_OUTPUTS = ("function_call_output", "custom_tool_call_output")
@@ -20,30 +20,33 @@ class Message(NamedTuple):
     call_id: str = ""  # of the call that a tool message answers
 
 
-def as_messages(value: Any, key: str, *, bare_parts: bool) -> Sequence[Any]:
-    """Spells out the short forms: a string is a message of the user's, and so to Gemini's SDK are `bare_parts`."""
+def expand_messages(value: Any, key: str, *, bare_parts: bool) -> Sequence[Any]:
+    """Expand the short forms that SDKs accept into a list of messages.
+
+    A string is one user message. With `bare_parts`, as in Gemini's SDK, so is a part that has no message around it.
+    """
     if isinstance(value, str):
         return [{"role": "user", "content": value}]
-    return [{"parts": item} if bare_parts and _is_part(item) else item for item in one_or_more(value, key)]
+    return [{"parts": item} if bare_parts and _is_part(item) else item for item in as_list_or_object(value, key)]
 
 
 def read_messages(values: Sequence[Any], key: str) -> list[Message]:
     """One message for each tool result, wherever the format puts those, and one for each other message."""
     items = [as_object(value, f"{key}[{at}]") for at, value in enumerate(values)]
     last_user = max((at for at, item in enumerate(items) if item.get("role") == "user"), default=0)
-    return [
-        message
-        for at, item in enumerate(items)
-        if at >= last_user or item.get("clear_at") != "next_user_message"
-        for message in _read(item, f"{key}[{at}]")
-    ]
+    messages: list[Message] = []
+    for at, item in enumerate(items):
+        is_cleared = at < last_user and item.get("clear_at") == "next_user_message"
+        if not is_cleared:
+            messages.extend(_read_message(item, f"{key}[{at}]"))
+    return messages
 
 
 def _is_part(item: Any) -> bool:
     return not (isinstance(item, dict) and ("parts" in item or "role" in item))
 
 
-def _read(item: Json, where: str) -> Iterator[Message]:
+def _read_message(item: Json, where: str) -> Iterator[Message]:
     kind, role = text_of(item, where, "type"), text_of(item, where, "role")
     call_id = text_of(item, where, "tool_call_id", "call_id")
     if kind.endswith("_call_output"):
@@ -53,14 +56,18 @@ def _read(item: Json, where: str) -> Iterator[Message]:
         role = role or ("tool" if kind.endswith("_output") else "assistant")
         yield Message(_ROLES.get(role, role), read_part(item, where), where, "", call_id if role == "tool" else "")
     elif role or "parts" in item:
-        message = Message(_ROLES.get(role, role), _blocks(item, where), where, text_of(item, where, "name"), call_id)
-        has_results = any(block.kind == "result" for block in message.blocks)
-        yield from _split_at_results(message) if has_results else [message]
+        message = Message(
+            _ROLES.get(role, role), _read_blocks(item, where), where, text_of(item, where, "name"), call_id
+        )
+        if any(block.kind == "result" for block in message.blocks):
+            yield from _split_at_results(message)
+        else:
+            yield message
     else:
         raise PromptlintError(f'{where} is not a message: it needs a "role"')
 
 
-def _blocks(message: Json, where: str) -> list[Block]:
+def _read_blocks(message: Json, where: str) -> list[Block]:
     key = "parts" if "parts" in message else "content"
     blocks = read_content(message.get(key), f"{where}.{key}")
     if refusal := text_of(message, where, "refusal"):

@@ -13,11 +13,12 @@ from promptlint.tokens.apportion import apportion
 from promptlint.tokens.tools import read_tools
 
 _COUNTED = ("system", "messages", "tool_choice", "thinking", "output_config", "output_format", "mcp_servers")
+_HISTORY = "history"  # the group of every item that is not in a prompt or the tools
 _CLIENT_TOOLS = ("bash", "browser", "computer", "memory", "text_editor")  # Anthropic's own, but run by the caller
 
 
 def fit_to_api(request: Request, items: Sequence[Item], api: ApiTokenizer) -> tuple[list[Item], list[str]]:
-    """The items, and notes on those that keep their estimate: the API refuses to count server tools."""
+    """Scale estimated items to the API's counts. Also returns notes on server tools, which the API refuses to count."""
     if request.api not in ("messages", "converse", None):
         raise PromptlintError("the api tokenizer counts only Anthropic Messages requests: use --tokenizer exact")
     server_tools = {f"tools[{at}]": tool["type"] for at, tool in enumerate(request.tools) if _is_server_tool(tool)}
@@ -36,37 +37,55 @@ def _is_server_tool(tool: Any) -> bool:
 
 
 def _fit(request: Request, items: Sequence[Item], api: ApiTokenizer) -> list[Item]:
-    """The total, the tools and each prompt come from the API. The items within them keep their proportions."""
-    tools = {"tools": [found for value in request.tools for found in _for_anthropic(value)]} if request.tools else {}
-    body = {key: request.body[key] for key in _COUNTED if request.body.get(key)} | tools
-    betas = request.betas or ()
-    if any(edit.type == COMPACT for edit in request.edits):  # its blocks need it; the other edits would lower the count
-        body["context_management"] = {"edits": [{"type": COMPACT}]}
-        betas = betas or [COMPACT_BETA]  # a saved body lacks the header that was sent with it
-
-    totals = {
-        prompt.message.where: api.count("\n".join(block.text for block in prompt.message.blocks))
-        for prompt in request.prompts
-    }
-    if tools:
-        choice = {"tool_choice": body["tool_choice"]} if "tool_choice" in body else {}
-        totals["tools"] = api.count_added(tools | choice, betas)
-    whole = api.count_request(body, betas) if request.messages else sum(totals.values())
-    totals[""] = max(0, whole - sum(totals.values()))
-
+    """Scale each group of items to its count from the API. Within a group, items keep their proportions."""
+    total, group_totals = _count_groups(request, api)
     groups: dict[str, list[Item]] = {}
     for item in items:
         key = "tools" if item.where.startswith("tools") else item.where
-        groups.setdefault(key if key in totals else "", []).append(item)
+        if key not in group_totals:
+            key = _HISTORY
+        groups.setdefault(key, []).append(item)
+
     fitted = []
-    for group, total in zip(groups.values(), apportion(whole, [totals[key] for key in groups]), strict=True):
-        shares = apportion(total, [item.tokens for item in group])
+    scaled_totals = apportion(total, [group_totals[key] for key in groups])
+    for group, group_total in zip(groups.values(), scaled_totals, strict=True):
+        shares = apportion(group_total, [item.tokens for item in group])
         fitted += [item._replace(tokens=share) for item, share in zip(group, shares, strict=True)]
     return fitted
 
 
-def _for_anthropic(value: Any) -> list[Any]:
-    if _is_server_tool(value):  # an empty stand-in keeps the tool preamble, and what `tool_choice` names
+def _count_groups(request: Request, api: ApiTokenizer) -> tuple[int, dict[str, int]]:
+    """Ask the API for the total, and for each prompt and the tools. The history gets the remainder."""
+    body, betas = _build_body(request)
+    totals = {}
+    for prompt in request.prompts:
+        totals[prompt.message.where] = api.count("\n".join(block.text for block in prompt.message.blocks))
+    if request.tools:
+        tool_fields: dict[str, Any] = {key: body[key] for key in ("tools", "tool_choice") if key in body}
+        totals["tools"] = api.count_added(tool_fields, betas)
+    fixed = sum(totals.values())
+    total = api.count_request(body, betas) if request.messages else fixed
+    totals[_HISTORY] = max(0, total - fixed)
+    return total, totals
+
+
+def _build_body(request: Request) -> tuple[dict[str, Any], Sequence[str]]:
+    """Return the body to send to count_tokens, and the betas that it needs."""
+    body = {key: request.body[key] for key in _COUNTED if request.body.get(key)}
+    if request.tools:
+        body["tools"] = []
+        for tool in request.tools:
+            body["tools"] += _convert_tool(tool)
+    betas = request.betas or ()
+    # Compaction blocks need their edit. The other edits are left out, since they would lower the count.
+    if any(edit.type == COMPACT for edit in request.edits):
+        body["context_management"] = {"edits": [{"type": COMPACT}]}
+        betas = betas or [COMPACT_BETA]  # a saved body lacks the header that was sent with it
+    return body, betas
+
+
+def _convert_tool(value: Any) -> list[Any]:
+    if _is_server_tool(value):  # an empty placeholder keeps the tool preamble, and what `tool_choice` names
         return [{"name": value.get("name") or value["type"], "input_schema": {"type": "object"}}]
     if "input_schema" in value or is_dated(value.get("type") or "") or value.get("type") == "mcp_toolset":
         return [value]

@@ -1,14 +1,15 @@
 """Reads a saved request of any of the five APIs into one form."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any, Literal, NamedTuple
 
 from promptlint.errors import PromptlintError
 from promptlint.stats.blocks import read_content
 from promptlint.stats.converse import as_messages_request, is_converse
 from promptlint.stats.edits import Edit, read_edits
-from promptlint.stats.messages import Message, as_messages, read_messages
-from promptlint.stats.shapes import Json, as_count, as_list, as_object, as_text, first, one_or_more, text_of
+from promptlint.stats.messages import Message, expand_messages, read_messages
+from promptlint.stats.shapes import Json, as_count, as_list, as_list_or_object, as_object, as_text, get_first, text_of
 from promptlint.tokens.models import find_model
 
 Api = Literal["messages", "chat", "responses", "gemini", "converse"]
@@ -55,41 +56,58 @@ class Request(NamedTuple):
 
 
 def read_request(saved: Any) -> Request:
+    """Read the parsed JSON of a request to any of the APIs."""
     body = _unwrap(saved)
-    api = _api_of(body)
+    api = _detect_api(body)
     if api == "converse":
         body = as_messages_request(body)
-    key = {"responses": "input", "gemini": "contents"}.get(api, "messages")
-    from_gemini_sdk = api == "gemini" and "model" in body  # the REST API has the model in its URL
-    messages = read_messages(as_messages(body.get(key), key, bare_parts=from_gemini_sdk), key)
-    # Gemini's SDK puts in `config` what its REST API has at the top and in `generationConfig`.
-    fields = {**body, **as_object(first(body, "generationConfig", "generation_config", "config"), "generationConfig")}
-    fields |= as_object(body.get("extra_body"), "extra_body")
-    prompts = [prompt for key, component in _PROMPTS.items() for prompt in read_prompt(component, fields.get(key), key)]
-    leading = next((at for at, message in enumerate(messages) if message.role != "system"), len(messages))
-    tools, choice = first(fields, "tools", "functions"), fields.get("tool_choice")
-    thinking, reasoning = as_object(fields.get("thinking"), "thinking"), as_object(fields.get("reasoning"), "reasoning")
+    system_messages, history = _read_conversation(body, api)
+    fields = _collect_fields(body)
+    prompts = []
+    for key, component in _PROMPTS.items():
+        prompts += read_prompt(component, fields.get(key), key)
+    prompts += [Prompt("system_prompt", message) for message in system_messages]
+    choice = fields.get("tool_choice")
+    thinking = as_object(fields.get("thinking"), "thinking")
+    reasoning = as_object(fields.get("reasoning"), "reasoning")
     return Request(
-        api,
-        body,
-        prompts + [Prompt("system_prompt", message) for message in messages[:leading]],
-        one_or_more(tools, "tools"),
-        messages[leading:],
-        model=as_text(first(body, "model") or first(saved, "model", "modelId"), "model"),
-        max_output_tokens=as_count(first(fields, *OUTPUT_LIMITS), "max_tokens"),
+        api=api,
+        body=body,
+        prompts=prompts,
+        tools=as_list_or_object(get_first(fields, "tools", "functions"), "tools"),
+        messages=history,
+        model=as_text(get_first(body, "model") or get_first(saved, "model", "modelId"), "model"),
+        max_output_tokens=as_count(get_first(fields, *OUTPUT_LIMITS), "max_tokens"),
         forces_tool=isinstance(choice, dict) and choice.get("type") in ("any", "tool"),
         thinking=as_text(thinking.get("type") or reasoning.get("context"), "thinking.type"),
-        output_schema=_output_schema(fields),
+        output_schema=_read_output_schema(fields),
         edits=read_edits(fields.get("context_management")) if api in ("messages", "converse") else (),
-        betas=_betas(fields),
+        betas=_read_betas(fields),
         stored=[key for key in _STORED if fields.get(key) and fields[key] != {"type": "create"}],
         truncates=fields.get("truncation") == "auto",
         media_resolution=text_of(fields, "generationConfig", "mediaResolution", "media_resolution"),
     )
 
 
+def _read_conversation(body: Json, api: Api) -> tuple[list[Message], list[Message]]:
+    """Return the system messages that open the conversation, and the rest of it."""
+    key = {"responses": "input", "gemini": "contents"}.get(api, "messages")
+    from_gemini_sdk = api == "gemini" and "model" in body  # the REST API has the model in its URL
+    messages = read_messages(expand_messages(body.get(key), key, bare_parts=from_gemini_sdk), key)
+    system_messages = list(takewhile(lambda message: message.role == "system", messages))
+    return system_messages, messages[len(system_messages) :]
+
+
+def _collect_fields(body: Json) -> Json:
+    """Merge the body's fields with those that Gemini nests in its config, and an SDK in `extra_body`."""
+    fields = dict(body)
+    fields.update(as_object(get_first(body, "generationConfig", "generation_config", "config"), "generationConfig"))
+    fields.update(as_object(body.get("extra_body"), "extra_body"))
+    return fields
+
+
 def read_prompt(component: str, content: Any, where: str) -> list[Prompt]:
-    """One, or none if it is empty."""
+    """Read content as a list of one prompt, or of none if it is empty."""
     blocks = read_content(content, where)
     return [Prompt(component, Message("system", blocks, where))] if blocks else []
 
@@ -109,7 +127,8 @@ def _is_request(body: Json) -> bool:
     return any(isinstance(body.get(key), list | dict) for key in ("messages", "input", "contents"))
 
 
-def _api_of(body: Json) -> Api:
+def _detect_api(body: Json) -> Api:
+    """Tell the APIs apart by their fields. Anthropic's and OpenAI's can look alike, and then the model decides."""
     if is_converse(body):
         return "converse"
     if "messages" not in body:
@@ -126,15 +145,15 @@ def _api_of(body: Json) -> Api:
     return "messages" if claude or any("input_schema" in tool for tool in tools) else "chat"
 
 
-def _output_schema(fields: Json) -> Any:
-    form = first(fields, "response_format", "output_format")
-    form = form or as_object(first(fields, "output_config", "text"), "output_config").get("format")
+def _read_output_schema(fields: Json) -> Any:
+    form = get_first(fields, "response_format", "output_format")
+    form = form or as_object(get_first(fields, "output_config", "text"), "output_config").get("format")
     form = as_object(form, "the output format")
     return as_object(form.get("json_schema", form), "json_schema").get("schema")
 
 
-def _betas(fields: Json) -> list[str] | None:
+def _read_betas(fields: Json) -> list[str] | None:
     if header := as_object(fields.get("extra_headers"), "extra_headers").get("anthropic-beta"):
         return [beta.strip() for beta in as_text(header, "anthropic-beta").split(",")]  # it replaces the SDK's own
-    shown = first(fields, "betas", "anthropic_beta")  # the second is Bedrock's
+    shown = get_first(fields, "betas", "anthropic_beta")  # the second is Bedrock's
     return None if shown is None else [as_text(beta, "betas[]") for beta in as_list(shown, "betas")]

@@ -32,7 +32,8 @@ class SavedFile(NamedTuple):
 
     def line_of(self, *strings: str) -> int:
         """The first line with one of these as a whole JSON string, or 1."""
-        found = [at for string in strings if (at := self.content.find(f'"{string}"'.encode())) >= 0]
+        offsets = [self.content.find(f'"{string}"'.encode()) for string in strings]
+        found = [offset for offset in offsets if offset >= 0]
         return self.content.count(b"\n", 0, min(found, default=0)) + 1
 
 
@@ -45,7 +46,7 @@ class SavedRequest(NamedTuple):
 
 
 def read_file(path: str) -> SavedFile:
-    """`-` is standard input."""
+    """Read a file or, for `-`, standard input."""
     if path == "-":
         saved = SavedFile("<stdin>", sys.stdin.buffer.read(MAX_BYTES + 1))
     else:

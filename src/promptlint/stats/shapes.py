@@ -1,4 +1,4 @@
-"""Takes typed values out of data of unknown shape, or says where it differs from what was expected."""
+"""Reads typed values from JSON of unknown shape. `where` is a value's path, which errors name. null reads as empty."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -39,8 +39,8 @@ def as_list(value: Any, where: str) -> Sequence[Any]:
     raise mismatch(where, "a list", value)
 
 
-def one_or_more(value: Any, where: str) -> Sequence[Any]:
-    """Gemini takes one object where a list of them is due."""
+def as_list_or_object(value: Any, where: str) -> Sequence[Any]:
+    """Read a list. A single object counts as a list of one, as it does for Gemini."""
     return [value] if isinstance(value, dict) else as_list(value, where)
 
 
@@ -60,7 +60,7 @@ def as_count(value: Any, where: str) -> int | None:
     raise PromptlintError(f"{where} must be a whole number that is not negative")
 
 
-def first(value: Json, *keys: str) -> Any:
+def get_first(value: Json, *keys: str) -> Any:
     """The value of whichever key is set: providers differ in their names, and Gemini takes two spellings of each."""
     for key in keys:
         if value.get(key) is not None:
@@ -71,6 +71,7 @@ def first(value: Json, *keys: str) -> Any:
 def text_of(value: Json, where: str, *keys: str) -> str:
     """The string under whichever key is set, or an empty one."""
     for key in keys:
-        if (found := value.get(key)) is not None:
+        found = value.get(key)
+        if found is not None:
             return found if type(found) is str else as_text(found, f"{where}.{key}")
     return ""

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 from promptlint.cache import Cache
 from promptlint.model import ContextComponent, components
-from promptlint.stats.edits import COMPACT, Clearing, clearings
+from promptlint.stats.edits import COMPACT, Clearing, list_clearings
 from promptlint.stats.itemize import itemize
+from promptlint.stats.items import Item
 from promptlint.stats.media import image_surcharge
 from promptlint.stats.remote import fit_to_api
 from promptlint.stats.request import PROVIDERS, Request
@@ -17,6 +18,7 @@ from promptlint.tokens import tokenizer_for
 from promptlint.tokens.api import ApiTokenizer
 from promptlint.tokens.models import Model, find_model
 from promptlint.tokens.prices import Price, price_of
+from promptlint.tokens.tokenizers import Tokenizer
 
 LARGEST = 8
 
@@ -52,7 +54,7 @@ class ContextStats:
 
     def as_dict(self) -> dict[str, Any]:
         """The same fields, ready for JSON."""
-        return {field.name: _plain(getattr(self, field.name)) for field in fields(self)}
+        return {field.name: _to_json_value(getattr(self, field.name)) for field in fields(self)}
 
 
 class Measured(NamedTuple):
@@ -81,7 +83,7 @@ class Measured(NamedTuple):
 
 
 def model_of(request: Request, name: str = "", extra: Mapping[str, Mapping[str, Any]] = {}) -> Model:
-    """The model that is named, or else the request's. The request's format says whose an unknown one is."""
+    """Look up the named model or, without a name, the request's. An unknown one gets the provider of the format."""
     return find_model(name or request.model, extra, provider=PROVIDERS.get(request.api or "", ""))
 
 
@@ -93,25 +95,25 @@ def measure_request(
     largest: int | None = LARGEST,
     cache: Cache | None = None,
 ) -> Measured:
-    """`largest` is how many items to list; None lists all."""
+    """Count a request and work out its figures. `largest` is how many items to list; None lists all."""
     tokenizer = tokenizer_for(tokenizer_name, model, cache)
-    if isinstance(tokenizer, ApiTokenizer):
-        proportions, _ = itemize(request, model, tokenizer_for("estimate", model))
-        items, notes = fit_to_api(request, proportions, tokenizer)
-    else:
-        items, notes = itemize(request, model, tokenizer)
-    if model.stand_in and tokenizer_name in ("estimate", "exact"):
-        notes.insert(0, model.stand_in)
+    items, notes = _count_items(request, model, tokenizer)
+    method = tokenizer.name
+    if tokenizer.name in ("estimate", "exact"):  # these follow the model's family
+        method += f" ({tokenizer.family})"
+        if model.stand_in:
+            notes.insert(0, model.stand_in)
     if model.max_output_tokens and (request.max_output_tokens or 0) > model.max_output_tokens:
         notes.append(f"the request asks for more output than {model.name}'s limit of {model.max_output_tokens:,}")
     tokens: Counter[str] = Counter()
     for item in items:
         tokens[item.component] += item.tokens
     total, window = tokens.total(), model.context_window
-    images = sum(item.tokens for item in items if item.kind == "media" and item.label.startswith("image"))
-    surcharge = 0 if tokenizer_name == "chars4" else image_surcharge(images, model)
+    surcharge = _count_surcharge(items, model, tokenizer)
     if surcharge:
         notes.append(f"{surcharge:,} of the tokens that {model.name} bills for images are taken to need no room")
+
+    can_clear = model.provider == "anthropic" or request.edits
     listed = sorted(items, key=lambda item: -item.tokens)[:largest]
     stats = ContextStats(
         components=components(tokens),
@@ -123,16 +125,32 @@ def measure_request(
         observed_cached_tokens=usage.cached_tokens,
         provider=model.provider,
         model=model.name,
-        estimate_method=tokenizer.name + (f" ({tokenizer.family})" if tokenizer.name in ("estimate", "exact") else ""),
+        estimate_method=method,
         largest=tuple(LargeItem(item.label, item.where, item.component, item.tokens) for item in listed),
-        clearings=tuple(clearings(request.edits, items)) if model.provider == "anthropic" or request.edits else (),
+        clearings=tuple(list_clearings(request.edits, items)) if can_clear else (),
         price=price_of(model, total),
         notes=tuple(notes),
     )
-    return Measured(request, model, usage, stats, sum(item.tokens for item in items if not item.turn), surcharge)
+    fixed_tokens = sum(item.tokens for item in items if not item.turn)
+    return Measured(request, model, usage, stats, fixed_tokens, surcharge)
 
 
-def _plain(value: Any) -> Any:
+def _count_items(request: Request, model: Model, tokenizer: Tokenizer) -> tuple[list[Item], list[str]]:
+    """Return the counted items and notes on them. The API gives only totals, so estimates are scaled to those."""
+    if isinstance(tokenizer, ApiTokenizer):
+        estimates, _ = itemize(request, model, tokenizer_for("estimate", model))
+        return fit_to_api(request, estimates, tokenizer)
+    return itemize(request, model, tokenizer)
+
+
+def _count_surcharge(items: list[Item], model: Model, tokenizer: Tokenizer) -> int:
+    if tokenizer.name == "chars4":
+        return 0
+    images = sum(item.tokens for item in items if item.kind == "media" and item.label.startswith("image"))
+    return image_surcharge(images, model)
+
+
+def _to_json_value(value: Any) -> Any:
     if hasattr(value, "_asdict"):
         return value._asdict()
-    return [_plain(inner) for inner in value] if isinstance(value, tuple) else value
+    return [_to_json_value(inner) for inner in value] if isinstance(value, tuple) else value
