@@ -6,24 +6,30 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-PATIENCE_SECONDS = 1.0
+_DELAY_SECONDS = 1.0  # before the line first appears
+_REDRAW_SECONDS = 0.2
 
 
 class _State:
+    """What the progress line shows. The main thread writes it, and the drawing thread reads it."""
+
     stage = "listing files"
     done = 0
 
 
 def stage(name: str) -> None:
+    """Start a new stage of work, and reset the count."""
     _State.stage, _State.done = name, 0
 
 
 def tick() -> None:
+    """Count one more item of the current stage."""
     _State.done += 1
 
 
 @contextmanager
 def shown() -> Iterator[None]:
+    """Show progress on stderr while the block runs, if stderr is a terminal."""
     if not sys.stderr.isatty():
         yield
         return
@@ -40,7 +46,9 @@ def shown() -> Iterator[None]:
 def _draw(finished: threading.Event) -> None:
     started = time.monotonic()
     width = 0
-    while not finished.wait(0.2 if width else PATIENCE_SECONDS):
+    delay = _DELAY_SECONDS
+    while not finished.wait(delay):
+        delay = _REDRAW_SECONDS
         done = f" {_State.done:,}" if _State.done else ""
         line = f"{_State.stage}{done} ({time.monotonic() - started:.0f} s)"
         width = max(width, len(line))

@@ -1,10 +1,11 @@
-"""Every write to the user's files. A failure or a kill leaves a file as it was, or whole."""
+"""Every write to the user's files. After a failure or a kill, a file has either its old content or all of the new."""
 
 import os
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from hashlib import sha256
+from io import BytesIO
 
 from promptlint.errors import PromptlintError
 
@@ -43,22 +44,25 @@ def why_unwritable(absolute: str) -> str:
 
 
 def replace_file(root: str, path: str, old: bytes, new: bytes) -> None:
-    """Replace a file of the repository that still holds `old`. A link to it stays a link. Hold the lock."""
+    """Replace a file of the repository, provided that it still holds `old`. A link to it stays a link.
+
+    The caller must be inside `locked(root)`.
+    """
     target = os.path.realpath(os.path.join(root, path))
     if not target.startswith(os.path.join(root, "")):
         raise PromptlintError(f"{path} leads outside the repository")
-    with _reporting_failure(path):
+    with _explain_os_errors(path):
         if reason := why_unwritable(target):
             raise PromptlintError(f"{path} {reason}; it was left as it is")
-        with _replacing(target, new), open(target, "rb") as current:
+        with _replace_atomically(target, new), open(target, "rb") as current:
             if current.read() != old:
                 raise PromptlintError(f"{path} changed meanwhile and was left as it is; run the command again")
 
 
 def create_file(root: str, path: str, content: bytes) -> None:
-    """Make a new file in an existing folder of the repository. Hold the lock."""
+    """Create a file in an existing folder of the repository. The caller must be inside `locked(root)`."""
     target = os.path.normpath(os.path.join(root, path))
-    with _reporting_failure(path), _replacing(target, content):
+    with _explain_os_errors(path), _replace_atomically(target, content):
         if os.path.lexists(target):
             raise PromptlintError(f"{path} exists already and was left as it is")
 
@@ -66,17 +70,18 @@ def create_file(root: str, path: str, content: bytes) -> None:
 def write_file(file: str, content: bytes) -> None:
     """Make or replace a file that the user named, and the folders above it. A link to it stays a link."""
     target = os.path.realpath(file)
-    with _reporting_failure(file):
+    with _explain_os_errors(file):
         if os.path.exists(target) and (reason := why_unwritable(target)):
             raise PromptlintError(f"{file} {reason}; it was left as it is")
         os.makedirs(os.path.dirname(target), exist_ok=True)
-        with _replacing(target, content, draft=draft_of(f"{target}{os.getpid()}")):  # no lock is held
+        draft = draft_of(f"{target}{os.getpid()}")  # no lock is held, so each process needs its own
+        with _replace_atomically(target, content, draft):
             pass
 
 
 def write_report(file: str, content: bytes) -> None:
-    """Write in place, since `file` may be a pipe, a device or a mount. A report can be made again."""
-    with _reporting_failure(file):
+    """Write a report in place, not atomically: `file` may be a pipe, a device or a mount, and can be made again."""
+    with _explain_os_errors(file):
         if os.path.isfile(file) and _is_read_only(file):
             raise PromptlintError(f"{file} is read-only; it was left as it is")
         os.makedirs(os.path.dirname(file) or ".", exist_ok=True)
@@ -85,14 +90,14 @@ def write_report(file: str, content: bytes) -> None:
 
 
 def draft_of(path: str) -> str:
-    """Where a file's new content waits. The name is fixed, so the next run replaces what a killed run left."""
+    """The temporary file for a file's new content. Its name is fixed, so a run replaces what a killed one left."""
     folder, name = os.path.split(path)
     return os.path.join(folder, f".promptlint-{sha256(os.fsencode(name)).hexdigest()[:12]}")
 
 
 @contextmanager
-def _replacing(target: str, content: bytes, draft: str = "") -> Iterator[None]:
-    """Write a draft, let the block make its last checks, and rename the draft. The owner and the mode stay."""
+def _replace_atomically(target: str, content: bytes, draft: str = "") -> Iterator[None]:
+    """Write a temporary file, let the block make its last checks, then rename it. Keeps the owner and the mode."""
     draft = draft or draft_of(target)
     status = os.stat(target) if os.path.exists(target) else None
     mode = 0o600 if status else 0o666
@@ -115,7 +120,7 @@ def _replacing(target: str, content: bytes, draft: str = "") -> Iterator[None]:
 
 
 @contextmanager
-def _reporting_failure(path: str) -> Iterator[None]:
+def _explain_os_errors(path: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -128,10 +133,18 @@ def _is_read_only(file: str) -> bool:
 
 
 def unified_diff(path: str, old: bytes | None, new: bytes) -> str:
-    """A patch that `git apply` takes. `old` is None for a new file."""
+    """Build a patch that `git apply` accepts. `old` is None for a new file."""
     import difflib
-    import io
 
-    before, after = ([line.decode(errors="replace") for line in io.BytesIO(side or b"")] for side in (old, new))
-    rows = difflib.unified_diff(before, after, "/dev/null" if old is None else f"a/{path}", f"b/{path}")
-    return "".join(row if row.endswith("\n") else f"{row}\n\\ No newline at end of file\n" for row in rows)
+    old_name = "/dev/null" if old is None else f"a/{path}"
+    patch = []
+    for row in difflib.unified_diff(_split_lines(old or b""), _split_lines(new), old_name, f"b/{path}"):
+        patch.append(row)
+        if not row.endswith("\n"):
+            patch.append("\n\\ No newline at end of file\n")
+    return "".join(patch)
+
+
+def _split_lines(content: bytes) -> list[str]:
+    """Split at LF only, as git does, and keep the line endings."""
+    return [line.decode(errors="replace") for line in BytesIO(content)]

@@ -29,7 +29,7 @@ class Forbidden(PromptlintError):
 
 
 class Unavailable(PromptlintError):
-    """A failure that may pass. A write that ends so may have been carried out all the same."""
+    """A temporary failure. A write that fails this way may still have been carried out."""
 
     def __init__(self, message: str, pause: float = 0) -> None:
         super().__init__(message)
@@ -37,13 +37,13 @@ class Unavailable(PromptlintError):
 
 
 def with_retries(attempt: Callable[[], T]) -> T:
-    """Repeat the whole of `attempt`, which must look at what is there before it writes."""
+    """Call `attempt` again after a temporary failure. It must check what is there before it writes."""
     paused = 0.0
-    for least in _RETRY_PAUSES:
+    for minimum_pause in _RETRY_PAUSES:
         try:
             return attempt()
         except Unavailable as error:
-            pause = max(least, error.pause)
+            pause = max(minimum_pause, error.pause)
             paused += pause
             if paused > _MAX_TOTAL_PAUSE:
                 raise PromptlintError(f"{error}; try again in {pause:,.0f} s") from error
@@ -71,7 +71,7 @@ class GitHub:
         self._token = token
 
     def login(self) -> str:
-        """Whom the token writes as. A workflow's or an app's token may not ask, and is taken for a workflow's."""
+        """The token's user name. A workflow's or an app's token may not ask, and is assumed to be a workflow's."""
         try:
             return str(self._call("GET", "/user")[0]["login"])
         except Forbidden:
@@ -79,11 +79,11 @@ class GitHub:
 
     def open_pull_request(self, head: str, commit: str) -> int | None:
         """The number of the open pull request from `head` ("owner:branch") whose newest commit is `commit`."""
-        pulls = self._pages(f"{self._repository}/pulls", state="open", head=head)
+        pulls = self._iter_items(f"{self._repository}/pulls", state="open", head=head)
         return next((pull["number"] for pull in pulls if pull["head"]["sha"] == commit), None)
 
     def comments(self, number: int) -> Iterator[dict[str, Any]]:
-        return self._pages(f"{self._repository}/issues/{number}/comments")
+        return self._iter_items(f"{self._repository}/issues/{number}/comments")
 
     def create_comment(self, number: int, body: str) -> Any:
         return self._call("POST", f"{self._repository}/issues/{number}/comments", {"body": body})[0]
@@ -91,7 +91,7 @@ class GitHub:
     def update_comment(self, comment_id: int, body: str) -> Any:
         return self._call("PATCH", f"{self._repository}/issues/comments/{comment_id}", {"body": body})[0]
 
-    def _pages(self, path: str, **query: str) -> Iterator[dict[str, Any]]:
+    def _iter_items(self, path: str, **query: str) -> Iterator[dict[str, Any]]:
         for page in range(1, _MAX_PAGES + 1):
             parameters = urllib.parse.urlencode({**query, "per_page": _PAGE_SIZE, "page": page})
             items, links = self._call("GET", f"{path}?{parameters}")
@@ -101,7 +101,7 @@ class GitHub:
         raise PromptlintError(f"GitHub lists more than {_MAX_PAGES * _PAGE_SIZE:,} items at {path}")
 
     def _call(self, method: str, path: str, payload: object = None) -> tuple[Any, str]:
-        """The answer and its Link header."""
+        """Make one request. Returns the parsed JSON and the Link header."""
         headers = {
             "Accept": "application/vnd.github+json",
             "Authorization": f"Bearer {self._token}",
@@ -116,14 +116,15 @@ class GitHub:
                 return json.load(response), response.headers.get("Link", "")
         except urllib.error.HTTPError as error:
             with error:
-                raise _refusal(error, f"{method} {path.partition('?')[0]}") from error
+                raise _convert_error(error, f"{method} {path.partition('?')[0]}") from error
         except json.JSONDecodeError as error:
             raise PromptlintError(f"{self._api} did not answer with JSON; is GITHUB_API_URL right?") from error
         except (OSError, HTTPException, ValueError) as error:
             raise Unavailable(f"cannot reach {self._api}: {getattr(error, 'reason', error)}") from error
 
 
-def _refusal(error: urllib.error.HTTPError, call: str) -> PromptlintError:
+def _convert_error(error: urllib.error.HTTPError, call: str) -> PromptlintError:
+    """Turn an HTTP error into ours, whose class tells callers whether to retry."""
     try:
         reason = str(json.load(error)["message"])
     except (ValueError, KeyError, TypeError):
@@ -134,14 +135,14 @@ def _refusal(error: urllib.error.HTTPError, call: str) -> PromptlintError:
     # A rate limit is a 403 too, and a secondary one may come with neither header.
     limited = error.headers["X-RateLimit-Remaining"] == "0" or "Retry-After" in error.headers or "rate limit" in reason
     if error.code == 429 or (error.code == 403 and limited):
-        return Unavailable(message, _requested_pause(error) or _RATE_LIMIT_PAUSE)
+        return Unavailable(message, _read_retry_delay(error) or _RATE_LIMIT_PAUSE)
     if error.code >= 500:
-        return Unavailable(message, _requested_pause(error))
+        return Unavailable(message, _read_retry_delay(error))
     return Forbidden(message) if error.code == 403 else PromptlintError(message)
 
 
-def _requested_pause(error: urllib.error.HTTPError) -> float:
-    """In seconds; 0 if the answer names none."""
+def _read_retry_delay(error: urllib.error.HTTPError) -> float:
+    """The seconds that GitHub asks us to wait, or 0 if it does not say."""
     after, reset = error.headers.get("Retry-After", ""), error.headers.get("X-RateLimit-Reset", "")
     if after.isdecimal():
         return max(1, float(after))

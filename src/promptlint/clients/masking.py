@@ -1,4 +1,4 @@
-"""Keeps the values that a server was given out of what it answers."""
+"""Masks credentials that were passed to an MCP server wherever the server repeats them in its answers."""
 
 import html
 import json
@@ -24,14 +24,21 @@ _FIELDS |= {"type", "properties", "required", "default"}
 
 
 class Masker:
-    """`given` holds variables or headers by name. Of `arguments`, only the credentials within are masked."""
+    """Replaces secrets with `***`.
+
+    `given` holds environment variables or headers as (name, value). In `arguments`, only credentials are masked.
+    """
 
     def __init__(self, given: Iterable[tuple[str, str]], arguments: Iterable[str]) -> None:
-        secrets = {secret for name, value in given for secret in _secrets(name, value)}
-        secrets.update(secret for argument in arguments for secret in _credentials_within(argument))
+        secrets: set[str] = set()
+        for name, value in given:
+            secrets.update(_find_secrets(name, value))
+        for argument in arguments:
+            secrets.update(_find_credentials(argument))
         secrets.update([unquote(secret) for secret in secrets])
-        secrets.update([encoded for secret in secrets for encoded in _in_base64(secret)])
-        patterns = [_pattern(secret) for secret in sorted(secrets, key=len, reverse=True) if secret.strip()]
+        for secret in list(secrets):
+            secrets.update(_list_base64_forms(secret))
+        patterns = [_build_pattern(secret) for secret in sorted(secrets, key=len, reverse=True) if secret.strip()]
         self._patterns = [re.compile(pattern, re.IGNORECASE) for pattern in patterns]
         self.count = 0  # of the places masked so far
 
@@ -62,8 +69,8 @@ class Masker:
         return masked
 
 
-def _secrets(name: str, value: str) -> Iterator[str]:
-    """The value, and the parts of it that a server may repeat alone."""
+def _find_secrets(name: str, value: str) -> Iterator[str]:
+    """Yield the value, unless it is a harmless short word, and the parts of it that a server may repeat alone."""
     value = value.strip()
     is_word_or_number = value.isalpha() or value.isdigit() or len(value) < 4
     if len(value) >= LONG_VALUE or not is_word_or_number or _is_credential(name, value):
@@ -73,15 +80,15 @@ def _secrets(name: str, value: str) -> Iterator[str]:
         looks_generated = len(part) >= 2 * LONG_VALUE or any(char.isdigit() for char in part)
         if len(part) >= LONG_VALUE and looks_generated:
             yield part
-    yield from _credentials_within(value)
+    yield from _find_credentials(value)
 
 
 def _is_credential(name: str, value: str) -> bool:
     return bool(_CREDENTIAL_NAME.search(name)) and not _SWITCH.fullmatch(value)
 
 
-def _credentials_within(text: str) -> Iterator[str]:
-    """Those of a URL, a connection string, a cookie, JSON or an Authorization header."""
+def _find_credentials(text: str) -> Iterator[str]:
+    """Yield the credentials in a URL, a connection string, a cookie, JSON or an Authorization header."""
     for user, password in _URL_USER.findall(text):
         yield password or user
     for name, *spellings in _PAIR.findall(text):
@@ -95,8 +102,11 @@ def _credentials_within(text: str) -> Iterator[str]:
             yield password or user
 
 
-def _in_base64(secret: str) -> Iterator[str]:
-    """The characters that the secret alone decides, at each of the three offsets that it can have in a longer text."""
+def _list_base64_forms(secret: str) -> Iterator[str]:
+    """Yield the ways that a secret can appear inside a longer base64 text.
+
+    It can start at three alignments. The characters at each end also depend on its neighbours, so they are left out.
+    """
     raw = secret.encode(errors="replace")
     if len(raw) >= LONG_VALUE:
         for offset, start in enumerate((0, 2, 3)):
@@ -105,16 +115,16 @@ def _in_base64(secret: str) -> Iterator[str]:
             yield encoded.replace("+", "-").replace("/", "_")
 
 
-def _pattern(secret: str) -> str:
-    pattern = "".join(map(_spellings, secret))
+def _build_pattern(secret: str) -> str:
+    pattern = "".join(map(_build_char_pattern, secret))
     if len(secret) >= LONG_VALUE:
         return pattern
     # A short one counts only as a whole word, which may follow an escape such as %3A or \n.
     return rf"(?:(?<![a-z0-9])|(?<=%[0-9a-f]{{2}})|(?<=\\[nrt])){pattern}(?![a-z0-9])"
 
 
-def _spellings(char: str) -> str:
-    """A pattern for the character as it is, or as a URL, JSON or HTML escapes it. Encoders differ on that."""
+def _build_char_pattern(char: str) -> str:
+    """Build a pattern that matches a character as it is, and in each way that URLs, JSON and HTML escape it."""
     if char.isascii() and char.isalnum():
         return char
     code = ord(char)

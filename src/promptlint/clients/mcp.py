@@ -29,7 +29,7 @@ class Server(Protocol):
     def connect(self) -> AbstractAsyncContextManager[Any]:
         """A fresh transport."""
 
-    def last_words(self) -> str:
+    def describe_failure(self) -> str:
         """What the server said outside the protocol that may explain a failure."""
 
 
@@ -53,13 +53,17 @@ class LocalServer:
                 async with stdio_client(self._parameters, errlog=cast(TextIO, log)) as streams:
                     yield streams
             finally:
-                self._stderr = _tail(log)
+                self._stderr = _read_tail(log)
 
-    def last_words(self) -> str:
+    def describe_failure(self) -> str:
         lines = [line.strip() for line in self._stderr.splitlines() if line.strip()]
+        if not lines:
+            return ""
         # Node.js ends a crash with its own version; the cause is further up.
         causes = [line for line in lines if "Error:" in line or line.startswith("Error")]
-        return "its stderr: " + " ... ".join(dict.fromkeys([*causes[-1:], lines[-1]])) if lines else ""
+        if causes and causes[-1] != lines[-1]:
+            return f"its stderr: {causes[-1]} ... {lines[-1]}"
+        return f"its stderr: {lines[-1]}"
 
 
 class RemoteServer:
@@ -72,20 +76,22 @@ class RemoteServer:
     @asynccontextmanager
     async def connect(self) -> AsyncIterator[Any]:
         if self._sse:
-            transport = sse_client(self._url, httpx_client_factory=self._http, max_sse_event_size=MAX_EVENT_BYTES)
+            transport = sse_client(
+                self._url, httpx_client_factory=self._make_http_client, max_sse_event_size=MAX_EVENT_BYTES
+            )
             async with transport as streams:
                 yield streams
         else:
             async with (
-                self._http() as http,
+                self._make_http_client() as http,
                 streamable_http_client(self._url, http_client=http, max_sse_event_size=MAX_EVENT_BYTES) as streams,
             ):
                 yield streams
 
-    def last_words(self) -> str:
+    def describe_failure(self) -> str:
         return self._refusal
 
-    def _http(self, *_arguments: object, **_options: object) -> httpx2.AsyncClient:
+    def _make_http_client(self, *_arguments: object, **_options: object) -> httpx2.AsyncClient:
         return httpx2.AsyncClient(headers=self._headers, timeout=None, event_hooks={"response": [self._note_status]})
 
     async def _note_status(self, response: httpx2.Response) -> None:
@@ -97,23 +103,26 @@ class RemoteServer:
 
 
 def take_snapshot(server: Server, timeout: float) -> dict[str, Any]:
-    """What the server offers, in an order that does not depend on the server's."""
+    """Ask a server for its name, instructions and tools. The tools are sorted by name."""
     try:
-        return anyio.run(_ask_in_time, server, timeout)
+        return anyio.run(_query_with_timeout, server, timeout)
     except Exception as error:  # the client has no common base class for what a server can cause
-        cause, last_words = _explain(_first(error), timeout), server.last_words()
-        raise PromptlintError(f"{cause} ({last_words})" if last_words else cause) from error
+        cause = _explain(_unwrap_groups(error), timeout)
+        details = server.describe_failure()
+        raise PromptlintError(f"{cause} ({details})" if details else cause) from error
 
 
-async def _ask_in_time(server: Server, timeout: float) -> dict[str, Any]:
+async def _query_with_timeout(server: Server, timeout: float) -> dict[str, Any]:
     with anyio.fail_after(timeout):
         # The handshake goes first: some older servers exit on the `server/discover` probe that "auto" opens with.
         try:
-            return await _ask(server, "legacy")
+            return await _query(server, "legacy")
         except Exception as error:
-            if type(_first(error)) is not MCPError:  # its subclasses are failures of the connection, not answers
+            if (
+                type(_unwrap_groups(error)) is not MCPError
+            ):  # its subclasses are failures of the connection, not answers
                 raise
-        return await _ask(server, "auto")
+        return await _query(server, "auto")
 
 
 class _ToolCatcher:
@@ -126,14 +135,14 @@ class _ToolCatcher:
         result = await send_next(message)
         if message.method != "tools/list" or not result or not isinstance(result.get("tools"), list):
             return result
-        self.last_page = [_wire_form(entry) for entry in result["tools"] if _has_name(entry)]
+        self.last_page = [_normalize_tool(entry) for entry in result["tools"] if _has_name(entry)]
         return {**result, "tools": []}
 
 
-async def _ask(server: Server, mode: str) -> dict[str, Any]:
+async def _query(server: Server, mode: str) -> dict[str, Any]:
     catcher = _ToolCatcher()
     async with Client(server.connect(), mode=mode, cache=None, middleware=[catcher]) as client:
-        tools = await _all_tools(client, catcher) if client.server_capabilities.tools is not None else []
+        tools = await _list_tools(client, catcher) if client.server_capabilities.tools is not None else []
         info = client.server_info
         return {
             "server": {"name": info.name if info else "", "version": info.version if info else ""},
@@ -142,7 +151,7 @@ async def _ask(server: Server, mode: str) -> dict[str, Any]:
         }
 
 
-async def _all_tools(client: Client, catcher: _ToolCatcher) -> list[dict[str, Any]]:
+async def _list_tools(client: Client, catcher: _ToolCatcher) -> list[dict[str, Any]]:
     tools: list[dict[str, Any]] = []
     seen: set[str] = set()
     cursor = None
@@ -157,7 +166,8 @@ async def _all_tools(client: Client, catcher: _ToolCatcher) -> list[dict[str, An
         if cursor == "" and all(tool in tools for tool in catcher.last_page):
             return tools
         tools += catcher.last_page
-        if (cursor := page.next_cursor) is None:
+        cursor = page.next_cursor
+        if cursor is None:
             return tools
         if cursor in seen:
             raise PromptlintError(f"the server's tool list never ends: page {len(seen) + 1} repeats an earlier cursor")
@@ -170,7 +180,8 @@ def _has_name(entry: Any) -> bool:
     return isinstance(entry, dict) and isinstance(entry.get("name"), str) and entry["name"] != ""
 
 
-def _wire_form(entry: dict[str, Any]) -> dict[str, Any]:
+def _normalize_tool(entry: dict[str, Any]) -> dict[str, Any]:
+    """Put a tool's keys in a fixed order, so that snapshots of the same server are identical."""
     try:
         fields = Tool.model_validate(entry, by_name=False).model_dump(mode="json", by_alias=True, exclude_none=True)
     except ValidationError:
@@ -178,8 +189,9 @@ def _wire_form(entry: dict[str, Any]) -> dict[str, Any]:
     return {key: json.loads(json.dumps(value, sort_keys=True)) for key, value in fields.items()}
 
 
-def _first(error: BaseException) -> BaseException:
-    return _first(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
+def _unwrap_groups(error: BaseException) -> BaseException:
+    """Unwrap nested exception groups to their first exception."""
+    return _unwrap_groups(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
 
 
 def _explain(error: BaseException, timeout: float) -> str:
@@ -201,6 +213,6 @@ def _explain(error: BaseException, timeout: float) -> str:
             return f"cannot talk to the server: {str(error) or type(error).__name__}"
 
 
-def _tail(log: IO[bytes]) -> str:
+def _read_tail(log: IO[bytes]) -> str:
     log.seek(max(0, log.seek(0, os.SEEK_END) - STDERR_TAIL_BYTES))
     return log.read(STDERR_TAIL_BYTES).decode(errors="replace")
