@@ -1,11 +1,15 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from promptlint.model import Finding
+from promptlint.model import Finding, IssueKind
 from promptlint.scan import Scan
+from promptlint.text.encodings import unreadable_form
 from promptlint.tree import MAX_FILE_BYTES
 
+from ._load_issues import IssueKinds
+
 SEVERITY = "error"
+ISSUE_KINDS: IssueKinds = {IssueKind.GARBLED_FILE: None}
 
 
 def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
@@ -13,17 +17,15 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
     pieces = [*loaded, *((skill, ()) for skill in scan.other_skills)]
     suspects = [(piece.path, names) for piece, names in pieces if "\ufffd" in piece.body or "\0" in piece.body]
     for context in scan.contexts:
-        suspects += [(trap.path, (context.name,)) for trap in context.traps if trap.kind == "garbled"]
+        suspects += [(issue.path, (context.name,)) for issue in context.issues if issue.kind in ISSUE_KINDS]
     tree = scan.scope.tree
     for path, contexts in dict.fromkeys(suspects):
-        if tree.size(path) <= MAX_FILE_BYTES and (fault := _fault(tree.read(path))):
+        if tree.size(path) <= MAX_FILE_BYTES and (fault := _find_encoding_fault(tree.read(path))):
             line, message = fault
             yield Finding(path, line, message, "save the file as UTF-8, with LF or CRLF line ends", contexts=contexts)
 
 
-def _fault(content: bytes) -> tuple[int, str] | None:
-    from promptlint.text.encodings import unreadable_form
-
+def _find_encoding_fault(content: bytes) -> tuple[int, str] | None:
     if cause := unreadable_form(content):
         return 1, cause
     try:

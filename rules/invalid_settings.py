@@ -1,13 +1,29 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from promptlint.agents import trap_findings
-from promptlint.model import Finding
+from promptlint.model import Context, Finding, IssueKind, LoadIssue
+from promptlint.model.issues import Message, SettingsSyntaxError, WrongSetting
 from promptlint.scan import Scan
 
+from ._load_issues import Explanation, IssueKinds, report_issues
+
 SEVERITY = "error"
-OPTIONS: dict[str, Any] = {}
+ISSUE_KINDS: IssueKinds = {IssueKind.INVALID_SETTINGS: None}
 
 
 def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
-    return trap_findings(scan, {"invalid-settings": None})
+    return report_issues(scan, ISSUE_KINDS, _explain)
+
+
+def _explain(issue: LoadIssue, context: Context) -> Explanation:
+    details, agent = issue.details, context.agent_title
+    if isinstance(details, SettingsSyntaxError):
+        remedy = "correct the syntax"
+        if details.syntax == "JSON":
+            remedy += "; comments and trailing commas are not allowed"
+        return Explanation(f"this is not valid {details.syntax} ({details.error}), so {agent} {details.effect}", remedy)
+    if isinstance(details, WrongSetting):
+        cause = f"{details.key} is not {details.wanted}, so {agent} {details.effect}"
+        return Explanation(cause, f"correct or remove {details.key}")
+    assert isinstance(details, Message)
+    return Explanation(details.cause, details.remedy)

@@ -5,7 +5,7 @@ from promptlint.advice.document import OPENING_CHARACTERS
 from promptlint.advice.oversized import Oversized, oversized
 from promptlint.advice.reasons import IS_A_STEP
 from promptlint.linter.wording import format_tokens
-from promptlint.model import Finding
+from promptlint.model import Finding, IssueKind
 from promptlint.scan import Scan
 
 SEVERITY = "warning"
@@ -15,7 +15,7 @@ _WHOLES = {"import": "this imported file", "rule": "this rule", "system_prompt":
 
 
 def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
-    unscoped = {(c.name, trap.path) for c in scan.contexts for trap in c.traps if trap.kind == "unscoped-rule"}
+    unscoped = set(_unscoped_rules(scan))
     in_prompts: set[tuple[str, str]] = set()
     for found in oversized(scan, options["max-tokens"]):
         if found.piece.kind == "system_prompt" and found.section.heading:
@@ -52,3 +52,11 @@ def _name(found: Oversized) -> str:
         return f'"{section.heading}"'
     is_whole = found.is_whole or len(piece.sections) == 1
     return _WHOLES.get(piece.kind, "this file") if is_whole else "this text outside any section"
+
+
+def _unscoped_rules(scan: Scan) -> Iterator[tuple[str, str]]:
+    """The name of the context, and the path, of each rule that was meant to be scoped."""
+    for context in scan.contexts:
+        for issue in context.issues:
+            if issue.kind is IssueKind.UNSCOPED_RULE:
+                yield context.name, issue.path

@@ -1,13 +1,23 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from promptlint.agents import trap_findings
-from promptlint.model import Finding
+from promptlint.model import Context, Finding, IssueKind, LoadIssue
+from promptlint.model.issues import SecretImport
 from promptlint.scan import Scan
 
+from ._load_issues import Explanation, IssueKinds, report_issues
+
 SEVERITY = "error"
-OPTIONS: dict[str, Any] = {}
+ISSUE_KINDS: IssueKinds = {IssueKind.SECRET_IMPORT: None}
 
 
 def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
-    return trap_findings(scan, {"secret-import": None})
+    return report_issues(scan, ISSUE_KINDS, _explain)
+
+
+def _explain(issue: LoadIssue, context: Context) -> Explanation:
+    assert isinstance(issue.details, SecretImport)
+    cause = f"{issue.details.written} sends a file of secrets to the model"
+    if not issue.details.exists:
+        cause += " wherever that file exists"
+    return Explanation(cause, "remove the import or put it in backticks, and replace any secret that was sent")

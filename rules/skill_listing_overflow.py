@@ -1,13 +1,38 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from promptlint.agents import trap_findings
-from promptlint.model import Finding
+from promptlint.model import Context, Finding, IssueKind, LoadIssue
+from promptlint.model.issues import ListingOverflow, SkillLoss
 from promptlint.scan import Scan
 
+from ._load_issues import Explanation, IssueKinds, list_names, report_issues
+
 SEVERITY = "warning"
-OPTIONS: dict[str, Any] = {}
+ISSUE_KINDS: IssueKinds = {IssueKind.LISTING_OVERFLOW: None}
+
+_NAMES_SHOWN = 20
+_EFFECTS = {
+    SkillLoss.EVERYTHING: "the model never hears of",
+    SkillLoss.DESCRIPTION: "the model sees no description for",
+    SkillLoss.END_OF_DESCRIPTION: "descriptions stop after {} characters for",
+}
 
 
 def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
-    return trap_findings(scan, {"skill-listing-overflow": None}, "{:,} tokens of descriptions are lost")
+    return report_issues(scan, ISSUE_KINDS, _explain, "{:,} tokens of descriptions are lost")
+
+
+def _explain(issue: LoadIssue, context: Context) -> Explanation:
+    overflow = issue.details
+    assert isinstance(overflow, ListingOverflow)
+    effect = _EFFECTS[overflow.loss].format(overflow.kept_characters)
+    count = f"{len(overflow.names)} skills" if len(overflow.names) > 1 else "1 skill"
+    cause = (
+        f"the skill listing is over {context.agent_title}'s budget of {overflow.budget:,} {overflow.unit}, "
+        f"so {effect} {count}: {list_names(overflow.names, _NAMES_SHOWN)}"
+    )
+    if overflow.setting:
+        remedy = f"remove skills or shorten their descriptions, or raise {overflow.setting}"
+    else:
+        remedy = "shorten descriptions, or set disable-model-invocation: true on those that only people start"
+    return Explanation(cause, remedy, overflow.lost_text)

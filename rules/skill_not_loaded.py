@@ -1,15 +1,86 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from promptlint.agents import trap_findings
-from promptlint.model import Finding
+from promptlint.model import Context, Finding, IssueKind, LoadIssue
+from promptlint.model.issues import Message, MissedSkills, RejectedHeader, SkillFault, SkillLoss, SkillProblem
 from promptlint.scan import Scan
 
+from ._header_repairs import quote_value, repair_header
+from ._load_issues import Explanation, IssueKinds, list_names, report_issues
+
 SEVERITY = "error"
-OPTIONS: dict[str, Any] = {}
+ISSUE_KINDS: IssueKinds = {
+    IssueKind.SKILL_NOT_LOADED: None,
+    IssueKind.COMMAND_NOT_LOADED: "warning",
+    IssueKind.SUBAGENT_NOT_LOADED: "warning",
+}
+
+_EFFECTS = {
+    SkillLoss.EVERYTHING: "drops",
+    SkillLoss.HEADER: "loses the frontmatter of",
+    SkillLoss.PART_OF_HEADER: "loses part of the frontmatter of",
+    SkillLoss.DESCRIPTION: "loses the description of",
+    SkillLoss.END_OF_DESCRIPTION: "cuts the description of",
+}
+# The cause and the remedy. {0} and {1} are the fault's values.
+_WORDING = {
+    SkillProblem.NO_HEADER: ("it has no frontmatter", "start it with a name: and a description: between lines of ---"),
+    SkillProblem.BYTE_ORDER_MARK: ("it starts with a byte order mark", "save the file as UTF-8 without one"),
+    SkillProblem.UNCLOSED_HEADER: ("its frontmatter is never closed", "end the frontmatter with a line of ---"),
+    SkillProblem.MISPLACED_HEADER: ("its frontmatter is not at the very start", "make --- the first line of the file"),
+    SkillProblem.HEADER_ENDS_EARLY: ("the frontmatter ends early, at a --- within it", "remove that ---"),
+    SkillProblem.INVALID_YAML: (
+        "its frontmatter is not valid YAML ({0})",
+        "correct the YAML; indent a long value below `description: |`",
+    ),
+    SkillProblem.COMMENT_IN_VALUE: ("YAML takes {0} for a comment", "put the {key} in quotes"),
+    SkillProblem.MISSING_KEY: ("it has no {key}", "add {key}: to the frontmatter"),
+    SkillProblem.NOT_TEXT: ("YAML does not read its {key} as text", "put the {key} in quotes"),
+    SkillProblem.TOO_LONG: ("its {key} has {0:,} characters, and the limit is {1:,}", "shorten the {key}"),
+    SkillProblem.TOO_DEEP: ("it looks only {0} folders deep in {1}", "move or link each one higher"),
+    SkillProblem.NO_FOLDER: ("a skill needs a folder of its own", "move it to {0}/NAME/SKILL.md"),
+    SkillProblem.LOOSE_FILE: ("a skill needs a folder of its own", "move NAME.md to {0}/NAME/SKILL.md"),
+    SkillProblem.WRONG_CASE: ("the file must be named SKILL.md, in that letter case", "rename it to SKILL.md"),
+    SkillProblem.HIDDEN: ("{0} hides every other skill", "move that file to a folder of its own"),
+    SkillProblem.LINKED_FILE: ("it does not follow a SKILL.md that is a link", "link the skill's folder instead"),
+    SkillProblem.FILE_TOO_LARGE: ("it skips a SKILL.md over {0:,} bytes", "move text to files beside it"),
+}
 
 
 def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
-    return trap_findings(
-        scan, {"skill-not-loaded": None, "command-not-loaded": "warning", "subagent-not-loaded": "warning"}
-    )
+    return report_issues(scan, ISSUE_KINDS, _explain)
+
+
+def _explain(issue: LoadIssue, context: Context) -> Explanation:
+    if isinstance(issue.details, MissedSkills):
+        return _explain_missed(issue.details)
+    assert isinstance(issue.details, RejectedHeader)
+    return _explain_header(issue.path, issue.details)
+
+
+def _explain_missed(missed: MissedSkills) -> Explanation:
+    reason, remedy = _describe(missed.fault)
+    which = "this skill" if len(missed.names) == 1 else f"{len(missed.names)} skills ({list_names(missed.names)})"
+    return Explanation(f"the agent never loads {which}: {reason}", remedy)
+
+
+def _explain_header(path: str, header: RejectedHeader) -> Explanation:
+    reason, remedy = _describe(header.fault)
+    cause = f"the agent {_EFFECTS[header.loss]} this {header.kind}: {reason}"
+    if header.fault.problem is SkillProblem.INVALID_YAML:
+        _, edits = repair_header(path, header.front, header.dialect)
+        if edits:
+            return Explanation(cause, "put the value in quotes", edits=edits, line=edits[0].line)
+        return Explanation(cause, remedy, line=header.front.error_line)
+    if header.fault.problem in (SkillProblem.NOT_TEXT, SkillProblem.COMMENT_IN_VALUE):
+        return Explanation(cause, remedy, edits=quote_value(path, header.front, header.fault.key))
+    return Explanation(cause, remedy)
+
+
+def _describe(fault: SkillFault) -> Message:
+    if isinstance(fault.problem, Message):
+        return fault.problem
+    cause, remedy = _WORDING[fault.problem]
+    if fault.problem is SkillProblem.TOO_DEEP and fault.values[0] == 1:
+        cause = "it looks only one folder deep in {1}"
+    return Message(cause.format(*fault.values, key=fault.key), remedy.format(*fault.values, key=fault.key))

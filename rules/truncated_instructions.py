@@ -1,18 +1,63 @@
 from collections.abc import Iterator, Mapping
+from itertools import accumulate
 from typing import Any
 
-from promptlint.agents import trap_findings
-from promptlint.model import Finding, Severity
+from promptlint.model import Context, Finding, IssueKind, LoadIssue
+from promptlint.model.issues import CutInstructions, EmptyOverride, OverLimit
 from promptlint.scan import Scan
+from promptlint.text.outline import outline
+
+from ._load_issues import Explanation, IssueKinds, list_names, report_issues
 
 SEVERITY = "error"
-OPTIONS: dict[str, Any] = {}
+ISSUE_KINDS: IssueKinds = {
+    IssueKind.TRUNCATED_INSTRUCTIONS: None,
+    IssueKind.DOCUMENTED_LIMIT: "warning",
+    IssueKind.EMPTY_OVERRIDE: "warning",
+}
+
+_ROOM_FOR_NAMES = 90  # characters of a message
 
 
 def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
-    kinds: dict[str, Severity | None] = {
-        "truncated-instructions": None,
-        "documented-limit": "warning",
-        "empty-override": "warning",
-    }
-    return trap_findings(scan, kinds, "{:,} tokens are lost")
+    return report_issues(scan, ISSUE_KINDS, _explain, "{:,} tokens are lost")
+
+
+def _explain(issue: LoadIssue, context: Context) -> Explanation:
+    details, agent = issue.details, context.agent_title
+    if isinstance(details, CutInstructions):
+        return _explain_cut(details, agent)
+    if isinstance(details, EmptyOverride):
+        cause = f"this file is empty, yet {agent} reads it in place of {details.hidden_path}"
+        return Explanation(cause, "delete it", details.lost_text)
+    assert isinstance(details, OverLimit)
+    if issue.kind is IssueKind.DOCUMENTED_LIMIT:
+        cause = f"this rule has {details.size:,} characters, and {agent} documents a limit of {details.limit:,}"
+        return Explanation(cause, "split it, or move sections into skills", details.lost_text)
+    cause = f"{agent} drops this whole file: it has {details.size:,} bytes, and the limit is {details.limit:,}"
+    return Explanation(cause, "move most of it to files that load on demand")
+
+
+def _explain_cut(cut: CutInstructions, agent: str) -> Explanation:
+    cause = f"{agent} started in {cut.start}/" if cut.start else agent
+    cause += f" reads only {cut.budget:,} bytes, and stops here"
+    if sections := _name_lost_sections(cut.file_text, cut.kept_characters):
+        fitting = sum(length <= _ROOM_FOR_NAMES for length in accumulate(map(len, sections)))
+        cause += f", dropping {list_names(sections, max(fitting, 1))}"
+    if cut.unread_files:
+        cause += f"; it never reads {list_names(cut.unread_files, 1)}"
+    files = "this file" if cut.room == cut.budget else "this file and those above it"
+    remedy = f"move {cut.size - cut.room:,} bytes of {files} into skills, or raise {cut.setting}"
+    return Explanation(cause, remedy, cut.lost_text)
+
+
+def _name_lost_sections(text: str, cut: int) -> list[str]:
+    """Name the innermost section that the cut falls in, and the outermost ones after it."""
+    spans = outline(text)
+    broken = [f'the end of "{span.heading}"' for span in spans if span.heading and span.start < cut < span.end]
+    names = broken[-1:]
+    for span in spans:
+        is_outermost = span.parent is None or spans[span.parent].start < cut
+        if span.heading and span.start >= cut and is_outermost:
+            names.append(f'"{span.heading}"')
+    return names

@@ -4,7 +4,7 @@ An agent is a module or package that defines `AGENT`, listed in AGENTS below.
 `shared` holds the steps they have in common.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 
 from promptlint.agents import claude, cline, codex, copilot, cursor, gemini, kiro, opencode, roo, windsurf
 from promptlint.agents.shared.assembly import assemble
@@ -12,8 +12,8 @@ from promptlint.agents.shared.loader import Agent, Loader, read_source
 from promptlint.agents.shared.skills import body_piece
 from promptlint.agents.shared.work_limit import MAX_TOTAL_COST
 from promptlint.errors import unknown
-from promptlint.model import Context, Finding, Piece, Severity
-from promptlint.scan import Scan, Scope
+from promptlint.model import Context, Piece
+from promptlint.scan import Scope
 from promptlint.text.frontmatter import find_frontmatter
 from promptlint.text.parse_cost import MAX_PARSE_COST
 from promptlint.tree import folders_down_to, inside, is_foreign, join
@@ -26,7 +26,6 @@ __all__ = [
     "detect",
     "load",
     "other_skills",
-    "trap_findings",
 ]
 
 AGENTS: Mapping[str, Agent] = {
@@ -79,7 +78,7 @@ def load(name: str, scope: Scope) -> Context:
     agent = AGENTS[name]
     loader = Loader(agent, scope)
     agent.load(loader)
-    return loader.context()
+    return loader.build_context()
 
 
 def other_skills(scope: Scope, contexts: Iterable[Context]) -> tuple[Piece, ...]:
@@ -94,22 +93,3 @@ def other_skills(scope: Scope, contexts: Iterable[Context]) -> tuple[Piece, ...]
         body_piece("skill", source.folder.rpartition("/")[2] or "(root)", source, find_frontmatter(source.text))
         for source in sources
     )
-
-
-def trap_findings(scan: Scan, kinds: Mapping[str, Severity | None], cost: str = "") -> Iterator[Finding]:
-    """A finding for each trap of the given kinds. `cost` words the tokens of its text: "{:,} tokens are lost"."""
-    for context in scan.contexts:
-        for trap in context.traps:
-            if trap.kind in kinds:
-                tokens = context.count(trap.text) if trap.text else None
-                yield Finding(
-                    trap.path,
-                    trap.line,
-                    f"{trap.cause}; {cost.format(tokens)}" if cost and tokens and tokens > 1 else trap.cause,
-                    help=trap.remedy,
-                    tokens=tokens,
-                    contexts=(context.name,),
-                    subject=trap.subject,
-                    edits=trap.edits,
-                    severity=kinds[trap.kind],
-                )

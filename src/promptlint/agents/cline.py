@@ -2,8 +2,9 @@
 
 from promptlint.agents.shared.documented import load_files, load_rule, load_skills, scoped
 from promptlint.agents.shared.loader import ALWAYS, Agent, Loader
-from promptlint.agents.shared.scoping import Scoping, check_unscoped
+from promptlint.agents.shared.scoping import check_unscoped
 from promptlint.agents.shared.skill_search import SkillRules
+from promptlint.model.issues import Scoping
 from promptlint.text.frontmatter import Frontmatter, read_frontmatter
 from promptlint.text.wildcards import matches_file
 from promptlint.tree import join

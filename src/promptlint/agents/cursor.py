@@ -12,7 +12,7 @@ from promptlint.agents.shared.documented import (
 )
 from promptlint.agents.shared.imports import Importer
 from promptlint.agents.shared.loader import ALWAYS, Agent, Loader, Source
-from promptlint.agents.shared.scoping import narrows, unscoped
+from promptlint.agents.shared.scoping import narrows, note_unscoped
 from promptlint.agents.shared.skill_search import SkillRules
 from promptlint.agents.shared.skills import find_subagents, first_of_each
 from promptlint.text.frontmatter import find_frontmatter, read_by_line
@@ -47,7 +47,7 @@ def load(loader: Loader) -> None:
             load_rule(loader, source, front, trigger, _Importer(loader))
             if trigger == ALWAYS and narrows(front, "globs"):
                 reason, remedy = "alwaysApply: true overrides globs:", "set alwaysApply: false, or remove globs:"
-                unscoped(loader, source, front.line_of("alwaysApply"), reason, remedy)
+                note_unscoped(loader, source, front.line_of("alwaysApply"), reason, remedy)
     nested = loader.nested(r"\.(?:cursor|agents|claude|codex)/skills/[^\0]*")
     load_skills(loader, _SKILLS, [*at_start[::-1], *nested], honours=("paths", "disable-model-invocation"))
     homes = [

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from promptlint.agents.shared.assembly import wrapped
-from promptlint.agents.shared.imports import Importer, Outcome
+from promptlint.agents.shared.imports import Importer
 from promptlint.agents.shared.listing import located_listing, names_piece, subtract_displaced_tokens
 from promptlint.agents.shared.loader import ALWAYS, Agent, Loader, Source, Trigger, absolute
 from promptlint.agents.shared.mcp import Server, as_tool, servers
@@ -14,6 +14,7 @@ from promptlint.agents.shared.settings import Settings, get, last, read_settings
 from promptlint.agents.shared.skill_search import SkillRules, find_skills
 from promptlint.agents.shared.skills import find_subagents, first_of_each
 from promptlint.model import Piece
+from promptlint.model.issues import ImportOutcome, IssueKind, Message
 from promptlint.text.frontmatter import Dialect, Frontmatter, read_by_line, read_frontmatter
 from promptlint.text.imports import Mention, outside
 from promptlint.tree import join
@@ -56,7 +57,7 @@ class _TreeImporter(_Importer):
     def wrapper(self, mention: Mention, path: str) -> tuple[str, str]:
         return f"<!-- Imported from: {mention.target} -->\n", f"\n<!-- End of import from: {mention.target} -->"
 
-    def notice(self, mention: Mention, path: str, outcome: Outcome) -> str:
+    def notice(self, mention: Mention, path: str, outcome: ImportOutcome) -> str:
         if outcome == "repeat":
             return f"<!-- File already processed: {mention.target} -->"
         reason = {
@@ -125,8 +126,8 @@ def _context_files(loader: Loader, settings: list[Settings]) -> Iterator[Piece]:
     names = list(dict.fromkeys(filter(None, [*configured, "GEMINI.md"])))
     for file in settings:
         if "contextFileName" in file.data and not any(configured):
-            cause, remedy = "Gemini CLI no longer reads contextFileName", 'write "context": {"fileName": ...}'
-            loader.trap("invalid-settings", file.source.real, file.line_of("contextFileName"), cause, remedy)
+            message = Message("Gemini CLI no longer reads contextFileName", 'write "context": {"fileName": ...}')
+            loader.note(IssueKind.INVALID_SETTINGS, file.source.real, file.line_of("contextFileName"), message)
     importer = (_FlatImporter if last(settings, "context.importFormat", "") == "flat" else _TreeImporter)(loader)
     folders = [(folder, ALWAYS) for folder in _chain_from_boundary(loader, settings)]
     loaded = set()

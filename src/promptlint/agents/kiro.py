@@ -3,7 +3,7 @@
 from promptlint.agents.shared.documented import CHOSEN, MANUAL, load_files, load_rule, load_servers, load_skills, scoped
 from promptlint.agents.shared.imports import Importer
 from promptlint.agents.shared.loader import ALWAYS, Agent, Loader, Source
-from promptlint.agents.shared.scoping import narrows, unscoped, unscoped_by_place
+from promptlint.agents.shared.scoping import narrows, note_misplaced_header, note_unscoped
 from promptlint.agents.shared.skill_search import SkillRules
 from promptlint.text.frontmatter import find_frontmatter, misplaced_header, read_by_line, read_frontmatter
 from promptlint.text.imports import Mention, outside_code
@@ -41,7 +41,7 @@ def load(loader: Loader) -> None:
                 _check_misplaced_header(loader, source)
             elif trigger == ALWAYS and narrows(front, "fileMatchPattern"):
                 reason, remedy = "fileMatchPattern: counts only with inclusion: fileMatch", "set inclusion: fileMatch"
-                unscoped(loader, source, front.line_of("fileMatchPattern"), reason, remedy)
+                note_unscoped(loader, source, front.line_of("fileMatchPattern"), reason, remedy)
     load_skills(loader, _SKILLS)
     load_servers(loader, ".kiro/settings/mcp.json")
 
@@ -49,7 +49,7 @@ def load(loader: Loader) -> None:
 def _check_misplaced_header(loader: Loader, source: Source) -> None:
     written = read_by_line(find_frontmatter(misplaced_header(source.text)))
     if written.text("inclusion") in _INCLUSIONS or narrows(written, "fileMatchPattern"):
-        unscoped_by_place(loader, source)
+        note_misplaced_header(loader, source)
 
 
 AGENT = Agent(

@@ -6,14 +6,15 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from promptlint.agents.shared.assembly import wrapped
-from promptlint.agents.shared.imports import report_secret
+from promptlint.agents.shared.imports import note_secret
 from promptlint.agents.shared.listing import located_listing
 from promptlint.agents.shared.loader import ALWAYS, MAX_FOLDER_DEPTH, Agent, Loader, Trigger, absolute
 from promptlint.agents.shared.mcp import servers
 from promptlint.agents.shared.settings import LIST, Settings, entries, get, last, read_settings, strings
 from promptlint.agents.shared.skill_search import SkillRules, find_skills
-from promptlint.agents.shared.skills import Fault, Skill, find_subagents, first_of_each, locale_order, not_text
+from promptlint.agents.shared.skills import Skill, find_subagents, first_of_each, locale_order
 from promptlint.model import Kind
+from promptlint.model.issues import SkillFault, SkillProblem
 from promptlint.text.frontmatter import Dialect
 from promptlint.text.wildcards import matches_whole
 from promptlint.tree import join
@@ -26,8 +27,15 @@ _NO_DESCRIPTION = "This subagent should only be called manually by the user."
 _DIALECT = Dialect(closing=r"(?m)^---[ \t]*(?:\r?\n|\Z)|\Z", quotes=r"^[^\"'].*:", takes_tabs=True)
 
 
-def _fault(skill: Skill) -> Fault | None:
-    return next((not_text(key) for key in ("name", "description") if not isinstance(skill.front.data[key], str)), None)
+def _find_fault(skill: Skill) -> SkillFault | None:
+    return next(
+        (
+            SkillFault(SkillProblem.NOT_TEXT, key)
+            for key in ("name", "description")
+            if not isinstance(skill.front.data[key], str)
+        ),
+        None,
+    )
 
 
 _SKILLS = SkillRules(
@@ -37,7 +45,7 @@ _SKILLS = SkillRules(
     dot_folders=True,
     dialect=_DIALECT,
     may_be_empty=True,
-    fault=_fault,
+    fault=_find_fault,
 )
 
 
@@ -69,7 +77,7 @@ def _load_instructions(loader: Loader, config: list[Settings]) -> None:
             matches = [path for folder in loader.folders[::-1] for path in _matching(loader, join(folder, entry))]
             paths |= dict.fromkeys(matches, ALWAYS)
             for path in filter(is_secret, matches or [entry]):
-                report_secret(loader, file.source, file.line_of(entry), entry, path)
+                note_secret(loader, file.source, file.line_of(entry), entry, path)
     for folder, trigger in loader.nested(r"(?:AGENTS|CLAUDE|CONTEXT)\.md"):
         for path in loader.first_existing(folder, _NAMES):
             paths.setdefault(path, trigger)

@@ -3,19 +3,20 @@
 from promptlint.agents.shared.documented import load_servers, load_skills, whole
 from promptlint.agents.shared.loader import ALWAYS, Agent, Loader, Trigger
 from promptlint.agents.shared.skill_search import SkillRules
-from promptlint.agents.shared.skills import Fault, Skill
+from promptlint.agents.shared.skills import Skill
+from promptlint.model.issues import Message, SkillFault
 from promptlint.tree import join
 
 _LITTER = (".DS_Store", ".bak", ".cache", ".log", ".tmp", "Thumbs.db")
 
 
-def _fault(skill: Skill) -> Fault | None:
+def _find_fault(skill: Skill) -> SkillFault | None:
     if skill.name == skill.folder_name:
         return None
-    return Fault("its name differs from its folder's", f"write name: {skill.folder_name}", "name")
+    return SkillFault(Message("its name differs from its folder's", f"write name: {skill.folder_name}"), "name")
 
 
-_SKILLS = SkillRules(own=(".roo/skills",), others=(".agents/skills",), fault=_fault)
+_SKILLS = SkillRules(own=(".roo/skills",), others=(".agents/skills",), fault=_find_fault)
 
 
 def load(loader: Loader) -> None:

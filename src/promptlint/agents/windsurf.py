@@ -11,8 +11,9 @@ from promptlint.agents.shared.documented import (
     whole,
 )
 from promptlint.agents.shared.loader import ALWAYS, Agent, Loader, Source
-from promptlint.agents.shared.scoping import narrows, unscoped
+from promptlint.agents.shared.scoping import narrows, note_unscoped
 from promptlint.agents.shared.skill_search import SkillRules
+from promptlint.model.issues import IssueKind, OverLimit
 from promptlint.text.frontmatter import find_frontmatter, read_by_line
 from promptlint.tree import join
 
@@ -41,12 +42,12 @@ def _load_rule(loader: Loader, source: Source, folder: str) -> None:
     load_rule(loader, source, front, trigger)
     if mode == "always_on" and narrows(front, "globs"):
         reason, remedy = "trigger: always_on overrides globs:", "set trigger: glob, or remove globs:"
-        unscoped(loader, source, front.line_of("trigger"), reason, remedy)
+        note_unscoped(loader, source, front.line_of("trigger"), reason, remedy)
     text = source.text.removeprefix("\ufeff").replace("\r\n", "\n")
     if len(text) > MAX_RULE_CHARACTERS:
-        cause = f"this rule has {len(text):,} characters, and Windsurf documents a limit of {MAX_RULE_CHARACTERS:,}"
-        line, remedy = text.count("\n", 0, MAX_RULE_CHARACTERS) + 1, "split it, or move sections into skills"
-        loader.trap("documented-limit", source.real, line, cause, remedy, text=text[MAX_RULE_CHARACTERS:])
+        line = text.count("\n", 0, MAX_RULE_CHARACTERS) + 1
+        details = OverLimit(len(text), MAX_RULE_CHARACTERS, lost_text=text[MAX_RULE_CHARACTERS:])
+        loader.note(IssueKind.DOCUMENTED_LIMIT, source.real, line, details)
 
 
 AGENT = Agent(

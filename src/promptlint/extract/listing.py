@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from promptlint.model import Context
+from promptlint.model.issues import ListingOverflow
 
 
 def evicts_an_entry(before: Iterable[Context], after: Iterable[Context]) -> bool:
@@ -32,4 +33,6 @@ def _entry_sizes(context: Context) -> dict[tuple[str, str], int]:
 
 
 def _lost_characters(context: Context) -> int:
-    return sum(1 + len(trap.text) for trap in context.traps)
+    """The text that the listing has no room for. Every issue adds one, so that a new one of any kind shows."""
+    overflows = [issue.details for issue in context.issues if isinstance(issue.details, ListingOverflow)]
+    return len(context.issues) + sum(len(overflow.lost_text) for overflow in overflows)

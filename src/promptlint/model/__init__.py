@@ -2,7 +2,7 @@
 
 from promptlint.model.contexts import COMPONENTS, Context, ContextComponent, components
 from promptlint.model.findings import Edit, Finding, Severity, Status
-from promptlint.model.issues import Skipped, Trap
+from promptlint.model.issues import IssueKind, LoadIssue, Skipped
 from promptlint.model.pieces import Advice, Kind, Load, Meter, Piece, Section, Tool
 from promptlint.model.report import Report, RuleInfo
 
@@ -13,8 +13,10 @@ __all__ = [
     "ContextComponent",
     "Edit",
     "Finding",
+    "IssueKind",
     "Kind",
     "Load",
+    "LoadIssue",
     "Meter",
     "Piece",
     "Report",
@@ -24,6 +26,5 @@ __all__ = [
     "Skipped",
     "Status",
     "Tool",
-    "Trap",
     "components",
 ]

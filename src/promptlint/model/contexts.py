@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from promptlint.model.issues import Trap
+from promptlint.model.issues import LoadIssue
 from promptlint.model.pieces import Meter, Piece
 
 COMPONENTS = {
@@ -42,13 +42,14 @@ class Context:
     kind: Literal["agent", "app"]
     model: str  # empty when an app does not name one
     pieces: tuple[Piece, ...]  # in the order sent
-    traps: tuple[Trap, ...] = ()
+    issues: tuple[LoadIssue, ...] = ()
     uncounted: tuple[str, ...] = ()  # what loads but cannot be measured from files: "MCP server github (.mcp.json)"
     fixed_tokens: int | None = None  # the agent's own prompt and tools, which are no part of the total
     basis: str = ""  # how we know what the agent loads: "recorded from Claude Code 2.1.358"
     max_output_tokens: int | None = None
     incomplete: bool = False  # a file that belongs in it could not be read
     missing_text: Mapping[str, str] = field(default_factory=dict)  # why this clone lacks a file or submodule, by path
+    agent_title: str = ""  # such as "Claude Code"
     from_documentation: bool = False  # the agent was not recorded
     # Measuring sets the rest.
     budget: int | None = None
@@ -68,7 +69,7 @@ class Context:
     @property
     def paths(self) -> set[str]:
         """Every file that it loads, can load, or tries to."""
-        return {piece.path for piece in self.pieces} | {trap.path for trap in self.traps}
+        return {piece.path for piece in self.pieces} | {issue.path for issue in self.issues} | set(self.missing_text)
 
     @cached_property
     def total_tokens(self) -> int:

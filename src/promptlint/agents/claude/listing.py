@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from promptlint.agents.claude.settings import is_current, variable
-from promptlint.agents.shared.listing import descriptions_lost, subtract_displaced_tokens
+from promptlint.agents.shared.listing import note_overflow, subtract_displaced_tokens
 from promptlint.agents.shared.loader import ALWAYS, Loader, Trigger
 from promptlint.agents.shared.settings import Settings, entries, last
 from promptlint.agents.shared.skills import Skill
+from promptlint.model.issues import SkillLoss
 
 _LAST_IN_LINE = ("init", "security-review")  # the other built-in entries never lose their descriptions
 _NOT_BUNDLED = ("plugin-authoring",)
@@ -48,7 +49,7 @@ def list_skills(loader: Loader, settings: list[Settings], skills: list[tuple[Ski
             bare.append(entry.skill)
             pieces.append(entry.skill.listing(f"\n{entry.name_only}", entry.trigger))
     loader.pieces += subtract_displaced_tokens(pieces, displaced + _crowded_out(built_in, room))
-    descriptions_lost(loader, bare, budget)
+    note_overflow(loader, bare, SkillLoss.DESCRIPTION, budget)
 
 
 def _entries(settings: list[Settings], skills: list[tuple[Skill, Trigger]], cap: int) -> Iterator[_Entry]:

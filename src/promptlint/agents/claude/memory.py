@@ -7,11 +7,12 @@ from functools import lru_cache
 
 from promptlint.agents.claude.settings import DIALECT, denied
 from promptlint.agents.shared.assembly import wrapped
-from promptlint.agents.shared.imports import Importer, Refusal
+from promptlint.agents.shared.imports import Importer
 from promptlint.agents.shared.loader import ALWAYS, Loader, Source, Trigger, absolute, relative
-from promptlint.agents.shared.scoping import Scoping, check_unscoped, unscoped
+from promptlint.agents.shared.scoping import check_unscoped, note_unscoped
 from promptlint.agents.shared.settings import Settings, strings
 from promptlint.model import Piece
+from promptlint.model.issues import ImportLimits, IssueKind, OverLimit, Refusal, Scoping, UnscopedImports
 from promptlint.text.frontmatter import Frontmatter, find_frontmatter, read_frontmatter
 from promptlint.text.globs import Globs
 from promptlint.text.imports import Mention, in_markdown
@@ -25,11 +26,12 @@ _OPENING = (
 )
 _SHARED = "project instructions, checked into the codebase"
 _PRIVATE = "user's private project instructions, not checked in"
-_EXTENSIONS = """md txt text rst adoc asciidoc org tex latex json yaml yml toml xml csv ini cfg conf config env
+_EXTENSION_WORDS = """md txt text rst adoc asciidoc org tex latex json yaml yml toml xml csv ini cfg conf config env
 properties lock log diff patch html htm css scss sass less js jsx mjs cjs ts tsx mts cts vue svelte astro ejs hbs pug
 jade py pyi pyw rb erb rake go rs java kt kts scala sbt gradle c h cpp hpp cc cxx hxx cs swift sh bash zsh fish ps1 bat
 cmd sql graphql gql proto php lua r dart ex exs erl hrl clj cljs cljc edn hs lhs elm ml mli pl pm f f90 f95 for cmake
 make makefile"""
+_EXTENSIONS = frozenset(_EXTENSION_WORDS.split())
 _RULES = ".claude/rules"
 _FALLBACKS = ("AGENTS.md", ".claude/AGENTS.md")  # for a repository with no CLAUDE.md
 
@@ -114,16 +116,13 @@ class _Memory(Importer):
         if trigger == ALWAYS:
             check_unscoped(self.loader, source, front, Scoping("paths", folder, _matches_any_case, DIALECT))
         elif eager := [piece for piece in imports if piece.load == "always" and _RULES not in piece.path]:
-            self._report_eager_imports(source, eager)
+            self._note_eager_imports(source, eager)
 
-    def _report_eager_imports(self, rule: Source, imports: list[Piece]) -> None:
+    def _note_eager_imports(self, rule: Source, imports: list[Piece]) -> None:
         name = posixpath.basename(imports[0].name)
         line = next((mention.line for mention in self.mentions(rule) if name in mention.target), 1)
-        paths = ", ".join(piece.path for piece in imports[:3])
-        cause = f"this rule is scoped, but what it imports always loads ({paths})"
-        remedy = "give the imported file the same paths:, or name it without the @"
-        text = "".join(piece.body for piece in imports)
-        self.loader.trap("unscoped-rule", rule.real, line, cause, remedy, subject="import", text=text)
+        details = UnscopedImports(tuple(piece.path for piece in imports), "".join(piece.body for piece in imports))
+        self.loader.note(IssueKind.UNSCOPED_RULE, rule.real, line, details, subject="import")
 
     def _check_imported_rule(self, path: str, folder: str) -> None:
         real = self.tree.real(path)
@@ -133,7 +132,7 @@ class _Memory(Importer):
             front = read_frontmatter(source.text, DIALECT)
             if scope_of(self.loader, front, folder, ALWAYS) != ALWAYS:
                 reason, remedy = f"{importers[-1]} imports it", f"in {importers[-1]}, name it without the @"
-                unscoped(self.loader, source, front.line_of("paths"), reason, remedy)
+                note_unscoped(self.loader, source, front.line_of("paths"), reason, remedy)
 
     def _open(self, path: str) -> Source | None:
         return self.loader.read(path) if self.tree.real(path) not in self.seen and self.admits(path) else None
@@ -153,8 +152,7 @@ class _Memory(Importer):
         if any(map(self._is_excluded, {path, real})):
             return False
         if self.tree.is_file(path) and (size := self.tree.size(path)) > MAX_BYTES:
-            cause = f"Claude Code drops this whole file: it has {size:,} bytes, and the limit is {MAX_BYTES:,}"
-            self.loader.trap("truncated-instructions", real, 1, cause, "move most of it to files that load on demand")
+            self.loader.note(IssueKind.TRUNCATED_INSTRUCTIONS, real, 1, OverLimit(size, MAX_BYTES))
             return False
         return True
 
@@ -175,7 +173,7 @@ class _Memory(Importer):
 
     def refusal(self, target: str, path: str) -> Refusal | None:
         extension = posixpath.splitext(path)[1]
-        if extension and extension[1:].lower() not in _EXTENSIONS.split():
+        if extension and extension[1:].lower() not in _EXTENSIONS:
             remedy = "rename it, or link to it under a name that ends in .md"
             return Refusal(f"Claude Code imports no {extension} files", remedy)
         if not re.match(r"[A-Za-z0-9._-]|~/|/.", target):
@@ -184,6 +182,9 @@ class _Memory(Importer):
             remedy = "start at the root, or have each user approve external imports"
             return Refusal(f"it is outside {self.loader.start}/, where Claude Code starts", remedy)
         return None
+
+    def limits(self) -> ImportLimits:
+        return super().limits()._replace(extensions=_EXTENSIONS, folder=self.loader.start)
 
     def trigger_of(self, source: Source, inherited: Trigger) -> Trigger:
         if self._rules_of is None:

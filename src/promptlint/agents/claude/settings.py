@@ -13,8 +13,8 @@ from promptlint.agents.shared.settings import (
     Settings,
     entries,
     last,
+    note_wrong_value,
     read_settings,
-    report_value,
     strings,
 )
 from promptlint.text.frontmatter import Dialect, read_frontmatter
@@ -100,5 +100,5 @@ def load_output_style(loader: Loader, settings: list[Settings]) -> None:
 def _has_valid_overrides(loader: Loader, file: Settings) -> bool:
     wrong = [name for name, (_, value) in entries([file], "skillOverrides").items() if value not in _OVERRIDES]
     if wrong:
-        report_value(loader, file, f"skillOverrides.{wrong[0]}", f"one of {', '.join(_OVERRIDES)}", _VOID)
+        note_wrong_value(loader, file, f"skillOverrides.{wrong[0]}", f"one of {', '.join(_OVERRIDES)}", _VOID)
     return not wrong

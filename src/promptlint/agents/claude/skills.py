@@ -11,6 +11,7 @@ from promptlint.agents.shared.loader import ALWAYS, Loader, Trigger, relative
 from promptlint.agents.shared.settings import Settings, strings
 from promptlint.agents.shared.skill_search import SKILL_FILE, SkillRules, find_skills
 from promptlint.agents.shared.skills import Skill, check_header, first_of_each, locale_order
+from promptlint.model.issues import SkillLoss
 from promptlint.text.frontmatter import Frontmatter, read_frontmatter
 from promptlint.tree import join
 
@@ -79,7 +80,7 @@ def _commands(loader: Loader, folder: str) -> list[Skill]:
             front = read_frontmatter(source.text, DIALECT)
             name = (parent if name == SKILL_FILE and parent != home else path[:-3])[len(home) + 1 :].replace("/", ":")
             commands.append(Skill(source, front, name, front.text("description"), kind="command"))
-            check_header(loader, commands[-1], DIALECT, "loses the frontmatter of")
+            check_header(loader, commands[-1], DIALECT, SkillLoss.HEADER)
     return sorted(commands, key=lambda command: locale_order(command.name))
 
 

@@ -9,16 +9,8 @@ from promptlint.agents.shared.listing import subtract_displaced_tokens
 from promptlint.agents.shared.loader import Loader
 from promptlint.agents.shared.mcp import DEFERRED, as_tool, identifier, servers
 from promptlint.agents.shared.settings import Settings, get, last, read_settings, strings
-from promptlint.agents.shared.skills import (
-    Fault,
-    Skill,
-    find_subagents,
-    first_of_each,
-    locale_order,
-    missing,
-    not_text,
-    report,
-)
+from promptlint.agents.shared.skills import Skill, find_subagents, first_of_each, locale_order, note_fault
+from promptlint.model.issues import Message, SkillFault, SkillLoss, SkillProblem
 from promptlint.tree import join
 
 _BUILT_IN_TOKENS = {"claude": 48, "Explore": 195, "general-purpose": 87, "Plan": 136, "statusline-setup": 41}
@@ -51,19 +43,23 @@ def load_subagents(loader: Loader, settings: list[Settings]) -> None:
 def _loads(loader: Loader, agent: Skill) -> bool:
     if not agent.front.text("name") and not agent.description:
         return False  # a note, not a subagent
-    if fault := _fault(agent):
-        report(loader, agent, "drops", fault)
+    if fault := _find_fault(agent):
+        note_fault(loader, agent, SkillLoss.EVERYTHING, fault)
     return not fault
 
 
-def _fault(agent: Skill) -> Fault | None:
+def _find_fault(agent: Skill) -> SkillFault | None:
     for key in ("name", "description"):
         if not agent.front.text(key):
-            return not_text(key) if agent.front.data.get(key) else missing(key)
+            return (
+                SkillFault(SkillProblem.NOT_TEXT, key)
+                if agent.front.data.get(key)
+                else SkillFault(SkillProblem.MISSING_KEY, key)
+            )
     if not isinstance(agent.front.data["name"], str):
-        return not_text("name")
+        return SkillFault(SkillProblem.NOT_TEXT, "name")
     if ":" in agent.name or agent.name.startswith("-"):
-        return Fault("its name has a colon or a leading hyphen", "rename it", "name")
+        return SkillFault(Message("its name has a colon or a leading hyphen", "rename it"), "name")
     return None
 
 

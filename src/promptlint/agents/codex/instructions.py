@@ -2,20 +2,19 @@
 
 import posixpath
 import re
-from itertools import accumulate
 from typing import NamedTuple
 
 from promptlint.agents.shared.assembly import wrapped
-from promptlint.agents.shared.loader import Loader, Source, Trigger, absolute, name_list
+from promptlint.agents.shared.loader import Loader, Source, Trigger, absolute
 from promptlint.agents.shared.settings import FLAG, LIST, NUMBER, TEXT, Settings, last, read_settings
 from promptlint.model import Piece
+from promptlint.model.issues import CutInstructions, EmptyOverride, IssueKind, UnexpandedImports
 from promptlint.text.imports import outside_code
 from promptlint.tree import folders_down_to, join
 
 MAX_BYTES = 32_768
 _NAMES = ("AGENTS.override.md", "AGENTS.md")
 _COPIES = r"(?:^|/)(?:(?:translations|i18n|locales)/[a-z]{2,3}(?:[-_]\w+)?$|templates?/)"  # nobody starts Codex there
-_ROOM_FOR_NAMES = 90  # characters of a message
 _TYPES = {
     "project_doc_max_bytes": NUMBER,
     "project_doc_fallback_filenames": LIST,
@@ -96,26 +95,26 @@ def _check_budget(loader: Loader, starts: list[str]) -> None:
             cut = cuts.setdefault(over[0], _Cut(folder, last(config, "project_doc_max_bytes", MAX_BYTES), {}))
             cut.dropped.update(dict.fromkeys(share.path for share in over[1:]))
     for share, cut in cuts.items():
-        _report_cut(loader, share, cut)
+        _note_cut(loader, share, cut)
 
 
-def _report_cut(loader: Loader, share: _Share, cut: _Cut) -> None:
+def _note_cut(loader: Loader, share: _Share, cut: _Cut) -> None:
     source = loader.read(share.path)
     kept, lost = _split(loader, source, share)
     if not lost.strip() and not cut.dropped:
         return
-    cause = f"Codex started in {cut.start}/" if cut.start else "Codex"
-    cause += f" reads only {cut.budget:,} bytes, and stops here"
-    if sections := _lost_sections(source.text, len(kept)):
-        fitting = sum(length <= _ROOM_FOR_NAMES for length in accumulate(map(len, sections)))
-        cause += f", dropping {name_list(sections, max(fitting, 1))}"
-    if cut.dropped:
-        cause += f"; it never reads {name_list(list(cut.dropped), 1)}"
-    culprit = "this file" if share.room == cut.budget else "this file and those above it"
-    remedy = f"move {share.size - share.room:,} bytes of {culprit} into skills"
-    remedy += ", or raise project_doc_max_bytes in .codex/config.toml"
-    line, text = kept.count("\n") + 1, "" if source.partial else lost
-    loader.trap("truncated-instructions", source.real, line, cause, remedy, subject="cut", text=text)
+    details = CutInstructions(
+        start=cut.start,
+        budget=cut.budget,
+        room=share.room,
+        size=share.size,
+        file_text=source.text,
+        kept_characters=len(kept),
+        lost_text="" if source.partial else lost,
+        unread_files=tuple(cut.dropped),
+        setting="project_doc_max_bytes in .codex/config.toml",
+    )
+    loader.note(IssueKind.TRUNCATED_INSTRUCTIONS, source.real, kept.count("\n") + 1, details, subject="cut")
 
 
 def _check_override(loader: Loader, folder: str) -> None:
@@ -124,18 +123,7 @@ def _check_override(loader: Loader, folder: str) -> None:
         return
     source = loader.read(override)
     if not source.text.strip("\ufeff \t\r\n") and (lost := loader.read(hidden).text.strip()):
-        cause = f"this file is empty, yet Codex reads it in place of {hidden}"
-        loader.trap("empty-override", source.real, 1, cause, "delete it", subject="empty", text=lost)
-
-
-def _lost_sections(text: str, cut: int) -> list[str]:
-    """The section that the cut falls in, and the outermost ones after it."""
-    from promptlint.text.outline import outline
-
-    spans = outline(text)
-    broken = [f'the end of "{span.heading}"' for span in spans if span.heading and span.start < cut < span.end]
-    whole = (span for span in spans if span.start >= cut and (span.parent is None or spans[span.parent].start < cut))
-    return broken[-1:] + [f'"{span.heading}"' for span in whole if span.heading]
+        loader.note(IssueKind.EMPTY_OVERRIDE, source.real, 1, EmptyOverride(hidden, lost), subject="empty")
 
 
 def _check_imports(loader: Loader, source: Source) -> None:
@@ -144,6 +132,5 @@ def _check_imports(loader: Loader, source: Source) -> None:
     lines = outside_code(r"(?m)@(?<![^\n\ufeff]@)(\S+\.md)[ \t]*\r?$", source.text)
     found = [line for line in lines if loader.tree.is_file(join(folder, line.target))]
     if found:
-        cause = f"Codex expands no imports, so it never gets {name_list([f'@{line.target}' for line in found], 3)}"
-        remedy = "say in words when to read each file, or move what every task needs into this one"
-        loader.trap("broken-import", source.real, found[0].line, cause, remedy, subject="Codex")
+        details = UnexpandedImports(tuple(line.target for line in found))
+        loader.note(IssueKind.BROKEN_IMPORT, source.real, found[0].line, details, subject=loader.agent.title)

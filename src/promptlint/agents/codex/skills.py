@@ -5,11 +5,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from promptlint.agents.shared.assembly import wrapped
-from promptlint.agents.shared.listing import overflow
+from promptlint.agents.shared.listing import note_overflow
 from promptlint.agents.shared.loader import Loader, absolute
 from promptlint.agents.shared.settings import Settings, get, last, read_settings
 from promptlint.agents.shared.skill_search import SkillRules, find_skills
-from promptlint.agents.shared.skills import MAX_DESCRIPTION, MAX_NAME, Fault, Skill, first_of_each, too_long
+from promptlint.agents.shared.skills import MAX_DESCRIPTION, MAX_NAME, Skill, check_length, first_of_each
+from promptlint.model.issues import Message, SkillFault, SkillLoss
 from promptlint.text.frontmatter import Dialect
 from promptlint.text.yaml_values import parse_yaml
 from promptlint.tree import folders_down_to, join
@@ -21,10 +22,12 @@ _WIDER_WINDOWS = dict.fromkeys(("gpt-6.1-sol", "gpt-6.1-terra", "gpt-6.2-sol"), 
 _MANIFESTS = (".codex-plugin/plugin.json", ".claude-plugin/plugin.json")
 
 
-def _fault(skill: Skill) -> Fault | None:
+def _find_fault(skill: Skill) -> SkillFault | None:
     if not isinstance(skill.front.data.get("metadata") or {}, dict):
-        return Fault("its metadata is not a mapping", "write metadata as indented key: value lines", "metadata")
-    return too_long("name", skill.name, MAX_NAME)
+        return SkillFault(
+            Message("its metadata is not a mapping", "write metadata as indented key: value lines"), "metadata"
+        )
+    return check_length("name", skill.name, MAX_NAME)
 
 
 _SKILLS = SkillRules(
@@ -34,7 +37,7 @@ _SKILLS = SkillRules(
     linked_files=False,
     dialect=Dialect(opening=r"---[ \t]*\r?\n", quotes=r"^[`@\[{]|^[^\"'].*:(?: |$)"),
     required=("description",),
-    fault=_fault,
+    fault=_find_fault,
 )
 
 
@@ -82,11 +85,13 @@ def _list(loader: Loader, config: list[Settings], skills: list[Skill]) -> int:
         room -= entry.cost(cap)
         pieces.append(skill.listing(entry.line(cap)))
         if describes and len(entry.description) > cap:
-            shortened.append(skill._replace(description=entry.description[cap:]))
+            shortened.append(skill._replace(description=entry.description))
     loader.pieces += wrapped(pieces, "".join(f"- `{alias}` = `{absolute(home)}`\n" for home, alias in homes.items()))
-    remedy = "remove skills or shorten their descriptions, or raise skills.max_context_tokens in .codex/config.toml"
-    overflow(loader, dropped, f"{budget:,} tokens", "the model never hears of", remedy)
-    overflow(loader, shortened, f"{budget:,} tokens", f"descriptions stop after {cap} characters for", remedy)
+    setting = "skills.max_context_tokens in .codex/config.toml"
+    note_overflow(loader, dropped, SkillLoss.EVERYTHING, budget, "tokens", setting=setting)
+    note_overflow(
+        loader, shortened, SkillLoss.END_OF_DESCRIPTION, budget, "tokens", kept_characters=cap, setting=setting
+    )
     return cap
 
 

@@ -7,13 +7,14 @@ from dataclasses import replace
 
 from promptlint.agents.copilot import skills
 from promptlint.agents.shared.assembly import assemble, wrapped
-from promptlint.agents.shared.imports import Importer, Outcome, Refusal
+from promptlint.agents.shared.imports import Importer
 from promptlint.agents.shared.listing import xml_escape
 from promptlint.agents.shared.loader import ALWAYS, Agent, Loader, Source, Trigger, absolute, relative
 from promptlint.agents.shared.mcp import servers
-from promptlint.agents.shared.scoping import Scoping, check_unscoped
+from promptlint.agents.shared.scoping import check_unscoped
 from promptlint.agents.shared.settings import read_settings
 from promptlint.model import Piece
+from promptlint.model.issues import ImportOutcome, Refusal, Scoping
 from promptlint.text.frontmatter import Frontmatter, read_by_line, read_frontmatter
 from promptlint.text.imports import Mention, outside_code
 from promptlint.text.wildcards import matches_file
@@ -62,7 +63,7 @@ class _Importer(Importer):
     def wrapper(self, mention: Mention, path: str) -> tuple[str, str]:
         return f'\n\n<imported_custom_instruction source="{absolute(path)}">\n', "\n</imported_custom_instruction>"
 
-    def notice(self, mention: Mention, path: str, outcome: Outcome) -> str:
+    def notice(self, mention: Mention, path: str, outcome: ImportOutcome) -> str:
         skipped = f'\n\n<imported_custom_instruction source="{absolute(path)}" skipped="already-loaded" />'
         return skipped if outcome == "repeat" else ""
 

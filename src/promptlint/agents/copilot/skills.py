@@ -7,8 +7,8 @@ from itertools import islice
 
 from promptlint.agents.shared.assembly import wrapped
 from promptlint.agents.shared.listing import (
-    descriptions_lost,
     names_piece,
+    note_overflow,
     subtract_displaced_tokens,
     xml_entry,
     xml_escape,
@@ -18,13 +18,12 @@ from promptlint.agents.shared.skill_search import SkillRules, find_skills
 from promptlint.agents.shared.skills import (
     MAX_DESCRIPTION,
     MAX_NAME,
-    Fault,
     Skill,
+    check_length,
     find_subagents,
     first_of_each,
-    not_text,
-    too_long,
 )
+from promptlint.model.issues import Message, SkillFault, SkillLoss, SkillProblem
 from promptlint.text.frontmatter import Dialect, read_frontmatter
 from promptlint.tree import join
 
@@ -34,16 +33,18 @@ _NAME_TOKENS = 5  # what is left of a built-in entry that loses its description
 _DIALECT = Dialect(closing=r"\r?\n---[ \t]*(?:\r?\n|\Z)")  # so a block scalar at the end has no last newline
 
 
-def _fault(skill: Skill) -> Fault | None:
+def _find_fault(skill: Skill) -> SkillFault | None:
     data = skill.front.data
     for key in ("name", "description", "argument-hint"):
         if not isinstance(data.get(key, ""), str | None):
-            return not_text(key)
+            return SkillFault(SkillProblem.NOT_TEXT, key)
     if not isinstance(data.get("user-invocable", True), bool) and data["user-invocable"] not in ("true", "false"):
-        return Fault("user-invocable is neither true nor false", "write true or false", "user-invocable")
+        return SkillFault(Message("user-invocable is neither true nor false", "write true or false"), "user-invocable")
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9 ._:-]*", skill.name):
-        return Fault("its name has a character that is not allowed", "use letters, digits and hyphens", "name")
-    return too_long("name", skill.name, MAX_NAME) or too_long("description", skill.description, MAX_DESCRIPTION)
+        return SkillFault(
+            Message("its name has a character that is not allowed", "use letters, digits and hyphens"), "name"
+        )
+    return check_length("name", skill.name, MAX_NAME) or check_length("description", skill.description, MAX_DESCRIPTION)
 
 
 SKILL_RULES = SkillRules(
@@ -52,7 +53,7 @@ SKILL_RULES = SkillRules(
     bare_hides_others=True,
     dialect=_DIALECT,
     required=(),
-    fault=_fault,
+    fault=_find_fault,
 )
 
 
@@ -83,7 +84,7 @@ def _list(loader: Loader, skills: list[Skill]) -> None:
     bare = [skill for skill in skills if skill.name not in whole]
     names = [skill.listing(f" {skill.name},") for skill in bare]
     loader.pieces += wrapped(names, "Additional skills available (invoke by name):", "\n")
-    descriptions_lost(loader, bare, BUDGET)
+    note_overflow(loader, bare, SkillLoss.DESCRIPTION, BUDGET)
 
 
 def _by_name(skills: Iterable[Skill]) -> list[Skill]:
@@ -96,7 +97,7 @@ def _commands(loader: Loader, folders: list[str]) -> Iterator[Skill]:
             front = read_frontmatter(source.text, _DIALECT)
             name = front.text("name") or posixpath.basename(source.path)[:-3]
             command = Skill(source, front, name, front.text("description"), kind="command")
-            if not front.error and not _fault(command):
+            if not front.error and not _find_fault(command):
                 yield command
 
 

@@ -3,25 +3,18 @@
 import posixpath
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import ClassVar, Literal, NamedTuple
+from typing import ClassVar, Literal
 
 from promptlint.agents.shared.loader import Loader, Source, Trigger
 from promptlint.agents.shared.work_limit import MENTION_COST, SEARCH_WEIGHT, too_large
 from promptlint.model import Piece
+from promptlint.model.issues import FailedImport, ImportLimits, ImportOutcome, IssueKind, Refusal, SecretImport
 from promptlint.text.imports import Mention
 from promptlint.text.parse_cost import parse_cost
-from promptlint.tree import join
+from promptlint.tree import folders_down_to, join
 from promptlint.tree.secrets import is_secret, may_be_a_word
 
 _LONGEST_PATH = 1000
-
-Outcome = Literal["loads", "repeat", "missing", "folder", "outside", "too deep", "refused", "excluded", "unseen"]
-
-
-class Refusal(NamedTuple):
-    reason: str
-    remedy: str
-    accepted: str = ""  # a way to write the same path that the agent takes
 
 
 class Importer:
@@ -59,6 +52,9 @@ class Importer:
         """Why the agent would not import this, even if it exists, and the remedy."""
         return None
 
+    def limits(self) -> ImportLimits:
+        return ImportLimits(self.hops, takes_escaped_spaces=self.placement == "below", leaves_root=self.leaves_root)
+
     def admits(self, path: str) -> bool:
         """Whether the agent's settings let a file load."""
         return True
@@ -66,7 +62,7 @@ class Importer:
     def trigger_of(self, source: Source, inherited: Trigger) -> Trigger:
         return inherited
 
-    def notice(self, mention: Mention, path: str, outcome: Outcome) -> str:
+    def notice(self, mention: Mention, path: str, outcome: ImportOutcome) -> str:
         """What the agent writes, in its placement, for a mention that it does not expand."""
         return ""
 
@@ -115,7 +111,7 @@ class Importer:
             self.seen.remove(source.real)
         return pieces
 
-    def _resolved(self, source: Source, via: tuple[str, ...]) -> Iterator[tuple[Mention, str, Outcome]]:
+    def _resolved(self, source: Source, via: tuple[str, ...]) -> Iterator[tuple[Mention, str, ImportOutcome]]:
         base = self.base(source, imported=len(via) > 1)
         reports = self._reports and (len(via) == 1 or source.path.endswith(".md"))  # code and data are full of @
         for mention in self.mentions(source):
@@ -126,24 +122,47 @@ class Importer:
             if outcome == "missing":
                 self.loader.check_submodule(path)
             if self._sends_secret(target, path, outcome):
-                report_secret(self.loader, source, mention.line, source.text[mention.start : mention.end], path)
-            elif reports and outcome not in ("loads", "repeat", "excluded") and self._may_explain(target):
-                from promptlint.agents.shared.broken_imports import Failure
-
-                Failure(self, source, base, mention, path).report(outcome)
+                note_secret(self.loader, source, mention.line, source.text[mention.start : mention.end], path)
+            elif reports and outcome not in ("loads", "repeat", "excluded") and len(target) <= _LONGEST_PATH:
+                self._note_failure(source, base, mention, path, outcome)
             yield mention, path, outcome
 
-    def _sends_secret(self, target: str, path: str, outcome: Outcome) -> bool:
+    def _sends_secret(self, target: str, path: str, outcome: ImportOutcome) -> bool:
         """In this clone, or in another that has the file."""
         if outcome == "missing":
             return is_secret(path) and not may_be_a_word(target)
         is_sent = outcome == "loads" or (outcome == "outside" and self.leaves_root)
         return is_sent and (is_secret(path) or is_secret(self.tree.real(path) or path))
 
-    def _may_explain(self, target: str) -> bool:
-        return len(target) <= _LONGEST_PATH and self.loader.has_room_for_traps
+    def _note_failure(self, source: Source, base: str, mention: Mention, path: str, outcome: ImportOutcome) -> None:
+        target = self.target(mention)
+        replaces_mention = self.placement == "instead of the mention"
+        failure = FailedImport(
+            mention=mention,
+            target=target,
+            base=base,
+            path=path,
+            outcome=outcome,
+            file_text=source.text,
+            limits=self.limits(),
+            refusal=self.refusal(target, path),
+            is_replaced_by_error=replaces_mention and bool(self.notice(mention, path, outcome)),
+        )
+        self.loader.note(
+            IssueKind.BROKEN_IMPORT, source.real, mention.line, failure, f"{mention.start} {outcome} {path}"
+        )
+        if self._loads_from_outside(failure) and not is_secret(source.real):
+            self.loader.uncounted.append(f"@{target} in {source.real} (outside the repository)")
 
-    def _outcome(self, mention: Mention, target: str, path: str, hop: int) -> Outcome:
+    def _loads_from_outside(self, failure: FailedImport) -> bool:
+        """Whether the import may load a document on a user's machine that we cannot see."""
+        if failure.outcome != "outside" or not self.leaves_root or not failure.is_document or "*" in failure.target:
+            return False
+        # `@/docs/style.md` is a mistake for the repository's docs/style.md, if there is one.
+        inner_paths = (join(folder, failure.bare_target.lstrip("/")) for folder in folders_down_to(failure.base))
+        return not any(map(self.tree.is_file, inner_paths))
+
+    def _outcome(self, mention: Mention, target: str, path: str, hop: int) -> ImportOutcome:
         real = self.tree.real(path)
         if real in self.seen and self.placement == "below":
             return "repeat"
@@ -163,8 +182,6 @@ class Importer:
         return "repeat" if real in self.seen else "loads"
 
 
-def report_secret(loader: Loader, source: Source, line: int, written: str, path: str) -> None:
-    where = "" if loader.tree.is_file(path) else " wherever that file exists"
-    cause = f"{written} sends a file of secrets to the model{where}"
-    remedy = "remove the import or put it in backticks, and replace any secret that was sent"
-    loader.trap("secret-import", source.real, line, cause, remedy, subject=written)
+def note_secret(loader: Loader, source: Source, line: int, written: str, path: str) -> None:
+    details = SecretImport(written, exists=loader.tree.is_file(path))
+    loader.note(IssueKind.SECRET_IMPORT, source.real, line, details, subject=written)

@@ -1,12 +1,13 @@
 """What the agents' listings of skills have in common."""
 
 from dataclasses import replace
+from typing import Literal
 
-from promptlint.agents.shared.loader import Loader, absolute, name_list
+from promptlint.agents.shared.loader import Loader, absolute
 from promptlint.agents.shared.skills import Skill
 from promptlint.model import Piece
+from promptlint.model.issues import IssueKind, ListingOverflow, SkillLoss
 
-_NAMES_SHOWN = 20
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&apos;"})
 
 
@@ -21,26 +22,25 @@ def located_listing(skill: Skill) -> Piece:
     return skill.listing(xml_entry(skill.name, skill.description, absolute(skill.source.path), "  "))
 
 
-def overflow(loader: Loader, skills: list[Skill], budget: str, effect: str, remedy: str) -> None:
-    """Note the skills that suffer from a listing's budget."""
-    if skills:
-        first, count = skills[0], f"{len(skills)} skills" if len(skills) > 1 else "1 skill"
-        loader.trap(
-            "skill-listing-overflow",
-            first.source.real,
-            first.front.line_of("description"),
-            f"the skill listing is over {loader.agent.title}'s budget of {budget}, so {effect} {count}: "
-            + name_list([skill.name for skill in skills], _NAMES_SHOWN),
-            remedy,
-            subject=loader.agent.title,
-            text="\n".join(skill.description for skill in skills),
-        )
-
-
-def descriptions_lost(loader: Loader, skills: list[Skill], characters: int) -> None:
-    """Note the skills that a listing's budget leaves with only their names."""
-    remedy = "shorten descriptions, or set disable-model-invocation: true on those that only people start"
-    overflow(loader, skills, f"{characters:,} characters", "the model sees no description for", remedy)
+def note_overflow(
+    loader: Loader,
+    skills: list[Skill],
+    loss: SkillLoss,
+    budget: int,
+    unit: Literal["characters", "tokens"] = "characters",
+    *,
+    kept_characters: int = 0,
+    setting: str = "",
+) -> None:
+    """Note the skills, if any, that lose text because the listing is over its budget."""
+    if not skills:
+        return
+    names = tuple(skill.name for skill in skills)
+    lost_text = "\n".join(skill.description[kept_characters:] for skill in skills)
+    details = ListingOverflow(names, lost_text, loss, budget, unit, kept_characters, setting)
+    first = skills[0]
+    line = first.front.line_of("description")
+    loader.note(IssueKind.LISTING_OVERFLOW, first.source.real, line, details, subject=loader.agent.title)
 
 
 def subtract_displaced_tokens(pieces: list[Piece], tokens: int) -> list[Piece]:

@@ -1,25 +1,24 @@
-"""Collects what one agent loads: it finds and reads files, and keeps the pieces and the traps."""
+"""Collects what one agent loads: it finds and reads files, and keeps the pieces and the issues."""
 
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from promptlint.agents.shared.absent import missing_submodule, submodules
 from promptlint.agents.shared.work_limit import ENTRY_COST, FILE_COST, WorkLimit, check_countable, too_large
-from promptlint.model import Context, Edit, Kind, Load, Piece, Trap
+from promptlint.model import Context, Kind, Load, Piece
+from promptlint.model.issues import BrokenLink, Details, IssueKind, LoadIssue, PlainLinks
 from promptlint.scan import Scope
+from promptlint.text.encodings import HEAD_BYTES, unreadable_form
+from promptlint.text.frontmatter import Frontmatter
 from promptlint.text.markdown import count_lines
 from promptlint.text.parse_cost import MAX_PARSE_COST
-from promptlint.tree import MISSING_TEXT, Tree, folders_down_to, inside, is_foreign, join
+from promptlint.tree import Tree, folders_down_to, inside, is_foreign, join
+from promptlint.tree.on_purpose import find_missing_submodule, is_absent_on_purpose, list_submodules
 from promptlint.tree.secrets import is_secret
-
-if TYPE_CHECKING:
-    from promptlint.text.frontmatter import Frontmatter
 
 NOMINAL_ROOT = "/pkg/r"  # wrappers hold absolute paths, and a total must not depend on where the clone is
 MAX_FOLDER_DEPTH = 32
-MAX_TRAPS = 1000  # past it, imports that fail are no longer explained
 _LONGEST_LINK = 255
 
 
@@ -65,7 +64,7 @@ class Source(NamedTuple):
     def folder(self) -> str:
         return posixpath.dirname(self.path)
 
-    def below(self, front: "Frontmatter") -> tuple[str, int]:
+    def below(self, front: Frontmatter) -> tuple[str, int]:
         """The text below the frontmatter, without a BOM, and the line where it starts."""
         return self.text[front.end :].removeprefix("\ufeff"), self.text.count("\n", 0, front.end) + 1
 
@@ -98,12 +97,7 @@ def relative(path: str, folder: str) -> str:
     return posixpath.relpath(f"/{path}", f"/{folder}") if folder else path
 
 
-def name_list(names: list[str], shown: int = 5) -> str:
-    listed = ", ".join(names[:shown])
-    return f"{listed} and {len(names) - shown} more" if len(names) > shown else listed
-
-
-def _each_once(pieces: list[Piece]) -> list[Piece]:
+def _drop_repeats(pieces: list[Piece]) -> list[Piece]:
     """No documentation says that a file which is reached in two ways is sent twice, so we do not claim it."""
     kept: dict[tuple[str, str], Piece] = {}
     for piece in sorted(pieces, key=lambda piece: (piece.load != "always", not piece.touched)):
@@ -112,13 +106,9 @@ def _each_once(pieces: list[Piece]) -> list[Piece]:
     return [piece for piece in pieces if piece in chosen]
 
 
-class _NotedTrap(NamedTuple):
-    trap: Trap
-    missed: str
-    edits: dict[Edit, None]  # of every occurrence
-
-
 class Loader:
+    """Reads files for one agent's `load` function, and collects the pieces and the issues."""
+
     def __init__(self, agent: Agent, scope: Scope) -> None:
         self.agent, self.scope, self.tree, self.start = agent, scope, scope.tree, scope.start
         self.folders = folders_down_to(scope.start)
@@ -128,75 +118,57 @@ class Loader:
         self.pieces: list[Piece] = []
         self.uncounted: list[str] = []
         self.work_limit = WorkLimit(agent.title)
-        self._traps: dict[tuple[str, str, str], _NotedTrap] = {}
+        self._issues: dict[tuple[IssueKind, str, str], LoadIssue] = {}
         self._plain_links: dict[str, str] = {}
-        self._submodules = submodules(self.tree)
+        self._submodules = list_submodules(self.tree)
         self._missing: dict[str, str] = {}  # path -> why this clone lacks its text
         self._nested_files: set[str] = set()
 
-    def context(self) -> Context:
-        title, version = self.agent.title, self.agent.version
-        basis = f"recorded from {title} {version}" if version else f"from the documentation of {title}, not recorded"
-        if self._plain_links:
-            from promptlint.agents.shared.broken_links import report_plain_links
-
-            report_plain_links(self, self._plain_links)
-        lacking = [f"{path} ({reason})" for path, reason in self._missing.items()]
-        uncounted = tuple(dict.fromkeys([*self.uncounted, *lacking]))
-        pieces = self.pieces if version else _each_once(self.pieces)
+    def build_context(self) -> Context:
+        agent = self.agent
+        self._note_plain_links()
+        if agent.version:
+            pieces = self.pieces
+            basis = f"recorded from {agent.title} {agent.version}"
+        else:
+            pieces = _drop_repeats(self.pieces)
+            basis = f"from the documentation of {agent.title}, not recorded"
         check_countable(pieces)
-        missing = self._missing_from_total()
-        traps = (*self._standing_traps(), *missing)
-        figures = (uncounted, self.fixed_tokens, basis)
+        lacking = [f"{path} ({reason})" for path, reason in self._missing.items()]
+        missing_text = self._missing_from_total()
         return Context(
-            self.agent.name,
-            "agent",
-            self.model,
-            tuple(pieces),
-            traps,
-            *figures,
-            incomplete=bool(missing),
-            missing_text={trap.path: trap.cause for trap in missing},
-            from_documentation=not version,
+            name=agent.name,
+            kind="agent",
+            model=self.model,
+            pieces=tuple(pieces),
+            issues=tuple(self._issues_to_report()),
+            uncounted=tuple(dict.fromkeys([*self.uncounted, *lacking])),
+            fixed_tokens=self.fixed_tokens,
+            basis=basis,
+            incomplete=bool(missing_text),
+            missing_text=missing_text,
+            agent_title=agent.title,
+            from_documentation=not agent.version,
         )
 
-    def _missing_from_total(self) -> list[Trap]:
-        """What this clone lacks, but for files that load only on a condition, whatever they hold."""
+    def _missing_from_total(self) -> dict[str, str]:
+        """What this clone lacks, except files that load only on a condition and so cannot change the total."""
         conditional = self._nested_files | {piece.path for piece in self.pieces if piece.load == "conditional"}
         conditional -= {piece.path for piece in self.pieces if piece.load == "always"}
-        return [Trap(MISSING_TEXT, path, 1, why) for path, why in self._missing.items() if path not in conditional]
+        return {path: reason for path, reason in self._missing.items() if path not in conditional}
 
-    def _standing_traps(self) -> Iterator[Trap]:
-        loaded = {piece.path for piece in self.pieces if piece.load == "always" or piece.kind == "rule"}
-        # A wrong encoding is the cause of all else that is wrong in its file.
-        garbled = {noted.trap.path for noted in self._traps.values() if noted.trap.kind == "garbled"}
-        for trap, missed, edits in self._traps.values():
-            if trap.path in self._missing:
-                continue  # it only reads as empty
-            if missed not in loaded and (trap.kind == "garbled" or trap.path not in garbled):
-                yield trap._replace(edits=tuple(reversed(edits)))  # last first: an edit may quote the text before it
+    def _issues_to_report(self) -> Iterator[LoadIssue]:
+        """Leave out the issues that only follow from a wrong encoding, or from text that this clone lacks."""
+        garbled = {issue.path for issue in self._issues.values() if issue.kind is IssueKind.GARBLED_FILE}
+        for issue in self._issues.values():
+            follows_from_encoding = issue.path in garbled and issue.kind is not IssueKind.GARBLED_FILE
+            if not follows_from_encoding and issue.path not in self._missing:
+                yield issue
 
-    def trap(
-        self,
-        kind: str,
-        path: str,
-        line: int,
-        cause: str,
-        remedy: str,
-        *,
-        subject: str = "",
-        text: str = "",
-        edits: Iterable[Edit] = (),
-        missed: str = "",
-    ) -> None:
-        """Note a trap, once. It is dropped if the `missed` file loads in another way, or it would quote a secret."""
+    def note(self, kind: IssueKind, path: str, line: int, details: Details = None, subject: str = "") -> None:
+        """Note an issue, once for each subject. Files of secrets get none, since a finding may quote its file."""
         if not is_secret(path) and not is_foreign(relative(path, self.start)):
-            first = _NotedTrap(Trap(kind, path, line, cause, remedy, subject, text), missed, {})
-            self._traps.setdefault((kind, path, subject), first).edits.update(dict.fromkeys(edits))
-
-    @property
-    def has_room_for_traps(self) -> bool:
-        return len(self._traps) < MAX_TRAPS
+            self._issues.setdefault((kind, path, subject), LoadIssue(kind, path, line, details, subject))
 
     def is_file(self, path: str) -> bool:
         """Whether the agent finds a file there. A broken link on the way is noted."""
@@ -208,7 +180,7 @@ class Loader:
 
     def check_submodule(self, path: str) -> None:
         """Note that the agent looks into a submodule whose files this clone lacks."""
-        if folder := missing_submodule(self.tree, self._submodules, path):
+        if folder := find_missing_submodule(self.tree, self._submodules, path):
             self._missing[folder] = "the submodule is not checked out; run `git submodule update --init`"
 
     def children(self, folder: str) -> Iterable[str]:
@@ -234,12 +206,13 @@ class Loader:
             self._check_missing_text(source.real)
         elif source.partial:
             self.uncounted.append(f"all but the start of {source.real} (too large)")
-        elif "\0" in source.text[:8] or source.text.startswith("---\r"):
-            from promptlint.text.encodings import HEAD_BYTES, unreadable_form
-
-            if cause := unreadable_form(self.tree.content(source.real, HEAD_BYTES)):
-                self.trap("garbled", source.real, 1, cause, "")
+        elif self._is_garbled(source):
+            self.note(IssueKind.GARBLED_FILE, source.real, 1)
         return source
+
+    def _is_garbled(self, source: Source) -> bool:
+        is_suspect = "\0" in source.text[:8] or source.text.startswith("---\r")
+        return is_suspect and bool(unreadable_form(self.tree.content(source.real, HEAD_BYTES)))
 
     def existing(self, folder: str, names: Iterable[str]) -> Iterator[str]:
         """The paths of those of the named files that a folder holds."""
@@ -300,10 +273,31 @@ class Loader:
             self._missing[real] = reason
 
     def _check_links(self, path: str) -> None:
-        if self.tree.link_problem(path):
-            from promptlint.agents.shared.broken_links import report_broken_link
+        """Note the link on the way to a path, if it cannot be followed."""
+        tree = self.tree
+        if not tree.link_problem(path):
+            return
+        reached = next(part for part in folders_down_to(path) if tree.link_problem(part))
+        if not tree.is_link(reached):
+            return
+        link = tree.last_link(reached)
+        problem = tree.link_problem(reached) or ""
+        if problem == "leads outside the repository":
+            self.uncounted.append(f"{link} (a link that {problem})")
+            self.note(IssueKind.OUTSIDE_LINK, link, 1, BrokenLink(problem))
+            return
+        target = tree.content(link).decode(errors="replace")
+        meant = posixpath.normpath(posixpath.join(posixpath.dirname(link), target))
+        if problem == "leads to nothing" and is_absent_on_purpose(tree, meant):
+            self.uncounted.append(f"{link} (a link to {meant}, which is not part of this clone)")
+        else:
+            self.note(IssueKind.BROKEN_LINK, link, 1, BrokenLink(problem, target))
 
-            report_broken_link(self, path)
+    def _note_plain_links(self) -> None:
+        """They have one cause, so they make one issue."""
+        if self._plain_links:
+            path, *others = self._plain_links
+            self.note(IssueKind.BROKEN_LINK, path, 1, PlainLinks(self._plain_links[path], tuple(others)))
 
     def _check_plain_link(self, path: str) -> None:
         """Where git may not make links, it writes each as a file that holds the target's path."""

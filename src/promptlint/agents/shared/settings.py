@@ -1,4 +1,4 @@
-"""Reads agents' own settings files. One that does not parse is a trap, and counts as empty."""
+"""Reads agents' own settings files. One that does not parse is noted as an issue, and counts as empty."""
 
 import json
 import re
@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple, TypeVar
 from promptlint.agents.shared.loader import Loader, Source
 from promptlint.agents.shared.work_limit import too_large
 from promptlint.model import Kind, Piece
+from promptlint.model.issues import IssueKind, SettingsSyntaxError, WrongSetting
 from promptlint.text.markdown import count_lines
 
 T = TypeVar("T")
@@ -46,21 +47,17 @@ def read_settings(
             raise too_large(source.real, f"settings may have {MAX_CHARACTERS:,} characters")
         data, error, line = _parse(source.text, syntax)
         if error:
-            cause = f"this is not valid {syntax} ({error}), so {loader.agent.title} {effect}"
-            remedy = "correct the syntax"
-            if syntax == "JSON":
-                remedy += "; comments and trailing commas are not allowed"
-            loader.trap("invalid-settings", source.real, line, cause, remedy)
+            loader.note(IssueKind.INVALID_SETTINGS, source.real, line, SettingsSyntaxError(syntax, error, effect))
         elif wrong := [key for key, (_, allowed) in types.items() if not _has_type(data, key, allowed)]:
-            report_value(loader, Settings(source, data), wrong[0], types[wrong[0]][0], effect)
+            note_wrong_value(loader, Settings(source, data), wrong[0], types[wrong[0]][0], effect)
         else:
             found.append(Settings(source, data))
     return found
 
 
-def report_value(loader: Loader, file: Settings, key: str, wanted: str, effect: str) -> None:
-    cause, line = f"{key} is not {wanted}, so {loader.agent.title} {effect}", file.line_of(key.rpartition(".")[2])
-    loader.trap("invalid-settings", file.source.real, line, cause, f"correct or remove {key}")
+def note_wrong_value(loader: Loader, file: Settings, key: str, wanted: str, effect: str) -> None:
+    line = file.line_of(key.rpartition(".")[2])
+    loader.note(IssueKind.INVALID_SETTINGS, file.source.real, line, WrongSetting(key, wanted, effect))
 
 
 def _has_type(data: Any, key: str, allowed: tuple[type, ...]) -> bool:

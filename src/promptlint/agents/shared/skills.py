@@ -1,4 +1,4 @@
-"""A skill, command or subagent: its pieces, and the traps in its frontmatter."""
+"""A skill, command or subagent: its pieces, and the issues in its frontmatter."""
 
 import posixpath
 import re
@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from promptlint.agents.shared.loader import ALWAYS, Loader, Source, Trigger
-from promptlint.model import Edit, Kind, Piece
+from promptlint.model import Kind, Piece
+from promptlint.model.issues import IssueKind, RejectedHeader, SkillFault, SkillLoss, SkillProblem
 from promptlint.text.frontmatter import (
     STANDARD,
     Dialect,
@@ -21,6 +22,11 @@ from promptlint.text.markdown import count_lines
 MAX_NAME, MAX_DESCRIPTION = 64, 1024  # the limits of the Agent Skills specification
 _OPENING = STANDARD.opening + r"[\w-]+:"
 _COMMENT_IN_DESCRIPTION = r"(?m)^description:[ \t]+[^\s\"'|>][^\n]*? (#[^\s#]\S*)"
+_ISSUE_KINDS = {
+    "skill": IssueKind.SKILL_NOT_LOADED,
+    "command": IssueKind.COMMAND_NOT_LOADED,
+    "subagent": IssueKind.SUBAGENT_NOT_LOADED,
+}
 
 
 class Skill(NamedTuple):
@@ -51,13 +57,6 @@ class Skill(NamedTuple):
         return self.source.piece("listing", entry, trigger, name=self.name, end_line=last, component=component)
 
 
-class Fault(NamedTuple):
-    reason: str
-    remedy: str
-    key: str = ""  # of the frontmatter
-    quote: bool = False  # quoting that key's value mends it
-
-
 def body_piece(kind: Kind, name: str, source: Source, front: Frontmatter) -> Piece:
     body, line = source.below(front)
     trigger = Trigger("on-demand", f"when the {kind} is used")
@@ -74,7 +73,9 @@ def find_subagents(loader: Loader, homes: list[str], dialect: Dialect = STANDARD
             front = read_frontmatter(source.text, dialect)
             name = front.text("name") or source.path[len(home) + 1 : -3]
             agent = Skill(source, front, name, front.text("description"), home, "subagent")
-            parses = check_header(loader, agent, dialect, "drops") if home.endswith(own) else not front.error
+            parses = (
+                check_header(loader, agent, dialect, SkillLoss.EVERYTHING) if home.endswith(own) else not front.error
+            )
             if parses:
                 agents.append(agent)
     return agents
@@ -94,61 +95,46 @@ def locale_order(name: str) -> tuple[str, str]:
     return letters.translate(str.maketrans("_-:.", "\1\2\3\4")), name.swapcase()
 
 
-def missing(key: str) -> Fault:
-    return Fault(f"it has no {key}", f"add {key}: to the frontmatter", key)
-
-
-def not_text(key: str) -> Fault:
-    return Fault(f"YAML does not read its {key} as text", f"put the {key} in quotes", key, quote=True)
-
-
-def too_long(key: str, value: str, limit: int) -> Fault | None:
+def check_length(key: str, value: str, limit: int) -> SkillFault | None:
     if len(value) <= limit:
         return None
-    return Fault(f"its {key} has {len(value):,} characters, and the limit is {limit:,}", f"shorten the {key}", key)
+    return SkillFault(SkillProblem.TOO_LONG, key, (len(value), limit))
 
 
-def check_header(loader: Loader, skill: Skill, dialect: Dialect, effect: str) -> bool:
-    """Report frontmatter that the agent loses, whole or in part. False when it is lost whole."""
-    source, front = skill.source, skill.front
-    written = find_frontmatter(source.text)
-    if not front.end and (misplaced_header(source.text) or re.match(_OPENING, source.text)):
-        if written.end:
-            fault = Fault("it starts with a byte order mark", "save the file as UTF-8 without one")
-        elif re.match(dialect.opening, source.text):
-            fault = Fault("its frontmatter is never closed", "end the frontmatter with a line of ---")
-        else:
-            fault = Fault("its frontmatter is not at the very start", "make --- the first line of the file")
-        report(loader, skill, effect, fault)
+def check_header(loader: Loader, skill: Skill, dialect: Dialect, loss: SkillLoss) -> bool:
+    """Note frontmatter that the agent misreads, and return whether it parses. `loss` is the cost when it does not."""
+    front, text = skill.front, skill.source.text
+    written = find_frontmatter(text)
+    if not front.end and (misplaced_header(text) or re.match(_OPENING, text)):
+        note_fault(loader, skill, loss, SkillFault(_why_header_is_unseen(text, written, dialect)))
         return False
     if "---" in written.header and front.end < written.end:
-        fault = Fault("the frontmatter ends early, at a --- within it", "remove that ---")
-        report(loader, skill, "loses part of the frontmatter of", fault)
+        note_fault(loader, skill, SkillLoss.PART_OF_HEADER, SkillFault(SkillProblem.HEADER_ENDS_EARLY))
     elif front.error:
-        from promptlint.agents.shared.repairs import repaired
-
-        edits = repaired(source, front, dialect)[1]
-        remedy = "put the value in quotes" if edits else "correct the YAML; indent a long value below `description: |`"
-        fault = Fault(f"its frontmatter is not valid YAML ({front.error})", remedy)
-        report(loader, skill, effect, fault, edits[0].line if edits else front.error_line, edits)
-    elif " #" in front.header and (cut := re.search(_COMMENT_IN_DESCRIPTION, front.header)):
-        fault = Fault(f"YAML takes {cut[1]} for a comment", "put the description in quotes", "description", quote=True)
-        if cut[1] not in skill.description:
-            report(loader, skill, "cuts the description of", fault)
+        note_fault(loader, skill, loss, SkillFault(SkillProblem.INVALID_YAML, values=(front.error,)), dialect)
+    elif comment := _find_comment_in_description(skill):
+        fault = SkillFault(SkillProblem.COMMENT_IN_VALUE, "description", (comment,))
+        note_fault(loader, skill, SkillLoss.END_OF_DESCRIPTION, fault)
     return not front.error
 
 
-def report(loader: Loader, skill: Skill, effect: str, fault: Fault, line: int = 0, edits: Iterable[Edit] = ()) -> None:
-    if fault.quote:
-        from promptlint.agents.shared.repairs import quoted_value
+def _why_header_is_unseen(text: str, written: Frontmatter, dialect: Dialect) -> SkillProblem:
+    if written.end:  # the standard dialect, which skips a byte order mark, does find it
+        return SkillProblem.BYTE_ORDER_MARK
+    if re.match(dialect.opening, text):
+        return SkillProblem.UNCLOSED_HEADER
+    return SkillProblem.MISPLACED_HEADER
 
-        edits = quoted_value(skill.source, skill.front, fault.key)
-    loader.trap(
-        f"{skill.kind}-not-loaded",
-        skill.source.real,
-        line or skill.front.line_of(fault.key),
-        f"the agent {effect} this {skill.kind}: {fault.reason}",
-        fault.remedy,
-        subject=fault.key,
-        edits=edits,
-    )
+
+def _find_comment_in_description(skill: Skill) -> str:
+    """The word at which YAML cut the description short: "#12" in `description: Fixes #12 and others`."""
+    header = skill.front.header
+    found = " #" in header and re.search(_COMMENT_IN_DESCRIPTION, header)
+    if found and found[1] not in skill.description:
+        return found[1]
+    return ""
+
+
+def note_fault(loader: Loader, skill: Skill, loss: SkillLoss, fault: SkillFault, dialect: Dialect = STANDARD) -> None:
+    details = RejectedHeader(skill.kind, loss, fault, skill.front, dialect)
+    loader.note(_ISSUE_KINDS[skill.kind], skill.source.real, skill.front.line_of(fault.key), details, subject=fault.key)

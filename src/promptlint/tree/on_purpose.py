@@ -5,14 +5,14 @@ import re
 from functools import lru_cache
 
 from promptlint.text.globs import IgnoreFile
-from promptlint.tree import Tree, folders_down_to, inside, join
+from promptlint.tree.base import Tree, folders_down_to, inside, join
 
 _LARGEST_READ = 2**20
 
 
 def is_absent_on_purpose(tree: Tree, path: str) -> bool:
     """Whether each user makes or generates it, or it lies in a submodule that is not checked out."""
-    if ".local." in path or missing_submodule(tree, submodules(tree), path):
+    if ".local." in path or find_missing_submodule(tree, list_submodules(tree), path):
         return True
     for folder in folders_down_to(posixpath.dirname(path)):
         if tree.is_file(ignore := join(folder, ".gitignore")):
@@ -22,7 +22,7 @@ def is_absent_on_purpose(tree: Tree, path: str) -> bool:
     return False
 
 
-def missing_submodule(tree: Tree, folders: list[str], path: str) -> str | None:
+def find_missing_submodule(tree: Tree, folders: list[str], path: str) -> str | None:
     """The one of the submodules that a path leads into, if this clone lacks its files."""
     if not folders:
         return None
@@ -30,7 +30,7 @@ def missing_submodule(tree: Tree, folders: list[str], path: str) -> str | None:
     return next((folder for folder in folders if inside(destination, folder) and not tree.children(folder)), None)
 
 
-def submodules(tree: Tree) -> list[str]:
+def list_submodules(tree: Tree) -> list[str]:
     text = tree.excerpt(".gitmodules", _LARGEST_READ)[0] if tree.is_file(".gitmodules") else ""
     return [path.strip('"') for path in re.findall(r"(?m)^[ \t]*+path[ \t]*+=[ \t]*+(.*\S)", text)]
 
