@@ -2,19 +2,13 @@
 
 import re
 
+from promptlint.agents.paths import is_agent_file, is_in_agent_folder
 from promptlint.apps.languages import SOURCE_SUFFIXES as SOURCE_SUFFIXES
 from promptlint.apps.suffixes import DATA_SUFFIXES as DATA_SUFFIXES
 from promptlint.apps.suffixes import TEXT_SUFFIXES as TEXT_SUFFIXES
 from promptlint.tree import is_foreign
 
-_AGENT_FOLDER = (
-    r"(?:^|/)(?:\.(?:claude|agents?|codex|gemini|cursor|windsurf|clinerules|cline|roo|kiro|opencode|claude-plugin)"
-    r"|\.github/(?:instructions|agents|skills|chatmodes))/"
-)
-_AGENT_FILE = (
-    r"(?:^|/)(?:(?:CLAUDE|AGENTS?|GEMINI|SKILL)(?:\.\w+)?\.md|copilot-instructions\.md|opencode\.jsonc?"
-    r"|[^/]*\.(?:prompt|instructions|agent|chatmode)\.md|\.github/prompts/[^/]*\.md)$"
-)
+_OTHER_AGENTS_FOLDER = "/.agent/"  # of coding agents that promptlint has no loader for
 _FOREIGN_FOLDER = (
     r"(?i)/(?:(?:[^/]*[-_.])?tests?_*|tests?[-_][^/]*|e2e|_*mocks?_*|cassettes|vendored|_vendor|\.?venv|\.yarn|dist"
     r"|build|\.next|_*generated_*|locales?|i18n|translations|logs|_?archived?|\.github/workflows)/"
@@ -27,13 +21,18 @@ _FOREIGN_NAME = (
 
 def is_agents_own(path: str) -> bool:
     """Whether a file is written for a coding agent, and so is no app's prompt."""
-    return bool(re.search(_AGENT_FOLDER, path) or re.search(_AGENT_FILE, path))
+    main_file = re.sub(r"\.\w+\.md$", ".md", path)  # CLAUDE.md, for a variant such as CLAUDE.de.md
+    return _is_in_agent_folder(path) or is_agent_file(path) or is_agent_file(main_file)
+
+
+def _is_in_agent_folder(path: str) -> bool:
+    return is_in_agent_folder(path) or _OTHER_AGENTS_FOLDER in f"/{path}"
 
 
 def is_skipped_folder(folder: str) -> bool:
     """Tests, vendored and generated code, and agents' own folders."""
     slashed = f"/{folder}/"
-    return bool(re.search(_FOREIGN_FOLDER, slashed) or is_foreign(slashed) or re.search(_AGENT_FOLDER, slashed))
+    return bool(re.search(_FOREIGN_FOLDER, slashed) or is_foreign(slashed) or _is_in_agent_folder(slashed))
 
 
 def is_skipped_name(name: str) -> bool:
