@@ -1,11 +1,9 @@
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from promptlint.model import Finding
+from promptlint.model.changes import ContextChange
 from promptlint.scan import Scan
-
-if TYPE_CHECKING:
-    from promptlint.model.changes import ContextChange
 
 SEVERITY = "error"
 ABOUT_TOTALS = True
@@ -17,13 +15,15 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
     if scan.comparison is None or limit is None:
         return
     for context in scan.comparison.contexts:
-        allowed = _allowed(limit, context.before)
+        allowed = _compute_allowed_growth(limit, context.before)
         if allowed is not None and context.change > allowed:
-            yield _finding(context, f"{limit:,}" if isinstance(limit, int) else f"{limit} ({allowed:,})", config.path)
+            yield _make_finding(
+                context, f"{limit:,}" if isinstance(limit, int) else f"{limit} ({allowed:,})", config.path
+            )
 
 
-def _allowed(limit: int | str, before: int | None) -> int | None:
-    """A share of nothing would forbid every new context, so only its budget holds one back."""
+def _compute_allowed_growth(limit: int | str, before: int | None) -> int | None:
+    """Turn a limit such as 500 or "10%" into tokens. A percentage does not limit a new context; its budget does."""
     if isinstance(limit, int):
         return limit
     from fractions import Fraction  # exact, where a float could lose a token
@@ -31,7 +31,7 @@ def _allowed(limit: int | str, before: int | None) -> int | None:
     return before * Fraction(limit.rstrip("%")) // 100 if before else None
 
 
-def _finding(context: "ContextChange", limit: str, config: str) -> Finding:
+def _make_finding(context: ContextChange, limit: str, config: str) -> Finding:
     grown = [piece for piece in context.pieces if piece.change > 0]
     piece = grown[0]
     section = next((section for section in piece.sections if section.change > 0), None)

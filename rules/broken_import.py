@@ -13,7 +13,7 @@ from promptlint.model.issues import (
 )
 from promptlint.scan import Scan
 from promptlint.text.frontmatter import find_frontmatter, unquote
-from promptlint.text.imports import IN_HTML
+from promptlint.text.imports import Obstacle
 from promptlint.tree import Tree, join
 from promptlint.tree.on_purpose import is_absent_on_purpose
 from promptlint.tree.secrets import is_secret
@@ -134,7 +134,7 @@ class _Mention:
             reason, remedy, accepted = failure.refusal
             edits = self._replace(self.target, accepted) if accepted and self.finder.can_import(path) else []
             return self._not_loaded(reason, remedy, path, edits)
-        if failure.mention.obstacle == IN_HTML:
+        if failure.mention.obstacle is Obstacle.IN_HTML:
             return self._not_loaded(
                 "it is inside an HTML block", "put a blank line between the tag and the import", path
             )

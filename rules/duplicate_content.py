@@ -32,17 +32,17 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
         for piece in pieces:
             first = firsts.setdefault(piece.path if context.kind == "agent" else piece.body, piece)
             if first is not piece and piece.body_tokens >= options["min-tokens"] / 4:
-                yield _sent_twice(context, first, piece)
-        for (earlier, later), repeats in _repeats(list(firsts.values())).items():
+                yield _report_file_sent_twice(context, first, piece)
+        for (earlier, later), repeats in _find_repeats(list(firsts.values())).items():
             if earlier is later and context.kind == "app":
                 continue  # a prompt repeats its answer's format on purpose
             tokens = context.count("\n".join(line.text for repeat in repeats for line in repeat.lines))
             # A repeat within one file is mostly a second example, and worth a finding only when it is large.
             if tokens >= options["min-tokens"] * (2 if earlier is later else 1):
-                yield _repeated(context, later, repeats, tokens)
+                yield _report_repeats(context, later, repeats, tokens)
 
 
-def _sent_twice(context: Context, first: Piece, again: Piece) -> Finding:
+def _report_file_sent_twice(context: Context, first: Piece, again: Piece) -> Finding:
     routes = [f"through {piece.via[-1]}" if piece.via else f"as {piece.name}" for piece in (first, again)]
     remedy = "remove one of the two ways to it"
     if again.via and not first.via:
@@ -57,7 +57,7 @@ def _sent_twice(context: Context, first: Piece, again: Piece) -> Finding:
     )
 
 
-def _repeated(context: Context, piece: Piece, repeats: list[_Repeat], tokens: int) -> Finding:
+def _report_repeats(context: Context, piece: Piece, repeats: list[_Repeat], tokens: int) -> Finding:
     original, longest = max(repeats, key=lambda repeat: repeat.characters)
     source = original.piece
     place = f"{source.path}:{source.line_of(original.number)}"
@@ -75,7 +75,7 @@ def _repeated(context: Context, piece: Piece, repeats: list[_Repeat], tokens: in
     )
 
 
-def _repeats(pieces: list[Piece]) -> dict[tuple[Piece, Piece], list[_Repeat]]:
+def _find_repeats(pieces: list[Piece]) -> dict[tuple[Piece, Piece], list[_Repeat]]:
     """Runs of lines that were sent before, by the earlier and the later piece."""
     lines = [
         _Line(piece, number, text)
@@ -88,7 +88,7 @@ def _repeats(pieces: list[Piece]) -> dict[tuple[Piece, Piece], list[_Repeat]]:
     index = 0
     while index < len(lines):
         original = first_seen[lines[index].text]
-        length = _shared_length(lines, original, index) if len(lines[index].text) >= MIN_LINE_CHARACTERS else 0
+        length = _count_equal_lines(lines, original, index) if len(lines[index].text) >= MIN_LINE_CHARACTERS else 0
         repeat = _Repeat(lines[original], lines[index : index + length])
         if repeat.characters >= MIN_RUN_CHARACTERS:
             found.setdefault((lines[original].piece, lines[index].piece), []).append(repeat)
@@ -96,7 +96,7 @@ def _repeats(pieces: list[Piece]) -> dict[tuple[Piece, Piece], list[_Repeat]]:
     return found
 
 
-def _shared_length(lines: list[_Line], earlier: int, later: int) -> int:
+def _count_equal_lines(lines: list[_Line], earlier: int, later: int) -> int:
     """How many lines agree from two places on, without overlapping or leaving the later piece."""
     length = 0
     for old, new in zip(range(earlier, later), range(later, len(lines)), strict=False):

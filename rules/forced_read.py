@@ -16,7 +16,7 @@ _Order = Literal["for every task", "always first"]  # the second may hold only f
 
 _MAX_SENTENCE = 600
 _MAX_ORDERS = 100  # in one file
-_LARGEST_COUNTED = 1_000_000  # in bulk
+_LARGEST_COUNTED = 1_000_000  # in parse cost
 _READ = r"\b(?:read|re-read|load|consult|review)\b"
 _EVERY_TASK = (
     r"\b(?:before|prior to) (?:you )?(?:(?:start|begin|do|perform|work)\w* )?(?:on |with )?"
@@ -41,15 +41,15 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
         for piece in context.always:
             if piece.kind not in ("instructions", "import", "rule") or piece.secret:
                 continue
-            for body_line, name, order in _orders_to_read(piece.body)[:_MAX_ORDERS]:
+            for body_line, name, order in _find_orders_to_read(piece.body)[:_MAX_ORDERS]:
                 line, path = piece.line_of(body_line), _locate(tree, piece, name)
                 if path and path not in loaded and (order == "for every task" or not _serves_one_task(piece, line)):
                     text, is_cut = tree.excerpt(path, _LARGEST_COUNTED)
                     if (tokens := context.count(text)) > options["max-tokens"] or is_cut:
-                        yield _finding(context, piece, line, path, tokens, is_cut)
+                        yield _make_finding(context, piece, line, path, tokens, is_cut)
 
 
-def _finding(context: Context, piece: Piece, line: int, path: str, tokens: int, is_cut: bool) -> Finding:
+def _make_finding(context: Context, piece: Piece, line: int, path: str, tokens: int, is_cut: bool) -> Finding:
     cost = format_tokens(tokens, is_cut)
     return Finding(
         piece.path,
@@ -77,14 +77,14 @@ def _serves_one_task(piece: Piece, line: int) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _orders_to_read(text: str) -> list[list[Any]]:
-    """The line, the file as written, and the kind of order."""
-    if not _may_order(text):
+def _find_orders_to_read(text: str) -> list[list[Any]]:
+    """Find the orders to read a file. Each is its line, the file as written, and the kind of order."""
+    if not _may_hold_an_order(text):
         return []
     found: list[list[Any]] = []
     list_order: _Order | None = None  # set while in the list that follows "Before any task, read:"
     line, position = 0, 0
-    for start, block, is_item in _blocks(text):
+    for start, block, is_item in _split_into_blocks(text):
         line, position = line + text.count("\n", position, start), start
         if list_order and is_item:
             lead = re.split(r" [-–—] |: | \(", block)[0]
@@ -93,21 +93,21 @@ def _orders_to_read(text: str) -> list[list[Any]]:
             continue
         list_order = None
         for sentence in re.split(r"(?<=[.!?;])\s+|\s[-–—]\s", block):
-            if order := _order(sentence):
+            if order := _classify_sentence(sentence):
                 found += [[line, name, order] for name in re.findall(_PATH, sentence)]
                 list_order = order if sentence.endswith(":") else None
     return found
 
 
-def _may_order(text: str) -> bool:
-    """Spares the parser. It looks at the whole text, since an order may wrap, or have its files in a list below."""
+def _may_hold_an_order(text: str) -> bool:
+    """A quick test that spares parsing. It looks at the whole text, since an order may span several lines."""
     plain = " ".join(text.lower().translate(dict.fromkeys(b"*_`>[]")).split())
     if re.search("always (?:first|start|begin|read)", plain):
         return True
     return bool(re.search("before|prior to|every|each|session", plain) and re.search(_EVERY_TASK, plain))
 
 
-def _order(sentence: str) -> _Order | None:
+def _classify_sentence(sentence: str) -> _Order | None:
     """None unless the sentence orders a read with no condition."""
     if len(sentence) > _MAX_SENTENCE or not re.search("read|load|consult|review", sentence.lower()):
         return None
@@ -122,7 +122,7 @@ def _order(sentence: str) -> _Order | None:
     return "for every task" if times else "always first"
 
 
-def _blocks(text: str) -> Iterator[tuple[int, str, bool]]:
+def _split_into_blocks(text: str) -> Iterator[tuple[int, str, bool]]:
     """The prose of each paragraph and list item, with the targets of its links."""
     words: list[str] = []
     start, items, in_code = 0, 0, False
@@ -133,12 +133,12 @@ def _blocks(text: str) -> Iterator[tuple[int, str, bool]]:
             words, in_code = [], (event.type, event.tag) == ("Start", "CodeBlock")
             if event.tag == "Item":
                 items += 1 if event.type == "Start" else -1
-        elif not in_code and (word := _word(event)):
+        elif not in_code and (word := _text_of_event(event)):
             start = start if words else event.start
             words.append(word)
 
 
-def _word(event: Event) -> str:
+def _text_of_event(event: Event) -> str:
     if (event.type, event.tag) == ("Start", "Link"):
         return f"{event.value['dest_url']} "
     if event.type in ("Text", "Code"):

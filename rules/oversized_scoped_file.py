@@ -16,22 +16,22 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
     always = {piece.path for context in scan.contexts for piece in context.always if piece.kind != "listing"}
     for context in scan.contexts:
         copies: dict[str, list[list[Piece]]] = {}  # of a template, say: one cause
-        for pieces in sorted(_with_their_imports(context), key=lambda pieces: pieces[0].path.count("/")):
+        for pieces in sorted(_group_with_imports(context), key=lambda pieces: pieces[0].path.count("/")):
             if pieces[0].path not in always and (_is_cut(pieces) or exceeds(pieces, options["max-tokens"])):
-                copies.setdefault(_opening(pieces), []).append(pieces)
+                copies.setdefault(_name_and_opening(pieces), []).append(pieces)
         for nearest_the_root, *others in copies.values():
-            yield _finding(context, nearest_the_root, [other[0].path for other in others])
+            yield _make_finding(context, nearest_the_root, [other[0].path for other in others])
 
 
 def _is_cut(pieces: list[Piece]) -> bool:
     return any(piece.partial for piece in pieces)
 
 
-def _opening(pieces: list[Piece]) -> str:
+def _name_and_opening(pieces: list[Piece]) -> str:
     return pieces[0].path.rpartition("/")[2] + "".join(piece.body for piece in pieces)[:OPENING_CHARACTERS]
 
 
-def _with_their_imports(context: Context) -> list[list[Piece]]:
+def _group_with_imports(context: Context) -> list[list[Piece]]:
     groups: dict[str, list[Piece]] = {}
     for piece in context.pieces:
         if piece.load == "conditional" and piece.kind in ("instructions", "import", "rule"):
@@ -41,7 +41,7 @@ def _with_their_imports(context: Context) -> list[list[Piece]]:
     return list(groups.values())
 
 
-def _finding(context: Context, pieces: list[Piece], copies: list[str]) -> Finding:
+def _make_finding(context: Context, pieces: list[Piece], copies: list[str]) -> Finding:
     first, *imports = pieces
     tokens = sum(piece.body_tokens for piece in pieces)
     remedy = f"keep what all work there needs, and move the rest into skills{largest_sections(first)}"

@@ -2,6 +2,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from promptlint.advice.document import OPENING_CHARACTERS
+from promptlint.advice.next_step import next_step
 from promptlint.advice.oversized import Oversized, oversized
 from promptlint.advice.reasons import IS_A_STEP
 from promptlint.linter.wording import format_tokens
@@ -11,7 +12,7 @@ from promptlint.scan import Scan
 SEVERITY = "warning"
 OPTIONS = {"max-tokens": 800}
 
-_WHOLES = {"import": "this imported file", "rule": "this rule", "system_prompt": "this prompt"}
+_NAMES_OF_WHOLE_PIECES = {"import": "this imported file", "rule": "this rule", "system_prompt": "this prompt"}
 
 
 def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
@@ -26,14 +27,12 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
         was_meant_to_be_scoped = all((each.context.name, each.piece.path) in unscoped for each in found.readings)
         if was_meant_to_be_scoped and found.section.advice != "move":
             continue  # unscoped-rule has the better remedy
-        from promptlint.advice.next_step import next_step
-
         section, piece, advice = found.section, found.piece, next_step(found, scan.scope)
         for context, tokens in found.costs():
             yield Finding(
                 piece.path,
                 section.line,
-                f"{_name(found)} costs {format_tokens(tokens, piece.partial)} tokens on every request",
+                f"{_name_section(found)} costs {format_tokens(tokens, piece.partial)} tokens on every request",
                 advice,
                 end_line=section.end_line,
                 tokens=tokens,
@@ -42,7 +41,7 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
             )
 
 
-def _name(found: Oversized) -> str:
+def _name_section(found: Oversized) -> str:
     section, piece = found.section, found.piece
     if found.generated:
         return "this generated text"
@@ -51,7 +50,7 @@ def _name(found: Oversized) -> str:
     if section.heading:
         return f'"{section.heading}"'
     is_whole = found.is_whole or len(piece.sections) == 1
-    return _WHOLES.get(piece.kind, "this file") if is_whole else "this text outside any section"
+    return _NAMES_OF_WHOLE_PIECES.get(piece.kind, "this file") if is_whole else "this text outside any section"
 
 
 def _unscoped_rules(scan: Scan) -> Iterator[tuple[str, str]]:

@@ -13,7 +13,7 @@ SOFT_LIMIT = True
 def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
     limit = options["max-tokens"]
     too_large: dict[tuple[str, str], list[tuple[Piece, tuple[str, ...]]]] = {}
-    for skill, contexts in _skills(scan):
+    for skill, contexts in _list_skills(scan):
         if skill.partial or exceeds([skill], limit):
             too_large.setdefault((skill.name, skill.body), []).append((skill, contexts))
     for uses in too_large.values():
@@ -27,8 +27,8 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
             yield Finding(path, 1, message, remedy, skill.end_line, skill.body_tokens, contexts)
 
 
-def _skills(scan: Scan) -> Iterator[tuple[Piece, tuple[str, ...]]]:
-    """Of a skill that ships in several copies or languages, only the copy nearest the root: it is one cause."""
+def _list_skills(scan: Scan) -> Iterator[tuple[Piece, tuple[str, ...]]]:
+    """List each skill with its contexts. Of a skill that no agent loads, list only the copy nearest the root."""
     pieces = ((piece, (context.name,)) for context in scan.contexts for piece in context.pieces)
     loaded = [(piece, names) for piece, names in pieces if piece.kind == "skill"]
     yield from loaded

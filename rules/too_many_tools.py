@@ -17,7 +17,7 @@ _FOR_ANY = "merge or shorten tools, offer them in sets that users turn on, or ha
 
 def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
     reported: dict[str, Finding] = {}  # by the name of each tool that is written in source code
-    for context in sorted(scan.contexts, key=_is_saved):
+    for context in sorted(scan.contexts, key=_is_snapshot):
         tools = [piece for piece in context.always if piece.tool]
         tokens = sum(tool.tokens for tool in tools)
         if tokens > options["max-tokens"]:
@@ -41,12 +41,12 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
             subject=context.name,
         )
         sources = [reported[tool.name] for tool in tools if tool.name in reported]
-        if not _is_saved(context):
+        if not _is_snapshot(context):
             reported |= {tool.name: finding for tool in tools}
         elif len(sources) * 2 > len(tools):  # a snapshot has the same cause as its source, and merges with it
             finding = replace(finding, path=sources[0].path, line=sources[0].line, subject=sources[0].subject)
         yield finding
 
 
-def _is_saved(context: Context) -> bool:
+def _is_snapshot(context: Context) -> bool:
     return context.kind == "app" and all(piece.path.endswith((".json", ".snap")) for piece in context.pieces)

@@ -23,7 +23,7 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
 def _check_context(context: Context, scan: Scan) -> Iterator[Finding]:
     model = find_model(context.model, scan.scope.config.models)
     tokens = context.total_tokens + (context.fixed_tokens or 0)
-    if context.always and (overflow := _overflow(tokens, context.max_output_tokens, model)):
+    if context.always and (overflow := _describe_overflow(tokens, context.max_output_tokens, model)):
         severity, message = overflow
         own = f" (about {context.fixed_tokens:,} are the agent's own prompt)" if context.fixed_tokens else ""
         piece = context.always[0]  # unlike the largest, it stays the same as files grow
@@ -50,13 +50,15 @@ def _check_request(saved: "SavedRequest") -> Iterator[Finding]:
     if usage.stop_reason == "model_context_window_exceeded":
         message = "the answer was truncated: it reached the end of the window (model_context_window_exceeded)"
         yield Finding(saved.path, 1, message, largest, tokens=tokens, subject="truncated", severity="warning")
-    if overflow := _overflow(tokens, request.max_output_tokens, model, request.api, truncates=request.truncates):
+    if overflow := _describe_overflow(
+        tokens, request.max_output_tokens, model, request.api, truncates=request.truncates
+    ):
         severity, message = overflow
         line = 1 if tokens > (model.context_window or 0) else saved.file.line_of(*OUTPUT_LIMITS)
         yield Finding(saved.path, line, message, largest, tokens=tokens, severity=severity)
 
 
-def _overflow(
+def _describe_overflow(
     tokens: int, reserved: int | None, model: Model, api: str | None = None, *, truncates: bool = False
 ) -> tuple[Severity, str] | None:
     if model.context_window is None:

@@ -195,3 +195,40 @@ def test_ordinary_instructions_behind_an_import_get_no_finding(repo):
     text = INTRODUCTION + "".join(section(heading, 400) for heading in ("Style", "Commands", "Orders", "Release"))
     assert reported(repo.write({"CLAUDE.md": text})) == []
     assert reported(repo.write({"CLAUDE.md": "@docs/all.md\n", "docs/all.md": text})) == []
+
+
+def test_moving_text_behind_an_import_makes_nothing_worse(repo):
+    text = f"# Project\n\n## Style\n\n{prose(200)}## API reference\n\n{prose(12_000, 1)}"
+    repo.commit({"CLAUDE.md": text})
+    repo.write({"CLAUDE.md": "@docs/all.md\n", "docs/all.md": text})
+    assert [finding["status"] for finding in repo.findings(None, "--base", "HEAD")] == ["unchanged", "unchanged"]
+    repo.write({"docs/more.md": prose(200), "CLAUDE.md": "@docs/all.md @docs/more.md\n"})
+    assert repo.run("check", "--base", "HEAD").exit_code == 1
+
+
+def test_a_block_comment_is_reported_only_for_those_who_pay(repo):
+    repo.write({"AGENTS.md": f"# Project\n\nHi.\n\n<!--\n{prose(2000)}-->\n"}).link("CLAUDE.md", "AGENTS.md")
+    assert [finding["contexts"] for finding in repo.findings()] == [["codex"]]
+
+
+def test_fingerprints_survive_moved_lines_and_new_figures(repo):
+    before = repo.write({"CLAUDE.md": f"# P\n\n## Reference\n\n{prose(12_000)}"}).findings()
+    after = repo.write({"CLAUDE.md": f"# P\n\nNew.\n\n## Reference\n\n{prose(13_000)}"}).findings()
+    assert len(before) == 2
+    assert [finding["fingerprint"] for finding in before] == [finding["fingerprint"] for finding in after]
+
+
+@pytest.mark.parametrize(("role", "reported"), [("a code reviewer", 0), ("a support agent", 1)])
+def test_a_prompts_own_task_is_not_advised_to_move(repo, role, reported):
+    repo.write({"system_prompt.md": f"You are {role}.\n\n## Tone\n\n{prose(200)}## Reviewing\n\n{prose(1200, 1)}"})
+    assert len(repo.findings("oversized-section")) == reported
+
+
+def test_a_section_that_variants_of_a_prompt_share_is_one_finding(repo):
+    repo.write({f"{n}/system_prompt.md": f"You are a bot.\n\n## Examples\n\n{prose(1200)}# End\n{n}" for n in "ab"})
+    assert len(repo.findings("oversized-section")) == 1
+
+
+def test_a_large_rule_that_was_meant_to_be_scoped_is_one_finding(repo):
+    repo.write({".claude/rules/api.md": f"---\nglobs: api/**\n---\n# Conventions\n\n{prose(3000)}"})
+    assert [finding["rule"] for finding in repo.findings()] == ["unscoped-rule"]

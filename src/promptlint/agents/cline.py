@@ -1,6 +1,6 @@
 """Cline, from https://docs.cline.bot/customization/cline-rules and https://docs.cline.bot/customization/skills."""
 
-from promptlint.agents.shared.documented import load_files, load_rule, load_skills, scoped
+from promptlint.agents.shared.documented import load_files, load_rule, load_skills, read_scope
 from promptlint.agents.shared.loader import ALWAYS, Agent, Loader
 from promptlint.agents.shared.scoping import check_unscoped
 from promptlint.agents.shared.skill_search import SkillRules
@@ -22,7 +22,7 @@ def load(loader: Loader) -> None:
             front = read_frontmatter(source.text)
             if front.data.get("paths") == []:
                 continue
-            trigger = scoped(loader, front, "paths", folder) if front.items("paths") else ALWAYS
+            trigger = read_scope(loader, front, "paths", folder) if front.items("paths") else ALWAYS
             load_rule(loader, source, Frontmatter() if front.error else front, trigger)
             if trigger == ALWAYS:
                 check_unscoped(loader, source, front, Scoping("paths", folder, matches_file))

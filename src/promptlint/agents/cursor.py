@@ -1,20 +1,20 @@
 """Cursor, from https://cursor.com/docs/rules and https://cursor.com/docs/skills."""
 
 from promptlint.agents.shared.documented import (
-    CHOSEN,
     LENIENT,
-    MANUAL,
+    WHEN_NAMED,
+    WHEN_RELEVANT,
     load_files,
     load_rule,
     load_servers,
     load_skills,
-    scoped,
+    read_scope,
 )
 from promptlint.agents.shared.imports import Importer
-from promptlint.agents.shared.loader import ALWAYS, Agent, Loader, Source
-from promptlint.agents.shared.scoping import narrows, note_unscoped
+from promptlint.agents.shared.loader import ALWAYS, Agent, Loader, Source, Trigger
+from promptlint.agents.shared.scoping import limits_files, note_unscoped
 from promptlint.agents.shared.skill_search import SkillRules
-from promptlint.agents.shared.skills import find_subagents, first_of_each
+from promptlint.agents.shared.skills import find_subagents, keep_first_of_each
 from promptlint.text.frontmatter import find_frontmatter, read_by_line
 from promptlint.text.imports import Mention, outside_code
 from promptlint.tree import join
@@ -26,7 +26,7 @@ class _Importer(Importer):
     hops = 1
     repeats = "in another file"
     placement = "below"
-    diagnoses = False  # the documentation does not say where paths start from
+    notes_failures = False  # the documentation does not say where paths start from
 
     def mentions(self, source: Source) -> list[Mention]:
         return outside_code(r"@(?<!\S@)([\w./-]*\w)", source.text)
@@ -38,25 +38,32 @@ class _Importer(Importer):
 def load(loader: Loader) -> None:
     load_files(loader, ("AGENTS.md", "CLAUDE.md", ".cursorrules"), nested=("AGENTS.md",))
     at_start = [(folder, ALWAYS) for folder in loader.folders]
-    for folder, inherited in [*at_start, *loader.nested(r"\.cursor/rules/[^\0]*")]:
+    for folder, inherited in [*at_start, *loader.find_nested_folders(r"\.cursor/rules/[^\0]*")]:
         for source in map(loader.read, loader.files_in(join(folder, ".cursor/rules"), ".mdc")):
-            front = read_by_line(find_frontmatter(source.text))  # not YAML: a bare **/*.ts is normal
-            trigger = inherited if front.is_true("alwaysApply") else scoped(loader, front, "globs", folder)
-            if trigger == MANUAL and front.text("description") and inherited == ALWAYS:
-                trigger = CHOSEN
-            load_rule(loader, source, front, trigger, _Importer(loader))
-            if trigger == ALWAYS and narrows(front, "globs"):
-                reason, remedy = "alwaysApply: true overrides globs:", "set alwaysApply: false, or remove globs:"
-                note_unscoped(loader, source, front.line_of("alwaysApply"), reason, remedy)
-    nested = loader.nested(r"\.(?:cursor|agents|claude|codex)/skills/[^\0]*")
+            _load_rule(loader, source, folder, inherited)
+    nested = loader.find_nested_folders(r"\.(?:cursor|agents|claude|codex)/skills/[^\0]*")
     load_skills(loader, _SKILLS, [*at_start[::-1], *nested], honours=("paths", "disable-model-invocation"))
-    homes = [
-        join(folder, name, "agents") for folder in loader.folders[::-1] for name in (".cursor", ".claude", ".codex")
-    ]
-    for agent in first_of_each(find_subagents(loader, homes, LENIENT, own=".cursor/agents")):
+    _load_subagents(loader)
+    load_servers(loader, ".cursor/mcp.json")
+
+
+def _load_rule(loader: Loader, source: Source, folder: str, inherited: Trigger) -> None:
+    front = read_by_line(find_frontmatter(source.text))  # not YAML: a bare **/*.ts is normal
+    trigger = inherited if front.is_true("alwaysApply") else read_scope(loader, front, "globs", folder)
+    if trigger == WHEN_NAMED and front.text("description") and inherited == ALWAYS:
+        trigger = WHEN_RELEVANT
+    load_rule(loader, source, front, trigger, _Importer(loader))
+    if trigger == ALWAYS and limits_files(front, "globs"):
+        reason, remedy = "alwaysApply: true overrides globs:", "set alwaysApply: false, or remove globs:"
+        note_unscoped(loader, source, front.line_of("alwaysApply"), reason, remedy)
+
+
+def _load_subagents(loader: Loader) -> None:
+    names = (".cursor/agents", ".claude/agents", ".codex/agents")
+    folders = [join(folder, name) for folder in reversed(loader.folders) for name in names]
+    for agent in keep_first_of_each(find_subagents(loader, folders, LENIENT, own=".cursor/agents")):
         if agent.description:
             loader.pieces += [agent.listing(f"- {agent.name}: {agent.description}\n"), agent.body_piece()]
-    load_servers(loader, ".cursor/mcp.json")
 
 
 AGENT = Agent(

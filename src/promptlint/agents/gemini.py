@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from promptlint.agents.shared.assembly import wrapped
+from promptlint.agents.shared.assembly import wrap_pieces
 from promptlint.agents.shared.imports import Importer
-from promptlint.agents.shared.listing import located_listing, names_piece, subtract_displaced_tokens
+from promptlint.agents.shared.listing import make_located_listing, make_names_piece, subtract_displaced_tokens
 from promptlint.agents.shared.loader import ALWAYS, Agent, Loader, Source, Trigger, absolute
-from promptlint.agents.shared.mcp import Server, as_tool, servers
-from promptlint.agents.shared.settings import Settings, get, last, read_settings, strings
+from promptlint.agents.shared.mcp import Server, make_tool, read_servers
+from promptlint.agents.shared.settings import Settings, get, get_last, get_strings, read_settings
 from promptlint.agents.shared.skill_search import SkillRules, find_skills
-from promptlint.agents.shared.skills import find_subagents, first_of_each
+from promptlint.agents.shared.skills import find_subagents, keep_first_of_each
 from promptlint.model import Piece
 from promptlint.model.issues import ImportOutcome, IssueKind, Message
 from promptlint.text.frontmatter import Dialect, Frontmatter, read_by_line, read_frontmatter
@@ -52,7 +52,7 @@ class _TreeImporter(_Importer):
     placement = "instead of the mention"
 
     def excerpt(self, piece: Piece, source: Source) -> tuple[Piece, int]:
-        return (piece, 0) if piece.via else _trimmed(piece)
+        return (piece, 0) if piece.via else _trim(piece)
 
     def wrapper(self, mention: Mention, path: str) -> tuple[str, str]:
         return f"<!-- Imported from: {mention.target} -->\n", f"\n<!-- End of import from: {mention.target} -->"
@@ -77,10 +77,10 @@ class _FlatImporter(_Importer):
         name = absolute(source.path if piece.via else source.folder)
         gap = "\n\n" if piece.via else ""
         prefix, suffix = f"{gap}--- File: {name} ---\n", f"\n--- End of File: {name} ---"
-        return _trimmed(replace(piece, prefix=prefix, suffix=suffix))
+        return _trim(replace(piece, prefix=prefix, suffix=suffix))
 
 
-def _trimmed(piece: Piece) -> tuple[Piece, int]:
+def _trim(piece: Piece) -> tuple[Piece, int]:
     body = piece.body.lstrip("\ufeff").lstrip()
     cut = len(piece.body) - len(body)
     return replace(piece, body=body.rstrip(), line=1 + piece.body.count("\n", 0, cut)), cut
@@ -90,12 +90,14 @@ def load(loader: Loader) -> None:
     path = join(loader.start, ".gemini/settings.json")
     types = {"context.fileName": ("text or a list", (str, list))}
     settings = read_settings(loader, [path], "JSON with comments", "refuses to start", types)
-    context = list(_context_files(loader, settings))
-    for server in servers(loader, settings, "mcpServers", strings(settings, "mcp.excluded")):
+    context = list(_read_context_files(loader, settings))
+    for server in read_servers(loader, settings, "mcpServers", get_strings(settings, "mcp.excluded")):
         context += _load_server(loader, server)
     context.sort(key=lambda piece: piece.load != "always")
-    loader.pieces += wrapped(context, "<loaded_context>\n<project_context>", "</project_context>\n</loaded_context>\n")
-    if last(settings, "skills.enabled", True):
+    loader.pieces += wrap_pieces(
+        context, "<loaded_context>\n<project_context>", "</project_context>\n</loaded_context>\n"
+    )
+    if get_last(settings, "skills.enabled", True):
         _load_skills(loader, settings)
     _load_subagents(loader)
 
@@ -103,15 +105,15 @@ def load(loader: Loader) -> None:
 def _load_skills(loader: Loader, settings: list[Settings]) -> None:
     found = [skill for skill in find_skills(loader, _SKILLS, [loader.start]) if skill.folder_name != "node_modules"]
     found = [skill._replace(name=re.sub(r'[:\\/<>*?"|]', "-", skill.name)) for skill in found]
-    disabled = {name.lower() for name in strings(settings, "skills.disabled")}
-    last_of_each = first_of_each(found[::-1])[::-1]
+    disabled = {name.lower() for name in get_strings(settings, "skills.disabled")}
+    last_of_each = keep_first_of_each(found[::-1])[::-1]
     skills = [skill for skill in last_of_each if skill.name.lower() not in disabled]
     built_in = loader.agent.built_in_skills
-    entries = [located_listing(skill) for skill in skills]
+    entries = [make_located_listing(skill) for skill in skills]
     loader.pieces += subtract_displaced_tokens(
         entries, sum(built_in[skill.name][1] for skill in skills if skill.name in built_in)
     )
-    loader.pieces += names_piece([skill for skill in skills if skill.name not in built_in], ", '{0}'\n{0}")
+    loader.pieces += make_names_piece([skill for skill in skills if skill.name not in built_in], ", '{0}'\n{0}")
     loader.pieces += [skill.body_piece() for skill in skills]
 
 
@@ -121,29 +123,29 @@ def _load_subagents(loader: Loader) -> None:
         loader.pieces += [agent.listing(f"{agent.name}: {agent.description}\n", approved), agent.body_piece()]
 
 
-def _context_files(loader: Loader, settings: list[Settings]) -> Iterator[Piece]:
-    configured = [*strings(settings, "context.fileName"), last(settings, "context.fileName", "")]
+def _read_context_files(loader: Loader, settings: list[Settings]) -> Iterator[Piece]:
+    configured = [*get_strings(settings, "context.fileName"), get_last(settings, "context.fileName", "")]
     names = list(dict.fromkeys(filter(None, [*configured, "GEMINI.md"])))
     for file in settings:
         if "contextFileName" in file.data and not any(configured):
             message = Message("Gemini CLI no longer reads contextFileName", 'write "context": {"fileName": ...}')
             loader.note(IssueKind.INVALID_SETTINGS, file.source.real, file.line_of("contextFileName"), message)
-    importer = (_FlatImporter if last(settings, "context.importFormat", "") == "flat" else _TreeImporter)(loader)
-    folders = [(folder, ALWAYS) for folder in _chain_from_boundary(loader, settings)]
+    importer = (_FlatImporter if get_last(settings, "context.importFormat", "") == "flat" else _TreeImporter)(loader)
+    folders = [(folder, ALWAYS) for folder in _folders_from_boundary(loader, settings)]
     loaded = set()
-    for folder, trigger in [*folders, *loader.nested(*map(re.escape, names))]:
-        for source in map(loader.read, sorted(map(posixpath.normpath, loader.existing(folder, names)))):
+    for folder, trigger in [*folders, *loader.find_nested_folders(*map(re.escape, names))]:
+        for source in map(loader.read, sorted(map(posixpath.normpath, loader.find_existing(folder, names)))):
             if source.real not in loaded and source.text.strip("\ufeff \t\r\n"):
                 loaded.add(source.real)
                 pieces = importer.expand(source.piece("instructions", source.text, trigger), source, trigger)
                 name = absolute(source.path)
                 opening, closing = f"\n--- Context from: {name} ---\n", f"\n--- End of Context from: {name} ---\n"
-                yield from wrapped(pieces, opening, closing, trigger.load)
+                yield from wrap_pieces(pieces, opening, closing, trigger.load)
 
 
-def _chain_from_boundary(loader: Loader, settings: list[Settings]) -> list[str]:
+def _folders_from_boundary(loader: Loader, settings: list[Settings]) -> list[str]:
     """From the nearest folder that holds a marker down to the start folder."""
-    markers = last(settings, "context.memoryBoundaryMarkers", [".git"])
+    markers = get_last(settings, "context.memoryBoundaryMarkers", [".git"])
     for depth, folder in reversed(list(enumerate(loader.folders))):
         if any(loader.tree.real(join(folder, str(name))) for name in markers):
             return loader.folders[depth:]
@@ -152,9 +154,9 @@ def _chain_from_boundary(loader: Loader, settings: list[Settings]) -> list[str]:
 
 def _load_server(loader: Loader, server: Server) -> list[Piece]:
     """Load a server's tools, and return its instructions."""
-    server = server.only(server.settings.get("includeTools"), server.settings.get("excludeTools"))
+    server = server.filter_tools(server.settings.get("includeTools"), server.settings.get("excludeTools"))
     for entry in server.tools:
-        tool = as_tool(entry, f"mcp_{server.name}_{entry['name']}")
+        tool = make_tool(entry, f"mcp_{server.name}_{entry['name']}")
         properties = get(tool.parameters, "properties", dict[str, object]()) | {"wait_for_previous": _WAIT}
         loader.pieces.append(server.tool_piece(tool._replace(parameters={**tool.parameters, "properties": properties})))
     opening = (

@@ -1,23 +1,31 @@
 """Kiro, from https://kiro.dev/docs/steering/ and https://kiro.dev/docs/cli/skills/."""
 
-from promptlint.agents.shared.documented import CHOSEN, MANUAL, load_files, load_rule, load_servers, load_skills, scoped
+from promptlint.agents.shared.documented import (
+    WHEN_NAMED,
+    WHEN_RELEVANT,
+    load_files,
+    load_rule,
+    load_servers,
+    load_skills,
+    read_scope,
+)
 from promptlint.agents.shared.imports import Importer
 from promptlint.agents.shared.loader import ALWAYS, Agent, Loader, Source
-from promptlint.agents.shared.scoping import narrows, note_misplaced_header, note_unscoped
+from promptlint.agents.shared.scoping import limits_files, note_misplaced_header, note_unscoped
 from promptlint.agents.shared.skill_search import SkillRules
 from promptlint.text.frontmatter import find_frontmatter, misplaced_header, read_by_line, read_frontmatter
 from promptlint.text.imports import Mention, outside_code
 from promptlint.tree import join
 
 _SKILLS = SkillRules(own=(".kiro/skills",))
-_INCLUSIONS = {"manual": MANUAL, "auto": CHOSEN}
+_INCLUSIONS = {"manual": WHEN_NAMED, "auto": WHEN_RELEVANT}
 
 
 class _Importer(Importer):
     hops = 1
     repeats = "in another file"
     placement = "below"
-    diagnoses = False
+    notes_failures = False
 
     def mentions(self, source: Source) -> list[Mention]:
         return outside_code(r"#\[\[file:([^\]\[\n]+)\]\]", source.text)
@@ -35,11 +43,11 @@ def load(loader: Loader) -> None:
             inclusion = front.text("inclusion")
             trigger = _INCLUSIONS.get(inclusion, ALWAYS)
             if inclusion == "fileMatch":
-                trigger = scoped(loader, front, "fileMatchPattern", folder)
+                trigger = read_scope(loader, front, "fileMatchPattern", folder)
             load_rule(loader, source, front, trigger, _Importer(loader))
             if not front.end:
                 _check_misplaced_header(loader, source)
-            elif trigger == ALWAYS and narrows(front, "fileMatchPattern"):
+            elif trigger == ALWAYS and limits_files(front, "fileMatchPattern"):
                 reason, remedy = "fileMatchPattern: counts only with inclusion: fileMatch", "set inclusion: fileMatch"
                 note_unscoped(loader, source, front.line_of("fileMatchPattern"), reason, remedy)
     load_skills(loader, _SKILLS)
@@ -48,7 +56,7 @@ def load(loader: Loader) -> None:
 
 def _check_misplaced_header(loader: Loader, source: Source) -> None:
     written = read_by_line(find_frontmatter(misplaced_header(source.text)))
-    if written.text("inclusion") in _INCLUSIONS or narrows(written, "fileMatchPattern"):
+    if written.text("inclusion") in _INCLUSIONS or limits_files(written, "fileMatchPattern"):
         note_misplaced_header(loader, source)
 
 

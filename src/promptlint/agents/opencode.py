@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from promptlint.agents.shared.assembly import wrapped
+from promptlint.agents.shared.assembly import wrap_pieces
 from promptlint.agents.shared.imports import note_secret
-from promptlint.agents.shared.listing import located_listing
+from promptlint.agents.shared.listing import make_located_listing
 from promptlint.agents.shared.loader import ALWAYS, MAX_FOLDER_DEPTH, Agent, Loader, Trigger, absolute
-from promptlint.agents.shared.mcp import servers
-from promptlint.agents.shared.settings import LIST, Settings, entries, get, last, read_settings, strings
+from promptlint.agents.shared.mcp import read_servers
+from promptlint.agents.shared.settings import LIST, Settings, get, get_entries, get_last, get_strings, read_settings
 from promptlint.agents.shared.skill_search import SkillRules, find_skills
-from promptlint.agents.shared.skills import Skill, find_subagents, first_of_each, locale_order
+from promptlint.agents.shared.skills import Skill, find_subagents, keep_first_of_each, locale_order
 from promptlint.model import Kind
 from promptlint.model.issues import SkillFault, SkillProblem
 from promptlint.text.frontmatter import Dialect
@@ -22,7 +22,7 @@ from promptlint.tree.secrets import is_secret
 
 _CONFIGS = ("opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc")
 
-_NAMES = ("AGENTS.md", "CLAUDE.md", "CONTEXT.md")
+_INSTRUCTION_FILES = ("AGENTS.md", "CLAUDE.md", "CONTEXT.md")
 _NO_DESCRIPTION = "This subagent should only be called manually by the user."
 _DIALECT = Dialect(closing=r"(?m)^---[ \t]*(?:\r?\n|\Z)|\Z", quotes=r"^[^\"'].*:", takes_tabs=True)
 
@@ -56,39 +56,54 @@ def load(loader: Loader) -> None:
     _load_skills(loader, config)
     _load_subagents(loader, config)
     instructions = []
-    for server in servers(loader, config, "mcp"):
+    for server in read_servers(loader, config, "mcp"):
         loader.pieces += server.tool_pieces(f"{server.name}_", filler="_")
         if server.instructions:
             text = "".join(f"    {line}\n" for line in server.instructions.split("\n"))
             instructions.append(
                 server.text_piece("instructions", text, f'  <server name="{server.name}">\n', "  </server>\n")
             )
-    loader.pieces += wrapped(instructions, "<mcp_instructions>\n", "</mcp_instructions>\n")
+    loader.pieces += wrap_pieces(instructions, "<mcp_instructions>\n", "</mcp_instructions>\n")
 
 
 def _load_instructions(loader: Loader, config: list[Settings]) -> None:
-    by_name = (list(loader.existing("", (join(folder, name) for folder in loader.folders[::-1]))) for name in _NAMES)
-    paths: dict[str, Trigger] = dict.fromkeys(next(filter(None, by_name), []), ALWAYS)
-    for file in config:
-        for entry in strings([file], "instructions"):
-            if re.match(r"https?://|~/|/", entry):
-                loader.uncounted.append(f"instructions from {entry} ({file.source.real})")
-                continue
-            matches = [path for folder in loader.folders[::-1] for path in _matching(loader, join(folder, entry))]
-            paths |= dict.fromkeys(matches, ALWAYS)
-            for path in filter(is_secret, matches or [entry]):
-                note_secret(loader, file.source, file.line_of(entry), entry, path)
-    for folder, trigger in loader.nested(r"(?:AGENTS|CLAUDE|CONTEXT)\.md"):
-        for path in loader.first_existing(folder, _NAMES):
+    at_start = [*_find_instruction_files(loader), *_find_configured_files(loader, config)]
+    paths: dict[str, Trigger] = dict.fromkeys(at_start, ALWAYS)
+    for folder, trigger in loader.find_nested_folders(r"(?:AGENTS|CLAUDE|CONTEXT)\.md"):
+        for path in loader.find_first(folder, _INSTRUCTION_FILES):
             paths.setdefault(path, trigger)
     for source in map(loader.read, paths):
         if body := source.text.removeprefix("\ufeff"):
             prefix = f"Instructions from: {absolute(source.path)}\n"
-            kind: Kind = "instructions" if posixpath.basename(source.path) in _NAMES else "import"
+            kind: Kind = "instructions" if posixpath.basename(source.path) in _INSTRUCTION_FILES else "import"
             loader.pieces.append(source.piece(kind, body, paths[source.path], prefix=prefix, suffix="\n"))
 
 
-def _matching(loader: Loader, pattern: str) -> Iterator[str]:
+def _find_instruction_files(loader: Loader) -> list[str]:
+    """Take the first name that some folder has, and find the files of that name from the start folder upwards."""
+    for name in _INSTRUCTION_FILES:
+        candidates = [join(folder, name) for folder in reversed(loader.folders)]
+        if paths := list(filter(loader.is_file, candidates)):
+            return paths
+    return []
+
+
+def _find_configured_files(loader: Loader, config: list[Settings]) -> Iterator[str]:
+    """Find the files that the `instructions` setting names."""
+    for file in config:
+        for entry in get_strings([file], "instructions"):
+            if re.match(r"https?://|~/|/", entry):
+                loader.uncounted.append(f"instructions from {entry} ({file.source.real})")
+                continue
+            matches: list[str] = []
+            for folder in reversed(loader.folders):
+                matches += _find_matching_files(loader, join(folder, entry))
+            for path in filter(is_secret, matches or [entry]):
+                note_secret(loader, file.source, file.line_of(entry), entry, path)
+            yield from matches
+
+
+def _find_matching_files(loader: Loader, pattern: str) -> Iterator[str]:
     pattern = posixpath.normpath(pattern)
     if not (wildcard := re.search(r"[*?\[{]", pattern)):
         return filter(loader.is_file, [pattern])
@@ -102,26 +117,28 @@ def _matching(loader: Loader, pattern: str) -> Iterator[str]:
 
 
 def _load_skills(loader: Loader, config: list[Settings]) -> None:
-    added = tuple(posixpath.normpath(path) for path in strings(config, "skills.paths"))
+    added = tuple(posixpath.normpath(path) for path in get_strings(config, "skills.paths"))
     found = find_skills(loader, _SKILLS, loader.folders[::-1])
     found += find_skills(loader, _SKILLS._replace(own=(), others=added), [loader.start])
-    for skill in sorted(first_of_each(found), key=lambda skill: locale_order(skill.name)):
+    for skill in sorted(keep_first_of_each(found), key=lambda skill: locale_order(skill.name)):
         if not _is_denied(config, "skill", skill.name):
-            loader.pieces += [located_listing(skill), skill.body_piece()]
+            loader.pieces += [make_located_listing(skill), skill.body_piece()]
 
 
 def _is_denied(config: list[Settings], tool: str, name: str) -> bool:
     """The last rule that matches decides."""
     key = f"permission.{tool}"
-    rules = {"*": last(config, key, "")} | {pattern: action for pattern, (_, action) in entries(config, key).items()}
+    rules = {"*": get_last(config, key, "")} | {
+        pattern: action for pattern, (_, action) in get_entries(config, key).items()
+    }
     actions = [action for pattern, action in rules.items() if fnmatchcase(name, pattern)]
     return actions[-1] == "deny"
 
 
 def _load_subagents(loader: Loader, config: list[Settings]) -> None:
-    homes = [join(folder, ".opencode", name) for folder in loader.folders[::-1] for name in ("agents", "agent")]
-    agents = first_of_each(find_subagents(loader, homes, _DIALECT))
-    sources = {name: (file.source, data) for name, (file, data) in entries(config, "agent").items()}
+    agent_folders = [join(folder, ".opencode", name) for folder in loader.folders[::-1] for name in ("agents", "agent")]
+    agents = keep_first_of_each(find_subagents(loader, agent_folders, _DIALECT))
+    sources = {name: (file.source, data) for name, (file, data) in get_entries(config, "agent").items()}
     sources |= {agent.name: (agent.source, agent.front.data) for agent in agents}
     for name, (source, data) in sorted(sources.items(), key=lambda item: locale_order(item[0])):
         mode = get(data, "mode", "primary" if name in ("build", "plan") else "all")

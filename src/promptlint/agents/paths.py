@@ -15,7 +15,7 @@ INSTRUCTION_FILES = tuple(file for file in _FILES if file.endswith(".md") and "*
 
 # Agents name what they keep in their folders much alike, in a repository and in the user's home folder.
 _FOLDER_CONTENTS = (
-    r"(?:agents|commands|rules|settings|skills|steering)/.+"
+    r"(?:agents?|commands|rules|settings|skills?|steering)/.+"
     r"|(?:settings|settings\.local|mcp|mcp[_-]config)\.json|config\.toml"
 )
 

@@ -1,13 +1,13 @@
 """Roo Code, from https://docs.roocode.com/features/custom-instructions and https://docs.roocode.com/features/skills."""
 
-from promptlint.agents.shared.documented import load_servers, load_skills, whole
+from promptlint.agents.shared.documented import load_servers, load_skills, make_file_piece
 from promptlint.agents.shared.loader import ALWAYS, Agent, Loader, Trigger
 from promptlint.agents.shared.skill_search import SkillRules
 from promptlint.agents.shared.skills import Skill
 from promptlint.model.issues import Message, SkillFault
 from promptlint.tree import join
 
-_LITTER = (".DS_Store", ".bak", ".cache", ".log", ".tmp", "Thumbs.db")
+_SKIPPED_ENDINGS = (".DS_Store", ".bak", ".cache", ".log", ".tmp", "Thumbs.db")
 
 
 def _find_fault(skill: Skill) -> SkillFault | None:
@@ -22,8 +22,8 @@ _SKILLS = SkillRules(own=(".roo/skills",), others=(".agents/skills",), fault=_fi
 def load(loader: Loader) -> None:
     for folder in loader.folders:
         _load_rules(loader, folder, "rules", (".roorules", ".clinerules"), ALWAYS)
-        for path in loader.first_existing(folder, ("AGENTS.md", "AGENT.md")):
-            loader.pieces.append(whole(loader.read(path), "instructions", ALWAYS))
+        for path in loader.find_first(folder, ("AGENTS.md", "AGENT.md")):
+            loader.pieces.append(make_file_piece(loader.read(path), "instructions", ALWAYS))
         for name in loader.children(join(folder, ".roo")):
             kind, _, mode = name.partition("-")
             in_mode = Trigger("conditional", f"in the {mode} mode")
@@ -36,9 +36,9 @@ def load(loader: Loader) -> None:
 
 
 def _load_rules(loader: Loader, folder: str, home: str, fallbacks: tuple[str, ...], trigger: Trigger) -> None:
-    paths = [path for path in loader.files_in(join(folder, ".roo", home), "") if not path.endswith(_LITTER)]
-    for source in map(loader.read, paths or loader.first_existing(folder, fallbacks)):
-        loader.pieces.append(whole(source, "rule", trigger))
+    paths = [path for path in loader.files_in(join(folder, ".roo", home), "") if not path.endswith(_SKIPPED_ENDINGS)]
+    for source in map(loader.read, paths or loader.find_first(folder, fallbacks)):
+        loader.pieces.append(make_file_piece(source, "rule", trigger))
 
 
 AGENT = Agent(

@@ -1,17 +1,17 @@
 """Windsurf, now Devin Desktop, from https://docs.devin.ai/desktop/cascade/memories and the pages beside it."""
 
 from promptlint.agents.shared.documented import (
-    CHOSEN,
-    MANUAL,
+    WHEN_NAMED,
+    WHEN_RELEVANT,
     load_files,
     load_rule,
     load_servers,
     load_skills,
-    scoped,
-    whole,
+    make_file_piece,
+    read_scope,
 )
 from promptlint.agents.shared.loader import ALWAYS, Agent, Loader, Source
-from promptlint.agents.shared.scoping import narrows, note_unscoped
+from promptlint.agents.shared.scoping import limits_files, note_unscoped
 from promptlint.agents.shared.skill_search import SkillRules
 from promptlint.model.issues import IssueKind, OverLimit
 from promptlint.text.frontmatter import find_frontmatter, read_by_line
@@ -19,13 +19,16 @@ from promptlint.tree import join
 
 MAX_RULE_CHARACTERS = 12_000
 _SKILLS = SkillRules(own=(".devin/skills", ".windsurf/skills"), others=(".agents/skills",))
-_TRIGGERS = {"model_decision": CHOSEN, "manual": MANUAL}
+_TRIGGERS = {"model_decision": WHEN_RELEVANT, "manual": WHEN_NAMED}
 
 
 def load(loader: Loader) -> None:
-    for folder, trigger in [*((folder, ALWAYS) for folder in loader.folders), *loader.nested(r"(?i:AGENTS\.md)")]:
-        for source in map(loader.read, loader.in_any_case(join(folder, "AGENTS.md"))):
-            loader.pieces.append(whole(source, "instructions", trigger))
+    for folder, trigger in [
+        *((folder, ALWAYS) for folder in loader.folders),
+        *loader.find_nested_folders(r"(?i:AGENTS\.md)"),
+    ]:
+        for source in map(loader.read, loader.find_in_any_case(join(folder, "AGENTS.md"))):
+            loader.pieces.append(make_file_piece(source, "instructions", trigger))
     load_files(loader, (".windsurfrules", "AGENTS.local.md", "AGENT.md", "CLAUDE.md"))
     for folder in loader.folders:
         homes = (list(loader.files_in(join(folder, home), ".md")) for home in (".devin/rules", ".windsurf/rules"))
@@ -38,9 +41,9 @@ def load(loader: Loader) -> None:
 def _load_rule(loader: Loader, source: Source, folder: str) -> None:
     front = read_by_line(find_frontmatter(source.text))
     mode = front.text("trigger").partition("#")[0].strip()
-    trigger = scoped(loader, front, "globs", folder) if mode == "glob" else _TRIGGERS.get(mode, ALWAYS)
+    trigger = read_scope(loader, front, "globs", folder) if mode == "glob" else _TRIGGERS.get(mode, ALWAYS)
     load_rule(loader, source, front, trigger)
-    if mode == "always_on" and narrows(front, "globs"):
+    if mode == "always_on" and limits_files(front, "globs"):
         reason, remedy = "trigger: always_on overrides globs:", "set trigger: glob, or remove globs:"
         note_unscoped(loader, source, front.line_of("trigger"), reason, remedy)
     text = source.text.removeprefix("\ufeff").replace("\r\n", "\n")

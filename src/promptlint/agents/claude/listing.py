@@ -5,10 +5,10 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from promptlint.agents.claude.settings import is_current, variable
+from promptlint.agents.claude.settings import get_variable, is_current
 from promptlint.agents.shared.listing import note_overflow, subtract_displaced_tokens
 from promptlint.agents.shared.loader import ALWAYS, Loader, Trigger
-from promptlint.agents.shared.settings import Settings, entries, last
+from promptlint.agents.shared.settings import Settings, get_entries, get_last
 from promptlint.agents.shared.skills import Skill
 from promptlint.model.issues import SkillLoss
 
@@ -31,38 +31,38 @@ class _Entry(NamedTuple):
 
 
 def list_skills(loader: Loader, settings: list[Settings], skills: list[tuple[Skill, Trigger]], taken: set[str]) -> None:
-    """Every name is listed. Descriptions are added in order, each if it fits."""
-    cap = int(last(settings, "skillListingMaxDescChars", _MAX_ENTRY))
-    listed = list(_entries(settings, skills, cap))
-    built_in, displaced = _built_in(loader, settings, taken, cap)
-    budget = _budget(loader, settings)
-    least = [_width(entry.name_only) for entry in listed if entry.trigger == ALWAYS]
+    """List every skill's name. Add the descriptions in order, each if it still fits in the budget."""
+    cap = int(get_last(settings, "skillListingMaxDescChars", _MAX_ENTRY))
+    listed = list(_make_entries(settings, skills, cap))
+    built_in, displaced = _fit_built_in_entries(loader, settings, taken, cap)
+    budget = _compute_budget(loader, settings)
+    least = [_display_width(entry.name_only) for entry in listed if entry.trigger == ALWAYS]
     least += [len(f"- {name}") if name in _LAST_IN_LINE else size for name, (size, _) in built_in.items()]
     room = budget - sum(least) - (len(least) - 1)  # the newlines between entries count too
-    pieces, bare = [], []
+    pieces, name_only = [], []
     for entry in listed:
-        extra = _width(entry.line) - _width(entry.name_only) if entry.trigger == ALWAYS else 0
+        extra = _display_width(entry.line) - _display_width(entry.name_only) if entry.trigger == ALWAYS else 0
         if extra <= max(room, 0):
             room -= extra
             pieces.append(entry.skill.listing(f"\n{entry.line}", entry.trigger))
         else:
-            bare.append(entry.skill)
+            name_only.append(entry.skill)
             pieces.append(entry.skill.listing(f"\n{entry.name_only}", entry.trigger))
-    loader.pieces += subtract_displaced_tokens(pieces, displaced + _crowded_out(built_in, room))
-    note_overflow(loader, bare, SkillLoss.DESCRIPTION, budget)
+    loader.pieces += subtract_displaced_tokens(pieces, displaced + _count_crowded_out_tokens(built_in, room))
+    note_overflow(loader, name_only, SkillLoss.DESCRIPTION, budget)
 
 
-def _entries(settings: list[Settings], skills: list[tuple[Skill, Trigger]], cap: int) -> Iterator[_Entry]:
-    overrides = {name: value for name, (_, value) in entries(settings, "skillOverrides").items()}
+def _make_entries(settings: list[Settings], skills: list[tuple[Skill, Trigger]], cap: int) -> Iterator[_Entry]:
+    overrides = {name: value for name, (_, value) in get_entries(settings, "skillOverrides").items()}
     for skill, trigger in skills:
         override = overrides.get(skill.name, "on")
         if override in ("on", "name-only") and not skill.front.is_true("disable-model-invocation"):
-            yield _Entry(skill, _line(skill, cap) if override == "on" else f"- {skill.name}", trigger)
+            yield _Entry(skill, _format_entry(skill, cap) if override == "on" else f"- {skill.name}", trigger)
 
 
-def _built_in(loader: Loader, settings: list[Settings], taken: set[str], cap: int) -> tuple[_Sizes, int]:
+def _fit_built_in_entries(loader: Loader, settings: list[Settings], taken: set[str], cap: int) -> tuple[_Sizes, int]:
     """The built-in entries that are left, and the tokens that they lose to the project's names and its cap."""
-    is_bundled = not last(settings, "disableBundledSkills", False)
+    is_bundled = not get_last(settings, "disableBundledSkills", False)
     left, displaced = {}, 0
     for name, (size, tokens) in loader.agent.built_in_skills.items():
         if is_bundled or name in _NOT_BUNDLED:
@@ -73,7 +73,7 @@ def _built_in(loader: Loader, settings: list[Settings], taken: set[str], cap: in
     return left, displaced - sum(tokens for _, tokens in left.values())
 
 
-def _crowded_out(built_in: _Sizes, room: int) -> int:
+def _count_crowded_out_tokens(built_in: _Sizes, room: int) -> int:
     """The tokens of the built-in descriptions that come last, and find no room."""
     lost = 0
     for name in _LAST_IN_LINE:
@@ -87,8 +87,8 @@ def _crowded_out(built_in: _Sizes, room: int) -> int:
     return lost
 
 
-def _line(skill: Skill, cap: int) -> str:
-    text = description_of(skill)
+def _format_entry(skill: Skill, cap: int) -> str:
+    text = describe_skill(skill)
     if when := skill.front.text("when_to_use"):
         text += f" - {when}"
     if skill.source.path.endswith(".md"):
@@ -101,8 +101,8 @@ def _line(skill: Skill, cap: int) -> str:
     return f"- {skill.name} ({alias}): {text}" if shows_alias else f"- {skill.name}: {text}"
 
 
-def description_of(skill: Skill) -> str:
-    """Its own, or else the first line of its body."""
+def describe_skill(skill: Skill) -> str:
+    """Give a skill's description or, if it has none, the first line of its body."""
     if description := skill.description.strip():
         return description
     line = re.sub(r"^#+\s+", "", skill.body.strip().partition("\n")[0].strip())
@@ -111,16 +111,20 @@ def description_of(skill: Skill) -> str:
     return line or ("Skill" if skill.kind == "skill" else "Custom command")
 
 
-def _budget(loader: Loader, settings: list[Settings]) -> int:
-    """A share of the model's window, in characters."""
-    if re.fullmatch(r"[1-9]\d{0,9}", fixed := variable(settings, "SLASH_COMMAND_TOOL_CHAR_BUDGET")):
+def _compute_budget(loader: Loader, settings: list[Settings]) -> int:
+    """Give the listing's budget in characters, which by default is a share of the model's window."""
+    if re.fullmatch(r"[1-9]\d{0,9}", fixed := get_variable(settings, "SLASH_COMMAND_TOOL_CHAR_BUDGET")):
         return int(fixed)
     window = 1_000_000 if is_current(loader.model) or "[1m]" in loader.model else 200_000
-    share = last(settings, "skillListingBudgetFraction", 0.0) or last(settings, "skillListingBudgetFraction", 0)
-    return round(window * (3 if is_current(loader.model) else 4) * (share if 0 < share <= 1 else 0.01))
+    characters_per_token = 3 if is_current(loader.model) else 4
+    key = "skillListingBudgetFraction"
+    share = get_last(settings, key, 0.0) or get_last(settings, key, 0)  # JSON has 1 as well as 1.0
+    if not 0 < share <= 1:
+        share = 0.01
+    return round(window * characters_per_token * share)
 
 
-def _width(text: str) -> int:
+def _display_width(text: str) -> int:
     if text.isascii():
         return len(text)
     return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in text)

@@ -5,12 +5,12 @@ import re
 from dataclasses import replace
 from functools import lru_cache
 
-from promptlint.agents.claude.settings import DIALECT, denied
-from promptlint.agents.shared.assembly import wrapped
+from promptlint.agents.claude.settings import DIALECT, get_denied
+from promptlint.agents.shared.assembly import wrap_pieces
 from promptlint.agents.shared.imports import Importer
 from promptlint.agents.shared.loader import ALWAYS, Loader, Source, Trigger, absolute, relative
 from promptlint.agents.shared.scoping import check_unscoped, note_unscoped
-from promptlint.agents.shared.settings import Settings, strings
+from promptlint.agents.shared.settings import Settings, get_strings
 from promptlint.model import Piece
 from promptlint.model.issues import ImportLimits, IssueKind, OverLimit, Refusal, Scoping, UnscopedImports
 from promptlint.text.frontmatter import Frontmatter, find_frontmatter, read_frontmatter
@@ -45,31 +45,33 @@ def load(loader: Loader, settings: list[Settings]) -> None:
         for folder in loader.folders:
             memory.load_files(folder, _FALLBACKS, ALWAYS)
     names = r"CLAUDE(?:\.local)?\.md" if has_claude_md else r"(?:CLAUDE(?:\.local)?|AGENTS)\.md"
-    for folder, trigger in loader.nested(names, r"\.claude/(?:CLAUDE\.md|rules(?:/[^\0]*)?)"):
+    for folder, trigger in loader.find_nested_folders(names, r"\.claude/(?:CLAUDE\.md|rules(?:/[^\0]*)?)"):
         if not folder.endswith(".claude") and not memory.load_folder(folder, trigger) and not has_claude_md:
             memory.load_files(folder, _FALLBACKS, trigger)
     pieces = sorted(memory.pieces, key=lambda piece: piece.load != "always")
-    loader.pieces += wrapped(pieces, _OPENING, "\n</system-reminder>\n")
+    loader.pieces += wrap_pieces(pieces, _OPENING, "\n</system-reminder>\n")
 
 
-def scope_of(loader: Loader, front: Frontmatter, folder: str, inherited: Trigger) -> Trigger:
+def read_paths_trigger(loader: Loader, front: Frontmatter, folder: str, inherited: Trigger) -> Trigger:
     """When a rule or skill in a folder's .claude loads."""
     patterns = front.items("paths")
     if all(pattern.removesuffix("/**") in ("**", "") for pattern in patterns):
         return inherited
-    return loader.on_match(patterns, folder, _matches_any_case)
+    return loader.make_pattern_trigger(patterns, folder, _matches_any_case)
 
 
 def _matches_any_case(patterns: list[str], path: str) -> bool:
-    return _globs(tuple(map(str.lower, patterns))).matches(path.lower())
+    return _compile_globs(tuple(map(str.lower, patterns))).matches(path.lower())
 
 
 @lru_cache
-def _globs(patterns: tuple[str, ...]) -> Globs:
+def _compile_globs(patterns: tuple[str, ...]) -> Globs:
     return Globs(pattern.removesuffix("/**") for pattern in patterns if not pattern.startswith("./"))
 
 
 class _Memory(Importer):
+    """Loads the files that Claude Code calls its memory: CLAUDE.md, CLAUDE.local.md and the rules."""
+
     hops = 4
     repeats = "never"
     placement = "below"
@@ -78,9 +80,9 @@ class _Memory(Importer):
     def __init__(self, loader: Loader, settings: list[Settings]) -> None:
         super().__init__(loader)
         self.pieces: list[Piece] = []
-        excludes = strings(settings, "claudeMdExcludes")
+        excludes = get_strings(settings, "claudeMdExcludes")
         self._excludes = [pattern.replace(self.tree.root, absolute(""), 1) for pattern in excludes]
-        self._denied = [pattern.removeprefix("./") for pattern in denied(settings, "Read")]
+        self._denied = [pattern.removeprefix("./") for pattern in get_denied(settings, "Read")]
         self._label = _SHARED
         self._rules_of: str | None = None  # the folder whose rules are being loaded
 
@@ -97,7 +99,7 @@ class _Memory(Importer):
 
     def load_files(self, folder: str, names: tuple[str, ...], trigger: Trigger) -> bool:
         before = len(self.pieces)
-        for path in self.loader.existing(folder, names):
+        for path in self.loader.find_existing(folder, names):
             if source := self._open(path):
                 self._add(self.expand(source.piece("instructions", source.text, trigger), source, trigger))
         return len(self.pieces) > before
@@ -110,7 +112,7 @@ class _Memory(Importer):
             self._check_imported_rule(path, folder)
             return
         front = read_frontmatter(source.text, DIALECT)
-        trigger = scope_of(self.loader, front, folder, inherited)
+        trigger = read_paths_trigger(self.loader, front, folder, inherited)
         rule, *imports = self.expand(source.piece("rule", source.text, trigger, name=real), source, inherited)
         self._add([rule, *imports])
         if trigger == ALWAYS:
@@ -130,12 +132,12 @@ class _Memory(Importer):
         if importers := next(routes, ()):
             source = self.loader.read(path)
             front = read_frontmatter(source.text, DIALECT)
-            if scope_of(self.loader, front, folder, ALWAYS) != ALWAYS:
+            if read_paths_trigger(self.loader, front, folder, ALWAYS) != ALWAYS:
                 reason, remedy = f"{importers[-1]} imports it", f"in {importers[-1]}, name it without the @"
                 note_unscoped(self.loader, source, front.line_of("paths"), reason, remedy)
 
     def _open(self, path: str) -> Source | None:
-        return self.loader.read(path) if self.tree.real(path) not in self.seen and self.admits(path) else None
+        return self.loader.read(path) if self.tree.real(path) not in self.seen and self.may_load(path) else None
 
     def _add(self, pieces: list[Piece]) -> None:
         for piece in pieces:
@@ -147,7 +149,7 @@ class _Memory(Importer):
                 prefix, suffix = f"<system-reminder>\nContents of {absolute(piece.name)}:\n\n", "\n</system-reminder>\n"
             self.pieces.append(replace(piece, prefix=prefix, suffix=suffix))
 
-    def admits(self, path: str) -> bool:
+    def may_load(self, path: str) -> bool:
         real = self.tree.real(path) or path
         if any(map(self._is_excluded, {path, real})):
             return False
@@ -161,7 +163,9 @@ class _Memory(Importer):
             return True
         if not self._denied:
             return False
-        return _globs(tuple(self._denied)).matches(path if path.startswith("~/") else relative(path, self.loader.start))
+        return _compile_globs(tuple(self._denied)).matches(
+            path if path.startswith("~/") else relative(path, self.loader.start)
+        )
 
     def mentions(self, source: Source) -> list[Mention]:
         return in_markdown(source.text, _start_of_body(source.text)).mentions
@@ -189,18 +193,18 @@ class _Memory(Importer):
     def trigger_of(self, source: Source, inherited: Trigger) -> Trigger:
         if self._rules_of is None:
             return inherited
-        return scope_of(self.loader, read_frontmatter(source.text, DIALECT), self._rules_of, inherited)
+        return read_paths_trigger(self.loader, read_frontmatter(source.text, DIALECT), self._rules_of, inherited)
 
     def excerpt(self, piece: Piece, source: Source) -> tuple[Piece, int]:
         """Remove the frontmatter and the block comments, and trim what loads at start."""
-        body, lines = _without_comments(source.text)
+        body, lines = _remove_comments(source.text)
         if piece.load == "always":
             lines = lines[body.count("\n", 0, len(body) - len(body.lstrip())) :]
             body = body.strip()
         return replace(piece, body=body, lines=lines[: body.removesuffix("\n").count("\n") + 1]), 0
 
 
-def _without_comments(text: str) -> tuple[str, list[int]]:
+def _remove_comments(text: str) -> tuple[str, list[int]]:
     """The text below the frontmatter less its block comments, and the file's line for each line that is left."""
     at = _start_of_body(text)
     comments = in_markdown(text, at).comments

@@ -11,14 +11,14 @@ from promptlint.agents.shared.settings import (
     TABLE,
     TEXT,
     Settings,
-    entries,
-    last,
+    get_entries,
+    get_last,
+    get_strings,
     note_wrong_value,
     read_settings,
-    strings,
 )
 from promptlint.text.frontmatter import Dialect, read_frontmatter
-from promptlint.text.yaml_values import UNINDENTED
+from promptlint.text.yaml_values import Quirk
 from promptlint.tree import join
 
 DIALECT = Dialect(
@@ -26,7 +26,7 @@ DIALECT = Dialect(
     closing=r"---\s*",
     quotes=r"[{}\[\]*&#!|>%@`]|: ",
     takes_tabs=True,
-    refuses=(UNINDENTED,),
+    refuses=(Quirk.UNINDENTED,),
 )
 
 # One value of another type voids the whole file.
@@ -43,18 +43,18 @@ _VOID = "ignores the whole file, permissions included"
 
 
 def read(loader: Loader) -> list[Settings]:
-    """The settings that apply, weakest first. Also settles the model, and notes what they add beyond our sight."""
+    """Read the settings that apply, weakest first. Also set the model, and note hooks and plugins as uncounted."""
     paths = [join(loader.start, ".claude/settings.json"), ".claude/settings.local.json"]
     paths.append(join(loader.start, ".claude/settings.local.json"))
     files = [file for file in read_settings(loader, paths, "JSON", _VOID, _TYPES) if _has_valid_overrides(loader, file)]
-    if not loader.chosen_model and (model := last(files, "model", "")).startswith("claude-"):
+    if not loader.chosen_model and (model := get_last(files, "model", "")).startswith("claude-"):
         loader.model = model
     if not is_current(loader.model):
         loader.fixed_tokens = _OLDER_FIXED_TOKENS
-    for event, (file, hooks) in entries(files, "hooks").items():
+    for event, (file, hooks) in get_entries(files, "hooks").items():
         if event in ("SessionStart", "UserPromptSubmit") and hooks:
             loader.uncounted.append(f"output of the {event} hook ({file.source.real})")
-    for name, (file, enabled) in entries(files, "enabledPlugins").items():
+    for name, (file, enabled) in get_entries(files, "enabledPlugins").items():
         if enabled:
             loader.uncounted.append(f"plugin {name} ({file.source.real})")
     return files
@@ -66,24 +66,24 @@ def is_current(model: str) -> bool:
     return not found or (int(found[1]), int(found[2] or 0)) >= (4, 7)
 
 
-def denied(settings: list[Settings], tool: str) -> list[str]:
+def get_denied(settings: list[Settings], tool: str) -> list[str]:
     """The arguments of a tool that `permissions.deny` names."""
-    rules = strings(settings, "permissions.deny")
+    rules = get_strings(settings, "permissions.deny")
     return [rule[len(tool) + 1 : -1] for rule in rules if rule.startswith(f"{tool}(") and rule.endswith(")")]
 
 
-def variable(settings: list[Settings], name: str) -> str:
-    return str(entries(settings, "env").get(name, (None, ""))[1]).lower()
+def get_variable(settings: list[Settings], name: str) -> str:
+    return str(get_entries(settings, "env").get(name, (None, ""))[1]).lower()
 
 
 def load_output_style(loader: Loader, settings: list[Settings]) -> None:
-    if not (chosen := last(settings, "outputStyle", "")):
+    if not (chosen := get_last(settings, "outputStyle", "")):
         return
     for folder in reversed(loader.folders):
         for source in map(loader.read, loader.files_in(join(folder, ".claude/output-styles"), ".md")):
             front = read_frontmatter(source.text, DIALECT)
             if chosen == (front.text("name") or posixpath.basename(source.path)[:-3]):
-                body, line = source.below(front)
+                body, line = source.text_below(front)
                 piece = source.piece(
                     "instructions",
                     body.strip(),
@@ -98,7 +98,7 @@ def load_output_style(loader: Loader, settings: list[Settings]) -> None:
 
 
 def _has_valid_overrides(loader: Loader, file: Settings) -> bool:
-    wrong = [name for name, (_, value) in entries([file], "skillOverrides").items() if value not in _OVERRIDES]
+    wrong = [name for name, (_, value) in get_entries([file], "skillOverrides").items() if value not in _OVERRIDES]
     if wrong:
         note_wrong_value(loader, file, f"skillOverrides.{wrong[0]}", f"one of {', '.join(_OVERRIDES)}", _VOID)
     return not wrong

@@ -4,13 +4,13 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from promptlint.agents.claude.listing import description_of, list_skills
-from promptlint.agents.claude.memory import scope_of
+from promptlint.agents.claude.listing import describe_skill, list_skills
+from promptlint.agents.claude.memory import read_paths_trigger
 from promptlint.agents.claude.settings import DIALECT
 from promptlint.agents.shared.loader import ALWAYS, Loader, Trigger, relative
-from promptlint.agents.shared.settings import Settings, strings
+from promptlint.agents.shared.settings import Settings, get_strings
 from promptlint.agents.shared.skill_search import SKILL_FILE, SkillRules, find_skills
-from promptlint.agents.shared.skills import Skill, check_header, first_of_each, locale_order
+from promptlint.agents.shared.skills import Skill, check_header, keep_first_of_each, locale_order
 from promptlint.model.issues import SkillLoss
 from promptlint.text.frontmatter import Frontmatter, read_frontmatter
 from promptlint.tree import join
@@ -29,48 +29,52 @@ _JS_STRING = r"""(?s:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|`(?:[^`\\]|\\.)*+`)""
 
 
 def load(loader: Loader, settings: list[Settings]) -> None:
-    found = _at_start(loader)
+    found = _find_at_start(loader)
     names = {skill.name for skill, _ in found}
-    found += _further_down(loader, names)
+    found += _find_below_start(loader, names)
     triggers = {skill.source.path: trigger for skill, trigger in found}
-    skills = first_of_each(first_of_each((skill for skill, _ in found), lambda skill: skill.source.real))
-    if skills and "Skill" not in strings(settings, "permissions.deny"):
+    one_per_file = keep_first_of_each((skill for skill, _ in found), lambda skill: skill.source.real)
+    skills = keep_first_of_each(one_per_file)
+    if skills and "Skill" not in get_strings(settings, "permissions.deny"):
         list_skills(loader, settings, [(skill, triggers[skill.source.path]) for skill in skills], names)
     loader.pieces += [skill.body_piece() for skill in skills if skill.source.path.endswith(".md")]
 
 
-def _at_start(loader: Loader) -> list[tuple[Skill, Trigger]]:
-    """Of those with one name, the first wins."""
+def _find_at_start(loader: Loader) -> list[tuple[Skill, Trigger]]:
+    """Find the skills, then the commands, then the workflows. Of those with one name, the first wins."""
     folders = loader.folders[::-1]
-    return [
-        *((skill, trigger) for folder in folders for skill, trigger in _skills(loader, folder)),
-        *((command, ALWAYS) for folder in folders for command in _commands(loader, folder)),
-        *((workflow, ALWAYS) for folder in folders for workflow in _workflows(loader, folder)),
-    ]
+    found: list[tuple[Skill, Trigger]] = []
+    for folder in folders:
+        found += _find_skills(loader, folder)
+    for folder in folders:
+        found += [(command, ALWAYS) for command in _find_commands(loader, folder)]
+    for folder in folders:
+        found += [(workflow, ALWAYS) for workflow in _find_workflows(loader, folder)]
+    return found
 
 
-def _further_down(loader: Loader, taken: set[str]) -> Iterator[tuple[Skill, Trigger]]:
-    for folder, trigger in loader.nested(r"\.claude/skills(?:/[^\0]*)?"):
-        for skill, _ in _skills(loader, folder):
+def _find_below_start(loader: Loader, taken: set[str]) -> Iterator[tuple[Skill, Trigger]]:
+    for folder, trigger in loader.find_nested_folders(r"\.claude/skills(?:/[^\0]*)?"):
+        for skill, _ in _find_skills(loader, folder):
             if not loader.tree.is_ignored(skill.source.real):
-                yield _with_scope_note(skill, relative(folder, loader.start), taken), trigger
+                yield _add_scope_note(skill, relative(folder, loader.start), taken), trigger
 
 
-def _with_scope_note(skill: Skill, folder: str, taken: set[str]) -> Skill:
+def _add_scope_note(skill: Skill, folder: str, taken: set[str]) -> Skill:
     name, note = skill.name, f"from {folder}/.claude/skills — applies when working on files under {folder}/"
     if name in taken:
         instead = f'use this instead of the unscoped "{name}" skill when the files being changed are under {folder}/'
         name, note = f"{folder}:{name}", f"scoped to {folder}/ — {instead}"
-    return skill._replace(name=name, description=f"{description_of(skill)} ({note})")
+    return skill._replace(name=name, description=f"{describe_skill(skill)} ({note})")
 
 
-def _skills(loader: Loader, folder: str) -> Iterator[tuple[Skill, Trigger]]:
+def _find_skills(loader: Loader, folder: str) -> Iterator[tuple[Skill, Trigger]]:
     skills = (skill._replace(name=skill.folder_name) for skill in find_skills(loader, SKILL_RULES, [folder]))
     for skill in sorted(skills, key=lambda skill: locale_order(skill.name)):
-        yield skill, scope_of(loader, skill.front, folder, ALWAYS)
+        yield skill, read_paths_trigger(loader, skill.front, folder, ALWAYS)
 
 
-def _commands(loader: Loader, folder: str) -> list[Skill]:
+def _find_commands(loader: Loader, folder: str) -> list[Skill]:
     home, commands = join(folder, ".claude/commands"), []
     for path in loader.files_in(home, ".md"):
         parent, name = posixpath.split(path)
@@ -78,21 +82,22 @@ def _commands(loader: Loader, folder: str) -> list[Skill]:
         if not is_hidden and "/node_modules/" not in path[len(home) :]:
             source = loader.read(path)
             front = read_frontmatter(source.text, DIALECT)
-            name = (parent if name == SKILL_FILE and parent != home else path[:-3])[len(home) + 1 :].replace("/", ":")
+            named_after = parent if name == SKILL_FILE and parent != home else path.removesuffix(".md")
+            name = named_after[len(home) + 1 :].replace("/", ":")
             commands.append(Skill(source, front, name, front.text("description"), kind="command"))
             check_header(loader, commands[-1], DIALECT, SkillLoss.HEADER)
     return sorted(commands, key=lambda command: locale_order(command.name))
 
 
-def _workflows(loader: Loader, folder: str) -> Iterator[Skill]:
+def _find_workflows(loader: Loader, folder: str) -> Iterator[Skill]:
     for source in map(loader.read, loader.files_in(join(folder, ".claude/workflows"), ".js", depth=1)):
-        meta = _meta(source.text)
+        meta = _read_meta(source.text)
         if meta.get("name") and meta.get("description"):
             front = Frontmatter({"when_to_use": meta.get("whenToUse")})
             yield Skill(source, front, meta["name"], meta["description"], kind="command")
 
 
-def _meta(script: str) -> dict[str, str]:
+def _read_meta(script: str) -> dict[str, str]:
     """The texts in a workflow's `meta`, which must be an object of literals."""
     start = re.search(r"export\s+const\s+meta\s*=\s*(?=\{)", script)
     texts: dict[str, str] = {}

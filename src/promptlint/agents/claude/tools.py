@@ -3,13 +3,13 @@
 import re
 from dataclasses import replace
 
-from promptlint.agents.claude.settings import DIALECT, denied, variable
-from promptlint.agents.shared.assembly import wrapped
+from promptlint.agents.claude.settings import DIALECT, get_denied, get_variable
+from promptlint.agents.shared.assembly import wrap_pieces
 from promptlint.agents.shared.listing import subtract_displaced_tokens
 from promptlint.agents.shared.loader import Loader
-from promptlint.agents.shared.mcp import DEFERRED, as_tool, identifier, servers
-from promptlint.agents.shared.settings import Settings, get, last, read_settings, strings
-from promptlint.agents.shared.skills import Skill, find_subagents, first_of_each, locale_order, note_fault
+from promptlint.agents.shared.mcp import DEFERRED, make_identifier, make_tool, read_servers
+from promptlint.agents.shared.settings import Settings, get, get_last, get_strings, read_settings
+from promptlint.agents.shared.skills import Skill, find_subagents, keep_first_of_each, locale_order, note_fault
 from promptlint.model.issues import Message, SkillFault, SkillLoss, SkillProblem
 from promptlint.tree import join
 
@@ -23,24 +23,28 @@ _INSTRUCTIONS = (
 
 def load_subagents(loader: Loader, settings: list[Settings]) -> None:
     found = find_subagents(loader, [join(folder, ".claude/agents") for folder in loader.folders[::-1]], DIALECT)
-    agents = first_of_each(
-        agent._replace(description=agent.description.replace("\\n", "\n")) for agent in found if _loads(loader, agent)
+    agents = keep_first_of_each(
+        agent._replace(description=agent.description.replace("\\n", "\n"))
+        for agent in found
+        if _is_accepted(loader, agent)
     )
     agents.sort(key=lambda agent: locale_order(agent.name))
-    hidden = {*denied(settings, "Agent"), *denied(settings, "Task")}
-    may_delegate = "Agent" not in strings(settings, "permissions.deny")
+    hidden = {*get_denied(settings, "Agent"), *get_denied(settings, "Task")}
+    may_delegate = "Agent" not in get_strings(settings, "permissions.deny")
     listed = [agent for agent in agents if may_delegate and agent.name not in hidden]
-    pieces = [agent.listing(f"\n- {agent.name}: {agent.description} (Tools: {_tools(agent)})") for agent in listed]
+    pieces = [
+        agent.listing(f"\n- {agent.name}: {agent.description} (Tools: {_describe_tools(agent)})") for agent in listed
+    ]
     loader.pieces += subtract_displaced_tokens(pieces, sum(_BUILT_IN_TOKENS.get(agent.name, 0) for agent in listed))
     for agent in agents:
         body = agent.body_piece()
-        if agent.name == last(settings, "agent", ""):
+        if agent.name == get_last(settings, "agent", ""):
             body = replace(body, body=body.body.strip(), prefix="\n", load="always", when="", component="system_prompt")
             loader.fixed_tokens = None  # the body replaces most of Claude Code's own prompt
         loader.pieces.append(body)
 
 
-def _loads(loader: Loader, agent: Skill) -> bool:
+def _is_accepted(loader: Loader, agent: Skill) -> bool:
     if not agent.front.text("name") and not agent.description:
         return False  # a note, not a subagent
     if fault := _find_fault(agent):
@@ -63,11 +67,9 @@ def _find_fault(agent: Skill) -> SkillFault | None:
     return None
 
 
-def _tools(agent: Skill) -> str:
-    allowed, refused = (
-        [name for item in agent.front.items(key) for name in re.findall(r"(?:\([^()]*\)|\S)+", item)]
-        for key in ("tools", "disallowedTools")
-    )
+def _describe_tools(agent: Skill) -> str:
+    allowed = _read_tool_names(agent, "tools")
+    refused = _read_tool_names(agent, "disallowedTools")
     if allowed and "*" not in allowed:
         if agent.front.text("memory"):
             allowed += [name for name in ("Write", "Edit", "Read") if name not in allowed]
@@ -75,31 +77,36 @@ def _tools(agent: Skill) -> str:
     return f"All tools except {', '.join(refused)}" if refused else "All tools"
 
 
+def _read_tool_names(agent: Skill, key: str) -> list[str]:
+    """Split at white space, except within parentheses, as in `Read Bash(git diff)`."""
+    return [name for item in agent.front.items(key) for name in re.findall(r"(?:\([^()]*\)|\S)+", item)]
+
+
 def load_servers(loader: Loader, settings: list[Settings]) -> None:
     files = read_settings(loader, (join(folder, ".mcp.json") for folder in loader.folders), "JSON", "starts no server")
-    search = variable(settings, "ENABLE_TOOL_SEARCH")
+    search = get_variable(settings, "ENABLE_TOOL_SEARCH")
     defers = search not in ("false", "0") and not search.startswith("auto")
     instructions = []
-    for server in servers(loader, files, "mcpServers", strings(settings, "disabledMcpjsonServers")):
+    for server in read_servers(loader, files, "mcpServers", get_strings(settings, "disabledMcpjsonServers")):
         names = []
         for entry in server.tools:
-            tool = as_tool(entry, f"mcp__{identifier(server.name)}__{identifier(entry['name'])}")
+            tool = make_tool(entry, f"mcp__{make_identifier(server.name)}__{make_identifier(entry['name'])}")
             is_pinned = get(server.settings, "alwaysLoad", False) or get(entry, "_meta.anthropic/alwaysLoad", False)
             if defers and not is_pinned:
                 names.append(f"\n{tool.name}")
                 piece = server.tool_piece(
-                    tool._replace(description=_cut(tool.description, _MAX_DEFERRED_TEXT)), DEFERRED
+                    tool._replace(description=_truncate(tool.description, _MAX_DEFERRED_TEXT)), DEFERRED
                 )
             else:
-                piece = server.tool_piece(tool._replace(description=_cut(tool.description, _MAX_TEXT)))
+                piece = server.tool_piece(tool._replace(description=_truncate(tool.description, _MAX_TEXT)))
             loader.pieces.append(piece)
         if names:
             loader.pieces.append(server.text_piece("tool names", "".join(sorted(names))))
         if server.instructions:
-            text = _cut(server.instructions, _MAX_TEXT)
+            text = _truncate(server.instructions, _MAX_TEXT)
             instructions.append(server.text_piece("instructions", text, f"## {server.name}\n", "\n\n"))
-    loader.pieces += wrapped(instructions, _INSTRUCTIONS)
+    loader.pieces += wrap_pieces(instructions, _INSTRUCTIONS)
 
 
-def _cut(text: str, limit: int) -> str:
+def _truncate(text: str, limit: int) -> str:
     return text if len(text) <= limit else f"{text[:limit]}… [truncated]"

@@ -5,36 +5,40 @@ import re
 from dataclasses import replace
 
 from promptlint.agents.codex import instructions, skills
-from promptlint.agents.shared.assembly import wrapped
+from promptlint.agents.shared.assembly import wrap_pieces
 from promptlint.agents.shared.loader import ALWAYS, Agent, Loader
-from promptlint.agents.shared.mcp import DEFERRED, servers
-from promptlint.agents.shared.settings import Settings, entries, get, last, read_settings
+from promptlint.agents.shared.mcp import DEFERRED, read_servers
+from promptlint.agents.shared.settings import Settings, get, get_entries, get_last, read_settings
 from promptlint.model import Piece
 from promptlint.tree import join
 
 _BUILT_IN_ROLES_TOKENS = 432  # sent only once the project has a role of its own
-_CATALOG = ("gpt-5.5", "gpt-5.6-", "gpt-6")  # for other models, MCP tools are not deferred
+_MODELS_THAT_DEFER_TOOLS = ("gpt-5.5", "gpt-5.6-", "gpt-6")
 
 
 def load(loader: Loader) -> None:
-    config = instructions.config_for(loader, loader.start)
-    loader.model = loader.chosen_model or last(config, "model", loader.model)
+    config = instructions.read_config(loader, loader.start)
+    loader.model = loader.chosen_model or get_last(config, "model", loader.model)
     _load_prompts(loader, config)
     skills.load(loader, config)
     instructions.load(loader)
     if not loader.model.startswith("gpt-5.5"):
         _load_roles(loader, config)
-    for server in servers(loader, config, "mcp_servers"):
-        server = server.only(server.settings.get("enabled_tools"), server.settings.get("disabled_tools"))
+    _load_servers(loader, config)
+
+
+def _load_servers(loader: Loader, config: list[Settings]) -> None:
+    for server in read_servers(loader, config, "mcp_servers"):
+        server = server.filter_tools(server.settings.get("enabled_tools"), server.settings.get("disabled_tools"))
         namespace = "mcp__" + re.sub(r"\W", "_", server.name)
-        defers = loader.model.startswith(_CATALOG)
+        defers = loader.model.startswith(_MODELS_THAT_DEFER_TOOLS)
         loader.pieces += server.tool_pieces(f"{namespace}__", DEFERRED if defers else ALWAYS)
         summary = server.instructions.strip().partition("\n")[0] or f"Tools in the {namespace} namespace."
         loader.pieces.append(server.text_piece("instructions", f"- {namespace}: {summary}\n"))
 
 
 def _load_prompts(loader: Loader, config: list[Settings]) -> None:
-    for file, name in _nearest(config, "model_instructions_file"):
+    for file, name in _find_last_value(config, "model_instructions_file"):
         path = posixpath.normpath(posixpath.join(file.source.folder, name))
         if loader.is_file(path):
             source = loader.read(path)
@@ -42,11 +46,12 @@ def _load_prompts(loader: Loader, config: list[Settings]) -> None:
             loader.fixed_tokens = None  # it replaces Codex's own prompt
         else:
             loader.uncounted.append(f"model_instructions_file {name} ({file.source.real})")
-    for file, text in _nearest(config, "developer_instructions"):
+    for file, text in _find_last_value(config, "developer_instructions"):
         loader.pieces.append(file.piece("instructions", "developer_instructions", text, suffix="\n"))
 
 
-def _nearest(config: list[Settings], key: str) -> list[tuple[Settings, str]]:
+def _find_last_value(config: list[Settings], key: str) -> list[tuple[Settings, str]]:
+    """Return a list with the last file that sets a key and its value, or an empty list."""
     return [(file, text) for file in config if (text := get(file.data, key, ""))][-1:]
 
 
@@ -56,18 +61,18 @@ def _load_roles(loader: Loader, config: list[Settings]) -> None:
     for file in read_settings(loader, paths, "TOML", "drops this subagent"):
         name, description, body = (get(file.data, key, "") for key in ("name", "description", "developer_instructions"))
         if name and description and body:
-            roles[name] = _role(file, name, description)
+            roles[name] = _make_role_entry(file, name, description)
             piece = file.piece("subagent", "developer_instructions", body, component="tools")
             loader.pieces.append(replace(piece, name=name, load="on-demand", when="when the subagent is used"))
-    for name, (file, role) in entries(config, "agents").items():
+    for name, (file, role) in get_entries(config, "agents").items():
         if description := get(role, "description", ""):
-            roles[name] = _role(file, name, description)
+            roles[name] = _make_role_entry(file, name, description)
     if roles:
-        first, *others = wrapped([roles[name] for name in sorted(roles)], "Available roles:\n")
+        first, *others = wrap_pieces([roles[name] for name in sorted(roles)], "Available roles:\n")
         loader.pieces += [replace(first, hidden_tokens=_BUILT_IN_ROLES_TOKENS), *others]
 
 
-def _role(file: Settings, name: str, description: str) -> Piece:
+def _make_role_entry(file: Settings, name: str, description: str) -> Piece:
     return file.source.piece("listing", f"{name}: {{\n{description.strip()}\n}}\n", name=name, component="tools")
 
 

@@ -4,9 +4,9 @@ import posixpath
 import re
 from typing import NamedTuple
 
-from promptlint.agents.shared.assembly import wrapped
+from promptlint.agents.shared.assembly import wrap_pieces
 from promptlint.agents.shared.loader import Loader, Source, Trigger, absolute
-from promptlint.agents.shared.settings import FLAG, LIST, NUMBER, TEXT, Settings, last, read_settings
+from promptlint.agents.shared.settings import FLAG, LIST, NUMBER, TEXT, Settings, get_last, read_settings
 from promptlint.model import Piece
 from promptlint.model.issues import CutInstructions, EmptyOverride, IssueKind, UnexpandedImports
 from promptlint.text.imports import outside_code
@@ -24,6 +24,8 @@ _TYPES = {
 
 
 class _Share(NamedTuple):
+    """A file's part of the budget of bytes."""
+
     path: str
     size: int
     room: int  # what the files above it leave of the budget
@@ -35,50 +37,59 @@ class _Cut(NamedTuple):
     dropped: dict[str, None]  # the files below it that get no room at all
 
 
-def config_for(loader: Loader, folder: str) -> list[Settings]:
+def read_config(loader: Loader, folder: str) -> list[Settings]:
     paths = (join(above, ".codex/config.toml") for above in folders_down_to(folder))
     return read_settings(loader, paths, "TOML", "refuses to start", _TYPES)
 
 
 def load(loader: Loader) -> None:
-    config = config_for(loader, loader.start)
+    config = read_config(loader, loader.start)
     pieces: list[Piece] = []
-    for share in _shares(loader, loader.start, config):
+    for share in _share_out_budget(loader, loader.start, config):
         source = loader.read(share.path)
-        body = source.text if share.size <= share.room else _split(loader, source, share)[0]
+        body = source.text if share.size <= share.room else _split_at_budget(loader, source, share)[0]
         if body.strip():
             end_line = body.removesuffix("\n").count("\n") + 1
             pieces.append(source.piece("instructions", body, end_line=end_line, prefix="\n\n" if pieces else ""))
             _check_imports(loader, source)
     opening = f"# AGENTS.md instructions for {absolute(loader.start)}\n\n<INSTRUCTIONS>\n"
-    loader.pieces += wrapped(pieces, opening, "\n</INSTRUCTIONS>\n")
-    below = [folder for folder, _ in loader.nested(*map(re.escape, _names(config)))]
-    for folder in below:
-        for source in map(loader.read, loader.first_existing(folder, _names(config))):
-            trigger = Trigger("conditional", f"when Codex starts in {folder}/")
-            loader.pieces.append(source.piece("instructions", source.text, trigger))
+    loader.pieces += wrap_pieces(pieces, opening, "\n</INSTRUCTIONS>\n")
+    below = _load_nested_files(loader, config)
     starts = [loader.start, *sorted(folder for folder in below if not re.search(_COPIES, folder))]
     _check_budget(loader, starts)
     for folder in dict.fromkeys([*loader.folders, *starts]):
         _check_override(loader, folder)
 
 
-def _names(config: list[Settings]) -> list[str]:
-    fallbacks = last(config, "project_doc_fallback_filenames", list[str]())
+def _load_nested_files(loader: Loader, config: list[Settings]) -> list[str]:
+    """Load the files that count only when Codex starts further down, and return their folders."""
+    names = _list_file_names(config)
+    folders = [folder for folder, _ in loader.find_nested_folders(*map(re.escape, names))]
+    for folder in folders:
+        for source in map(loader.read, loader.find_first(folder, names)):
+            trigger = Trigger("conditional", f"when Codex starts in {folder}/")
+            loader.pieces.append(source.piece("instructions", source.text, trigger))
+    return folders
+
+
+def _list_file_names(config: list[Settings]) -> list[str]:
+    fallbacks = get_last(config, "project_doc_fallback_filenames", list[str]())
     return [*_NAMES, *(name for name in fallbacks if isinstance(name, str) and name and "/" not in name)]
 
 
-def _shares(loader: Loader, folder: str, config: list[Settings]) -> list[_Share]:
+def _share_out_budget(loader: Loader, folder: str, config: list[Settings]) -> list[_Share]:
     """The files that Codex reads when it starts in a folder. Only their sizes are looked at."""
-    room, shares = last(config, "project_doc_max_bytes", MAX_BYTES), []
-    for above in folders_down_to(folder) if room > 0 else ():
-        for path in loader.first_existing(above, _names(config)):
+    room, shares = get_last(config, "project_doc_max_bytes", MAX_BYTES), []
+    if room <= 0:
+        return []
+    for above in folders_down_to(folder):
+        for path in loader.find_first(above, _list_file_names(config)):
             shares.append(_Share(path, loader.tree.size(path), room))
             room = max(room - shares[-1].size, 0)
     return shares
 
 
-def _split(loader: Loader, source: Source, share: _Share) -> tuple[str, str]:
+def _split_at_budget(loader: Loader, source: Source, share: _Share) -> tuple[str, str]:
     content = source.text.encode() if source.partial else loader.tree.read(share.path)
     return content[: share.room].decode(errors="replace"), content[share.room :].decode(errors="ignore")
 
@@ -87,12 +98,12 @@ def _check_budget(loader: Loader, starts: list[str]) -> None:
     """Note each file that is cut from some start folder, with the files below it that get no room at all."""
     cuts: dict[_Share, _Cut] = {}
     for folder in starts:
-        config = config_for(loader, folder)
-        shares = _shares(loader, folder, config)
+        config = read_config(loader, folder)
+        shares = _share_out_budget(loader, folder, config)
         # Where the root's file is a link into a folder, what Codex loses there is a second copy.
         whole = {loader.tree.real(share.path) for share in shares if share.size <= share.room}
         if over := [share for share in shares if loader.tree.real(share.path) not in whole]:
-            cut = cuts.setdefault(over[0], _Cut(folder, last(config, "project_doc_max_bytes", MAX_BYTES), {}))
+            cut = cuts.setdefault(over[0], _Cut(folder, get_last(config, "project_doc_max_bytes", MAX_BYTES), {}))
             cut.dropped.update(dict.fromkeys(share.path for share in over[1:]))
     for share, cut in cuts.items():
         _note_cut(loader, share, cut)
@@ -100,7 +111,7 @@ def _check_budget(loader: Loader, starts: list[str]) -> None:
 
 def _note_cut(loader: Loader, share: _Share, cut: _Cut) -> None:
     source = loader.read(share.path)
-    kept, lost = _split(loader, source, share)
+    kept, lost = _split_at_budget(loader, source, share)
     if not lost.strip() and not cut.dropped:
         return
     details = CutInstructions(

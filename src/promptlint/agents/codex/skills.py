@@ -4,12 +4,12 @@ from bisect import bisect_right
 from dataclasses import replace
 from typing import NamedTuple
 
-from promptlint.agents.shared.assembly import wrapped
+from promptlint.agents.shared.assembly import wrap_pieces
 from promptlint.agents.shared.listing import note_overflow
 from promptlint.agents.shared.loader import Loader, absolute
-from promptlint.agents.shared.settings import Settings, get, last, read_settings
+from promptlint.agents.shared.settings import Settings, get, get_last, read_settings
 from promptlint.agents.shared.skill_search import SkillRules, find_skills
-from promptlint.agents.shared.skills import MAX_DESCRIPTION, MAX_NAME, Skill, check_length, first_of_each
+from promptlint.agents.shared.skills import MAX_DESCRIPTION, MAX_NAME, Skill, check_length, keep_first_of_each
 from promptlint.model.issues import Message, SkillFault, SkillLoss
 from promptlint.text.frontmatter import Dialect
 from promptlint.text.yaml_values import parse_yaml
@@ -56,26 +56,26 @@ class _Entry(NamedTuple):
 
 
 def load(loader: Loader, config: list[Settings]) -> None:
-    found = first_of_each(find_skills(loader, _SKILLS, loader.folders), lambda skill: skill.source.real)
-    found = [skill._replace(name=_namespace(loader, skill) + " ".join(skill.name.split())) for skill in found]
-    listed = sorted((skill for skill in found if _is_implicit(loader, skill)), key=lambda skill: skill.name)
-    cap = _list(loader, config, listed)
+    found = keep_first_of_each(find_skills(loader, _SKILLS, loader.folders), lambda skill: skill.source.real)
+    found = [skill._replace(name=_find_plugin_prefix(loader, skill) + " ".join(skill.name.split())) for skill in found]
+    listed = sorted((skill for skill in found if _model_may_start(loader, skill)), key=lambda skill: skill.name)
+    cap = _list_skills(loader, config, listed)
     loader.pieces += [skill.body_piece() for skill in found]
     if cap:
         _load_built_in_descriptions(loader, config, cap)
 
 
-def _list(loader: Loader, config: list[Settings], skills: list[Skill]) -> int:
+def _list_skills(loader: Loader, config: list[Settings], skills: list[Skill]) -> int:
     """List the skills that fit, and return the length to which the budget cuts every description."""
     homes = {home: f"r{number}" for number, home in enumerate(dict.fromkeys(skill.home for skill in skills), 1)}
-    own = [_entry(skill, homes[skill.home]) for skill in skills]
+    own = [_make_entry(skill, homes[skill.home]) for skill in skills]
     built_in = [  # their figures are those of the descriptions alone
         _Entry(name, "x" * length, f"r0/{name}/SKILL.md") for name, (length, _) in loader.agent.built_in_skills.items()
     ]
-    window = last(config, "model_context_window", _WIDER_WINDOWS.get(loader.model, _WINDOW))
-    budget = last(config, "skills.max_context_tokens", window // 50)
-    describes = not last(config, "features.omit_skill_descriptions", True)
-    cap = _longest_description([*built_in, *own], budget) if describes else 0
+    window = get_last(config, "model_context_window", _WIDER_WINDOWS.get(loader.model, _WINDOW))
+    budget = get_last(config, "skills.max_context_tokens", window // 50)
+    describes = not get_last(config, "features.omit_skill_descriptions", True)
+    cap = _find_description_cap([*built_in, *own], budget) if describes else 0
     room = budget - sum(entry.cost(cap) for entry in built_in)
     pieces, dropped, shortened = [], [], []
     for skill, entry in zip(skills, own, strict=True):
@@ -86,7 +86,9 @@ def _list(loader: Loader, config: list[Settings], skills: list[Skill]) -> int:
         pieces.append(skill.listing(entry.line(cap)))
         if describes and len(entry.description) > cap:
             shortened.append(skill._replace(description=entry.description))
-    loader.pieces += wrapped(pieces, "".join(f"- `{alias}` = `{absolute(home)}`\n" for home, alias in homes.items()))
+    loader.pieces += wrap_pieces(
+        pieces, "".join(f"- `{alias}` = `{absolute(home)}`\n" for home, alias in homes.items())
+    )
     setting = "skills.max_context_tokens in .codex/config.toml"
     note_overflow(loader, dropped, SkillLoss.EVERYTHING, budget, "tokens", setting=setting)
     note_overflow(
@@ -95,14 +97,15 @@ def _list(loader: Loader, config: list[Settings], skills: list[Skill]) -> int:
     return cap
 
 
-def _entry(skill: Skill, alias_of_home: str) -> _Entry:
+def _make_entry(skill: Skill, alias_of_home: str) -> _Entry:
     description = " ".join(skill.description.split())
     if len(description) > MAX_DESCRIPTION:
         description = description[: MAX_DESCRIPTION - 3] + "..."
     return _Entry(skill.name, description, alias_of_home + skill.source.path[len(skill.home) :])
 
 
-def _longest_description(entries: list[_Entry], budget: int) -> int:
+def _find_description_cap(entries: list[_Entry], budget: int) -> int:
+    """Find the greatest length of a description at which all the entries fit in the budget."""
     caps = range(1, MAX_DESCRIPTION + 1)
     return bisect_right(caps, budget, key=lambda cap: sum(entry.cost(cap) for entry in entries))
 
@@ -116,15 +119,15 @@ def _load_built_in_descriptions(loader: Loader, config: list[Settings], cap: int
     loader.pieces.append(replace(piece, name="descriptions of the built-in skills"))
 
 
-def _namespace(loader: Loader, skill: Skill) -> str:
-    """The name of the plugin that a skill lies in."""
+def _find_plugin_prefix(loader: Loader, skill: Skill) -> str:
+    """Give "NAME:" for a skill that lies in the plugin NAME, and "" for any other."""
     paths = (join(folder, name) for folder in folders_down_to(skill.source.real)[-2::-1] for name in _MANIFESTS)
     nearest = [path for path in paths if loader.tree.is_file(path)][:1]
     names = (get(file.data, "name", "") for file in read_settings(loader, nearest, "JSON", "ignores it"))
     return "".join(f"{name}:" for name in names if name)
 
 
-def _is_implicit(loader: Loader, skill: Skill) -> bool:
+def _model_may_start(loader: Loader, skill: Skill) -> bool:
     path = join(skill.source.folder, "agents/openai.yaml")
     if not loader.tree.is_file(path):
         return True

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from promptlint.agents.copilot import skills
-from promptlint.agents.shared.assembly import assemble, wrapped
+from promptlint.agents.shared.assembly import assemble, wrap_pieces
 from promptlint.agents.shared.imports import Importer
 from promptlint.agents.shared.listing import xml_escape
 from promptlint.agents.shared.loader import ALWAYS, Agent, Loader, Source, Trigger, absolute, relative
-from promptlint.agents.shared.mcp import servers
+from promptlint.agents.shared.mcp import read_servers
 from promptlint.agents.shared.scoping import check_unscoped
 from promptlint.agents.shared.settings import read_settings
 from promptlint.model import Piece
@@ -69,30 +69,44 @@ class _Importer(Importer):
 
 
 def load(loader: Loader) -> None:
-    ends = list(dict.fromkeys(["", loader.start]))
-    sent: set[str] = set()
-    for folder in dict.fromkeys([*ends, *loader.folders]):
-        for pieces in _instructions(loader, folder, ALWAYS, sent):
-            loader.pieces += wrapped(pieces, "<custom_instruction>\n", "\n</custom_instruction>\n\n")
-    rows = [row for folder in ends for row in _load_rules(loader, folder, ALWAYS)]
-    loader.pieces += wrapped(rows, _TABLE)
-    attached: set[str] = set()
-    for folder, trigger in loader.nested(*_NESTED):
-        for pieces in _instructions(loader, folder, trigger, attached):
-            _attach(loader, pieces)
-        _load_rules(loader, folder, trigger)
+    root_and_start = list(dict.fromkeys(["", loader.start]))
+    _load_at_start(loader, root_and_start)
+    _load_nested_files(loader)
     skills.load_skills(loader)
     skills.load_subagents(loader)
-    paths = [path for folder in ends for path in loader.first_existing(folder, (".mcp.json", ".github/mcp.json"))]
-    for server in servers(loader, read_settings(loader, paths, "JSONC", "starts no server"), "mcpServers"):
-        named = f"{server.name}-"
-        loader.pieces += server.only(server.settings.get("tools")).tool_pieces(named, filler="-")
+    _load_servers(loader, root_and_start)
 
 
-def _instructions(loader: Loader, folder: str, trigger: Trigger, sent: set[str]) -> Iterator[list[Piece]]:
+def _load_at_start(loader: Loader, root_and_start: list[str]) -> None:
+    sent: set[str] = set()
+    for folder in dict.fromkeys([*root_and_start, *loader.folders]):
+        for pieces in _read_instructions(loader, folder, ALWAYS, sent):
+            loader.pieces += wrap_pieces(pieces, "<custom_instruction>\n", "\n</custom_instruction>\n\n")
+    rows = []
+    for folder in root_and_start:
+        rows += _load_rules(loader, folder, ALWAYS)
+    loader.pieces += wrap_pieces(rows, _TABLE)
+
+
+def _load_nested_files(loader: Loader) -> None:
+    attached: set[str] = set()
+    for folder, trigger in loader.find_nested_folders(*_NESTED):
+        for pieces in _read_instructions(loader, folder, trigger, attached):
+            _attach(loader, pieces)
+        _load_rules(loader, folder, trigger)
+
+
+def _load_servers(loader: Loader, folders: list[str]) -> None:
+    paths = [path for folder in folders for path in loader.find_first(folder, (".mcp.json", ".github/mcp.json"))]
+    files = read_settings(loader, paths, "JSONC", "starts no server")
+    for server in read_servers(loader, files, "mcpServers"):
+        loader.pieces += server.filter_tools(server.settings.get("tools")).tool_pieces(f"{server.name}-", filler="-")
+
+
+def _read_instructions(loader: Loader, folder: str, trigger: Trigger, sent: set[str]) -> Iterator[list[Piece]]:
     """Each instruction file of a folder with its imports, unless the very same text is among those `sent`."""
     for name in _NAMES:
-        for source in map(loader.read, loader.in_any_case(join(folder, name))):
+        for source in map(loader.read, loader.find_in_any_case(join(folder, name))):
             pieces = [source.piece("instructions", source.text.removeprefix("\ufeff"), trigger)]
             if name != "GEMINI.md":
                 reports = name == _OWN and source.path == source.real
@@ -108,7 +122,7 @@ def _attach(loader: Loader, pieces: list[Piece]) -> None:
     opening = f"<system_reminder>\nCustom instructions from {path}. Apply these to any code you write here:\n\n"
     if len(pieces) == 1:  # escaping would move the places of imports
         pieces = [replace(pieces[0], body=xml_escape(pieces[0].body))]
-    loader.pieces += wrapped(pieces, opening, "\n</system_reminder>\n", "conditional")
+    loader.pieces += wrap_pieces(pieces, opening, "\n</system_reminder>\n", "conditional")
 
 
 def _load_rules(loader: Loader, folder: str, inherited: Trigger) -> list[Piece]:
@@ -121,9 +135,9 @@ def _load_rules(loader: Loader, folder: str, inherited: Trigger) -> list[Piece]:
             front = read_frontmatter(source.text)
             if "coding-agent" in front.items("excludeAgent"):
                 continue
-            patterns, body = _patterns(front), source.text.removeprefix("\ufeff")
+            patterns, body = _read_patterns(front), source.text.removeprefix("\ufeff")
             if patterns or inherited != ALWAYS:
-                trigger = loader.on_match(patterns, "", matches_file) if patterns else inherited
+                trigger = loader.make_pattern_trigger(patterns, "", matches_file) if patterns else inherited
                 touched = trigger.touched and inherited.is_sent
                 _attach(loader, [source.piece("rule", body, trigger._replace(touched=touched))])
             else:
@@ -131,17 +145,17 @@ def _load_rules(loader: Loader, folder: str, inherited: Trigger) -> list[Piece]:
                 if home.startswith(".github"):
                     check_unscoped(loader, source, front, Scoping("applyTo", "", matches_file))
             if patterns:
-                rows.append(_row(source, front, patterns, folder))
+                rows.append(_make_table_row(source, front, patterns, folder))
     return rows
 
 
-def _row(source: Source, front: Frontmatter, patterns: list[str], folder: str) -> Piece:
+def _make_table_row(source: Source, front: Frontmatter, patterns: list[str], folder: str) -> Piece:
     description = " ".join(front.text("description").split()).replace("|", "\\|")
     row = f"| {', '.join(patterns)} | '{relative(source.real, folder)}' | {description} |\n"
     return source.piece("listing", row, end_line=source.text.count("\n", 0, front.end) or 1)
 
 
-def _patterns(front: Frontmatter) -> list[str]:
+def _read_patterns(front: Frontmatter) -> list[str]:
     """The patterns that scope a rule; none if it always loads."""
     if front.error:
         front = read_by_line(front)

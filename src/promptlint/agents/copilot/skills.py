@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from promptlint.agents.shared.assembly import wrapped
+from promptlint.agents.shared.assembly import wrap_pieces
 from promptlint.agents.shared.listing import (
-    names_piece,
+    format_xml_entry,
+    make_names_piece,
     note_overflow,
     subtract_displaced_tokens,
-    xml_entry,
     xml_escape,
 )
 from promptlint.agents.shared.loader import Loader
@@ -21,7 +21,7 @@ from promptlint.agents.shared.skills import (
     Skill,
     check_length,
     find_subagents,
-    first_of_each,
+    keep_first_of_each,
 )
 from promptlint.model.issues import Message, SkillFault, SkillLoss, SkillProblem
 from promptlint.text.frontmatter import Dialect, read_frontmatter
@@ -59,16 +59,16 @@ SKILL_RULES = SkillRules(
 
 def load_skills(loader: Loader) -> None:
     folders = loader.folders[::-1]
-    skills = first_of_each(map(_completed, find_skills(loader, SKILL_RULES, folders)))
-    commands = map(_completed, _commands(loader, folders))
-    found = first_of_each([*_by_name(skills), *_by_name(commands)])
-    _list(loader, [skill for skill in found if not skill.front.is_true("disable-model-invocation")])
+    skills = keep_first_of_each(map(_fill_in_defaults, find_skills(loader, SKILL_RULES, folders)))
+    commands = map(_fill_in_defaults, _find_commands(loader, folders))
+    found = keep_first_of_each([*_sort_by_name(skills), *_sort_by_name(commands)])
+    _list_skills(loader, [skill for skill in found if not skill.front.is_true("disable-model-invocation")])
     loader.pieces += [skill.body_piece() for skill in found]
 
 
-def _list(loader: Loader, skills: list[Skill]) -> None:
-    """Entries are whole until one does not fit; the rest are names."""
-    entries = {skill.name: xml_entry(skill.name, xml_escape(skill.description), "project") for skill in skills}
+def _list_skills(loader: Loader, skills: list[Skill]) -> None:
+    """List whole entries until one does not fit in the budget, and only the names of the rest."""
+    entries = {skill.name: format_xml_entry(skill.name, xml_escape(skill.description), "project") for skill in skills}
     built_in = loader.agent.built_in_skills
     # The built-in skills stand between the project's skills and its commands.
     order = [*(skill.name for skill in skills if skill.kind == "skill"), *built_in, *entries]
@@ -83,15 +83,15 @@ def _list(loader: Loader, skills: list[Skill]) -> None:
     )
     bare = [skill for skill in skills if skill.name not in whole]
     names = [skill.listing(f" {skill.name},") for skill in bare]
-    loader.pieces += wrapped(names, "Additional skills available (invoke by name):", "\n")
+    loader.pieces += wrap_pieces(names, "Additional skills available (invoke by name):", "\n")
     note_overflow(loader, bare, SkillLoss.DESCRIPTION, BUDGET)
 
 
-def _by_name(skills: Iterable[Skill]) -> list[Skill]:
+def _sort_by_name(skills: Iterable[Skill]) -> list[Skill]:
     return sorted(skills, key=lambda skill: skill.name)
 
 
-def _commands(loader: Loader, folders: list[str]) -> Iterator[Skill]:
+def _find_commands(loader: Loader, folders: list[str]) -> Iterator[Skill]:
     for folder in folders:
         for source in map(loader.read, loader.files_in(join(folder, ".claude/commands"), ".md", depth=1)):
             front = read_frontmatter(source.text, _DIALECT)
@@ -101,8 +101,8 @@ def _commands(loader: Loader, folders: list[str]) -> Iterator[Skill]:
                 yield command
 
 
-def _completed(skill: Skill) -> Skill:
-    """With a name that has no spaces, and a description from the body if it has none."""
+def _fill_in_defaults(skill: Skill) -> Skill:
+    """Replace the spaces in the name, and take a missing description from the body."""
     lines = (line.strip() for line in skill.body.split("\n") if line.strip()[:1] not in ("", "#"))
     fallback = " ".join(islice(lines, _FALLBACK_LINES))[:MAX_DESCRIPTION]
     description = fallback if skill.front.data.get("description") is None else skill.description
@@ -110,14 +110,16 @@ def _completed(skill: Skill) -> Skill:
 
 
 def load_subagents(loader: Loader) -> None:
-    homes = [join(folder, name) for folder in loader.folders[::-1] for name in (".github/agents", ".claude/agents")]
-    found = find_subagents(loader, homes, _DIALECT, own=".github/agents")
-    agents = first_of_each(first_of_each(found, _file_name), lambda agent: agent.source.real)
-    agents = [agent._replace(name=agent.front.text("name") or _file_name(agent)) for agent in agents]
+    agent_folders = [
+        join(folder, name) for folder in loader.folders[::-1] for name in (".github/agents", ".claude/agents")
+    ]
+    found = find_subagents(loader, agent_folders, _DIALECT, own=".github/agents")
+    agents = keep_first_of_each(keep_first_of_each(found, _name_from_file), lambda agent: agent.source.real)
+    agents = [agent._replace(name=agent.front.text("name") or _name_from_file(agent)) for agent in agents]
     agents = list(filter(_is_valid, agents))
-    listed = _by_name(filter(_is_offered, agents))
+    listed = _sort_by_name(filter(_is_offered, agents))
     pieces = [agent.listing(f"- **{agent.name}**: {agent.description}\n\n") for agent in listed]
-    loader.pieces += [*wrapped(pieces, "\nUser-provided custom agents:\n"), *names_piece(listed, "{0}\n")]
+    loader.pieces += [*wrap_pieces(pieces, "\nUser-provided custom agents:\n"), *make_names_piece(listed, "{0}\n")]
     loader.pieces += [agent.body_piece() for agent in agents]
 
 
@@ -129,5 +131,5 @@ def _is_offered(agent: Skill) -> bool:
     return not agent.front.is_true("disable-model-invocation") and agent.front.text("infer") != "false"
 
 
-def _file_name(agent: Skill) -> str:
+def _name_from_file(agent: Skill) -> str:
     return agent.source.path[len(agent.home) + 1 : -3].removesuffix(".agent").replace("/", "--")

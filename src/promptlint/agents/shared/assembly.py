@@ -6,8 +6,8 @@ from dataclasses import replace
 from promptlint.model import Load, Piece
 
 
-def wrapped(pieces: Sequence[Piece], prefix: str, suffix: str = "", load: Load = "always") -> list[Piece]:
-    """Put a once-only wrapper around those of the pieces that have the given load."""
+def wrap_pieces(pieces: Sequence[Piece], prefix: str, suffix: str = "", load: Load = "always") -> list[Piece]:
+    """Put a prefix before the first of the pieces that have the given load, and a suffix after the last."""
     result = list(pieces)
     outer = [at for at, piece in enumerate(result) if piece.load == load and piece.inline_at is None]
     if outer:

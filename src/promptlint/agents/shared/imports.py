@@ -11,18 +11,23 @@ from promptlint.model import Piece
 from promptlint.model.issues import FailedImport, ImportLimits, ImportOutcome, IssueKind, Refusal, SecretImport
 from promptlint.text.imports import Mention
 from promptlint.text.parse_cost import parse_cost
-from promptlint.tree import folders_down_to, join
+from promptlint.tree import LinkProblem, folders_down_to, join
 from promptlint.tree.secrets import is_secret, may_be_a_word
 
 _LONGEST_PATH = 1000
 
 
 class Importer:
+    """Follows the imports of one agent. A subclass sets the class variables and overrides the public methods.
+
+    `repeats` says where a file that was imported once loads again, and `placement` where its text goes.
+    """
+
     hops: ClassVar[int]
     repeats: ClassVar[Literal["never", "in another file", "in another branch"]]
     placement: ClassVar[Literal["below", "after the mention", "instead of the mention"]]
     leaves_root: ClassVar[bool] = False  # whether it can import a file from outside the repository
-    diagnoses: ClassVar[bool] = True  # whether we know its rules well enough to call an import broken
+    notes_failures: ClassVar[bool] = True  # whether we know its rules well enough to call an import broken
 
     def __init__(self, loader: Loader) -> None:
         self.loader, self.tree = loader, loader.tree
@@ -30,6 +35,7 @@ class Importer:
         self._reports = True
 
     def mentions(self, source: Source) -> list[Mention]:
+        """Find what the agent takes for imports in a file."""
         raise NotImplementedError
 
     def wrapper(self, mention: Mention, path: str) -> tuple[str, str]:
@@ -55,11 +61,12 @@ class Importer:
     def limits(self) -> ImportLimits:
         return ImportLimits(self.hops, takes_escaped_spaces=self.placement == "below", leaves_root=self.leaves_root)
 
-    def admits(self, path: str) -> bool:
+    def may_load(self, path: str) -> bool:
         """Whether the agent's settings let a file load."""
         return True
 
     def trigger_of(self, source: Source, inherited: Trigger) -> Trigger:
+        """Say when an imported file loads. By default, that is when its importer does."""
         return inherited
 
     def notice(self, mention: Mention, path: str, outcome: ImportOutcome) -> str:
@@ -67,8 +74,8 @@ class Importer:
         return ""
 
     def expand(self, piece: Piece, source: Source, inherited: Trigger, *, reports: bool = True) -> list[Piece]:
-        """A piece that holds a whole file, and its imports. Unless it `reports`, broken ones pass in silence."""
-        self._reports = reports and self.diagnoses
+        """Return a piece that holds a whole file, followed by its imports. Failures are noted if `reports`."""
+        self._reports = reports and self.notes_failures
         if self.repeats != "never":
             self.seen = set()
         if self.repeats != "in another branch":
@@ -85,7 +92,7 @@ class Importer:
         imported: list[Piece] = []
         parts: list[str] = []  # of the body, with mentions replaced and notices added
         copied = length = 0
-        for mention, path, outcome in self._resolved(source, via):
+        for mention, path, outcome in self._resolve_mentions(source, via):
             notice = "" if outcome == "loads" else self.notice(mention, path, outcome)
             if self.placement != "below" and (notice or outcome == "loads"):
                 upto = mention.start if self.placement == "instead of the mention" else mention.end
@@ -111,14 +118,14 @@ class Importer:
             self.seen.remove(source.real)
         return pieces
 
-    def _resolved(self, source: Source, via: tuple[str, ...]) -> Iterator[tuple[Mention, str, ImportOutcome]]:
+    def _resolve_mentions(self, source: Source, via: tuple[str, ...]) -> Iterator[tuple[Mention, str, ImportOutcome]]:
         base = self.base(source, imported=len(via) > 1)
         reports = self._reports and (len(via) == 1 or source.path.endswith(".md"))  # code and data are full of @
         for mention in self.mentions(source):
             self.loader.work_limit.spend(MENTION_COST, via[0])
             target = self.target(mention)
             path = posixpath.normpath(target if target.startswith(("/", "~/")) else join(base, target))
-            outcome = self._outcome(mention, target, path, len(via))
+            outcome = self._decide_outcome(mention, target, path, len(via))
             if outcome == "missing":
                 self.loader.check_submodule(path)
             if self._sends_secret(target, path, outcome):
@@ -128,7 +135,7 @@ class Importer:
             yield mention, path, outcome
 
     def _sends_secret(self, target: str, path: str, outcome: ImportOutcome) -> bool:
-        """In this clone, or in another that has the file."""
+        """Whether an import sends a file of secrets, in this clone or in another that has the file."""
         if outcome == "missing":
             return is_secret(path) and not may_be_a_word(target)
         is_sent = outcome == "loads" or (outcome == "outside" and self.leaves_root)
@@ -162,7 +169,8 @@ class Importer:
         inner_paths = (join(folder, failure.bare_target.lstrip("/")) for folder in folders_down_to(failure.base))
         return not any(map(self.tree.is_file, inner_paths))
 
-    def _outcome(self, mention: Mention, target: str, path: str, hop: int) -> ImportOutcome:
+    def _decide_outcome(self, mention: Mention, target: str, path: str, hop: int) -> ImportOutcome:
+        """Decide what becomes of a mention that is `hop` imports away from the first file."""
         real = self.tree.real(path)
         if real in self.seen and self.placement == "below":
             return "repeat"
@@ -172,10 +180,10 @@ class Importer:
             return "too deep"
         if self.refusal(target, path):
             return "refused"
-        if not self.admits(path):
+        if not self.may_load(path):
             return "excluded"
         if real is None:
-            leads_out = self.tree.link_problem(path) == "leads outside the repository"
+            leads_out = self.tree.link_problem(path) == LinkProblem.OUTSIDE
             return "outside" if leads_out or f"{path}/".startswith(("/", "~/", "../")) else "missing"
         if self.tree.is_folder(real):
             return "folder"

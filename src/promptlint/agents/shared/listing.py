@@ -11,15 +11,15 @@ from promptlint.model.issues import IssueKind, ListingOverflow, SkillLoss
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&apos;"})
 
 
-def xml_entry(name: str, description: str, location: str, indent: str = "") -> str:
+def format_xml_entry(name: str, description: str, location: str, indent: str = "") -> str:
     fields = {"name": name, "description": description, "location": location}
     lines = ["<skill>", *(f"  <{tag}>{text}</{tag}>" for tag, text in fields.items()), "</skill>"]
     return "".join(f"{indent}{line}\n" for line in lines)
 
 
-def located_listing(skill: Skill) -> Piece:
+def make_located_listing(skill: Skill) -> Piece:
     """An entry in XML that gives the skill's absolute path."""
-    return skill.listing(xml_entry(skill.name, skill.description, absolute(skill.source.path), "  "))
+    return skill.listing(format_xml_entry(skill.name, skill.description, absolute(skill.source.path), "  "))
 
 
 def note_overflow(
@@ -44,9 +44,9 @@ def note_overflow(
 
 
 def subtract_displaced_tokens(pieces: list[Piece], tokens: int) -> list[Piece]:
-    """Credit a listing with the tokens of the built-in entries that it pushes out, since a total is what is added.
+    """Take the tokens of the built-in entries that a listing pushes out off its cost, since a total is what is added.
 
-    Each entry takes a share, and none more than it costs: a token for every five characters is a low figure.
+    Each entry takes a share. None takes more than one token for every five characters, so no cost turns negative.
     """
     floors = [len(piece.body) // 5 if piece.load == "always" else 0 for piece in pieces]
     left = sum(floors)
@@ -63,8 +63,8 @@ def xml_escape(text: str) -> str:
     return text.translate(_ENTITIES)
 
 
-def names_piece(skills: list[Skill], form: str) -> list[Piece]:
-    """The names once more, as the schema of the tool that starts them has them."""
+def make_names_piece(skills: list[Skill], form: str) -> list[Piece]:
+    """List the skills' names once more, as the schema of the tool that starts them does. `form` formats one name."""
     if not skills:
         return []
     names = "".join(form.format(skill.name) for skill in skills)

@@ -13,7 +13,7 @@ from promptlint.text.encodings import HEAD_BYTES, unreadable_form
 from promptlint.text.frontmatter import Frontmatter
 from promptlint.text.markdown import count_lines
 from promptlint.text.parse_cost import MAX_PARSE_COST
-from promptlint.tree import Tree, folders_down_to, inside, is_foreign, join
+from promptlint.tree import LinkProblem, Tree, folders_down_to, inside, is_foreign, join
 from promptlint.tree.on_purpose import find_missing_submodule, is_absent_on_purpose, list_submodules
 from promptlint.tree.secrets import is_secret
 
@@ -42,6 +42,8 @@ class Agent(NamedTuple):
 
 
 class Trigger(NamedTuple):
+    """When a piece loads. `touched` says that a file which the user named with --touch sets it off."""
+
     load: Load = "always"
     when: str = ""
     touched: bool = False
@@ -55,6 +57,8 @@ ALWAYS = Trigger()
 
 
 class Source(NamedTuple):
+    """A file that an agent has read."""
+
     path: str  # as the agent reached it
     real: str
     text: str
@@ -64,13 +68,13 @@ class Source(NamedTuple):
     def folder(self) -> str:
         return posixpath.dirname(self.path)
 
-    def below(self, front: Frontmatter) -> tuple[str, int]:
+    def text_below(self, front: Frontmatter) -> tuple[str, int]:
         """The text below the frontmatter, without a BOM, and the line where it starts."""
         return self.text[front.end :].removeprefix("\ufeff"), self.text.count("\n", 0, front.end) + 1
 
     def piece(self, kind: Kind, body: str, trigger: Trigger = ALWAYS, **fields: Any) -> Piece:
         """A piece of this file; unless the fields say otherwise, all of it, as instructions."""
-        whole: dict[str, Any] = {
+        defaults: dict[str, Any] = {
             "name": self.path,
             "line": 1,
             "end_line": fields.get("end_line") or count_lines(self.text),
@@ -79,7 +83,7 @@ class Source(NamedTuple):
             "secret": is_secret(self.path) or is_secret(self.real),
             "partial": self.partial and kind != "listing",
         }
-        return Piece(kind=kind, path=self.real, body=body, **trigger._asdict(), **(whole | fields))
+        return Piece(kind=kind, path=self.real, body=body, **trigger._asdict(), **(defaults | fields))
 
 
 def read_source(tree: Tree, path: str, limit: int = MAX_PARSE_COST) -> Source:
@@ -90,6 +94,7 @@ def read_source(tree: Tree, path: str, limit: int = MAX_PARSE_COST) -> Source:
 
 
 def absolute(path: str) -> str:
+    """Give a path as agents write it in their wrappers, below a made-up root."""
     return join(NOMINAL_ROOT, path)
 
 
@@ -98,7 +103,7 @@ def relative(path: str, folder: str) -> str:
 
 
 def _drop_repeats(pieces: list[Piece]) -> list[Piece]:
-    """No documentation says that a file which is reached in two ways is sent twice, so we do not claim it."""
+    """Keep one piece of each file. No documentation says that a file which is reached in two ways is sent twice."""
     kept: dict[tuple[str, str], Piece] = {}
     for piece in sorted(pieces, key=lambda piece: (piece.load != "always", not piece.touched)):
         kept.setdefault((piece.path, piece.name if piece.kind in ("listing", "tool") else ""), piece)
@@ -199,6 +204,7 @@ class Loader:
                 yield path
 
     def read(self, path: str, importer: str = "") -> Source:
+        """Read a file. Its cost is charged to the `importer`, if there is one, so that an error names the cause."""
         self._check_plain_link(path)
         source = read_source(self.tree, path)
         self.work_limit.spend(FILE_COST + len(source.text), importer or source.real)
@@ -214,21 +220,21 @@ class Loader:
         is_suspect = "\0" in source.text[:8] or source.text.startswith("---\r")
         return is_suspect and bool(unreadable_form(self.tree.content(source.real, HEAD_BYTES)))
 
-    def existing(self, folder: str, names: Iterable[str]) -> Iterator[str]:
+    def find_existing(self, folder: str, names: Iterable[str]) -> Iterator[str]:
         """The paths of those of the named files that a folder holds."""
         return filter(self.is_file, (join(folder, name) for name in names))
 
-    def first_existing(self, folder: str, names: Iterable[str]) -> list[str]:
-        """The path of the first of the named files that a folder holds; none if it holds none."""
-        return list(self.existing(folder, names))[:1]
+    def find_first(self, folder: str, names: Iterable[str]) -> list[str]:
+        """Return a list with the first of the named files that a folder holds, or an empty list."""
+        return list(self.find_existing(folder, names))[:1]
 
-    def in_any_case(self, path: str) -> list[str]:
-        """The file, or else one whose name differs only in letter case; none if there is neither."""
+    def find_in_any_case(self, path: str) -> list[str]:
+        """Like `find_first`, for a file or else one whose name differs only in letter case."""
         folder, name = posixpath.split(path)
         variants = (other for other in self.tree.children(folder) if other.lower() == name.lower())
-        return self.first_existing(folder, [name, *variants])
+        return self.find_first(folder, [name, *variants])
 
-    def nested(self, *patterns: str) -> Iterator[tuple[str, Trigger]]:
+    def find_nested_folders(self, *patterns: str) -> Iterator[tuple[str, Trigger]]:
         """The folders below the start folder that the agent looks into once it reads a file there.
 
         First come those above a touched file, then the others that hold a path which matches one of the patterns.
@@ -246,17 +252,21 @@ class Loader:
                 yield folder, Trigger("conditional", f"when a file in {folder}/ is read", touched)
 
     def _is_worked_in(self, folder: str) -> bool:
-        """Not so for vendored code, fixtures and skills, which may ship an AGENTS.md as reference material."""
+        """Whether people work in a folder. Vendored code, fixtures and skills may ship an AGENTS.md as material."""
         if is_foreign(relative(folder, self.start) + "/"):
             return False
         return not any(
             "SKILL.md" in self.tree.children(above) for above in folders_down_to(folder)[len(self.folders) :]
         )
 
-    def on_match(self, patterns: list[str], folder: str, matches: Callable[[list[str], str], bool]) -> Trigger:
+    def make_pattern_trigger(
+        self, patterns: list[str], folder: str, matches: Callable[[list[str], str], bool]
+    ) -> Trigger:
         """The trigger of something that is scoped by patterns, which are relative to a folder."""
         touched = any(matches(patterns, relative(path, folder)) for path in self.scope.touched if inside(path, folder))
-        named = " or ".join(patterns if len(patterns) <= 2 else [patterns[0], f"{len(patterns) - 1} other patterns"])
+        named = " or ".join(patterns)
+        if len(patterns) > 2:
+            named = f"{patterns[0]} or {len(patterns) - 1} other patterns"
         where = f" in {folder}/" if folder else ""
         return Trigger("conditional", f"when a match of {named}{where} is read", touched)
 
@@ -282,13 +292,13 @@ class Loader:
             return
         link = tree.last_link(reached)
         problem = tree.link_problem(reached) or ""
-        if problem == "leads outside the repository":
+        if problem == LinkProblem.OUTSIDE:
             self.uncounted.append(f"{link} (a link that {problem})")
             self.note(IssueKind.OUTSIDE_LINK, link, 1, BrokenLink(problem))
             return
         target = tree.content(link).decode(errors="replace")
         meant = posixpath.normpath(posixpath.join(posixpath.dirname(link), target))
-        if problem == "leads to nothing" and is_absent_on_purpose(tree, meant):
+        if problem == LinkProblem.DANGLING and is_absent_on_purpose(tree, meant):
             self.uncounted.append(f"{link} (a link to {meant}, which is not part of this clone)")
         else:
             self.note(IssueKind.BROKEN_LINK, link, 1, BrokenLink(problem, target))

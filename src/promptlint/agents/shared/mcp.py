@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from promptlint.agents.shared.loader import ALWAYS, Loader, Source, Trigger
-from promptlint.agents.shared.settings import Settings, entries, get
+from promptlint.agents.shared.settings import Settings, get, get_entries
 from promptlint.agents.shared.work_limit import too_large
 from promptlint.errors import FileError
 from promptlint.model import Piece, Tool
@@ -35,10 +35,10 @@ class Server(NamedTuple):
 
     def tool_pieces(self, prefix: str, trigger: Trigger = ALWAYS, filler: str = "_") -> list[Piece]:
         """Its tools, each named with the prefix, and with the filler for characters that a name cannot hold."""
-        tools = (as_tool(entry, identifier(prefix + entry["name"], filler)) for entry in self.tools)
+        tools = (make_tool(entry, make_identifier(prefix + entry["name"], filler)) for entry in self.tools)
         return [self.tool_piece(tool, trigger) for tool in tools]
 
-    def only(self, included: Any, excluded: Any = None) -> "Server":
+    def filter_tools(self, included: Any, excluded: Any = None) -> "Server":
         """With the tools that the settings let through; a filter that is no list lets all through."""
         tools = self.tools
         if isinstance(included, list) and "*" not in included:
@@ -48,17 +48,17 @@ class Server(NamedTuple):
         return self._replace(tools=tools)
 
 
-def as_tool(entry: Mapping[str, Any], name: str) -> Tool:
+def make_tool(entry: Mapping[str, Any], name: str) -> Tool:
     return Tool(name, get(entry, "description", ""), get(entry, "inputSchema", dict[str, Any]()))
 
 
-def identifier(name: str, filler: str = "_") -> str:
+def make_identifier(name: str, filler: str = "_") -> str:
     return re.sub(r"[^A-Za-z0-9_-]", filler, name)
 
 
-def servers(loader: Loader, files: Iterable[Settings], key: str, disabled: Iterable[str] = ()) -> Iterator[Server]:
+def read_servers(loader: Loader, files: Iterable[Settings], key: str, disabled: Iterable[str] = ()) -> Iterator[Server]:
     """The enabled servers that have a snapshot. The others are noted as not counted."""
-    for name, (file, settings) in entries(files, key).items():
+    for name, (file, settings) in get_entries(files, key).items():
         if not isinstance(settings, dict) or name in disabled:
             continue
         if settings.get("enabled") is False or settings.get("disabled") is True:

@@ -29,7 +29,7 @@ def check_unscoped(loader: Loader, source: Source, front: Frontmatter, scoping: 
 def _find_scope_key(written: Frontmatter, own_key: str) -> str:
     """The key that holds the rule's patterns, the agent's own if possible; empty if there is none."""
     for key in (own_key, *written.data):
-        if key.lower() in _SCOPE_KEYS and narrows(written, key):
+        if key.lower() in _SCOPE_KEYS and limits_files(written, key):
             return key
     return ""
 
@@ -55,7 +55,7 @@ def looks_like_glob(pattern: str) -> bool:
     return bool(re.search(r"[*/]|\.\w", pattern))
 
 
-def narrows(written: Frontmatter, key: str) -> bool:
+def limits_files(written: Frontmatter, key: str) -> bool:
     """Whether a key holds patterns that leave some files out."""
     patterns = written.patterns(key)
     is_prose = any(" " in pattern for pattern in patterns) and not any(map(looks_like_glob, patterns))

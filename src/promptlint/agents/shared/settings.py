@@ -40,7 +40,10 @@ class Settings(NamedTuple):
 def read_settings(
     loader: Loader, paths: Iterable[str], syntax: Syntax, effect: str, types: Mapping[str, Type] = {}
 ) -> list[Settings]:
-    """Those of the files that exist, parse, and have the types given. `effect`: what the agent does about others."""
+    """Read those of the files that exist, parse, and have the given types. The others are noted as issues.
+
+    `effect` says what the agent does about such a file, as in "refuses to start".
+    """
     found = []
     for source in map(loader.read, filter(loader.is_file, dict.fromkeys(paths))):
         if source.partial or len(source.text) > MAX_CHARACTERS:
@@ -61,38 +64,39 @@ def note_wrong_value(loader: Loader, file: Settings, key: str, wanted: str, effe
 
 
 def _has_type(data: Any, key: str, allowed: tuple[type, ...]) -> bool:
-    """A key that is absent passes."""
+    """Whether a dotted key has one of the allowed types, or is absent."""
     parent, _, name = key.rpartition(".")
     table = get(data, parent, dict[str, Any]()) if parent else data
     return name not in table or type(table[name]) in allowed
 
 
 def get(data: Any, key: str, default: T) -> T:
-    """The value under a dotted key, if it has the type of the default."""
+    """Get the value under a dotted key such as "permissions.deny"; the default if it is absent or of another type."""
     for name in key.split("."):
         data = data.get(name) if isinstance(data, dict) else None
     return data if type(data) is type(default) else default
 
 
-def last(files: Iterable[Settings], key: str, default: T) -> T:
+def get_last(files: Iterable[Settings], key: str, default: T) -> T:
     """The value in the last file that sets it."""
     for file in files:
         default = get(file.data, key, default)
     return default
 
 
-def strings(files: Iterable[Settings], key: str) -> list[str]:
+def get_strings(files: Iterable[Settings], key: str) -> list[str]:
     """The lists of all the files, joined."""
     return [item for file in files for item in get(file.data, key, list[Any]()) if isinstance(item, str)]
 
 
-def entries(files: Iterable[Settings], key: str) -> dict[str, tuple[Settings, Any]]:
+def get_entries(files: Iterable[Settings], key: str) -> dict[str, tuple[Settings, Any]]:
     """The tables of all the files, joined, each entry with the last file that has it."""
     return {name: (file, value) for file in files for name, value in get(file.data, key, dict[str, Any]()).items()}
 
 
 @lru_cache(maxsize=256)
 def _parse(text: str, syntax: Syntax) -> list[Any]:
+    """Return the data, the error (empty if there is none) and the error's line."""
     if syntax != "JSON with comments":  # Gemini's parser takes neither a BOM nor an empty file
         text = text.removeprefix("\ufeff")
         if not text.strip():
@@ -100,7 +104,7 @@ def _parse(text: str, syntax: Syntax) -> list[Any]:
     elif text.startswith("\ufeff"):
         return [None, "it starts with a byte order mark", 1]
     try:
-        data = _toml(text) if syntax == "TOML" else json.loads(_plain_json(text, syntax))
+        data = _parse_toml(text) if syntax == "TOML" else json.loads(_to_plain_json(text, syntax))
     except RecursionError:
         return [None, "it is nested too deeply", 1]
     except ValueError as error:
@@ -108,13 +112,13 @@ def _parse(text: str, syntax: Syntax) -> list[Any]:
     return [data, "", 1] if isinstance(data, dict) else [None, "it is not an object", 1]
 
 
-def _toml(text: str) -> Any:
+def _parse_toml(text: str) -> Any:
     import tomli
 
     return json.loads(json.dumps(tomli.loads(text), default=str))
 
 
-def _plain_json(text: str, syntax: Syntax) -> str:
+def _to_plain_json(text: str, syntax: Syntax) -> str:
     """Blank comments and trailing commas. A JSON5 parser would also take bare keys, which the agents refuse."""
 
     def blank(match: re.Match[str]) -> str:

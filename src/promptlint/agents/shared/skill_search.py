@@ -17,6 +17,8 @@ _SET_ASIDE = r"(?i)/(?:[._]|(?:archived?|disabled|deprecated|drafts?|templates?|
 
 
 class SkillRules(NamedTuple):
+    """Where one agent looks for skills, and which ones it accepts."""
+
     own: tuple[str, ...]  # the skills folders where a dropped skill is reported
     others: tuple[str, ...] = ()  # other agents' folders, which it reads too
     depth: int = MAX_FOLDER_DEPTH
@@ -136,18 +138,29 @@ class _Search:
         front = rules.read(source.text, rules.dialect)
         name = front.text("name").strip() or posixpath.basename(source.folder)
         skill = Skill(source, front, name, front.text("description"), self.home)
+        return skill if self._is_accepted(skill) else None
+
+    def _is_accepted(self, skill: Skill) -> bool:
+        """Whether the agent takes a skill with this frontmatter. What it loses is noted."""
+        rules, front = self.rules, skill.front
         # A file below another skill may be a template that was never meant to load.
-        reports = self.reports and not self._is_inside_a_skill(path)
-        loss = SkillLoss.EVERYTHING if rules.needs_frontmatter else SkillLoss.HEADER
-        is_whole = check_header(self.loader, skill, rules.dialect, loss) if reports else not front.error
+        reports = self.reports and not self._is_inside_a_skill(skill.source.path)
         if not rules.needs_frontmatter:
-            if reports and isinstance(front.data.get("description"), list | dict):
-                note_fault(self.loader, skill, SkillLoss.DESCRIPTION, SkillFault(SkillProblem.NOT_TEXT, "description"))
-            return skill
+            if reports:
+                self._check_optional_header(skill)
+            return True
+        parses = check_header(self.loader, skill, rules.dialect, SkillLoss.EVERYTHING) if reports else not front.error
+        if not parses:
+            return False
         fault = _check_required_keys(front, rules) or rules.fault(skill)
-        if fault and is_whole and reports:
-            note_fault(self.loader, skill, loss, fault)
-        return skill if is_whole and not fault else None
+        if fault and reports:
+            note_fault(self.loader, skill, SkillLoss.EVERYTHING, fault)
+        return not fault
+
+    def _check_optional_header(self, skill: Skill) -> None:
+        check_header(self.loader, skill, self.rules.dialect, SkillLoss.HEADER)
+        if isinstance(skill.front.data.get("description"), list | dict):
+            note_fault(self.loader, skill, SkillLoss.DESCRIPTION, SkillFault(SkillProblem.NOT_TEXT, "description"))
 
     def _is_inside_a_skill(self, path: str) -> bool:
         folder = posixpath.dirname(posixpath.dirname(path))

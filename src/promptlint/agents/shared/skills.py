@@ -45,43 +45,47 @@ class Skill(NamedTuple):
 
     @property
     def body(self) -> str:
-        return self.source.below(self.front)[0]
+        return self.source.text_below(self.front)[0]
 
     def body_piece(self) -> Piece:
         return body_piece(self.kind, self.name, self.source, self.front)
 
     def listing(self, entry: str, trigger: Trigger = ALWAYS) -> Piece:
-        """What the model is told of it before it loads."""
+        """Make the entry that tells the model of this skill before it loads."""
         last = self.source.text.count("\n", 0, max(self.front.end - 1, 0)) + 1
         component = "tools" if self.kind == "subagent" else "skills"
         return self.source.piece("listing", entry, trigger, name=self.name, end_line=last, component=component)
 
 
 def body_piece(kind: Kind, name: str, source: Source, front: Frontmatter) -> Piece:
-    body, line = source.below(front)
+    body, line = source.text_below(front)
     trigger = Trigger("on-demand", f"when the {kind} is used")
     component = "tools" if kind == "subagent" else "skills"
     line = min(line, count_lines(source.text))
     return source.piece(kind, body, trigger, name=name, line=line, component=component)
 
 
-def find_subagents(loader: Loader, homes: list[str], dialect: Dialect = STANDARD, own: str = "") -> list[Skill]:
-    """The Markdown files in some folders whose frontmatter parses. In those that end in `own`, others are reported."""
+def find_subagents(loader: Loader, agent_folders: list[str], dialect: Dialect = STANDARD, own: str = "") -> list[Skill]:
+    """Read the Markdown files in some folders, and keep those whose frontmatter parses.
+
+    The others are noted as issues, but only in folders whose path ends in `own`.
+    """
     agents = []
-    for home in homes:
+    for home in agent_folders:
         for source in map(loader.read, loader.files_in(home, ".md")):
             front = read_frontmatter(source.text, dialect)
             name = front.text("name") or source.path[len(home) + 1 : -3]
             agent = Skill(source, front, name, front.text("description"), home, "subagent")
-            parses = (
-                check_header(loader, agent, dialect, SkillLoss.EVERYTHING) if home.endswith(own) else not front.error
-            )
+            parses = not front.error
+            if home.endswith(own):
+                parses = check_header(loader, agent, dialect, SkillLoss.EVERYTHING)
             if parses:
                 agents.append(agent)
     return agents
 
 
-def first_of_each(skills: Iterable[Skill], key: Callable[[Skill], str] = lambda skill: skill.name) -> list[Skill]:
+def keep_first_of_each(skills: Iterable[Skill], key: Callable[[Skill], str] = lambda skill: skill.name) -> list[Skill]:
+    """Keep the first skill of each name, or of each value of `key`."""
     first: dict[str, Skill] = {}
     for skill in skills:
         first.setdefault(key(skill), skill)

@@ -11,10 +11,12 @@ MAX_TOTAL_COST = 100_000_000
 FILE_COST = 2000  # what it costs to open a file, beside its characters
 MENTION_COST = 1000
 ENTRY_COST = 100  # of a folder
-SEARCH_WEIGHT = 3  # searching a text for imports costs that many times its bulk
+SEARCH_WEIGHT = 3  # searching a text for imports costs that many times its parse cost
 
 
 class WorkLimit:
+    """The work that loading one agent may still do, in units of parse cost."""
+
     def __init__(self, agent: str) -> None:
         self._agent = agent
         self._left = MAX_TOTAL_COST
@@ -26,7 +28,7 @@ class WorkLimit:
 
 
 def check_countable(pieces: Iterable[Piece]) -> None:
-    """A total is never a guess: what always loads is counted in full, or the run stops."""
+    """Raise unless all that always loads can be counted in full, since a total must never be a guess."""
     always = [piece for piece in pieces if piece.load == "always"]
     for piece in always:
         if piece.partial:

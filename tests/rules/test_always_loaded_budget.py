@@ -1,0 +1,33 @@
+from helpers import prose
+
+
+def test_the_budget_finding_names_the_largest_contributors(repo):
+    repo.write({"CLAUDE.md": "@a.md\n", "a.md": prose(9000), ".claude/rules/b.md": prose(3000, 1)})
+    (finding,) = repo.findings("always-loaded-budget")
+    assert (finding["path"], finding["tokens"]) == ("CLAUDE.md", repo.context("claude")["total_tokens"])
+    assert finding["help"].index("a.md") < finding["help"].index("b.md")
+
+
+def test_a_total_equal_to_the_budget_passes(repo):
+    total = repo.write({"CLAUDE.md": prose(100)}).context("claude")["total_tokens"]
+    codes = [repo.write({"promptlint.toml": f"budget = {n}"}).run("check").exit_code for n in (total, total - 1)]
+    assert codes == [0, 1]
+
+
+def test_a_link_between_two_agents_files_is_one_finding(repo):
+    repo.write({"AGENTS.md": prose(3000), "promptlint.toml": "budget = 1000"}).link("CLAUDE.md", "AGENTS.md")
+    (finding,) = repo.findings("always-loaded-budget")
+    assert finding["contexts"] == ["claude", "codex"]
+
+
+def test_an_import_of_another_agents_file_is_one_finding(repo):
+    repo.write({"AGENTS.md": prose(3000), "CLAUDE.md": "@AGENTS.md\n", "promptlint.toml": "budget = 1000"})
+    (finding,) = repo.findings("always-loaded-budget")
+    assert (finding["path"], finding["contexts"]) == ("AGENTS.md", ["claude", "codex"])
+
+
+def test_an_apps_budget_is_a_warning_until_the_config_sets_one(repo):
+    repo.write({"system_prompt.md": prose(12_000)})
+    assert [finding["severity"] for finding in repo.findings("always-loaded-budget")] == ["warning"]
+    repo.write({"promptlint.toml": "budget = 10000"})
+    assert [finding["severity"] for finding in repo.findings("always-loaded-budget")] == ["error"]

@@ -1,0 +1,67 @@
+import pytest
+
+from helpers import prose
+from rule_helpers import assert_fixed
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("@notes/x.md\n", "@../notes/x.md\n"),
+        ("See `@notes/x.md` or @notes/x.md.", "See `@notes/x.md` or @../notes/x.md."),
+        ("@../Notes/X.md#top\n", "@../notes/x.md#top\n"),
+        ("@notes/x.md or @notes/x.md\n@notes/x.md", "@../notes/x.md or @../notes/x.md\n@../notes/x.md"),
+        ("@my notes.md\n", "@my\\ notes.md\n"),
+    ],
+)
+def test_fix_corrects_an_import(repo, before, after):
+    repo.write({"notes/x.md": prose(500), ".claude/my notes.md": prose(500), ".claude/CLAUDE.md": before})
+    assert repo.context("claude")["total_tokens"] < 200
+    assert_fixed(repo, "broken-import", ".claude/CLAUDE.md", before, after)
+    assert repo.context("claude")["total_tokens"] > 500
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("<memory>\n@a.md\n</memory>", "inside an HTML block"),
+        ("See (@a.md) first.", "( stands right before"),
+        ("See @package.json, then go.", ", is read as part of the path"),
+        ("@b.mdx", "imports no .mdx files"),
+        ("@docs/", "it is a folder"),
+        ("Read @gone.md first.", "there is no gone.md"),
+        ("@1.md", "imports stop after 4 hops"),
+    ],
+)
+def test_a_broken_import_names_its_cause(repo, text, cause):
+    repo.write(dict.fromkeys(["a.md", "b.mdx", "package.json", "docs/a", "5.md"], "x") | {"CLAUDE.md": text})
+    (finding,) = repo.write({f"{n}.md": f"@{n + 1}.md" for n in range(1, 5)}).findings("broken-import")
+    assert cause in finding["message"]
+
+
+def test_mentions_are_not_broken_imports(repo):
+    text = (
+        "Ask @org/team or @alice about @types/node, mail a@b.md, or write @path/to/file.md.\n"
+        "\n```\n@tool(a)\n@x.md\n```\n"
+        "\n- @app/web\n- @license\n\nImport from @/lib/a.ts here. (@a.md) is below.\n\n@a.md\n@~/.claude/me.md\n"
+        "@mine.md\n@CLAUDE.local.md\n"
+    )
+    repo.write(dict.fromkeys(["a.md", "LICENSE", "lib/a.ts", "app/web/a"], "x") | {".gitignore": "mine.md\n"})
+    assert repo.write({"CLAUDE.md": text}).findings() == []
+
+
+def test_imports_that_other_agents_mangle_or_ignore(repo):
+    repo.write({"GEMINI.md": "Ask @alice\nabout @types/node", "AGENTS.md": "x\n@a.md\n@a.md\n", "a.md": "x"})
+    found = {(f["path"], f["line"], *f["contexts"]) for f in repo.findings("broken-import")}
+    assert found == {("GEMINI.md", 1, "gemini"), ("AGENTS.md", 2, "codex")}
+
+
+def test_an_import_above_the_start_folder_is_reported(repo):
+    (finding,) = repo.write({"CLAUDE.md": "@a.md", "a.md": "x", "pkg/a": ""}).findings("broken-import", cwd="pkg")
+    assert "outside pkg/" in finding["message"]
+
+
+def test_a_missing_file_is_matched_with_its_nearest_namesake(repo):
+    repo.write({"web/CLAUDE.md": "@old/api.md\n", "a/api.md": "A", "web/b/c/d/api.md": "B", "web/e/api.md": "C"})
+    (found,) = repo.findings("broken-import")
+    assert found["help"] == "did you mean @e/api.md?"

@@ -1,0 +1,20 @@
+from helpers import prose
+
+
+def test_a_file_that_copilot_sends_twice(repo):
+    repo.write({"AGENTS.md": prose(300), "CLAUDE.md": "@AGENTS.md\n", ".github/copilot-instructions.md": "Hi\n"})
+    (finding,) = repo.findings("duplicate-content")
+    assert finding["contexts"] == ["copilot"]
+    assert "sent twice" in finding["message"]
+
+
+def test_repeated_paragraphs_are_one_finding_at_the_copy(repo):
+    shared = prose(200, 1)
+    repo.write({"CLAUDE.md": prose(100, 2) + shared, ".claude/rules/a.md": f"# A\n\n{shared}{prose(300, 3)}"})
+    (finding,) = repo.findings("duplicate-content")
+    assert (finding["path"], finding["line"]) == (".claude/rules/a.md", 3)
+    assert "CLAUDE.md:5" in finding["help"]
+
+
+def test_copies_for_different_agents_are_no_duplicates(repo):
+    assert repo.write({"CLAUDE.md": prose(300), "AGENTS.md": prose(300)}).findings("duplicate-content") == []

@@ -1,0 +1,26 @@
+import pytest
+
+from helpers import prose
+
+
+@pytest.mark.parametrize(
+    ("text", "reported"),
+    [
+        ("Always read `docs/index.md` first.", True),
+        ("**IMPORTANT:** Always read docs/index.md first!", True),
+        ("Before starting any task, read [the index](docs/index.md).", True),
+        ("You MUST read `docs/index.md` at the start of every session.", True),
+        ("Before any task, read:\n\n1. `docs/index.md` - the map\n", True),
+        ("Before any task, read:\n\n- For releases: `docs/index.md`\n", False),
+        ("See `docs/index.md` for details.", False),
+        ("Always read `docs/index.md` first when you change the API.", False),
+        ("Before any work on the parser, read `docs/index.md`.", False),
+        ("Do not read `docs/index.md` before every task.", False),
+        ("```\nAlways read docs/index.md first.\n```", False),
+        ("Always read `docs/small.md` first.", False),
+        ("Always read @docs/index.md first.", False),
+    ],
+)
+def test_forced_read(repo, text, reported):
+    repo.write({"CLAUDE.md": f"# P\n\n{text}\n", "docs/index.md": prose(3000), "docs/small.md": "Hi\n"})
+    assert len(repo.findings("forced-read")) == reported

@@ -1,0 +1,25 @@
+import json
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("path", "content", "line"),
+    [
+        (".claude/settings.json", '{\n// why\n"a": 1}', 2),
+        (".claude/settings.json", json.dumps({"a": 1, "model": 3}, indent=1), 3),
+        (".claude/settings.json", "[" * 100_000, 1),
+        (".codex/config.toml", "a = 1\nb =\n", 2),
+        (".gemini/settings.json", "// fine\n{a: 1}", 2),
+        (".gemini/settings.json", '{"contextFileName": "AGENTS.md"}', 1),
+        (".gemini/settings.json", "\ufeff{}", 1),
+        (".gemini/settings.json", '{"a": 1,}', 1),
+        (".codex/config.toml", 'a = 1\nproject_doc_max_bytes = "9"', 2),
+        (".claude/settings.json", '{"skillOverrides":\n{"a": "no"}}', 2),
+        ("opencode.json", "[]", 1),
+    ],
+    ids=range(11),
+)
+def test_settings_that_the_agent_cannot_use(repo, path, content, line):
+    found = [(f["rule"], f["path"], f["line"]) for f in repo.write({path: content}).findings()]
+    assert found == [("invalid-settings", path, line)]

@@ -1,0 +1,46 @@
+import pytest
+
+from helpers import prose
+from rule_helpers import SKILL, skill
+
+
+def test_an_estimate_just_past_a_default_limit_passes_but_not_a_configured_one(repo):
+    def skill_tokens(words):
+        repo.write({".agents/skills/big/SKILL.md": SKILL + prose(words)})
+        return repo.context("codex")["pieces"][-1]["tokens"]
+
+    assert 5000 < skill_tokens(5100 * 5000 // skill_tokens(5000)) < 5250
+    assert repo.findings() == []
+    assert len(repo.findings("oversized-skill", "--tokenizer", "exact")) == 1
+    assert len(repo.write({"promptlint.toml": "rules.oversized-skill.max-tokens = 5000"}).findings()) == 1
+
+
+@pytest.mark.parametrize(
+    ("files", "rule", "words"),
+    [
+        ({"CLAUDE.md": "@docs/*.md\n", "docs/a.md": "A"}, "broken-import", "no wildcards"),
+        ({"AGENTS.override.md": "\n", "AGENTS.md": "Use tabs."}, "truncated-instructions", "in place of AGENTS.md"),
+        ({".claude/agents/a.md": "---\ndescription: Reviews.\n---\n"}, "skill-not-loaded", "it has no name"),
+        ({".kiro/steering/a.md": "\n---\ninclusion: manual\n---\nA"}, "unscoped-rule", "not at the very start"),
+        ({"CLAUDE.md": "Always read a.md before you start.", "a.md": prose(2000)}, "forced-read", "read a.md"),
+    ],
+)
+def test_a_quiet_loss_or_cost_is_a_warning(repo, files, rule, words):
+    (found,) = repo.write(files).findings()
+    assert (found["rule"], found["severity"]) == (rule, "warning")
+    assert words in found["message"]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"CLAUDE.md": "Use @aws-sdk/credentials and @import.meta.env and never @process.env here."},
+        {"CLAUDE.md": "Ask @docs about @import rules.", "docs.md": "A"},
+        {"CLAUDE.md": "Always read a.md before you start a release.", "a.md": prose(2000)},
+        {".cursor/skills/a/SKILL.md": skill("description: Use when: asked.")},
+        {"CLAUDE.md": 'Start each page with:\n\n@import "base.css";\n', "base.css": "a {}"},
+        {".claude/agents/README.md": "# Our subagents\n"},
+    ],
+)
+def test_healthy_files_that_resemble_faulty_ones_pass(repo, files):
+    assert repo.write(files).findings() == []

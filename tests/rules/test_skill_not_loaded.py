@@ -1,0 +1,64 @@
+import pytest
+
+from rule_helpers import CLAUDE_SKILL, CODEX_SKILL, COPILOT_SKILL, assert_fixed, skill
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "after"),
+    [
+        (CLAUDE_SKILL, 'description: "Go" now', r'description: "\"Go\" now"'),
+        (CLAUDE_SKILL, "description: 'it's é'", 'description: "it\'s é"'),
+        (CLAUDE_SKILL, "description: Use when: a\n  or b", "description: >-\n  Use when: a\n  or b"),
+        (CLAUDE_SKILL, "description: Fix bug #12 now", 'description: "Fix bug #12 now"'),
+        (CLAUDE_SKILL, "description: [draft]", 'description: "[draft]"'),
+        (COPILOT_SKILL, "description: Use when: a", 'description: "Use when: a"'),
+        (COPILOT_SKILL, "description: a\nargument-hint: [x]", 'description: a\nargument-hint: "[x]"'),
+    ],
+)
+def test_fix_quotes_a_value(repo, path, before, after):
+    assert_fixed(repo, "skill-not-loaded", path, skill(before), skill(after))
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        (
+            {".claude/skills/web/a/SKILL.md": skill(), ".claude/skills/web/b/SKILL.md": skill()},
+            "2 skills (web/a, web/b)",
+        ),
+        ({".claude/skills/a/skill.md": skill()}, "must be named SKILL.md"),
+        ({".claude/skills/a.md": skill()}, "needs a folder of its own"),
+        ({CLAUDE_SKILL: "\n" + skill()}, "not at the very start"),
+        ({CLAUDE_SKILL: f"```skill\n{skill()}```"}, "not at the very start"),
+        ({CLAUDE_SKILL: skill("description: a --- b")}, "ends early"),
+        ({CLAUDE_SKILL: skill() + "x" * 1_000_000}, "over 1,000,000 bytes"),
+        ({CODEX_SKILL: "\ufeff" + skill()}, "byte order mark"),
+        ({CODEX_SKILL: skill("a: b")}, "has no description"),
+        ({CODEX_SKILL: "Steps."}, "has no frontmatter"),
+        ({CODEX_SKILL: "---\nname: a\n"}, "never closed"),
+        ({COPILOT_SKILL: skill("description: " + "x" * 1025)}, "the limit is 1,024"),
+    ],
+)
+def test_a_dropped_skill_names_its_cause(repo, files, cause):
+    (finding,) = repo.write(files).findings("skill-not-loaded")
+    assert (cause in finding["message"], finding["severity"]) == (True, "error")
+
+
+def test_a_skill_is_judged_by_its_own_agent_only(repo):
+    repo.write({CLAUDE_SKILL: skill("description: Use when: a"), ".github/copilot-instructions.md": "x"})
+    repo.write({".claude/skills/README.md": "x", ".claude/skills/_old/b/SKILL.md": skill()})
+    repo.write({CODEX_SKILL: skill(), ".agents/skills/a/assets/SKILL.md": "A template."})
+    assert repo.findings() == []
+
+
+def test_a_dropped_subagent_is_a_warning(repo):
+    repo.write({".claude/agents/a.md": skill("description: Use it.\n<example>\nuser: a\n</example>")})
+    assert [(f["rule"], f["severity"]) for f in repo.findings()] == [("skill-not-loaded", "warning")]
+
+
+def test_a_skill_directly_in_the_skills_folder_hides_the_others_from_copilot_alone(repo):
+    for home in (".github/skills", ".kiro/skills"):
+        repo.write({f"{home}/SKILL.md": "---\nname: top\ndescription: Top.\n---\n", f"{home}/a/SKILL.md": skill()})
+    (found,) = repo.findings("skill-not-loaded")
+    assert (found["path"], found["contexts"]) == (COPILOT_SKILL, ["copilot"])
+    assert "- a: Does it." in repo.run("show", "--agent", "kiro", "--text").stdout

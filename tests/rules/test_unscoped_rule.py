@@ -1,0 +1,42 @@
+import pytest
+
+from rule_helpers import RULE, assert_fixed
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "after"),
+    [
+        (RULE, "globs: src/**, *.{a,b}", 'paths:\n  - "src/**"\n  - "*.{a,b}"\nglobs: src/**, *.{a,b}'),
+        (RULE, 'a: b\napplyTo: "./src/**"', 'a: b\npaths:\n  - "src/**"\napplyTo: "./src/**"'),
+        (RULE, "globs:\n  - **/*.ts", 'paths:\n  - "**/*.ts"\nglobs:\n  - "**/*.ts"'),
+        (RULE, "paths:\n  - **/*.ts\n  - src/**", 'paths:\n  - "**/*.ts"\n  - src/**'),
+        (RULE, 'paths: "a/", "b/"', 'paths: ["a/", "b/"]'),
+        (".github/instructions/a.instructions.md", "globs: [a/**, b/]", 'applyTo: "a/**,b/"\nglobs: [a/**, b/]'),
+        (".clinerules/a.md", "paths: **/*.ts", 'paths: "**/*.ts"'),
+    ],
+)
+def test_fix_scopes_a_rule(repo, path, before, after):
+    repo.write({"src/a.ts": "", "a/a.ts": ""})
+    assert_fixed(repo, "unscoped-rule", path, f"---\n{before}\n---\nText.", f"---\n{after}\n---\nText.")
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({RULE: "\n---\npaths: src/**\n---\nx"}, "not at the very start"),
+        ({RULE: "````instructions\n---\napplyTo: src/**\n---\nx\n````"}, "not at the very start"),
+        ({RULE: "---\na: b --- c\npaths: src/**\n---\nx"}, "ends early"),
+        ({RULE: "---\npaths: src/**\n---\n@../../b.md", "b.md": "x"}, "what it imports always loads (b.md)"),
+        ({RULE: "---\npaths: src/**\n---\nx", "CLAUDE.md": f"@{RULE}"}, "CLAUDE.md imports it"),
+        ({".cursor/rules/a.mdc": "---\nglobs: *.ts\nalwaysApply: true\n---\nx"}, "overrides globs"),
+        ({".kiro/steering/a.md": "---\nfileMatchPattern: src/**\n---\nx"}, "inclusion: fileMatch"),
+    ],
+)
+def test_other_ways_to_lose_a_scope(repo, files, cause):
+    (finding,) = repo.write(files).findings("unscoped-rule")
+    assert cause in finding["message"]
+
+
+@pytest.mark.parametrize("header", ["a: b", 'globs: "**/*"', 'paths: "**"', "globs: a/**\nalwaysApply: true", "globs:"])
+def test_a_rule_meant_for_every_request_passes(repo, header):
+    assert repo.write({RULE: f"---\n{header}\n---\nx"}).findings() == []
