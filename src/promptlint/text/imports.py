@@ -30,9 +30,6 @@ class Mention(NamedTuple):
     obstacle: Obstacle = Obstacle.NONE
 
 
-IN_HTML = Obstacle.IN_HTML
-
-
 class Markdown(NamedTuple):
     mentions: list[Mention]
     comments: list[tuple[int, int]]  # the start and end offsets of top-level block comments

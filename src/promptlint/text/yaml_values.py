@@ -30,9 +30,6 @@ class Parsed(NamedTuple):
     quirks: list[Quirk]
 
 
-UNINDENTED = Quirk.UNINDENTED
-
-
 @lru_cache(maxsize=4096)  # several agents read each header
 def parse_yaml(text: str) -> Parsed:
     if len(text) > MAX_CHARACTERS:

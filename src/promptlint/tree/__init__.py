@@ -2,7 +2,6 @@
 
 from promptlint.tree.base import (
     MAX_FILE_BYTES,
-    MISSING_TEXT,
     LinkProblem,
     Tree,
     folders_down_to,
@@ -14,7 +13,6 @@ from promptlint.tree.work import WorkTree, find_root
 
 __all__ = [
     "MAX_FILE_BYTES",
-    "MISSING_TEXT",
     "LinkProblem",
     "Tree",
     "WorkTree",

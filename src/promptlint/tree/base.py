@@ -34,7 +34,6 @@ _Resolved = tuple[str, Entry] | LinkProblem | None
 MAX_FILE_BYTES = 8 * 2**20
 HEAD_BYTES = 64 * 2**10  # what is read of a file that is too large to count
 MAX_LINK_HOPS = 40  # as on Linux
-MISSING_TEXT = "missing-text"  # reported for a file or submodule whose text this clone lacks
 _VENDORED_OR_FIXTURE = re.compile(
     r"(?:^|/)(?:node_modules|vendor|third[_-]party|site-packages|_*fixtures?_*|test[_-]?(?:data|fixtures)"
     r"|__snapshots__|\.claude/worktrees)/"
