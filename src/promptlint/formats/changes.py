@@ -6,8 +6,8 @@ from typing import NamedTuple
 from click import style
 
 from promptlint.formats.plain import columns, plain
-from promptlint.model import Kind, Report
-from promptlint.model.changes import Comparison, ContextChange, PieceChange, SectionChange
+from promptlint.model import Kind
+from promptlint.model.changes import Comparison, ContextChange, MovedText, PieceChange, SectionChange
 
 SHOWN_PIECES = 6
 SHOWN_SECTIONS = 4
@@ -19,27 +19,27 @@ class Cause(NamedTuple):
     """A changed piece, with the figures of the context where it changed most."""
 
     piece: PieceChange
-    contexts: list[str]  # none when it goes without saying
+    contexts: list[str]  # empty when there is only one context, or the path already names them
 
 
-def causes(comparison: Comparison) -> list[Cause]:
-    """Largest first. A piece that grew in one context and shrank in another comes twice."""
-    found: dict[tuple[object, ...], Cause] = {}
+def list_causes(comparison: Comparison) -> list[Cause]:
+    """List the changed pieces, largest change first. One that grew in one context and shrank in another comes twice."""
     changes = [(piece, context.name) for context in comparison.contexts for piece in context.pieces]
-    for piece, name in sorted(changes, key=lambda change: -abs(change[0].change)):
-        key = label(piece.kind, piece.name, piece.path), piece.load_before, piece.load_after, piece.change < 0
-        cause = found.setdefault(key, Cause(piece, []))
+    changes.sort(key=lambda change: -abs(change[0].change))
+    causes: dict[tuple[object, ...], Cause] = {}
+    for piece, name in changes:
+        key = piece_label(piece.kind, piece.name, piece.path), piece.load_before, piece.load_after, piece.change < 0
+        cause = causes.setdefault(key, Cause(piece, []))
         if name not in cause.contexts:  # an agent can send one file twice
             cause.contexts.append(name)
-    alone = len(comparison.contexts) == 1
-    return [
-        Cause(piece, [] if alone or all(name.startswith(piece.path) for name in names) else names)
-        for piece, names in found.values()
-    ]
+    for cause in causes.values():
+        if len(comparison.contexts) == 1 or all(name.startswith(cause.piece.path) for name in cause.contexts):
+            cause.contexts.clear()
+    return list(causes.values())
 
 
 def growth_first(comparison: Comparison) -> list[ContextChange]:
-    """The contexts, largest change first. Growth is the news, even beside a larger saving."""
+    """Sort the contexts: those that grew, those that were not compared, then the rest. Larger changes come first."""
     return sorted(
         comparison.contexts, key=lambda context: (context.change <= 0, context.compared, -abs(context.change))
     )
@@ -49,32 +49,43 @@ def base_label(comparison: Comparison) -> str:
     return f"{comparison.revision} ({comparison.commit[:7] or 'no commit yet'})"
 
 
-def loosenings(comparison: Comparison) -> list[str]:
+def loosening_sentences(comparison: Comparison) -> list[str]:
     return [f"This change {clause}." for clause in comparison.loosened]
 
 
-def not_compared(comparison: Comparison) -> str:
-    """For a verdict: the files that were not compared. Empty if all were."""
+def name_gaps(comparison: Comparison) -> str:
+    """Name the files that were not compared, or return "" if all were."""
     paths = list(dict.fromkeys(gap.path or "the repository" for gap in comparison.gaps))
-    return some(paths, 2)
+    return join_names(paths, 2)
 
 
 def signed(change: int) -> str:
     return f"{change:+,}" if change else "0"
 
 
-def label(kind: Kind, name: str, path: str) -> str:
-    listing = "listing" if name in path else f"listing of {name}"
-    what = {"listing": listing, "tool": f"tool {name}", "system_prompt": f"prompt {name}"}.get(kind)
-    return f"{path}: {what}" if what and name != path else path
+def piece_label(kind: Kind, name: str, path: str) -> str:
+    """Name a piece, as in "CLAUDE.md" or "bot.py: tool search"."""
+    if name == path:
+        return path
+    if kind == "listing" and name in path:
+        return f"{path}: listing"
+    if kind == "listing":
+        return f"{path}: listing of {name}"
+    if kind == "tool":
+        return f"{path}: tool {name}"
+    if kind == "system_prompt":
+        return f"{path}: prompt {name}"
+    return path
 
 
 def section_label(trail: Sequence[str]) -> str:
-    """The heading, after that of its parent unless that is the outermost."""
-    return " > ".join(trail[1:][-2:] or trail) or "(no heading)"
+    """Name a section by its last two headings, leaving out the outermost, as in "Testing > Fixtures"."""
+    below_outermost = trail[1:]
+    return " > ".join(below_outermost[-2:] or trail) or "(no heading)"
 
 
 def piece_note(piece: PieceChange) -> str:
+    """Say what happened to a piece apart from its size, as in "now loads on demand"."""
     if piece.load_before is None or piece.load_after is None:
         return "new" if piece.load_after else "no longer loaded"
     notes = [f"was {piece.old_path}"] if piece.old_path else []
@@ -84,62 +95,75 @@ def piece_note(piece: PieceChange) -> str:
 
 
 def section_note(section: SectionChange, path: str) -> str:
-    move = section.moved
-    if move is None:
-        if not section.line:
-            return "deleted"
-        return "" if section.before else "new"
+    """Say what happened to a section of the file at `path`, as in "new" or "moved from AGENTS.md"."""
+    if section.moved:
+        return _describe_move(section.moved, section.change, path)
+    if not section.line:
+        return "deleted"
+    if not section.before:
+        return "new"
+    return ""
+
+
+def _describe_move(move: MovedText, change: int, path: str) -> str:
     # What stays behind a move is a pointer or a heading, so a tenth does not make it partial.
-    verb = "moved" if move.tokens >= 0.9 * abs(section.change) else f"{move.tokens:,} moved"
+    verb = "moved" if move.tokens >= 0.9 * abs(change) else f"{move.tokens:,} moved"
+    if move.load is None and move.path == path:
+        return "still there, but no longer loaded"
     if move.load is None:
-        return "still there, but no longer loaded" if move.path == path else f"{verb} to {move.path}, no longer loaded"
-    if move.path == path and move.load == "always":
+        return f"{verb} to {move.path}, no longer loaded"
+    if move.load == "always" and move.path == path:
         return f"{verb} within the file"
-    if section.change > 0:
+    if change > 0:
         return f"{verb} from {move.path}"
-    return f"{verb} to {move.path}, " + (
-        "still always loaded" if move.load == "always" else f"loads {_LOADS[move.load]}"
-    )
+    if move.load == "always":
+        return f"{verb} to {move.path}, still always loaded"
+    return f"{verb} to {move.path}, loads {_LOADS[move.load]}"
 
 
-def telling_sections(piece: PieceChange) -> tuple[SectionChange, ...]:
-    """The sections, unless they would only repeat what the piece's own row says."""
+def sections_to_show(piece: PieceChange) -> tuple[SectionChange, ...]:
+    """Return the changed sections, unless they would only repeat what the piece's own row says."""
     if piece.load_before and piece.load_after and piece.load_before != piece.load_after:
         return ()
-    lone = len(piece.sections) == 1 and not piece.sections[0].trail and not piece.sections[0].moved
-    return () if lone else piece.sections
+    if len(piece.sections) == 1 and not piece.sections[0].trail and not piece.sections[0].moved:
+        return ()
+    return piece.sections
 
 
-def change_lines(report: Report) -> list[str]:
-    """What to print below the totals. Nothing without a base."""
-    comparison = report.comparison
-    if comparison is None:
-        return []
+def change_lines(comparison: Comparison) -> list[str]:
+    """Render the table of changes for a terminal, and below it what the change relaxes in the config."""
     lines = []
-    if rows := list(_rows(comparison)):
-        rows.insert(0, (f"Since {base_label(comparison)}", "before", "after", "change", ""))
-        cells = [[plain(cell) for cell in row] for row in rows]
-        lines = columns([[style(cell, bold=True) if cell else "" for cell in cells[0]], *cells[1:]], "<>>><")
-    return lines + [style(plain(sentence), fg="yellow") for sentence in loosenings(comparison)]
+    rows = [[plain(cell) for cell in row] for row in _rows(comparison)]
+    if rows:
+        titles = [plain(f"Since {base_label(comparison)}"), "before", "after", "change"]
+        header = [style(title, bold=True) for title in titles] + [""]
+        lines = columns([header, *rows], "<>>><")
+    return lines + [style(plain(sentence), fg="yellow") for sentence in loosening_sentences(comparison)]
 
 
 def _rows(comparison: Comparison) -> Iterator[tuple[str, str, str, str, str]]:
     def row(name: str, item: PieceChange | SectionChange, note: str) -> tuple[str, str, str, str, str]:
         return name, f"{item.before:,}", f"{item.after:,}", signed(item.change), note
 
-    found = causes(comparison)
-    for piece, contexts in found[:SHOWN_PIECES]:
-        names = f"({some(contexts)})" if contexts else ""
-        yield row(f"  {label(piece.kind, piece.name, piece.path)}", piece, f"{piece_note(piece)} {names}".strip())
-        sections = telling_sections(piece)
+    causes = list_causes(comparison)
+    for piece, contexts in causes[:SHOWN_PIECES]:
+        note = piece_note(piece)
+        if contexts:
+            note += f" ({join_names(contexts)})"
+        yield row(f"  {piece_label(piece.kind, piece.name, piece.path)}", piece, note.strip())
+        sections = sections_to_show(piece)
         for section in sections[:SHOWN_SECTIONS]:
             yield row(f"    {section_label(section.trail)}", section, section_note(section, piece.path))
-        if rest := sections[SHOWN_SECTIONS:]:
+        rest = sections[SHOWN_SECTIONS:]
+        if rest:
             yield f"    and {len(rest):,} more", "", "", signed(sum(section.change for section in rest)), ""
-    if len(found) > SHOWN_PIECES:
-        yield f"  and {len(found) - SHOWN_PIECES:,} more", "", "", "", "--format markdown or json lists them"
+    if len(causes) > SHOWN_PIECES:
+        yield f"  and {len(causes) - SHOWN_PIECES:,} more", "", "", "", "--format markdown or json lists them"
 
 
-def some(names: Sequence[str], shown: int = 3) -> str:
-    more = f" and {len(names) - shown:,} more" if len(names) > shown else ""
-    return ", ".join(names[:shown]) + more
+def join_names(names: Sequence[str], shown: int = 3) -> str:
+    """Join the first few names, as in "claude, codex, gemini and 2 more"."""
+    joined = ", ".join(names[:shown])
+    if len(names) > shown:
+        joined += f" and {len(names) - shown:,} more"
+    return joined

@@ -7,25 +7,28 @@ _SHOWN_PER_LEVEL = 10  # the runner drops a step's further annotations without a
 
 
 def render(report: Report) -> str:
-    """Against a base, only new and worse findings: the others are not about this change."""
-    findings = [found for found in report.findings if found.counts]
-    errors = [found for found in findings if found.severity == "error"]
-    warnings = [found for found in findings if found.severity == "warning"]
+    """Render an annotation for each finding. Against a base, only new and worse findings get one."""
+    findings = [finding for finding in report.findings if finding.counts]
+    errors = [finding for finding in findings if finding.severity == "error"]
+    warnings = [finding for finding in findings if finding.severity == "warning"]
     shown = errors[:_SHOWN_PER_LEVEL] + warnings[:_SHOWN_PER_LEVEL]
-    lines = [_annotation(found) for found in shown]
+    lines = [_annotation(finding) for finding in shown]
     if len(shown) < len(findings):
         left_out = f"{len(findings) - len(shown):,} of {len(findings):,} findings have no annotation"
         lines.append(f"::notice title=promptlint::{left_out}, since GitHub shows {_SHOWN_PER_LEVEL} of each level.")
     return "".join(f"{line}\n" for line in lines)
 
 
-def _annotation(found: Finding) -> str:
-    properties = {"file": found.path, "line": str(found.line), "title": f"promptlint ({found.rule})"}
-    written = ",".join(
-        f"{key}={_escape(value).replace(':', '%3A').replace(',', '%2C')}" for key, value in properties.items()
-    )
-    message = "%0A".join(_escape(line) for line in (found.message, *found.help.split("\n")) if line)
-    return f"::{found.severity} {written}::{message}"
+def _annotation(finding: Finding) -> str:
+    file = _escape_property(finding.path)
+    title = _escape_property(f"promptlint ({finding.rule})")
+    lines = [finding.message, finding.advice, *finding.command_lines]
+    message = "%0A".join(_escape(line) for line in lines if line)
+    return f"::{finding.severity} file={file},line={finding.line},title={title}::{message}"
+
+
+def _escape_property(text: str) -> str:
+    return _escape(text).replace(":", "%3A").replace(",", "%2C")
 
 
 def _escape(text: str) -> str:

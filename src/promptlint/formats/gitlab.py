@@ -10,13 +10,13 @@ def render(report: Report) -> str:
     """Unchanged findings stay in: GitLab compares with the target's report, and would take them for fixed."""
     issues = [
         {
-            "description": plain(found.message),
-            "check_name": found.rule,
-            "fingerprint": found.fingerprint,
-            "severity": "major" if found.severity == "error" else "minor",
-            "location": {"path": found.path, "lines": {"begin": found.line}},
+            "description": plain(finding.message),
+            "check_name": finding.rule,
+            "fingerprint": finding.fingerprint,
+            "severity": "major" if finding.severity == "error" else "minor",
+            "location": {"path": finding.path, "lines": {"begin": finding.line}},
         }
-        for found in report.findings
-        if found.status != "fixed"
+        for finding in report.findings
+        if finding.status != "fixed"
     ]
     return json.dumps(issues, indent=2) + "\n"

@@ -12,10 +12,10 @@ def render(report: Report) -> str:
     document = {
         "version": VERSION,
         "tokenizer": report.tokenizer,
-        "contexts": [_context(context) for context in report.contexts],
+        "contexts": [_context_as_dict(context) for context in report.contexts],
         "findings": [finding_as_dict(finding) for finding in report.findings if finding.status != "fixed"],
         "fixed_findings": [finding_as_dict(finding) for finding in report.findings if finding.status == "fixed"],
-        "other_skills": [_piece(skill, sections=False) for skill in report.other_skills],
+        "other_skills": [_piece_as_dict(skill, sections=False) for skill in report.other_skills],
         "notes": report.notes,
         "skipped": [file._asdict() for file in report.skipped],
         "comparison": report.comparison.as_dict() if report.comparison else None,
@@ -24,33 +24,72 @@ def render(report: Report) -> str:
 
 
 def finding_as_dict(finding: Finding) -> dict[str, Any]:
-    keys = ("rule", "severity", "path", "line", "end_line", "message", "help", "tokens", "contexts", "fingerprint")
-    return _fields(finding, *keys, "status") | {"fixable": bool(finding.edits)}
-
-
-def _context(context: Context) -> dict[str, Any]:
     return {
-        **_fields(context, "name", "kind"),
+        "rule": finding.rule,
+        "severity": finding.severity,
+        "path": finding.path,
+        "line": finding.line,
+        "end_line": finding.end_line,
+        "message": finding.message,
+        "help": finding.help,
+        "tokens": finding.tokens,
+        "contexts": finding.contexts,
+        "fingerprint": finding.fingerprint,
+        "status": finding.status,
+        "fixable": bool(finding.edits),
+    }
+
+
+def _context_as_dict(context: Context) -> dict[str, Any]:
+    return {
+        "name": context.name,
+        "kind": context.kind,
         "model": context.model or None,
-        **_fields(context, "total_tokens", "partial", "budget", "base_tokens", "context_window", "remaining_tokens"),
-        **_fields(context, "fixed_tokens", "tokenizer_family", "basis", "uncounted"),
+        "total_tokens": context.total_tokens,
+        "partial": context.partial,
+        "budget": context.budget,
+        "base_tokens": context.base_tokens,
+        "context_window": context.context_window,
+        "remaining_tokens": context.remaining_tokens,
+        "fixed_tokens": context.fixed_tokens,
+        "tokenizer_family": context.tokenizer_family,
+        "basis": context.basis,
+        "uncounted": context.uncounted,
         "components": [component._asdict() for component in context.components],
-        "pieces": [_piece(piece) for piece in context.pieces],
+        "pieces": [_piece_as_dict(piece) for piece in context.pieces],
     }
 
 
-def _piece(piece: Piece, *, sections: bool = True) -> dict[str, Any]:
-    return {
-        **_fields(piece, "kind", "name", "path", "line", "end_line", "load", "component", "tokens"),
+def _piece_as_dict(piece: Piece, *, sections: bool = True) -> dict[str, Any]:
+    fields: dict[str, Any] = {
+        "kind": piece.kind,
+        "name": piece.name,
+        "path": piece.path,
+        "line": piece.line,
+        "end_line": piece.end_line,
+        "load": piece.load,
+        "component": piece.component,
+        "tokens": piece.tokens,
         "wrapper_tokens": piece.tokens - piece.body_tokens,
-        **_fields(piece, "via", "when", "touched", "local", "partial"),
-        **({"sections": [_section(section) for section in piece.sections]} if sections else {}),
+        "via": piece.via,
+        "when": piece.when,
+        "touched": piece.touched,
+        "local": piece.local,
+        "partial": piece.partial,
     }
+    if sections:
+        fields["sections"] = [_section_as_dict(section) for section in piece.sections]
+    return fields
 
 
-def _section(section: Section) -> dict[str, Any]:
-    return _fields(section, "heading", "level", "line", "end_line", "tokens", "advice", "reason", "parent")
-
-
-def _fields(source: object, *names: str) -> dict[str, Any]:
-    return {name: getattr(source, name) for name in names}
+def _section_as_dict(section: Section) -> dict[str, Any]:
+    return {
+        "heading": section.heading,
+        "level": section.level,
+        "line": section.line,
+        "end_line": section.end_line,
+        "tokens": section.tokens,
+        "advice": section.advice,
+        "reason": section.reason,
+        "parent": section.parent,
+    }

@@ -12,7 +12,7 @@ _LIVE_TEXT = r"(?i)@|://|www\.\w|#\d|\bgh-\d"
 
 
 def live_markup(markdown: str) -> str:
-    """What was found, or nothing. Code spans and fences may hold anything but a command."""
+    """Name the first live markup, such as "HTML", or return "". Code may hold anything but a slash command."""
     if re.search(r"(?m)^\s*/", markdown):  # bots read `/approve` without parsing Markdown
         return "a slash command"
     shown = []

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from promptlint.formats.changes import base_label, growth_first, loosenings, not_compared, signed, some
+from promptlint.formats.changes import base_label, growth_first, join_names, loosening_sentences, name_gaps, signed
 from promptlint.formats.markdown_escape import code, prose
 from promptlint.formats.markdown_tables import Table, change_tables, context_tables, largest_tables
 from promptlint.formats.plain import plural
-from promptlint.formats.text import total_of
+from promptlint.formats.text import format_total
 from promptlint.model import Finding, Report
+from promptlint.model.changes import Comparison
 
 UNCHANGED = "<!-- promptlint-report: unchanged -->"  # tells `comment` that there is nothing to say
 SHOWN_FINDINGS = 8
@@ -16,106 +17,165 @@ LIST_BYTES = 6_200
 
 
 def render(report: Report) -> str:
-    comparison = report.comparison
     blocks = [f"### {_verdict(report)}"]
-    if cautions := _cautions(report):
-        blocks.append(_fitted(f"- ⚠️ {prose(caution)}" for caution in cautions))
-    details = change_tables(comparison) if comparison else largest_tables(report)
-    tables = [table for table in (*context_tables(report), *details) if table.rows]
-    blocks += [_table(table) for table in tables if not table.fold]
-    blocks += _findings(report.findings)
-    blocks += [_table(table) for table in tables if table.fold]
-    gaps = {gap.message for gap in comparison.gaps} if comparison else set()
-    if notes := [note for note in report.notes if note not in gaps]:
-        blocks.append(_folded(plural(len(notes), "note"), _fitted(f"- ℹ️ {prose(note)}" for note in notes)))
-    base = f" Base: {code(base_label(comparison))}." if comparison else ""
-    blocks.append(f"<sub>Tokens loaded on every request. Tokenizer: {code(report.tokenizer)}.{base}</sub>")
-    if _nothing_changed(report):
-        blocks.append(UNCHANGED)
+    cautions = _cautions(report)
+    if cautions:
+        blocks.append(_join_within_limit(f"- ⚠️ {prose(caution)}" for caution in cautions))
+
+    tables = context_tables(report)
+    if report.comparison:
+        tables += change_tables(report.comparison)
+    else:
+        tables += largest_tables(report)
+    blocks += [_render_table(table) for table in tables if table.rows and not table.fold]
+    blocks += _finding_blocks(report.findings)
+    blocks += [_render_table(table) for table in tables if table.rows and table.fold]
+
+    blocks += _footer_blocks(report)
     return "\n\n".join(blocks) + "\n"
 
 
+def _footer_blocks(report: Report) -> Iterator[str]:
+    footer = f"Tokens loaded on every request. Tokenizer: {code(report.tokenizer)}."
+    shown_above = set()
+    if report.comparison:
+        footer += f" Base: {code(base_label(report.comparison))}."
+        shown_above = {gap.message for gap in report.comparison.gaps}
+    notes = [note for note in report.notes if note not in shown_above]
+    if notes:
+        yield _fold(plural(len(notes), "note"), _join_within_limit(f"- ℹ️ {prose(note)}" for note in notes))
+    yield f"<sub>{footer}</sub>"
+    if _is_unchanged(report):
+        yield UNCHANGED
+
+
 def _cautions(report: Report) -> list[str]:
-    """What a reviewer must know before reading the figures."""
-    comparison = report.comparison
-    return [*loosenings(comparison), *(gap.message for gap in comparison.gaps)] if comparison else []
+    """List what a reviewer must know before reading the figures."""
+    if report.comparison is None:
+        return []
+    return loosening_sentences(report.comparison) + [gap.message for gap in report.comparison.gaps]
 
 
 def _verdict(report: Report) -> str:
-    counted = [found for found in report.findings if found.counts]
-    errors = sum(found.severity == "error" for found in counted)
-    statuses = [status for status in ("new", "worse") if any(found.status == status for found in counted)]
-    age = f"{' or '.join(statuses) or 'new'} " if report.comparison else ""
-    counts = [plural(n, age + what) for n, what in ((errors, "error"), (len(counted) - errors, "warning")) if n]
-    if errors:  # the change in tokens need not be the cause
-        counts[0] += f" ({code(some(list(dict.fromkeys(f.rule for f in counted if f.severity == 'error')), 2))})"
-    mark = "❌" if errors else "⚠️" if counted or _cautions(report) else "✅"
-    return f"{mark} promptlint: {_headline(report)} · {', '.join(counts) or f'no {age}findings'}"
+    counted = [finding for finding in report.findings if finding.counts]
+    if any(finding.severity == "error" for finding in counted):
+        icon = "❌"
+    elif counted or _cautions(report):
+        icon = "⚠️"
+    else:
+        icon = "✅"
+    headline = _change_headline(report.comparison) if report.comparison else _total_headline(report)
+    return f"{icon} promptlint: {headline} · {_count_findings(counted, against_base=report.comparison is not None)}"
 
 
-def _headline(report: Report) -> str:
-    if report.comparison is None:
-        if not report.contexts:
-            return "nothing is loaded on every request"
-        largest = max(report.contexts, key=lambda context: context.total_tokens)
-        return f"{code(largest.name)} starts every request with {total_of(largest)} tokens"
-    changed = [context for context in growth_first(report.comparison) if context.change]
-    gaps = not_compared(report.comparison)
-    caveat = f"{code(gaps)} not compared" if gaps else ""
-    if not changed:
-        return caveat or "no change in tokens per request"
-    most, *rest = changed
-    unit = "token" if abs(most.change) == 1 else "tokens"
-    others = f", and {plural(len(rest), 'other context')} changed" if rest else ""
-    return f"{signed(most.change)} {unit} on every request of {code(most.name)}{others}" + (caveat and f"; {caveat}")
+def _count_findings(findings: Sequence[Finding], *, against_base: bool) -> str:
+    """Count findings in words, as in "1 new error (`broken-import`), 2 new warnings"."""
+    prefix = ""
+    if against_base:
+        present = {finding.status for finding in findings}
+        statuses = [status for status in ("new", "worse") if status in present]
+        prefix = " or ".join(statuses or ["new"]) + " "
+    errors = [finding for finding in findings if finding.severity == "error"]
+    counts = []
+    if errors:  # name their rules, since the change in tokens need not be the cause
+        rules = list(dict.fromkeys(error.rule for error in errors))
+        counts.append(f"{plural(len(errors), prefix + 'error')} ({code(join_names(rules, 2))})")
+    if len(findings) > len(errors):
+        counts.append(plural(len(findings) - len(errors), prefix + "warning"))
+    return ", ".join(counts) or f"no {prefix}findings"
 
 
-def _findings(findings: Sequence[Finding]) -> Iterator[str]:
-    counted = [found for found in findings if found.counts]
+def _total_headline(report: Report) -> str:
+    if not report.contexts:
+        return "nothing is loaded on every request"
+    largest = max(report.contexts, key=lambda context: context.total_tokens)
+    return f"{code(largest.name)} starts every request with {format_total(largest)} tokens"
+
+
+def _change_headline(comparison: Comparison) -> str:
+    clauses = []
+    changed = [context for context in growth_first(comparison) if context.change]
+    if changed:
+        first, *others = changed
+        unit = "token" if abs(first.change) == 1 else "tokens"
+        clause = f"{signed(first.change)} {unit} on every request of {code(first.name)}"
+        if others:
+            clause += f", and {plural(len(others), 'other context')} changed"
+        clauses.append(clause)
+    if comparison.gaps:
+        clauses.append(f"{code(name_gaps(comparison))} not compared")
+    return "; ".join(clauses) or "no change in tokens per request"
+
+
+def _finding_blocks(findings: Sequence[Finding]) -> Iterator[str]:
+    counted = [finding for finding in findings if finding.counts]
     if counted:
         yield "**Findings**"
-        yield _fitted(map(_finding, counted[:SHOWN_FINDINGS]))
-    if rest := counted[SHOWN_FINDINGS:]:
-        yield _folded(plural(len(rest), "more finding"), _fitted(map(_finding, rest)))
-    old = [[found for found in findings if found.status == status] for status in ("fixed", "unchanged")]
-    titles = [plural(len(group), f"{group[0].status} finding") for group in old if group]
-    if titles:
-        yield _folded(", ".join(titles), _fitted(_finding(found) for group in old for found in group))
+        yield _finding_list(counted[:SHOWN_FINDINGS])
+    rest = counted[SHOWN_FINDINGS:]
+    if rest:
+        yield _fold(plural(len(rest), "more finding"), _finding_list(rest))
+
+    titles = []
+    old = []
+    for status in ("fixed", "unchanged"):
+        group = [finding for finding in findings if finding.status == status]
+        if group:
+            titles.append(plural(len(group), f"{status} finding"))
+            old += group
+    if old:
+        yield _fold(", ".join(titles), _finding_list(old))
 
 
-def _finding(found: Finding) -> str:
-    mark = "✅" if found.status == "fixed" else "❌" if found.severity == "error" else "⚠️"
-    about = ", ".join(filter(None, (code(found.rule), found.status)))
-    lines = [f"- {mark} {code(f'{found.path}:{found.line}')} {prose(found.message)} ({about})"]
-    advice, _, command = found.help.partition("\n")
-    if found.counts and advice:
-        lines.append(f"↳ {prose(advice)} {code(command)}" if command else f"↳ {prose(advice)}")
-    return "<br>".join(lines)
+def _finding_list(findings: Sequence[Finding]) -> str:
+    return _join_within_limit(_finding_item(finding) for finding in findings)
 
 
-def _nothing_changed(report: Report) -> bool:
+def _finding_item(finding: Finding) -> str:
+    if finding.status == "fixed":
+        icon = "✅"
+    elif finding.severity == "error":
+        icon = "❌"
+    else:
+        icon = "⚠️"
+    about = code(finding.rule)
+    if finding.status:
+        about += f", {finding.status}"
+    item = f"- {icon} {code(f'{finding.path}:{finding.line}')} {prose(finding.message)} ({about})"
+    if finding.counts and finding.advice:
+        item += f"<br>↳ {prose(finding.advice)}"
+        command = "\n".join(finding.command_lines)
+        if command:
+            item += f" {code(command)}"
+    return item
+
+
+def _is_unchanged(report: Report) -> bool:
     comparison = report.comparison
     if comparison is None or _cautions(report) or any(context.change for context in comparison.contexts):
         return False
-    return all(found.status == "unchanged" for found in report.findings)
+    return all(finding.status == "unchanged" for finding in report.findings)
 
 
-def _table(table: Table) -> str:
-    body = f"{table.header}\n{_fitted(table.rows)}"
-    return _folded(table.fold, body) if table.fold else body
+def _render_table(table: Table) -> str:
+    body = f"{table.header}\n{_join_within_limit(table.rows)}"
+    return _fold(table.fold, body) if table.fold else body
 
 
-def _folded(summary: str, body: str) -> str:
+def _fold(summary: str, body: str) -> str:
     return f"<details><summary>{summary}</summary>\n\n{body}\n\n</details>"
 
 
-def _fitted(lines: Iterable[str]) -> str:
-    """As many whole lines as fit, and a count of the rest."""
-    kept, room, left = [], LIST_BYTES, iter(lines)
-    for line in left:
+def _join_within_limit(lines: Iterable[str]) -> str:
+    """Join as many whole lines as fit in LIST_BYTES, and say how many are left out."""
+    kept = []
+    room = LIST_BYTES
+    remaining = iter(lines)
+    for line in remaining:
         room -= len(line.encode()) + 1
         if room < 0:
-            kept.append(f"\n… and {1 + sum(1 for _ in left):,} more; `--format json` has them all.")
+            left_out = 1 + len(list(remaining))
+            kept.append(f"\n… and {left_out:,} more; `--format json` has them all.")
             break
         kept.append(line)
     return "\n".join(kept)

@@ -11,7 +11,7 @@ _PLAIN_WORD = r"""[("']*(?:(?![a-fA-F]{7})[^\W\d_]+(?:['-][^\W\d_]+)*|\+?\d{1,3}
 
 
 def code(text: str) -> str:
-    """A code span on one line."""
+    """Write text as a code span on one line."""
     text = _one_line(text) or " "
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     pad = " " if len(fence) > 1 else ""
@@ -19,9 +19,19 @@ def code(text: str) -> str:
 
 
 def prose(text: str) -> str:
-    """A sentence in which all but the plain words are code. It must not start a line, where `1.` would be markup."""
-    runs = groupby(_one_line(text).split(), lambda word: bool(re.fullmatch(_PLAIN_WORD, word)))
-    return " ".join(" ".join(words) if is_plain else _code_in_sentence(" ".join(words)) for is_plain, words in runs)
+    """Write a sentence with all but its plain words as code: "ask @me" becomes "ask `@me`".
+
+    It must not start a line, where `1.` would be markup.
+    """
+    parts = []
+    for is_plain, run in groupby(_one_line(text).split(), _is_plain_word):
+        words = " ".join(run)
+        parts.append(words if is_plain else _code_in_sentence(words))
+    return " ".join(parts)
+
+
+def _is_plain_word(word: str) -> bool:
+    return re.fullmatch(_PLAIN_WORD, word) is not None
 
 
 def table_row(*cells: str) -> str:
@@ -30,6 +40,7 @@ def table_row(*cells: str) -> str:
 
 
 def _code_in_sentence(words: str) -> str:
+    """Write words as code, leaving the punctuation after them outside the span."""
     core = words.rstrip(",;:.") or words
     quoted = re.fullmatch("`([^`]+)`", core)
     return code(quoted[1] if quoted else core) + words[len(core) :]

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from promptlint.formats import changes
 from promptlint.formats.markdown_escape import code, prose, table_row
-from promptlint.formats.text import total_of
-from promptlint.model import Context, Piece, Report
+from promptlint.formats.text import format_total
+from promptlint.model import Context, Piece, Report, Section
 from promptlint.model.changes import Comparison, ContextChange, PieceChange, SectionChange
 
 SHOWN_CONTEXTS = 6
-_UNDER = "↳ "
+_SUBROW = "↳ "
 
 
 class Table(NamedTuple):
@@ -20,47 +20,61 @@ class Table(NamedTuple):
 
 
 def context_tables(report: Report) -> list[Table]:
+    """Tabulate each context's total against its budget, and against the base if there is one."""
     if report.comparison is None:
         header = _header("Context", ">Tokens", "Budget")
         ranked = sorted(report.contexts, key=lambda context: (not context.excess, -context.total_tokens))
-        rows = [table_row(code(context.name), total_of(context), _budget(context)) for context in ranked]
+        rows = [table_row(code(context.name), format_total(context), _budget_cell(context)) for context in ranked]
         shown = SHOWN_CONTEXTS
     else:
         header = _header("Context", ">Before", ">After", ">Change", "Budget")
-        now = {context.name: context for context in report.contexts}
-        changed = changes.growth_first(report.comparison)
-        rows = [_context_row(change, now.get(change.name)) for change in changed]
-        shown = min(SHOWN_CONTEXTS, sum(bool(change.change) or not change.compared for change in changed))
-        shown = len(rows) if len(rows) <= SHOWN_CONTEXTS else shown
-    more = "More contexts" if shown else "Contexts"
-    return [Table(header, rows[:shown]), Table(header, rows[shown:], f"{more} ({len(rows) - shown:,})")]
+        by_name = {context.name: context for context in report.contexts}
+        context_changes = changes.growth_first(report.comparison)
+        rows = [_context_row(change, by_name.get(change.name)) for change in context_changes]
+        shown = len(rows)
+        if shown > SHOWN_CONTEXTS:  # then fold those that did not change
+            notable = [change for change in context_changes if change.change or not change.compared]
+            shown = min(SHOWN_CONTEXTS, len(notable))
+    summary = "More contexts" if shown else "Contexts"
+    return [Table(header, rows[:shown]), Table(header, rows[shown:], f"{summary} ({len(rows) - shown:,})")]
 
 
 def change_tables(comparison: Comparison) -> list[Table]:
+    """Tabulate the pieces and sections that changed."""
+    header = _header("What changed", ">Before", ">After", ">Change", "")
+    causes = changes.list_causes(comparison)
+    shown = list(_cause_rows(causes[: changes.SHOWN_PIECES], changes.SHOWN_SECTIONS))
+    everything = list(_cause_rows(causes, None))
+    if everything == shown:
+        return [Table(header, shown)]
+    return [Table(header, shown), Table(header, everything, "Every change")]
+
+
+def _cause_rows(causes: list[changes.Cause], max_sections: int | None) -> Iterator[str]:
     def row(name: str, item: PieceChange | SectionChange, change: str, note: str) -> str:
         return table_row(name, f"{item.before:,}", f"{item.after:,}", change, note)
 
-    def rows(causes: list[changes.Cause], limit: int | None) -> Iterator[str]:
-        for piece, contexts in causes:
-            name = code(changes.label(piece.kind, piece.name, piece.path))
-            notes = prose(changes.piece_note(piece)), f"in {code(changes.some(contexts))}" if contexts else ""
-            yield row(name, piece, f"**{changes.signed(piece.change)}**", ", ".join(filter(None, notes)))
-            sections = changes.telling_sections(piece)
-            for section in sections[:limit]:
-                name, note = changes.section_label(section.trail), changes.section_note(section, piece.path)
-                yield row(_UNDER + code(name), section, changes.signed(section.change), prose(note))
-            if limit and (rest := sections[limit:]):
-                change = changes.signed(sum(section.change for section in rest))
-                yield table_row(f"{_UNDER}{len(rest):,} more", "", "", change, "")
+    for piece, contexts in causes:
+        name = code(changes.piece_label(piece.kind, piece.name, piece.path))
+        notes = [prose(changes.piece_note(piece))]
+        if contexts:
+            notes.append(f"in {code(changes.join_names(contexts))}")
+        yield row(name, piece, f"**{changes.signed(piece.change)}**", ", ".join(filter(None, notes)))
 
-    header = _header("What changed", ">Before", ">After", ">Change", "")
-    causes = changes.causes(comparison)
-    shown, everything = list(rows(causes[: changes.SHOWN_PIECES], changes.SHOWN_SECTIONS)), list(rows(causes, None))
-    return [Table(header, shown), Table(header, everything if everything != shown else [], "Every change")]
+        sections = changes.sections_to_show(piece)
+        shown = sections[:max_sections]
+        for section in shown:
+            name = code(changes.section_label(section.trail))
+            note = prose(changes.section_note(section, piece.path))
+            yield row(_SUBROW + name, section, changes.signed(section.change), note)
+        rest = sections[len(shown) :]
+        if rest:
+            change = changes.signed(sum(section.change for section in rest))
+            yield table_row(f"{_SUBROW}{len(rest):,} more", "", "", change, "")
 
 
 def largest_tables(report: Report) -> list[Table]:
-    """Without a base: where the tokens of the largest context are."""
+    """Tabulate the pieces of the largest context, for a report with no base. The first comes with its sections."""
     if not report.contexts:
         return []
     context = max(report.contexts, key=lambda context: context.total_tokens)
@@ -68,54 +82,66 @@ def largest_tables(report: Report) -> list[Table]:
     def row(name: str, tokens: int) -> str:
         return table_row(name, f"{tokens:,}", f"{tokens / (context.total_tokens or 1):.0%}")
 
-    def rows(pieces: list[Piece], limit: int) -> Iterator[str]:
-        for piece in pieces:
-            yield row(code(changes.label(piece.kind, piece.name, piece.path)), piece.tokens)
-            yield from (row(_UNDER + code(heading), tokens) for tokens, heading in _chapters(piece)[:limit])
-
+    pieces = sorted(context.always, key=lambda piece: -piece.tokens)
+    rows = [row(code(changes.piece_label(piece.kind, piece.name, piece.path)), piece.tokens) for piece in pieces]
+    shown = rows[:1]
+    if pieces:
+        for section in _main_sections(pieces[0])[: changes.SHOWN_SECTIONS]:
+            shown.append(row(_SUBROW + code(section.heading), section.tokens))
+    shown += rows[1 : changes.SHOWN_PIECES]
+    folded = rows[changes.SHOWN_PIECES :]
     header = _header(f"Largest in {code(context.name)}", ">Tokens", ">Share")
-    ranked = sorted(context.always, key=lambda piece: -piece.tokens)
-    first, shown, rest = ranked[:1], ranked[1 : changes.SHOWN_PIECES], ranked[changes.SHOWN_PIECES :]
-    top = [*rows(first, changes.SHOWN_SECTIONS), *rows(shown, 0)]
-    return [Table(header, top), Table(header, list(rows(rest, 0)), f"Smaller parts ({len(rest):,})")]
+    return [Table(header, shown), Table(header, folded, f"Smaller parts ({len(folded):,})")]
 
 
-def _chapters(piece: Piece) -> list[tuple[int, str]]:
-    """The outermost sections, or those below the title, largest first."""
-    headed = [(index, section) for index, section in enumerate(piece.sections) if section.heading]
-    tops = [index for index, section in headed if section.parent is None]
-    parent = tops[0] if len(tops) == 1 else None
-    return sorted(
-        ((section.tokens, section.heading) for _, section in headed if section.parent == parent), reverse=True
-    )
+def _main_sections(piece: Piece) -> list[Section]:
+    """List the outermost headed sections or, if there is only one, those directly below it. Largest first."""
+    outermost = [index for index, section in enumerate(piece.sections) if section.heading and section.parent is None]
+    parent = outermost[0] if len(outermost) == 1 else None
+    sections = [section for section in piece.sections if section.heading and section.parent == parent]
+    return sorted(sections, key=lambda section: (section.tokens, section.heading), reverse=True)
 
 
 def _header(*titles: str) -> str:
-    """A title that starts with > is that of a column of figures."""
-    rule = ("--:" if title.startswith(">") else ":--" for title in titles)
-    return f"{table_row(*(title.removeprefix('>') for title in titles))}\n{table_row(*rule)}"
+    """Write a table's first two lines. A title that starts with ">" is that of a right-aligned column."""
+    names = [title.removeprefix(">") for title in titles]
+    alignments = ["--:" if title.startswith(">") else ":--" for title in titles]
+    return f"{table_row(*names)}\n{table_row(*alignments)}"
 
 
 def _context_row(change: ContextChange, context: Context | None) -> str:
-    name = code(change.name) + (f" (was {code(change.old_name)})" if change.old_name else "")
-    amount = f"**{changes.signed(change.change)}**" if change.change else "0"
-    if not change.compared:
-        amount = changes.NOT_COMPARED
-    if change.change and change.before and change.after:
-        amount += f" ({change.change / change.before:+,.1%})"
-    if change.deferred:
-        amount += f"<br>{change.deferred:,} moved to on-demand"
+    """Write the row of a context. `context` is None if the report no longer has it."""
+    name = code(change.name)
+    if change.old_name:
+        name += f" (was {code(change.old_name)})"
     before = "new" if change.before is None else f"{change.before:,}"
     if context:
-        after = total_of(context)
+        after = format_total(context)
     elif not change.compared:
         after = "unknown"
+    elif change.after is None:
+        after = "gone"
     else:
-        after = "gone" if change.after is None else f"{change.after:,}"
-    return table_row(name, before, after, amount, _budget(context) if context else "")
+        after = f"{change.after:,}"
+    budget = _budget_cell(context) if context else ""
+    return table_row(name, before, after, _change_cell(change), budget)
 
 
-def _budget(context: Context) -> str:
+def _change_cell(change: ContextChange) -> str:
+    if not change.compared:
+        cell = changes.NOT_COMPARED
+    elif not change.change:
+        cell = "0"
+    else:
+        cell = f"**{changes.signed(change.change)}**"
+        if change.before and change.after:
+            cell += f" ({change.change / change.before:+,.1%})"
+    if change.deferred:
+        cell += f"<br>{change.deferred:,} moved to on-demand"
+    return cell
+
+
+def _budget_cell(context: Context) -> str:
     if context.budget is None:
         return ""
     return f"{context.budget:,}, **over by {context.excess:,}**" if context.excess else f"{context.budget:,}"

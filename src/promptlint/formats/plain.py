@@ -7,26 +7,32 @@ from click import unstyle
 
 
 def plain(text: str) -> str:
-    """One line, with control characters shown as escapes and nothing that a CI runner takes for a command."""
+    """Make text safe to print as one line: escape control characters, and what a CI runner takes for a command."""
     if not text.isprintable():
-        text = "".join(_visible(character) for character in text)
+        text = "".join(_escape_if_invisible(character) for character in text)
     text = text.replace("##[", "#\\#[").replace("##vso[", "#\\#vso[")
-    return "\\" + text if text.lstrip().startswith("::") else text
+    if text.lstrip().startswith("::"):
+        return "\\" + text
+    return text
 
 
 def plain_lines(text: str) -> str:
-    """For a patch or a prompt shown on a terminal: tabs and line ends stay."""
-    return "".join(character if character in "\t\r\n" else _visible(character) for character in text)
+    """Escape control characters in a patch or a prompt that is shown on a terminal. Tabs and line ends stay."""
+    return "".join(character if character in "\t\r\n" else _escape_if_invisible(character) for character in text)
 
 
-def _visible(character: str) -> str:
+def _escape_if_invisible(character: str) -> str:
     is_harmless = character.isprintable() or unicodedata.category(character) == "Zs" or character in "\u200c\u200d"
     return character if is_harmless else ascii(character)[1:-1]
 
 
-def shortened(label: str, most: int) -> str:
-    """Plain, and without its middle if it is too long: the end of a path says the most."""
-    return plain(label if len(label) <= most else f"{label[: most // 4]}…{label[-most * 3 // 4 + 1 :]}")
+def shorten(label: str, max_length: int) -> str:
+    """Make a label safe to print, and cut out its middle if it is too long: the end of a path says the most."""
+    if len(label) > max_length:
+        start = label[: max_length // 4]
+        end = label[-max_length * 3 // 4 + 1 :]
+        label = f"{start}…{end}"
+    return plain(label)
 
 
 def plural(count: int, noun: str) -> str:
@@ -34,16 +40,19 @@ def plural(count: int, noun: str) -> str:
 
 
 def columns(rows: Sequence[Sequence[str]], align: str) -> list[str]:
-    """Rows of styled cells, each column aligned by its `<` or `>`."""
+    """Lay out rows of styled cells. `align` has a character for each column: "<>" is left, then right."""
     widths = [max(_width(row[column]) for row in rows) for column in range(len(align))]
 
-    def padded(cell: str, width: int, side: str) -> str:
+    def pad(cell: str, width: int, side: str) -> str:
         gap = " " * (width - _width(cell))
         return gap + cell if side == ">" else cell + gap
 
-    return ["   ".join(map(padded, row, widths, align)).rstrip() for row in rows]
+    return ["   ".join(map(pad, row, widths, align)).rstrip() for row in rows]
 
 
 def _width(cell: str) -> int:
+    """Count the columns that a cell takes on a terminal. Chinese characters, for example, take two."""
     text = unstyle(cell)
-    return len(text) + (0 if text.isascii() else sum(unicodedata.east_asian_width(c) in "WF" for c in text))
+    if text.isascii():
+        return len(text)
+    return len(text) + sum(unicodedata.east_asian_width(character) in "WF" for character in text)

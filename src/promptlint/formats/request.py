@@ -8,7 +8,7 @@ from click import style
 from promptlint.formats.breakdown import BAR_WIDTH
 from promptlint.formats.json import finding_as_dict
 from promptlint.formats.plain import columns, plain
-from promptlint.formats.text import finding_lines, note_lines
+from promptlint.formats.text import finding_lines, join_blocks, note_lines
 from promptlint.model import Finding
 from promptlint.stats.edits import Clearing
 from promptlint.stats.summary import ContextStats, Measured
@@ -21,30 +21,36 @@ def render_json(measured: Measured, findings: Sequence[Finding]) -> str:
 
 def render_text(measured: Measured, findings: Sequence[Finding], *, price: bool, everything: bool) -> str:
     stats = measured.stats
-    components = [(*_figures(c.tokens, stats), _bar(c.tokens, stats), c.label) for c in stats.components]
-    largest = [(*_figures(i.tokens, stats), plain(i.label[:60]), style(i.where, dim=True)) for i in stats.largest]
-    blocks = [
-        [*_heading(measured), *([_price(stats)] if price else [])],
-        columns(components, ">><<"),
-        [style("Largest items", bold=True), *columns(largest, ">><<")] if largest else [],
-        [style("Context editing", bold=True), *map(_clearing, stats.clearings)] if stats.clearings else [],
-        [line for finding in findings for line in finding_lines(finding)],
-        [*note_lines(stats.notes, everything), f"Tokenizer: {stats.estimate_method}."],
-    ]
-    return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
+    heading = list(_heading_lines(measured))
+    if price:
+        heading.append(_price_line(stats))
+    components = [(*_figures(part.tokens, stats), _bar(part.tokens, stats), part.label) for part in stats.components]
+    blocks = [heading, columns(components, ">><<")]
+    if stats.largest:
+        rows = [
+            (*_figures(item.tokens, stats), plain(item.label[:60]), style(item.where, dim=True))
+            for item in stats.largest
+        ]
+        blocks.append([style("Largest items", bold=True), *columns(rows, ">><<")])
+    if stats.clearings:
+        lines = [_clearing_line(clearing) for clearing in stats.clearings]
+        blocks.append([style("Context editing", bold=True), *lines])
+    blocks.append([line for finding in findings for line in finding_lines(finding)])
+    blocks.append([*note_lines(stats.notes, everything), f"Tokenizer: {stats.estimate_method}."])
+    return join_blocks(blocks)
 
 
-def _heading(measured: Measured) -> Iterator[str]:
+def _heading_lines(measured: Measured) -> Iterator[str]:
     stats = measured.stats
     left = measured.uncleared_tokens
     edited = f", or {left:,} after its context edits" if left != stats.total_tokens else ""
     yield f"{style(plain(stats.model or 'Unnamed model'), bold=True)}: {stats.total_tokens:,} input tokens{edited}"
-    yield _room(measured)
+    yield _room_line(measured)
     if stats.observed_prompt_tokens or stats.observed_completion_tokens is not None:
-        yield _reported(measured)
+        yield _usage_line(measured)
 
 
-def _room(measured: Measured) -> str:
+def _room_line(measured: Measured) -> str:
     window, reserved = measured.stats.context_window, measured.request.max_output_tokens
     if window is None:
         return "  Room left: unknown; name the model with --model, or give its window under `models` in the config"
@@ -55,19 +61,22 @@ def _room(measured: Measured) -> str:
     return f"  Room left: {room:,} of {window:,}{answer}"
 
 
-def _reported(measured: Measured) -> str:
-    usage, figures, gap = measured.usage, [], ""
+def _usage_line(measured: Measured) -> str:
+    """Set the usage that the response reported beside our own count."""
+    usage = measured.usage
+    figures = []
+    remark = ""
     if usage.prompt_tokens:
         cached = f" ({usage.cached_tokens:,} from the cache)" if usage.cached_tokens else ""
         figures.append(f"{usage.prompt_tokens:,} input tokens{cached}")
         error = measured.uncleared_tokens / usage.prompt_tokens - 1
-        gap = ", after compaction" if measured.compacts else f"; the count is off by {error:+.1%}"
+        remark = ", after compaction" if measured.compacts else f"; the count is off by {error:+.1%}"
     if usage.completion_tokens is not None:
         figures.append(f"{usage.completion_tokens:,} output tokens")
-    return f"  Reported: {' and '.join(figures)}{gap}"
+    return f"  Reported: {' and '.join(figures)}{remark}"
 
 
-def _price(stats: ContextStats) -> str:
+def _price_line(stats: ContextStats) -> str:
     if stats.price is None:
         return "  1,000 requests: unknown for this model"
     uncached, cached = stats.price
@@ -82,11 +91,13 @@ def _bar(tokens: int, stats: ContextStats) -> str:
     return style("█" * round(BAR_WIDTH * tokens / max(1, stats.total_tokens)), fg="cyan")
 
 
-def _clearing(clearing: Clearing) -> str:
+def _clearing_line(clearing: Clearing) -> str:
     if not clearing.tokens:
         return f"  {clearing.edit} has nothing to clear"
     if not clearing.configured:
         verb = "is not set, and could save"
+    elif clearing.applies:
+        verb = "clears"
     else:
-        verb = "clears" if clearing.applies else "is not triggered yet, and would clear"
+        verb = "is not triggered yet, and would clear"
     return f"  {clearing.edit} {verb} {clearing.tokens:,} tokens: {clearing.description}"

@@ -5,13 +5,16 @@ from collections.abc import Iterator, Sequence
 
 from click import style
 
-from promptlint.formats.plain import columns, plain, plural, shortened
+from promptlint.formats.changes import NOT_COMPARED, change_lines, name_gaps, signed
+from promptlint.formats.plain import columns, plain, plural, shorten
 from promptlint.linter.wording import format_tokens
 from promptlint.model import Context, Finding, Report
+from promptlint.model.changes import Comparison
 
 MAX_APPS = 5
 MAX_FINDINGS = 12
 MAX_NOTES = 4
+MAX_UNCOUNTED = 3
 MAX_NAME = 60
 _NOTHING_FOUND = (
     "No prompts found: looked for CLAUDE.md, AGENTS.md and other agents' instructions, rules and skills, "
@@ -20,22 +23,30 @@ _NOTHING_FOUND = (
 
 
 def render(report: Report, *, everything: bool = False) -> str:
+    """Render a report for a terminal. Long lists are cut short, unless `everything` is asked for."""
     if is_empty(report):
         return nothing_found(report, everything)
-    relevant = [found for found in report.findings if found.counts or (everything and found.status == "unchanged")]
-    shown = relevant if everything else _most_useful(relevant)
+    if everything:
+        relevant = [finding for finding in report.findings if finding.status != "fixed"]
+        shown = relevant
+    else:
+        relevant = [finding for finding in report.findings if finding.counts]
+        shown = _choose_findings(relevant)
+    shown_messages = {finding.message for finding in shown}
+    notes = _uncounted_notes(report.contexts) + list(report.notes)
+    notes = [note for note in notes if note not in shown_messages]
+
     blocks = [list(_totals(report, everything))]
     if report.comparison:
-        from promptlint.formats.changes import change_lines
-
-        blocks.append(change_lines(report))
+        blocks.append(change_lines(report.comparison))
     blocks.append([line for finding in shown for line in finding_lines(finding)])
-    if left_out := Counter(f.rule for f in relevant) - Counter(f.rule for f in shown):
-        kinds = ", ".join(f"{count} {rule}" for rule, count in left_out.most_common())
-        blocks.append([f"And {left_out.total():,} more, which --all lists: {kinds}"])
-    said = {finding.message for finding in shown}
-    notes = [note for note in (*uncounted(report.contexts), *report.notes) if note not in said]
+    blocks.append(_left_out_lines(relevant, shown))
     blocks.append([*note_lines(notes, everything), _summary(report)])
+    return join_blocks(blocks)
+
+
+def join_blocks(blocks: Sequence[Sequence[str]]) -> str:
+    """Join blocks of lines, with a blank line between them. An empty block is left out."""
     return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
 
 
@@ -52,11 +63,13 @@ def finding_lines(finding: Finding) -> Iterator[str]:
     label = style(f"{finding.severity}[{finding.rule}]", fg=colour, bold=True)
     status = f" ({finding.status})" if finding.status else ""
     yield f"{style(f'{plain(finding.path)}:{finding.line}', bold=True)}: {label} {plain(finding.message)}{status}"
-    for number, line in enumerate(finding.help.split("\n") if finding.help else ()):
-        yield f"        {plain(line)}" if number else f"  {style('help:', fg='cyan')} {plain(line)}"
+    if finding.help:
+        yield f"  {style('help:', fg='cyan')} {plain(finding.advice)}"
+    for line in finding.command_lines:
+        yield f"        {plain(line)}"
 
 
-def total_of(context: Context) -> str:
+def format_total(context: Context) -> str:
     return format_tokens(context.total_tokens, context.partial)
 
 
@@ -66,69 +79,108 @@ def note_lines(notes: Sequence[str], everything: bool) -> list[str]:
     return [style(f"note: {plain(note)}", dim=True) for note in notes]
 
 
-def uncounted(contexts: Sequence[Context]) -> list[str]:
-    """An app says so itself, with "at least"."""
+def _uncounted_notes(contexts: Sequence[Context]) -> list[str]:
+    """Say what the agents load that cannot be counted. An app needs no note: its total reads "at least"."""
     agents = [context for context in contexts if context.kind == "agent"]
-    things = list(dict.fromkeys(thing for agent in agents for thing in agent.uncounted))
-    more = f", and {len(things) - 3} more that `promptlint show` lists" if len(things) > 3 else ""
-    return [f"not counted: {', '.join(things[:3])}{more}"] if things else []
+    names = list(dict.fromkeys(name for agent in agents for name in agent.uncounted))
+    if not names:
+        return []
+    note = f"not counted: {', '.join(names[:MAX_UNCOUNTED])}"
+    if len(names) > MAX_UNCOUNTED:
+        note += f", and {len(names) - MAX_UNCOUNTED} more that `promptlint show` lists"
+    return [note]
 
 
-def _most_useful(findings: Sequence[Finding]) -> list[Finding]:
-    """The worst few, making room for the worst of each rule."""
-    firsts = {finding.rule: index for index, finding in reversed(list(enumerate(findings)))}
-    others = [index for index in range(len(findings)) if index != firsts[findings[index].rule]]
-    return [findings[index] for index in sorted([*firsts.values(), *others[: max(0, MAX_FINDINGS - len(firsts))]])]
+def _choose_findings(findings: Sequence[Finding]) -> list[Finding]:
+    """Keep the worst finding of each rule, and then the worst of the others up to MAX_FINDINGS."""
+    room = MAX_FINDINGS - len({finding.rule for finding in findings})
+    seen_rules = set()
+    chosen = []
+    for finding in findings:
+        if finding.rule not in seen_rules:
+            seen_rules.add(finding.rule)
+            chosen.append(finding)
+        elif room > 0:
+            room -= 1
+            chosen.append(finding)
+    return chosen
+
+
+def _left_out_lines(findings: Sequence[Finding], shown: Sequence[Finding]) -> list[str]:
+    left_out = Counter(finding.rule for finding in findings) - Counter(finding.rule for finding in shown)
+    if not left_out:
+        return []
+    by_rule = ", ".join(f"{count} {rule}" for rule, count in left_out.most_common())
+    return [f"And {left_out.total():,} more, which --all lists: {by_rule}"]
 
 
 def _totals(report: Report, everything: bool) -> Iterator[str]:
-    apps = [context for context in report.contexts if context.kind == "app"]
-    unlisted = [] if everything else [app for app in apps[MAX_APPS:] if not app.excess and not _change(app)]
-    hidden = set(unlisted)
-    against_base = report.comparison is not None
-    head = ["Always loaded", *(["before", "tokens", "change"] if against_base else ["tokens"]), "budget", ""]
-    rows = [[style(cell, bold=True) if cell else "" for cell in head]]
-    changes = report.comparison.contexts if report.comparison else ()
-    unknown = {change.name for change in changes if not change.compared}
-    listed = [context for context in report.contexts if context not in hidden]
-    rows += [_row(context, against_base, compared=context.name not in unknown) for context in listed]
+    hidden = set()
+    if not everything:
+        apps = [context for context in report.contexts if context.kind == "app"]
+        hidden = {app for app in apps[MAX_APPS:] if not app.excess and not _growth(app)}
     if report.contexts:
-        yield from columns(rows, "<" + ">" * (len(head) - 2) + "<")
-    if unlisted:
-        yield f"  and {plural(len(unlisted), 'smaller app context')}, which `promptlint show` lists"
+        yield from _totals_table([context for context in report.contexts if context not in hidden], report.comparison)
+    if hidden:
+        yield f"  and {plural(len(hidden), 'smaller app context')}, which `promptlint show` lists"
     if report.other_skills and not report.contexts:
         yield f"Nothing is always loaded: {plural(len(report.other_skills), 'skill')} load only once installed."
 
 
-def _row(context: Context, against_base: bool, *, compared: bool) -> list[str]:
-    figures = [total_of(context)]
-    if against_base:
-        change = f"{_change(context):+,}" if _change(context) else "0"
-        figures = [f"{context.base_tokens or 0:,}", *figures, change if compared else "not compared"]
-    remarks = [style(f"over by {context.excess:,}", fg="red")] if context.excess else []
-    if local := sum(piece.tokens for piece in context.always if piece.local):
-        remarks.append(f"{local:,} in files that git ignores")
+def _totals_table(contexts: Sequence[Context], comparison: Comparison | None) -> list[str]:
+    titles = ["Always loaded", "tokens", "budget"]
+    not_compared = set()
+    if comparison:
+        titles = ["Always loaded", "before", "tokens", "change", "budget"]
+        not_compared = {change.name for change in comparison.contexts if not change.compared}
+    rows = [[style(title, bold=True) for title in titles] + [""]]
+    for context in contexts:
+        figures = [format_total(context)]
+        if comparison:
+            change = NOT_COMPARED if context.name in not_compared else signed(_growth(context))
+            figures = [f"{context.base_tokens or 0:,}", format_total(context), change]
+        rows.append([f"  {shorten(context.name, MAX_NAME)}", *figures, f"{context.budget:,}", _remarks(context)])
+    return columns(rows, "<" + ">" * (len(titles) - 1) + "<")
+
+
+def _remarks(context: Context) -> str:
+    remarks = []
+    if context.excess:
+        remarks.append(style(f"over by {context.excess:,}", fg="red"))
+    local_tokens = sum(piece.tokens for piece in context.always if piece.local)
+    if local_tokens:
+        remarks.append(f"{local_tokens:,} in files that git ignores")
     if context.from_documentation:
         remarks.append(style("from its documentation", dim=True))
-    return [f"  {shortened(context.name, MAX_NAME)}", *figures, f"{context.budget:,}", ", ".join(remarks)]
+    return ", ".join(remarks)
 
 
-def _change(context: Context) -> int:
-    return 0 if context.base_tokens is None else context.total_tokens - context.base_tokens
+def _growth(context: Context) -> int:
+    if context.base_tokens is None:
+        return 0
+    return context.total_tokens - context.base_tokens
 
 
 def _summary(report: Report) -> str:
-    statuses = Counter(finding.status for finding in report.findings)
+    """Write the last line, such as "1 error, 2 warnings. --fix repairs 1. Tokenizer: estimate."."""
     counted = [finding for finding in report.findings if finding.counts]
-    severities = Counter(finding.severity for finding in counted)
-    verdict = ", ".join(plural(severities[level], level) for level in ("error", "warning") if severities[level])
+    verdict = ", ".join(count_by_severity(counted))
     if report.comparison:
         verdict = f"{verdict} new or worse" if verdict else "No new findings"
-        verdict += "".join(f", {statuses[status]:,} {status}" for status in ("unchanged", "fixed") if statuses[status])
+        statuses = Counter(finding.status for finding in report.findings)
+        for status in ("unchanged", "fixed"):
+            if statuses[status]:
+                verdict += f", {statuses[status]:,} {status}"
         if report.comparison.gaps:
-            from promptlint.formats.changes import not_compared
-
-            verdict += f"; not compared: {plain(not_compared(report.comparison))}"
+            verdict += f"; not compared: {plain(name_gaps(report.comparison))}"
+    summary = style(verdict or "No findings", bold=True) + "."
     fixable = sum(bool(finding.edits) for finding in counted)
-    fixing = f" --fix repairs {fixable:,}." if fixable else ""
-    return f"{style(verdict or 'No findings', bold=True)}.{fixing} Tokenizer: {report.tokenizer}."
+    if fixable:
+        summary += f" --fix repairs {fixable:,}."
+    return f"{summary} Tokenizer: {report.tokenizer}."
+
+
+def count_by_severity(findings: Sequence[Finding]) -> list[str]:
+    """Count findings in words, as in ["1 error", "2 warnings"]. A severity with none is left out."""
+    counts = Counter(finding.severity for finding in findings)
+    return [plural(counts[severity], severity) for severity in ("error", "warning") if counts[severity]]

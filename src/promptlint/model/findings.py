@@ -43,9 +43,9 @@ class Finding:
         return self.help.partition("\n")[0]
 
     @property
-    def command(self) -> str:
-        """The command that does it, if any: the rest of `help`. A plugin may give several, one on each line."""
-        return self.help.partition("\n")[2]
+    def command_lines(self) -> list[str]:
+        """The command that does it, if any: the other lines of `help`. Only a plugin gives more than one."""
+        return self.help.split("\n")[1:]
 
     @property
     def counts(self) -> bool:

@@ -5,16 +5,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from promptlint.formats.plain import plain
-from promptlint.model import Context, Piece, Report, Section
+from promptlint.model import Context, Finding, Piece, Report, Section
 from promptlint.model.changes import PieceChange
 
 _FILES = ("instructions", "import", "rule")
 _LISTINGS = {"skills": "Skill listing", "tools": "Subagent and tool listing"}
-_LATER = {"skill": "Skills", "command": "Commands", "subagent": "Subagents", "tool": "Deferred tools"}
+_DEFERRED = {"skill": "Skills", "command": "Commands", "subagent": "Subagents", "tool": "Deferred tools"}
 
 
 class Node(NamedTuple):
-    """report.js reads these fields by position."""
+    """A tile of the map. report.js reads these fields by position."""
 
     name: str
     tokens: int
@@ -46,25 +46,27 @@ class Maps:
             for piece in context.pieces
         }
 
-    def always(self, context: Context) -> int:
+    def add_always_loaded(self, context: Context) -> int:
+        """Add the tree of what a context always loads, and return the index of its root."""
         groups: dict[tuple[str, str], list[int]] = defaultdict(list)
-        for piece, name in _named(context.always):
-            title = _LISTINGS.get(piece.component, "Rule listing") if piece.kind == "listing" else ""
-            groups["Tools" if piece.kind == "tool" else title, piece.component].append(
-                self._piece(piece, name, context.name)
-            )
+        for piece, name in _with_short_names(context.always):
+            groups[_group_title(piece), piece.component].append(self._add_piece(piece, name, context.name))
         children: list[int] = []
         for (title, colour), members in groups.items():
-            children += [self._group(title, colour, members)] if title else members
-        return self._group(context.name, "", children, self._totals.get(context.name, 0))
+            if title:
+                children.append(self._add_group(title, colour, members))
+            else:
+                children += members
+        return self._add_group(context.name, "", children, self._totals.get(context.name, 0))
 
-    def later(self, context: str, pieces: Iterable[Piece]) -> int:
-        """What loads on a condition or on demand."""
+    def add_deferred(self, context: str, pieces: Iterable[Piece]) -> int:
+        """Add the tree of what loads on a condition or on demand, and return the index of its root."""
         groups: dict[str, list[int]] = defaultdict(list)
-        for piece, name in _named([piece for piece in pieces if piece.load != "always"]):
-            title = "With matching files" if piece.load == "conditional" else _LATER.get(piece.kind, "On request")
-            groups[title].append(self._piece(piece, name, context))
-        return self._group(context, "", [self._group(title, "later", members) for title, members in groups.items()])
+        for piece, name in _with_short_names([piece for piece in pieces if piece.load != "always"]):
+            title = "With matching files" if piece.load == "conditional" else _DEFERRED.get(piece.kind, "On request")
+            groups[title].append(self._add_piece(piece, name, context))
+        children = [self._add_group(title, "later", members) for title, members in groups.items()]
+        return self._add_group(context, "", children)
 
     def _add(self, node: Node) -> int:
         node = node._replace(name=plain(node.name), place=plain(node.place), note=plain(node.note))
@@ -73,68 +75,112 @@ class Maps:
             self.nodes.append(node)
         return self._numbers[node]
 
-    def _ranked(self, numbers: Iterable[int]) -> tuple[int, ...]:
-        return tuple(sorted((n for n in numbers if self.nodes[n].tokens), key=lambda n: -self.nodes[n].tokens))
+    def _largest_first(self, numbers: Iterable[int]) -> tuple[int, ...]:
+        with_tokens = [number for number in numbers if self.nodes[number].tokens]
+        return tuple(sorted(with_tokens, key=lambda number: -self.nodes[number].tokens))
 
-    def _group(self, name: str, colour: str, members: list[int], change: int = 0) -> int:
+    def _add_group(self, name: str, colour: str, members: list[int], change: int = 0) -> int:
         tokens = sum(self.nodes[number].tokens for number in members)
-        return self._add(Node(name, tokens, colour, self._ranked(members), change=change))
+        return self._add(Node(name, tokens, colour, self._largest_first(members), change=change))
 
-    def _piece(self, piece: Piece, name: str, context: str) -> int:
-        always = piece.load == "always"
-        colour = piece.component if always else "later"
-        change = self._changes.get((context, piece.kind, piece.name, piece.path, piece.line)) if always else None
-        sections = () if piece.kind in ("listing", "tool") else piece.sections
-        changes = _section_changes(sections, change)
-        findings = self._place_findings(piece, sections, context)
-        below: dict[int | None, list[int]] = defaultdict(list)
-        for index, section in reversed(list(enumerate(sections))):
-            movable = always and section.advice == "move"
-            node = Node(  # a row of = above a banner heading is part of it, and would fill the tile
-                section.heading.strip("= ") or "(no heading)",
-                section.tokens,
-                colour,
-                self._filled(below[index], section.tokens, "(opening text)", colour),
-                _place(piece.path, section.line, section.end_line),
-                f"Could load on demand: {section.reason}." if movable else "",
-                changes[index],
-                movable,
-                tuple(findings[index]),
-            )
-            below[section.parent].append(self._add(node))
-        top, marks = below[None], findings[None]
-        if len(top) == 1 and not (only := self.nodes[top[0]]).movable:  # a title over the whole file is no level
-            top, marks = list(only.children), [*marks, *only.findings]
-        children = self._filled(top, piece.tokens, "(wrapper)", colour)
-        place = _place(piece.path, piece.line, piece.end_line)
-        difference = change.change if change else 0
-        return self._add(
-            Node(name, piece.tokens, colour, children, place, _note(piece), difference, findings=tuple(marks))
+    def _add_piece(self, piece: Piece, name: str, context: str) -> int:
+        colour = "later"
+        change = None
+        if piece.load == "always":
+            colour = piece.component
+            change = self._changes.get((context, piece.kind, piece.name, piece.path, piece.line))
+        findings = self._place_findings(piece, context)
+        children = self._add_sections(piece, colour, _section_changes(piece.sections, change), findings)
+        own_findings = findings[None]
+        if len(children) == 1 and not self.nodes[children[0]].movable:
+            # A tile for a section that is the whole file would only repeat the file's.
+            only = self.nodes[children[0]]
+            children = list(only.children)
+            own_findings += only.findings
+        node = Node(
+            name=name,
+            tokens=piece.tokens,
+            colour=colour,
+            children=self._add_remainder(children, piece.tokens, "(wrapper)", colour),
+            place=_format_location(piece.path, piece.line, piece.end_line),
+            note=_note(piece),
+            change=change.change if change else 0,
+            findings=tuple(own_findings),
         )
+        return self._add(node)
 
-    def _filled(self, children: list[int], tokens: int, rest: str, colour: str) -> tuple[int, ...]:
-        """The children, and one more for the tokens that none of them holds."""
+    def _add_sections(
+        self, piece: Piece, colour: str, changes: Counter[int], findings: dict[int | None, list[int]]
+    ) -> list[int]:
+        """Add a node for each section, innermost first, and return those of the outermost."""
+        children: dict[int | None, list[int]] = defaultdict(list)
+        for index, section in reversed(list(enumerate(piece.sections))):
+            movable = piece.load == "always" and section.advice == "move"
+            node = Node(
+                # A row of = above a banner heading is part of it, and would fill the tile.
+                name=section.heading.strip("= ") or "(no heading)",
+                tokens=section.tokens,
+                colour=colour,
+                children=self._add_remainder(children[index], section.tokens, "(opening text)", colour),
+                place=_format_location(piece.path, section.line, section.end_line),
+                note=f"Could load on demand: {section.reason}." if movable else "",
+                change=changes[index],
+                movable=movable,
+                findings=tuple(findings[index]),
+            )
+            children[section.parent].append(self._add(node))
+        return children[None]
+
+    def _add_remainder(self, children: list[int], tokens: int, name: str, colour: str) -> tuple[int, ...]:
+        """Return the children, with one more for the tokens that none of them holds."""
         if not children:
             return ()
         left = tokens - sum(self.nodes[number].tokens for number in children)
-        return self._ranked([*children, self._add(Node(rest, left, colour))])
+        return self._largest_first([*children, self._add(Node(name, left, colour))])
 
-    def _place_findings(self, piece: Piece, sections: Sequence[Section], context: str) -> dict[int | None, list[int]]:
-        """Findings by the innermost section that holds them; under None, those about the piece as a whole."""
+    def _place_findings(self, piece: Piece, context: str) -> dict[int | None, list[int]]:
+        """Group findings by the innermost section that holds them. Those about the whole piece are under None."""
         placed: dict[int | None, list[int]] = defaultdict(list)
-        # Line 1 stands for the whole file, though a body starts below its frontmatter and a listing is only that.
-        first = {"listing": max(piece.line, 2), "tool": piece.line, "system_prompt": piece.line}.get(piece.kind, 1)
+        first_line = _first_line_with_findings(piece)
         for number in self._open_findings.get(piece.path, ()):
-            found = self._findings[number]
-            if first <= found.line <= piece.end_line and (not found.contexts or context in found.contexts):
-                last = max(found.line, found.end_line)
-                holders = [at for at, part in enumerate(sections) if part.line <= found.line and last <= part.end_line]
-                placed[holders[-1] if holders and last > piece.line else None].append(number)
+            finding = self._findings[number]
+            is_in_context = not finding.contexts or context in finding.contexts
+            if is_in_context and first_line <= finding.line <= piece.end_line:
+                placed[_innermost_section(piece, finding)].append(number)
         return placed
 
 
-def _named(pieces: Sequence[Piece]) -> Iterator[tuple[Piece, str]]:
-    """A tile is narrow, so a path is cut to the shortest ending that tells it from the others."""
+def _group_title(piece: Piece) -> str:
+    """Name the tile that holds an always-loaded piece, or return "" if it stands alone."""
+    if piece.kind == "tool":
+        return "Tools"
+    if piece.kind == "listing":
+        return _LISTINGS.get(piece.component, "Rule listing")
+    return ""
+
+
+def _first_line_with_findings(piece: Piece) -> int:
+    """A finding on line 1 is about the whole file, so it belongs to the body, and not to the listing."""
+    if piece.kind == "listing":
+        return max(piece.line, 2)
+    if piece.kind in ("tool", "system_prompt"):
+        return piece.line
+    return 1
+
+
+def _innermost_section(piece: Piece, finding: Finding) -> int | None:
+    last_line = max(finding.line, finding.end_line)
+    if last_line <= piece.line:
+        return None
+    innermost = None
+    for index, section in enumerate(piece.sections):
+        if section.line <= finding.line and last_line <= section.end_line:
+            innermost = index
+    return innermost
+
+
+def _with_short_names(pieces: Sequence[Piece]) -> Iterator[tuple[Piece, str]]:
+    """Yield each piece with the shortest ending of its path that tells it from the others, since a tile is narrow."""
 
     def endings(piece: Piece) -> list[str]:
         parts = piece.path.split("/") if piece.kind in _FILES else [piece.name]
@@ -149,7 +195,7 @@ def _named(pieces: Sequence[Piece]) -> Iterator[tuple[Piece, str]]:
 
 
 def _section_changes(sections: Sequence[Section], piece: PieceChange | None) -> Counter[int]:
-    """Each section's change with its subsections, those that are gone included."""
+    """Add up each section's change with its subsections, those that are gone included."""
     totals: Counter[int] = Counter()
     if piece is None:
         return totals
@@ -165,7 +211,7 @@ def _section_changes(sections: Sequence[Section], piece: PieceChange | None) -> 
     return totals
 
 
-def _place(path: str, line: int, end_line: int) -> str:
+def _format_location(path: str, line: int, end_line: int) -> str:
     return f"{path}:{line}" + (f"–{end_line}" if end_line > line else "")
 
 

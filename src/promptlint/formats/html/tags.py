@@ -10,11 +10,12 @@ class Markup(str):
 
 
 def join(*children: str) -> Markup:
+    """Join strings, escaping each that is not Markup already."""
     return Markup("".join(child if isinstance(child, Markup) else escape(plain(child)) for child in children))
 
 
 def tag(name: str, *children: str, **attributes: object) -> Markup:
-    """`name` may end in classes: "td.number.quiet". An attribute's `_` is written `-`."""
+    """Build an element: tag("td.number", "5", data_map=1) is <td data-map="1" class="number">5</td>."""
     name, *classes = name.split(".")
     if classes:
         attributes["class"] = " ".join(classes)

@@ -4,18 +4,18 @@ from collections.abc import Sequence
 
 from promptlint.formats.changes import (
     NOT_COMPARED,
-    causes,
-    label,
-    loosenings,
+    join_names,
+    list_causes,
+    loosening_sentences,
+    piece_label,
     piece_note,
     section_label,
     section_note,
+    sections_to_show,
     signed,
-    some,
-    telling_sections,
 )
 from promptlint.formats.html.tags import Markup, section, table, tag
-from promptlint.formats.text import total_of
+from promptlint.formats.text import format_total
 from promptlint.model import COMPONENTS, Context
 from promptlint.model.changes import Comparison, ContextChange, PieceChange, SectionChange
 
@@ -23,7 +23,7 @@ _FILTER_FROM = 10  # contexts
 
 
 def contexts_table(contexts: Sequence[Context], comparison: Comparison | None, other_skills: int) -> Markup:
-    """A row's `data-map` is its position, which is also that of its map. The other skills come last."""
+    """Tabulate each context against its budget, and last the other skills. A row's `data-map` is its map's index."""
     if not contexts and not other_skills:
         return Markup()
     changes = {change.name: change for change in comparison.contexts} if comparison else {}
@@ -31,10 +31,10 @@ def contexts_table(contexts: Sequence[Context], comparison: Comparison | None, o
     rows = [
         tag(
             "tr",
-            _name(context.name, context.model),
+            _name_cell(context.name, context.model),
             tag("td.gauge.wide", _gauge(context, scale)),
-            tag("td.number.total", total_of(context)),
-            _change(changes.get(context.name)) if comparison else "",
+            tag("td.number.total", format_total(context)),
+            _change_cell(changes.get(context.name)) if comparison else "",
             tag("td.number.wide", "" if context.budget is None else f"{context.budget:,}"),
             tag("td.number", _room(context)),
             data_map=position,
@@ -43,12 +43,12 @@ def contexts_table(contexts: Sequence[Context], comparison: Comparison | None, o
     ]
     if other_skills:
         remark = tag("td.quiet", f"{other_skills:,} that no agent here loads", colspan=5 if comparison else 4)
-        rows.append(tag("tr", _name("Other skills", ""), remark, data_map=len(contexts)))
+        rows.append(tag("tr", _name_cell("Other skills", ""), remark, data_map=len(contexts)))
     heads = [
         tag("th", "Context"),
         tag("th.wide", "Made of"),
         tag("th.number", "Tokens"),
-        *([tag("th.number", "Change")] if comparison else []),
+        tag("th.number", "Change") if comparison else Markup(),
         tag("th.number.wide", "Budget"),
         tag("th.number", "Room"),
     ]
@@ -59,17 +59,22 @@ def contexts_table(contexts: Sequence[Context], comparison: Comparison | None, o
     return section("contexts", "Always loaded", legend, search if len(rows) >= _FILTER_FROM else "", table(heads, rows))
 
 
-def _name(name: str, aside: str) -> Markup:
+def _name_cell(name: str, aside: str) -> Markup:
+    """Write a context's name, with the folder of an app's file in grey."""
     cut = name.partition(":")[0].removesuffix("/").rfind("/") + 1
-    link = tag("a", tag("span.quiet", name[:cut], Markup("<wbr>")) if cut else "", name[cut:], href="#map")
+    folder = tag("span.quiet", name[:cut], Markup("<wbr>")) if cut else ""
+    link = tag("a", folder, name[cut:], href="#map")
     return tag("th", link, " ", tag("span.quiet", aside), scope="row")
 
 
 def _gauge(context: Context, scale: int) -> Markup:
+    """Draw a bar of the context's components, with a tick at its budget. `scale` tokens fill the width."""
+
     def percent(tokens: int) -> str:
         return f"{100 * tokens / scale:.2f}%"
 
-    shapes, start = [tag("rect", y=8, height=2, width=percent(context.budget or 0))], 0
+    shapes = [tag("rect", y=8, height=2, width=percent(context.budget or 0))]
+    start = 0
     for key, name, tokens in context.components:
         if tokens:
             title = tag("title", f"{name}: {tokens:,}")
@@ -88,31 +93,34 @@ def _room(context: Context) -> Markup:
     return tag("span.quiet", f"{context.budget - context.total_tokens:,} left")
 
 
-def _change(change: ContextChange | None) -> Markup:
+def _change_cell(change: ContextChange | None) -> Markup:
     if change and not change.compared:
         return tag("td.number", NOT_COMPARED)
-    return tag("td.number", "new" if change is None or change.before is None else _signed(change.change))
+    if change is None or change.before is None:
+        return tag("td.number", "new")
+    return tag("td.number", _signed(change.change))
 
 
 def change_table(comparison: Comparison | None) -> Markup:
-    """Each piece that changed, and below it the sections that did."""
+    """Tabulate each piece that changed, and below it the sections that did."""
     if comparison is None:
         return Markup()
     rows = []
-    for piece, names in causes(comparison):
-        name = label(piece.kind, piece.name, piece.path)
-        rows.append(_cause("tr", name, piece_note(piece), piece, some(names)))
-        for part in telling_sections(piece):
-            rows.append(_cause("tr.inner", section_label(part.trail), section_note(part, piece.path), part, ""))
+    for piece, names in list_causes(comparison):
+        name = piece_label(piece.kind, piece.name, piece.path)
+        rows.append(_change_row("tr", name, piece_note(piece), piece, join_names(names)))
+        for section_change in sections_to_show(piece):
+            note = section_note(section_change, piece.path)
+            rows.append(_change_row("tr.inner", section_label(section_change.trail), note, section_change, ""))
     if not rows and not comparison.loosened:
         return Markup()
     figures = (tag("th.number.wide", "Before"), tag("th.number.wide", "After"), tag("th.number", "Change"))
     heads = [tag("th", "File and section"), tag("th.wide", "Contexts"), *figures]
-    loosened = (tag("p.card.loosened", sentence) for sentence in loosenings(comparison))
+    loosened = (tag("p.card.loosened", sentence) for sentence in loosening_sentences(comparison))
     return section("change", "What changed", "", *loosened, table(heads, rows) if rows else "")
 
 
-def _cause(row: str, name: str, note: str, item: PieceChange | SectionChange, contexts: str) -> Markup:
+def _change_row(row: str, name: str, note: str, item: PieceChange | SectionChange, contexts: str) -> Markup:
     return tag(
         row,
         tag("th", name, " ", tag("span.quiet", note), scope="row"),
@@ -124,4 +132,10 @@ def _cause(row: str, name: str, note: str, item: PieceChange | SectionChange, co
 
 
 def _signed(change: int) -> Markup:
-    return tag("span.up" if change > 0 else "span.down" if change else "span.quiet", signed(change).replace("-", "−"))
+    if change > 0:
+        element = "span.up"
+    elif change < 0:
+        element = "span.down"
+    else:
+        element = "span.quiet"
+    return tag(element, signed(change).replace("-", "−"))
