@@ -6,7 +6,6 @@ from typing import Any
 import click
 
 from promptlint import formats, progress
-from promptlint.cli import repairs
 from promptlint.cli.options import analysis_options, emit, fail_on_option, output_options, save
 from promptlint.cli.outputs import protect_inputs
 from promptlint.formats import text
@@ -37,6 +36,9 @@ def command(
     A folder PATH is where the agents start. A file PATH limits the findings to that file.
     Exits 0 when it passed, 1 on findings at or above --fail-on, and 2 when it could not run.
     """
+    if fix or diff:
+        from promptlint.cli import repairs  # late, since a plain check does not need it
+
     with Project.open(Options(**analysis)) as project, progress.shown():
         protect_inputs([file for _, file in outputs], project)
         report = project.check()

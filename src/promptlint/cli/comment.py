@@ -28,11 +28,15 @@ def command(report: BinaryIO, number: int | None, name: str, author: str | None)
     GITHUB_TOKEN, GITHUB_REPOSITORY and, unless the repository is on github.com, GITHUB_API_URL.
     """
     marker = f"<!-- promptlint-comment: {quote(name)} -->"
-    body = f"{marker}\n{_read(report, MAX_COMMENT_CHARACTERS - len(marker) - 1)}"
-    github = GitHub(os.environ.get("GITHUB_API_URL") or DEFAULT_API, _need("GITHUB_REPOSITORY"), _need("GITHUB_TOKEN"))
+    body = f"{marker}\n{_read_report(report, MAX_COMMENT_CHARACTERS - len(marker) - 1)}"
+    github = GitHub(
+        os.environ.get("GITHUB_API_URL") or DEFAULT_API,
+        _require_variable("GITHUB_REPOSITORY"),
+        _require_variable("GITHUB_TOKEN"),
+    )
     poster = _Poster(github, marker, body, author)
     try:
-        number = number or with_retries(partial(_pull_request, github))
+        number = number or with_retries(partial(_find_pull_request, github))
         if number is None:
             outcome = "No comment: no open pull request ends at this commit any longer."
         else:
@@ -54,12 +58,12 @@ class _Poster:
     tried_to_create: bool = False
 
     def post(self, number: int) -> str:
-        """Safe to repeat after a failure: it never creates a second comment."""
+        """Create or update the comment, and say what was done. A retry never creates a second one."""
         self.author = self.author or self.github.login()
         for comment in self.github.comments(number):
             same_text = comment.get("body", "").strip() == self.body.strip()
             if same_text and self.tried_to_create:  # GitHub made it, and failed to say so
-                return self._created(comment)
+                return self._describe_created(comment)
             if self._is_ours(comment):
                 if same_text:
                     return f"The comment is up to date: {comment['html_url']}"
@@ -67,13 +71,13 @@ class _Poster:
         if UNCHANGED in self.body.split("\n"):
             return "No comment: nothing changed."
         self.tried_to_create = True
-        return self._created(self.github.create_comment(number, self.body))
+        return self._describe_created(self.github.create_comment(number, self.body))
 
     def _is_ours(self, comment: dict[str, Any]) -> bool:
         has_marker: bool = comment.get("body", "").startswith(self.marker)
         return has_marker and _login(comment).lower() == (self.author or "").lower()
 
-    def _created(self, comment: dict[str, Any]) -> str:
+    def _describe_created(self, comment: dict[str, Any]) -> str:
         hint = "" if self._is_ours(comment) else f". To update it next time, pass --author '{_login(comment)}'"
         return f"Created {comment['html_url']}{hint}"
 
@@ -82,31 +86,35 @@ def _login(comment: dict[str, Any]) -> str:
     return str((comment["user"] or {}).get("login", ""))  # null for a deleted account
 
 
-def _read(report: BinaryIO, room: int) -> str:
+def _read_report(report: BinaryIO, max_length: int) -> str:
     try:
         text = report.read().decode("utf-8-sig").replace("\r\n", "\n")
     except UnicodeDecodeError as error:
         raise PromptlintError("the report is not UTF-8; write it with `check --output markdown=FILE`") from error
     if not text.strip():
         raise PromptlintError("the report is empty; write it with `check --output markdown=FILE`")
-    if len(text) > room:
-        raise PromptlintError(f"the report has {len(text):,} characters, and a comment has room for {room:,}")
-    # There the token can write, and the report comes from a run that a stranger's fork controls.
-    if os.environ.get("GITHUB_EVENT_NAME") == "workflow_run" and (markup := live_markup(text)):
-        raise PromptlintError(f"the report holds {markup}, which promptlint never writes, so it was not posted")
+    if len(text) > max_length:
+        raise PromptlintError(f"the report has {len(text):,} characters, and a comment has room for {max_length:,}")
+    # In a workflow_run the token can write, and the report comes from a run that a stranger's fork controls.
+    if os.environ.get("GITHUB_EVENT_NAME") == "workflow_run":
+        markup = live_markup(text)
+        if markup:
+            raise PromptlintError(f"the report holds {markup}, which promptlint never writes, so it was not posted")
     return text
 
 
-def _need(variable: str) -> str:
-    if not (value := os.environ.get(variable, "").strip()):
+def _require_variable(variable: str) -> str:
+    value = os.environ.get(variable, "").strip()
+    if not value:
         raise PromptlintError(f"{variable} is not set")
     return value
 
 
-def _pull_request(github: GitHub) -> int | None:
-    """The number comes from GitHub's event or API, and never from the report."""
+def _find_pull_request(github: GitHub) -> int | None:
+    """Find the pull request's number in GitHub's event or API. It never comes from the report."""
     event = {}
-    if path := os.environ.get("GITHUB_EVENT_PATH"):
+    path = os.environ.get("GITHUB_EVENT_PATH")
+    if path:
         try:
             with open(path, "rb") as file:
                 event = json.load(file)
@@ -114,7 +122,8 @@ def _pull_request(github: GitHub) -> int | None:
             raise PromptlintError(f"cannot read GITHUB_EVENT_PATH: {error}") from error
     if "pull_request" in event:
         return int(event["pull_request"]["number"])
-    if run := event.get("workflow_run"):
+    run = event.get("workflow_run")
+    if run:
         # The event lists no pull request from a fork, and nor does /commits/SHA/pulls.
         head = f"{run['head_repository']['owner']['login']}:{run['head_branch']}"
         return github.open_pull_request(head, run["head_sha"])

@@ -50,31 +50,31 @@ def command(
         check_description(description)
 
     options = Options(paths=(path,), apps=False, **analysis)
-    wish = MoveRequest(bool(addresses), name, description)
-    plan, printed = _plan(options, wish, addresses, min_tokens, is_preview=is_preview)
+    request = MoveRequest(bool(addresses), name, description)
+    plan, printed = _plan(options, request, addresses, min_tokens, is_preview=is_preview)
     if plan.moves and is_preview:
         emit(patch(plan) + "\n", verbatim=True)
     elif plan.moves:
         try:
             _apply(plan)
         except LinkRefused:
-            plan, printed = _plan(options, wish, addresses, min_tokens, may_link=False)
+            plan, printed = _plan(options, request, addresses, min_tokens, may_link=False)
             _apply(plan)
     emit(printed)
 
 
 def _plan(
     options: Options,
-    wish: MoveRequest,
+    request: MoveRequest,
     addresses: Sequence[str],
     min_tokens: int | None,
     *,
     is_preview: bool = False,
     may_link: bool = True,
 ) -> tuple[Plan, str]:
-    """The plan and its summary."""
+    """Plan the moves, and return the plan with its summary. Nothing is written."""
     with Project.open(options) as project, progress.shown():
-        planner = Planner(project, wish)
+        planner = Planner(project, request)
         planner.workspace = replace(planner.workspace, may_link=may_link)
         for address in addresses:
             planner.move_named(address)

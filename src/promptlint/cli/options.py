@@ -9,8 +9,10 @@ from typing import Any, TypeVar
 
 import click
 
+from promptlint.agents import NAMES
 from promptlint.errors import unknown
 from promptlint.formats import FORMATS
+from promptlint.formats.plain import plain_lines
 from promptlint.writing import write_report
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -18,7 +20,9 @@ F = TypeVar("F", bound=Callable[..., Any])
 TOKENIZERS = ("estimate", "exact", "o200k_base", "cl100k_base", "chars4", "api")
 
 
-def _together(*options: Callable[[F], F]) -> Callable[[F], F]:
+def _combine(*options: Callable[[F], F]) -> Callable[[F], F]:
+    """Make one decorator of several options, which --help lists in this order."""
+
     def decorate(function: F) -> F:
         for option in reversed(options):
             function = option(function)
@@ -27,9 +31,7 @@ def _together(*options: Callable[[F], F]) -> Callable[[F], F]:
     return decorate
 
 
-def _agent_names(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
-    from promptlint.agents import NAMES
-
+def _complete_agent_names(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
     return [name for name in NAMES if name.startswith(typed)]
 
 
@@ -44,15 +46,18 @@ def _set_colour(ctx: click.Context, param: click.Parameter, choice: str) -> None
         ctx.color = False
 
 
-def _format_and_file(
+def _parse_outputs(
     formats: Sequence[str], ctx: click.Context, param: click.Parameter, values: Sequence[str]
 ) -> list[tuple[str, str]]:
-    outputs = [(name, file) for name, _, file in (value.partition("=") for value in values)]
-    for name, file in outputs:
+    """Split each --output, such as "html=report.html", into its format and its file."""
+    outputs = []
+    for value in values:
+        name, _, file = value.partition("=")
         if not file:
             raise click.BadParameter("write it as FORMAT=FILE, such as html=report.html")
         if name not in formats:
             raise unknown("format", name, formats)
+        outputs.append((name, file))
     return outputs
 
 
@@ -70,13 +75,13 @@ config_option = click.option("--config", type=click.Path(), metavar="FILE", help
 cache_option = click.option("--no-cache", "cache", flag_value=False, default=True, help="Do not use the cache.")
 
 # Each of these is passed under the name of its field in Options.
-analysis_options = _together(
+analysis_options = _combine(
     click.option(
         "--agent",
         "agents",
         metavar="NAME",
         multiple=True,
-        shell_complete=_agent_names,
+        shell_complete=_complete_agent_names,
         help="Report only this agent, whether or not it has files here. Repeatable.",
     ),
     model_option,
@@ -96,14 +101,14 @@ fail_on_option = click.option(
 
 
 def output_options(formats: Sequence[str] = FORMATS) -> Callable[[F], F]:
-    return _together(
+    return _combine(
         click.option("--format", "format_name", type=click.Choice(formats), default="text", help="What to print."),
         click.option(
             "--output",
             "outputs",
             metavar="FORMAT=FILE",
             multiple=True,
-            callback=partial(_format_and_file, formats),
+            callback=partial(_parse_outputs, formats),
             help="Also write a report to a file. Repeatable.",
         ),
         click.option("--all", "everything", is_flag=True, help="Leave nothing out of the text, however long."),
@@ -111,15 +116,16 @@ def output_options(formats: Sequence[str] = FORMATS) -> Callable[[F], F]:
 
 
 def emit(text: str, *, verbatim: bool = False) -> None:
-    """Print to standard output. A reader that stops early, such as `head`, changes nothing else."""
+    """Print to standard output. A reader that stops early, such as `head`, is no error.
+
+    `verbatim` is for a patch or a prompt: a pipe gets it byte for byte, and a terminal with control characters escaped.
+    """
     try:
         if verbatim and not sys.stdout.isatty():
             # As bytes, since Windows would change the line ends of text.
             click.echo(text.encode(errors="backslashreplace"), nl=False)
             return
         if verbatim:
-            from promptlint.formats.plain import plain_lines
-
             text = plain_lines(text)
         click.echo(text, nl=False, color=True if verbatim else None)
     except BrokenPipeError:
@@ -128,4 +134,5 @@ def emit(text: str, *, verbatim: bool = False) -> None:
 
 
 def save(file: str, text: str) -> None:
+    """Write a report to a file, without colours."""
     write_report(file, click.unstyle(text).encode(errors="backslashreplace"))

@@ -27,12 +27,12 @@ def protect_inputs(
     if is_snapshot:
         files = [file for file in files if not (os.path.isfile(file) and _holds_a_snapshot(file))]
     for file in files:
-        if any(_is_read_by_name(path) for path in _spellings(file)):
+        if any(_is_read_by_name(path) for path in _all_paths_to(file)):
             raise _refusal(file)
     at_risk = [file for file in files if os.path.isfile(file) and not _is_disposable(file)]
     inputs = [*also, *project.options.paths, project.options.config or ""]
     if any(contains(project.root, os.path.realpath(file)) for file in at_risk):
-        inputs += [os.path.join(project.root, path) for path in set(_read_paths(project, is_snapshot))]
+        inputs += [os.path.join(project.root, path) for path in set(_list_input_paths(project, is_snapshot))]
     for file in at_risk:
         if any(_is_same_file(file, other) for other in inputs):
             raise _refusal(file)
@@ -48,14 +48,14 @@ def _refusal(file: str) -> PromptlintError:
     return PromptlintError(f"will not write {file}: an agent or promptlint reads that file; choose another")
 
 
-def _spellings(file: str) -> list[str]:
-    """As typed, with links followed, and as its folder lists it: in another case, or through a hard link."""
+def _all_paths_to(file: str) -> list[str]:
+    """List a file's paths: as typed, with links followed, and as its folder has it (another case, or a hard link)."""
     real = os.path.realpath(file)
-    spellings = [os.path.abspath(file), real]
+    paths = [os.path.abspath(file), real]
     if os.path.isfile(real):
         with suppress(OSError):
-            spellings += [entry.path for entry in os.scandir(os.path.dirname(real)) if _is_same_file(real, entry.path)]
-    return spellings
+            paths += [entry.path for entry in os.scandir(os.path.dirname(real)) if _is_same_file(real, entry.path)]
+    return paths
 
 
 def _is_same_file(one: str, other: str) -> bool:
@@ -82,8 +82,8 @@ def _holds_a_snapshot(file: str) -> bool:
     return isinstance(document, dict) and {"server", "instructions", "tools"} <= document.keys()
 
 
-def _read_paths(project: Project, is_snapshot: bool) -> Iterator[str]:
-    """What every agent and app reads, whichever of them the run reports. The run itself reports any error."""
+def _list_input_paths(project: Project, is_snapshot: bool) -> Iterator[str]:
+    """Yield what every agent and app reads, even those that the run leaves out. Errors are left for the run."""
     tree = WorkTree(project.root)  # with the files that the run may be told to skip
     for start in dict.fromkeys(["", *project.targets.starts]):
         config = Config()
@@ -93,11 +93,11 @@ def _read_paths(project: Project, is_snapshot: bool) -> Iterator[str]:
         if not is_snapshot:
             yield from snapshots
         # A snapshot that is missing or broken would stop the loaders.
-        for context in _contexts(Scope(tree, project.cache, start, config._replace(snapshots={}))):
+        for context in _load_all_contexts(Scope(tree, project.cache, start, config._replace(snapshots={}))):
             yield from context.paths - snapshots
 
 
-def _contexts(scope: Scope) -> list[Context]:
+def _load_all_contexts(scope: Scope) -> list[Context]:
     contexts = []
     for name in agents.NAMES:
         with suppress(PromptlintError):

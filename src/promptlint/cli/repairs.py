@@ -22,7 +22,7 @@ def fix(report: Report, project: Project) -> Report:
             break
         with locked(project.root):
             for file in files:
-                replace_file(project.root, *file)
+                replace_file(project.root, file.path, file.old, file.new)
                 click.echo(f"Fixed {plain(file.path)}", err=True)
         project = project.refreshed()
         report = project.check()
@@ -30,18 +30,22 @@ def fix(report: Report, project: Project) -> Report:
 
 
 def patch(report: Report, tree: WorkTree) -> str:
+    """Return the repairs as a unified diff, and write nothing."""
     refused: dict[str, str] = {}
     files = _writable_fixes(report, tree, refused)
     if not files and not refused:
         click.echo("No finding has a mechanical repair.", err=True)
-    return "".join(unified_diff(*file) for file in files)
+    return "".join(unified_diff(file.path, file.old, file.new) for file in files)
 
 
 def _writable_fixes(report: Report, tree: WorkTree, refused: dict[str, str]) -> list[FixedFile]:
-    """Each file that must not be replaced is named once, and added to `refused` with the reason."""
+    """List the fixes that may be written. Report each other file once, and add it to `refused` with the reason."""
     files = plan_fixes(tree, report.findings)
     for file in files:
-        if file.path not in refused and (reason := why_not_replaceable(tree, file.path)):
+        if file.path in refused:
+            continue
+        reason = why_not_replaceable(tree, file.path)
+        if reason:
             refused[file.path] = reason
             click.echo(f"Not fixed: {plain(file.path)} {reason}", err=True)
     return [file for file in files if file.path not in refused]

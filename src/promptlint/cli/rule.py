@@ -1,5 +1,7 @@
 """`promptlint rule`"""
 
+import json
+
 import click
 
 from promptlint.cli.options import colour_option, config_option, emit
@@ -11,12 +13,12 @@ from promptlint.options import Options
 from promptlint.project import Project
 
 
-def _rule_names(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
+def _complete_rule_names(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
     return [name for name in all_rules(Config(), "") if name.startswith(typed)]
 
 
 @click.command("rule", short_help="List the rules, or explain one.")
-@click.argument("name", required=False, shell_complete=_rule_names)
+@click.argument("name", required=False, shell_complete=_complete_rule_names)
 @click.option("--format", "format_name", type=click.Choice(("text", "json")), default="text", help="What to print.")
 @config_option
 @colour_option
@@ -27,8 +29,6 @@ def command(name: str | None, format_name: str, config: str | None) -> None:
     if name is not None and name not in rules:
         raise unknown("rule", name, rules)
     if format_name == "json":
-        import json
-
         keys = ("name", "severity", "summary", "options", "page")
         described = {rule.name: {key: getattr(rule, key) for key in keys} for rule in rules.values()}
         emit(json.dumps(described[name] if name else list(described.values())) + "\n")

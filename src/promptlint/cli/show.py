@@ -8,12 +8,16 @@ from typing import Any
 import click
 
 from promptlint import formats, progress
+from promptlint.agents import assemble
 from promptlint.cli.options import analysis_options, emit, output_options, save
 from promptlint.cli.outputs import protect_inputs
 from promptlint.errors import unknown
+from promptlint.formats import breakdown
 from promptlint.model import Context, Report
 from promptlint.options import Options
 from promptlint.project import Project
+from promptlint.tokens.models import find_model
+from promptlint.tokens.prices import price_of
 
 
 @click.command("show", short_help="Show where the tokens go: context, file and section.")
@@ -38,25 +42,27 @@ def command(
     project = Project.open(Options(paths=(path,), **analysis))
 
     def render(name: str, report: Report) -> str:
-        from promptlint.formats import breakdown
-
         if name != "text":
             return formats.render(name, report)
-        return breakdown.render(report, everything=everything, prices=_prices(report, project) if price else None)
+        prices = _price_contexts(report, project) if price else None
+        return breakdown.render(report, everything=everything, prices=prices)
 
     with project, progress.shown():
         protect_inputs([file for _, file in outputs], project)
         report = project.check()
         if pattern:
-            report = _only(report, pattern)
-        printed = _as_sent(report.contexts) if as_sent else render(format_name, report)
+            report = _filter_contexts(report, pattern)
+        printed = _render_as_sent(report.contexts) if as_sent else render(format_name, report)
         for name, file in outputs:
             save(file, render(name, report))
     emit(printed, verbatim=as_sent)
 
 
-def _only(report: Report, pattern: str) -> Report:
-    chosen = tuple(c for c in report.contexts if c.name == pattern or fnmatchcase(c.name, pattern))
+def _filter_contexts(report: Report, pattern: str) -> Report:
+    """Keep only the contexts with this name or glob, and their findings."""
+    chosen = tuple(
+        context for context in report.contexts if context.name == pattern or fnmatchcase(context.name, pattern)
+    )
     if not chosen:
         raise unknown("context", pattern, [context.name for context in report.contexts])
     names = {context.name for context in chosen}
@@ -64,21 +70,24 @@ def _only(report: Report, pattern: str) -> Report:
     return replace(report, contexts=chosen, findings=findings, other_skills=())
 
 
-def _as_sent(contexts: Sequence[Context]) -> str:
-    from promptlint.agents import assemble
-
+def _render_as_sent(contexts: Sequence[Context]) -> str:
+    """Join the text that each context sends. Several contexts get a heading each, as with `head`."""
     blocks = []
     for context in contexts:
-        pieces = [*context.always, *(piece for piece in context.pieces if piece.touched)]
+        pieces = list(context.always)
+        pieces += [piece for piece in context.pieces if piece.touched]
         text = assemble(pieces) if context.kind == "agent" else "\n\n".join(piece.text for piece in pieces)
-        heading = f"==> {context.name} <==\n" if len(contexts) > 1 else ""
-        blocks.append(heading + text + ("" if not text or text.endswith("\n") else "\n"))
+        if text and not text.endswith("\n"):
+            text += "\n"
+        if len(contexts) > 1:
+            text = f"==> {context.name} <==\n{text}"
+        blocks.append(text)
     return "\n".join(blocks)
 
 
-def _prices(report: Report, project: Project) -> dict[str, Any]:
-    from promptlint.tokens.models import find_model
-    from promptlint.tokens.prices import price_of
-
-    models = project.config.models
-    return {c.name: price_of(find_model(c.model, models), c.total_tokens) for c in report.contexts}
+def _price_contexts(report: Report, project: Project) -> dict[str, Any]:
+    prices = {}
+    for context in report.contexts:
+        model = find_model(context.model, project.config.models)
+        prices[context.name] = price_of(model, context.total_tokens)
+    return prices

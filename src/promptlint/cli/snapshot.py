@@ -47,14 +47,14 @@ def command(
     Starts COMMAND, or connects to URL. Then name the file under `snapshots` in the config.
     """
     remote = target[0].lower().startswith(("http://", "https://"))
-    if remote and (variables or target[1:]):
+    if remote and (variables or len(target) > 1):
         raise PromptlintError("a URL takes no arguments and no --env; pass credentials with --header")
     if not remote and (headers or sse):
         raise PromptlintError("--header and --sse need a URL that starts with http:// or https://")
     if not os.path.basename(output) or (os.path.exists(output) and not os.path.isfile(output)):
         raise PromptlintError(f"--output {output} is not a regular file")
     protect_inputs([output], Project.open(Options(cache=False)), is_snapshot=True)
-    values = dict(map(_header, headers) if remote else map(_variable, variables))
+    values = dict(map(_parse_header, headers) if remote else map(_parse_variable, variables))
     try:
         from promptlint.clients.mcp import LocalServer, RemoteServer, take_snapshot
     except ImportError as error:
@@ -73,14 +73,15 @@ def command(
     try:
         snapshot = masker.mask_json(take_snapshot(server, timeout))
     except PromptlintError as error:
-        raise PromptlintError(_one_line(masker.mask_text(click.unstyle(str(error))))) from None
+        raise PromptlintError(_shorten_to_one_line(masker.mask_text(click.unstyle(str(error))))) from None
     write_file(output, (json.dumps(snapshot, indent=2, ensure_ascii=False) + "\n").encode())
     click.echo(f"Saved {plural(len(snapshot['tools']), 'tool')} to {output}")
     if masker.count:
         click.echo(f"The server repeated what it was given: {MASK} stands for that in {plural(masker.count, 'place')}")
 
 
-def _variable(text: str) -> tuple[str, str]:
+def _parse_variable(text: str) -> tuple[str, str]:
+    """Split NAME=VALUE. A NAME alone takes its value from our own environment."""
     name, has_value, value = text.partition("=")
     if not name:
         raise PromptlintError("--env needs NAME or NAME=VALUE")
@@ -89,13 +90,15 @@ def _variable(text: str) -> tuple[str, str]:
     return name, value if has_value else os.environ[name]
 
 
-def _header(text: str) -> tuple[str, str]:
+def _parse_header(text: str) -> tuple[str, str]:
     found = re.fullmatch(r"([\w!#$%&'*+.^`|~-]+):([\t -~]*)", text.strip(), re.ASCII)
     if not found:
         raise PromptlintError("--header needs 'NAME: VALUE', in ASCII and on one line")
     return found[1], found[2].strip()
 
 
-def _one_line(message: str) -> str:
+def _shorten_to_one_line(message: str) -> str:
     line = " ".join("".join(char if char.isprintable() else " " for char in message).split())
-    return line if len(line) <= LONGEST_ERROR else f"{line[: LONGEST_ERROR // 2]} ... {line[-LONGEST_ERROR // 2 :]}"
+    if len(line) <= LONGEST_ERROR:
+        return line
+    return f"{line[: LONGEST_ERROR // 2]} ... {line[-LONGEST_ERROR // 2 :]}"

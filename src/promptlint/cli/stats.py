@@ -11,6 +11,7 @@ from promptlint import formats
 from promptlint.cli import options as shared
 from promptlint.cli.outputs import protect_inputs
 from promptlint.errors import PromptlintError
+from promptlint.formats.request import render_json, render_text
 from promptlint.linter.run import run_rules
 from promptlint.model import Report
 from promptlint.options import Options
@@ -68,17 +69,21 @@ def command(
     with project:
         measured = saved.parse(measure)
     scan = Scan(
-        project.scope, (), (), complete=False, request=SavedRequest(_path(saved.name, project), saved, measured)
+        project.scope,
+        (),
+        (),
+        complete=False,
+        request=SavedRequest(_path_for_report(saved.name, project), saved, measured),
     )
     findings = run_rules(scan, project.rules)
     report = Report(project.tokenizer, (), findings, notes=measured.stats.notes, rules=project.rules.enabled)
 
     def render(name: str) -> str:
-        from promptlint.formats import request
-
         if name == "text":
-            return request.render_text(measured, report.findings, price=price, everything=everything)
-        return request.render_json(measured, report.findings) if name == "json" else formats.render(name, report)
+            return render_text(measured, report.findings, price=price, everything=everything)
+        if name == "json":
+            return render_json(measured, report.findings)
+        return formats.render(name, report)
 
     for name, target in outputs:
         shared.save(target, render(name))
@@ -86,8 +91,8 @@ def command(
     raise click.exceptions.Exit(report.fails(fail_on))
 
 
-def _path(name: str, project: Project) -> str:
-    """Relative to the root, as in every report, unless the file is elsewhere."""
+def _path_for_report(name: str, project: Project) -> str:
+    """Make a path relative to the root, as in every report, unless the file is elsewhere."""
     with suppress(PromptlintError):
         if os.path.isfile(name):
             return relative(name, project.root, project.targets.cwd)
