@@ -18,7 +18,7 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
 
 
 def _check_order(saved: "SavedRequest") -> Iterator[Finding]:
-    from promptlint.stats.edits import CLEAR_THINKING, CLEAR_TOOL_USES
+    from promptlint.stats.edits import CLEAR_THINKING, CLEAR_TOOL_USES  # late: only `stats` needs it
 
     types = [edit.type for edit in saved.measured.request.edits]
     if CLEAR_TOOL_USES in types and CLEAR_THINKING in types[types.index(CLEAR_TOOL_USES) :]:
@@ -32,7 +32,7 @@ def _check_order(saved: "SavedRequest") -> Iterator[Finding]:
 
 
 def _check_betas(saved: "SavedRequest") -> Iterator[Finding]:
-    from promptlint.stats.edits import CLEAR_THINKING, CLEAR_TOOL_USES, CLEARING_BETA
+    from promptlint.stats.edits import CLEAR_THINKING, CLEAR_TOOL_USES, CLEARING_BETA  # late: only `stats` needs it
 
     request = saved.measured.request
     clearing = [edit.type for edit in request.edits if edit.type in (CLEAR_THINKING, CLEAR_TOOL_USES)]

@@ -40,7 +40,7 @@ def _check_context(context: Context, scan: Scan) -> Iterator[Finding]:
 
 
 def _check_request(saved: "SavedRequest") -> Iterator[Finding]:
-    from promptlint.stats.request import OUTPUT_LIMITS
+    from promptlint.stats.request import OUTPUT_LIMITS  # late: only `stats` needs it
 
     request, model, usage, stats, *_ = saved.measured
     tokens = saved.measured.window_tokens

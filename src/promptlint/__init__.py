@@ -1,6 +1,8 @@
 """What every request to a coding agent or an LLM app pays in tokens."""
 
-# Nothing is imported up front: the command line starts here, and pays for each import on every run.
+from promptlint.version import __version__ as __version__
+
+# Nothing else is imported up front: the command line starts here, and pays for each import on every run.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from promptlint.api import check, count_tokens
@@ -8,7 +10,6 @@ if TYPE_CHECKING:
     from promptlint.model import Context, ContextComponent, Finding, Piece, Report, Section
     from promptlint.stats import ContextStats, estimate_context_stats, estimate_tool_tokens
 
-__version__ = "0.2.0.dev0"
 __all__ = [
     "Context",
     "ContextComponent",

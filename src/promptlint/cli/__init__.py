@@ -9,8 +9,8 @@ from typing import Any
 
 import click
 
-from promptlint import __version__
 from promptlint.errors import PromptlintError
+from promptlint.version import __version__
 
 COMMANDS = ("check", "show", "extract", "stats", "init", "rule", "snapshot", "comment")
 

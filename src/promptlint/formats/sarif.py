@@ -5,9 +5,9 @@ import os
 from typing import Any
 from urllib.parse import quote
 
-from promptlint import __version__
 from promptlint.formats.plain import plain
 from promptlint.model import Finding, Report, RuleInfo
+from promptlint.version import __version__
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _MAX_RESULTS = 25_000  # GitHub refuses a run with more

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from importlib.resources import files
 from string import Template
 
-from promptlint import __version__
 from promptlint.formats.changes import base_label, growth_first, name_gaps
 from promptlint.formats.html.map import Maps
 from promptlint.formats.html.tags import Markup, join, section, tag
@@ -16,6 +15,7 @@ from promptlint.formats.plain import plain, plural
 from promptlint.formats.text import count_by_severity, format_total
 from promptlint.model import Context, Finding, Report
 from promptlint.model.changes import Comparison
+from promptlint.version import __version__
 
 _SHOWN_FINDINGS = 12
 
