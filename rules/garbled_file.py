@@ -3,7 +3,7 @@ from typing import Any
 
 from promptlint.model import Finding, IssueKind
 from promptlint.scan import Scan
-from promptlint.text.encodings import unreadable_form
+from promptlint.text.encodings import explain_misreading
 from promptlint.tree import MAX_FILE_BYTES
 
 from ._load_issues import IssueKinds
@@ -26,7 +26,7 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
 
 
 def _find_encoding_fault(content: bytes) -> tuple[int, str] | None:
-    if cause := unreadable_form(content):
+    if cause := explain_misreading(content):
         return 1, cause
     try:
         content.decode()

@@ -12,7 +12,7 @@ from collections import Counter
 from pathlib import Path
 
 from promptlint.stats.request import read_request
-from promptlint.stats.summary import measure_request, model_of
+from promptlint.stats.summary import find_request_model, measure_request
 from promptlint.stats.usage import Usage
 
 TARGET = 0.85
@@ -30,7 +30,7 @@ def main() -> int:
         for line, text in enumerate(file, 1):
             row = json.loads(text)
             request, reported = read_request(row["request"]), row["input_tokens"]
-            stats = measure_request(request, model_of(request), arguments.tokenizer, Usage()).stats
+            stats = measure_request(request, find_request_model(request), arguments.tokenizer, Usage()).stats
             seen[stats.provider] += 1
             if abs(stats.total_tokens - reported) <= max(CLOSE_TOKENS, CLOSE_SHARE * reported):
                 close[stats.provider] += 1

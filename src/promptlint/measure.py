@@ -9,7 +9,7 @@ from promptlint.advice import advise
 from promptlint.config import DEFAULT_BUDGET
 from promptlint.model import Advice, Context, Piece, Section
 from promptlint.scan import Scope
-from promptlint.text.generated import end_before_generated, generated_blocks
+from promptlint.text.generated import end_before_generated, find_generated_blocks
 from promptlint.text.outline import Span, outline
 from promptlint.tokens import tokenizer_for
 from promptlint.tokens.apportion import apportion
@@ -117,7 +117,7 @@ def _advise_on(piece: Piece, spans: Sequence[Span]) -> list[tuple[Advice, str]]:
 
 def _mark_generated_sections(sections: list[Section], source: str) -> tuple[Section, ...]:
     """Advise against moving generated text. Its markers are often comments, so they are sought in the whole file."""
-    for block in generated_blocks(source):
+    for block in find_generated_blocks(source):
         for index, section in enumerate(sections):
             if block.line <= section.line <= block.end_line:
                 sections[index] = section._replace(advice="keep", reason=block.reason)

@@ -74,7 +74,7 @@ def write_file(file: str, content: bytes) -> None:
         if os.path.exists(target) and (reason := why_unwritable(target)):
             raise PromptlintError(f"{file} {reason}; it was left as it is")
         os.makedirs(os.path.dirname(target), exist_ok=True)
-        draft = draft_of(f"{target}{os.getpid()}")  # no lock is held, so each process needs its own
+        draft = temporary_path_for(f"{target}{os.getpid()}")  # no lock is held, so each process needs its own
         with _replace_atomically(target, content, draft):
             pass
 
@@ -89,7 +89,7 @@ def write_report(file: str, content: bytes) -> None:
             opened.write(content)
 
 
-def draft_of(path: str) -> str:
+def temporary_path_for(path: str) -> str:
     """The temporary file for a file's new content. Its name is fixed, so a run replaces what a killed one left."""
     folder, name = os.path.split(path)
     return os.path.join(folder, f".promptlint-{sha256(os.fsencode(name)).hexdigest()[:12]}")
@@ -98,7 +98,7 @@ def draft_of(path: str) -> str:
 @contextmanager
 def _replace_atomically(target: str, content: bytes, draft: str = "") -> Iterator[None]:
     """Write a temporary file, let the block make its last checks, then rename it. Keeps the owner and the mode."""
-    draft = draft or draft_of(target)
+    draft = draft or temporary_path_for(target)
     status = os.stat(target) if os.path.exists(target) else None
     mode = 0o600 if status else 0o666
     try:

@@ -14,7 +14,7 @@ import pytest
 from helpers import prose
 from promptlint import PromptlintError, count_tokens
 from promptlint.stats.request import read_request
-from promptlint.stats.summary import measure_request, model_of
+from promptlint.stats.summary import find_request_model, measure_request
 from promptlint.stats.usage import Usage
 
 SYSTEM, QUESTION, LOG = prose(400, 1), prose(60, 2), prose(3000, 3)
@@ -207,7 +207,7 @@ def test_any_value_in_any_place_gets_figures_or_an_error():
         holder[key] = rng.choice([None, True, -1, 1.5, "", "é\ud800", [], [None], [[]], {}, {"type": []}, {"a": {}}])
         try:
             read = read_request(request)
-            counted = measure_request(read, model_of(read), rng.choice(["estimate", "chars4"]), Usage()).stats
+            counted = measure_request(read, find_request_model(read), rng.choice(["estimate", "chars4"]), Usage()).stats
             outcomes.add(sum(component.tokens for component in counted.components) == counted.total_tokens)
         except PromptlintError:
             outcomes.add("error")

@@ -7,7 +7,7 @@ import pytest
 from helpers import PROJECT
 from promptlint.model import Tool
 from promptlint.tokens.models import find_model
-from promptlint.tokens.prices import PRICES_DATE, price_of
+from promptlint.tokens.prices import PRICES_DATE, compute_price
 from promptlint.tokens.tools import preamble_tokens, read_tools, render_tool
 
 SCHEMA = {"type": "object", "properties": {"city": {"type": "string"}}}
@@ -62,7 +62,7 @@ def test_a_fine_tuned_model_has_the_window_of_its_base_but_not_its_price():
 )
 def test_an_unknown_model_has_a_family_and_nothing_else(name, family):
     model = find_model(name)
-    assert (model.family, model.context_window, price_of(model, 1000)) == (family, None, None)
+    assert (model.family, model.context_window, compute_price(model, 1000)) == (family, None, None)
     assert family in model.stand_in
 
 
@@ -79,16 +79,16 @@ def test_the_config_adds_and_corrects():
     extra = {"house": {"context-window": 9, "family": "cl100k", "input-price": 2}, "gpt-4o": {"context-window": 7}}
     house = find_model("house", extra)
     assert (house.context_window, house.family, house.stand_in) == (9, "cl100k", "")
-    assert price_of(house, 1000) == (2, 2)
+    assert compute_price(house, 1000) == (2, 2)
     corrected = find_model("openai/gpt-4o-2024-08-06", extra)
     assert (corrected.context_window, corrected.prices) == (7, find_model("gpt-4o").prices)
 
 
 def test_prices():
-    assert price_of(find_model("claude-opus-5"), 5000, 30) == pytest.approx((0.75, 0.10375))
-    too_short = price_of(find_model("claude-haiku-4-5"), 4000)
+    assert compute_price(find_model("claude-opus-5"), 5000, 30) == pytest.approx((0.75, 0.10375))
+    too_short = compute_price(find_model("claude-haiku-4-5"), 4000)
     assert too_short.cached == too_short.uncached == pytest.approx(4)
-    assert price_of(find_model("gemini-2.5-pro"), 400_000).uncached == pytest.approx(1000)
+    assert compute_price(find_model("gemini-2.5-pro"), 400_000).uncached == pytest.approx(1000)
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from promptlint.advice.files import is_main, is_prose
 from promptlint.advice.reasons import HAS_MOVED, SERVES_A_TASK
 from promptlint.model import Advice, Context, Piece, Section
 from promptlint.scan import Scan
-from promptlint.text.generated import end_before_generated, generated_blocks, overlapping
+from promptlint.text.generated import end_before_generated, find_generated_blocks, overlapping
 from promptlint.text.outline import Span
 from promptlint.text.sections import children_of, title_of
 from promptlint.tree import Tree
@@ -56,7 +56,7 @@ class Document:
         self.title, self.children = title_of(self.sections), children_of(self.sections)
         self.is_prompt = readings[0].context.kind == "app"
         self.source = "" if self.is_prompt else tree.text(self.piece.path)
-        self.generated = generated_blocks(self.source)
+        self.generated = find_generated_blocks(self.source)
         self._pointers = [section.start for section in self.sections if section.reason == HAS_MOVED]
 
     @cached_property

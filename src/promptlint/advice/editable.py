@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from promptlint.advice.files import is_divisible
 from promptlint.model import Edit
-from promptlint.text.generated import generated_blocks, overlapping
-from promptlint.tree import MAX_FILE_BYTES, Tree, is_foreign
+from promptlint.text.generated import find_generated_blocks, overlapping
+from promptlint.tree import MAX_FILE_BYTES, Tree, is_vendored_or_fixture
 
 
 def name_refusal(path: str) -> str:
@@ -25,7 +25,7 @@ def file_refusal(tree: Tree, path: str) -> str:
         return f"{path} ends its lines with CR alone"
     if path not in tree.files and not tree.is_ignored(path):
         return f"{path} belongs to a submodule"
-    if is_foreign(path):
+    if is_vendored_or_fixture(path):
         return f"{path} is vendored or a test fixture"
     return name_refusal(path)
 
@@ -34,7 +34,7 @@ def edit_refusal(tree: Tree, path: str, line: int, end_line: int) -> str:
     """Why some lines of a file may not be edited, as a clause; empty if they may."""
     if refusal := file_refusal(tree, path):
         return refusal
-    for block in overlapping(generated_blocks(tree.text(path)), line, end_line):
+    for block in overlapping(find_generated_blocks(tree.text(path)), line, end_line):
         return f"{block.reason}, so change it at its source"
     return ""
 

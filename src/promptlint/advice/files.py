@@ -3,7 +3,7 @@
 import posixpath
 import re
 
-from promptlint.tree import is_foreign
+from promptlint.tree import is_vendored_or_fixture
 
 
 def is_main(path: str) -> bool:
@@ -26,4 +26,4 @@ def is_divisible(path: str) -> bool:
     name = posixpath.basename(path)
     is_markdown = re.search(r"(?i)\.(?:mdc?|markdown)$", name) or is_main(path)
     has_other_readers = re.match(r"(?:(?i:readme)|CONTRIBUTING|CHANGELOG|SECURITY|CODE_OF_CONDUCT|SKILL)\.", name)
-    return bool(is_markdown) and not has_other_readers and not is_foreign(path)
+    return bool(is_markdown) and not has_other_readers and not is_vendored_or_fixture(path)

@@ -9,7 +9,7 @@ from promptlint.advice.prohibitions import emphatic_text
 from promptlint.advice.reasons import IS_AN_INDEX, IS_BINDING, IS_THE_PROMPT
 from promptlint.advice.scoped import scope_of
 from promptlint.scan import Scope
-from promptlint.text.address import place_at
+from promptlint.text.address import find_section_at
 
 # What a move leaves on every request, besides the prohibitions that stay.
 POINTER_TOKENS = 50
@@ -84,7 +84,7 @@ def _address(found: Oversized) -> str | None:
         return path
     if not is_divisible(path) or not found.is_complete:
         return None
-    place = place_at(found.source, found.section.line)
+    place = find_section_at(found.source, found.section.line)
     return place and f"{path}#{place.address}"
 
 

@@ -16,7 +16,7 @@ from promptlint.model import Context, Piece
 from promptlint.scan import Scope
 from promptlint.text.frontmatter import find_frontmatter
 from promptlint.text.parse_cost import MAX_PARSE_COST
-from promptlint.tree import folders_down_to, inside, is_foreign, join
+from promptlint.tree import folders_down_to, inside, is_vendored_or_fixture, join
 
 __all__ = [
     "AGENTS",
@@ -63,7 +63,7 @@ def _has_files(agent: Agent, scope: Scope) -> bool:
 
 
 def _is_linted(path: str, scope: Scope) -> bool:
-    return inside(path, scope.start) and not is_foreign(path) and not scope.config.exclude.matches(path)
+    return inside(path, scope.start) and not is_vendored_or_fixture(path) and not scope.config.exclude.matches(path)
 
 
 def built_in_skills() -> set[str]:

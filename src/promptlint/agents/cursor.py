@@ -16,7 +16,7 @@ from promptlint.agents.shared.scoping import limits_files, note_unscoped
 from promptlint.agents.shared.skill_search import SkillRules
 from promptlint.agents.shared.skills import find_subagents, keep_first_of_each
 from promptlint.text.frontmatter import find_frontmatter, read_by_line
-from promptlint.text.imports import Mention, outside_code
+from promptlint.text.imports import Mention, find_outside_code
 from promptlint.tree import join
 
 _SKILLS = SkillRules(own=(".cursor/skills",), others=(".agents/skills", ".claude/skills", ".codex/skills"))
@@ -29,7 +29,7 @@ class _Importer(Importer):
     notes_failures = False  # the documentation does not say where paths start from
 
     def mentions(self, source: Source) -> list[Mention]:
-        return outside_code(r"@(?<!\S@)([\w./-]*\w)", source.text)
+        return find_outside_code(r"@(?<!\S@)([\w./-]*\w)", source.text)
 
     def base(self, source: Source, *, imported: bool) -> str:
         return source.path.partition(".cursor/")[0].rstrip("/")

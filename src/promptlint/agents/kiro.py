@@ -13,8 +13,8 @@ from promptlint.agents.shared.imports import Importer
 from promptlint.agents.shared.loader import ALWAYS, Agent, Loader, Source
 from promptlint.agents.shared.scoping import limits_files, note_misplaced_header, note_unscoped
 from promptlint.agents.shared.skill_search import SkillRules
-from promptlint.text.frontmatter import find_frontmatter, misplaced_header, read_by_line, read_frontmatter
-from promptlint.text.imports import Mention, outside_code
+from promptlint.text.frontmatter import find_frontmatter, find_misplaced_frontmatter, read_by_line, read_frontmatter
+from promptlint.text.imports import Mention, find_outside_code
 from promptlint.tree import join
 
 _SKILLS = SkillRules(own=(".kiro/skills",))
@@ -28,7 +28,7 @@ class _Importer(Importer):
     notes_failures = False
 
     def mentions(self, source: Source) -> list[Mention]:
-        return outside_code(r"#\[\[file:([^\]\[\n]+)\]\]", source.text)
+        return find_outside_code(r"#\[\[file:([^\]\[\n]+)\]\]", source.text)
 
     def base(self, source: Source, *, imported: bool) -> str:
         return source.path.partition(".kiro/")[0].rstrip("/")
@@ -55,7 +55,7 @@ def load(loader: Loader) -> None:
 
 
 def _check_misplaced_header(loader: Loader, source: Source) -> None:
-    written = read_by_line(find_frontmatter(misplaced_header(source.text)))
+    written = read_by_line(find_frontmatter(find_misplaced_frontmatter(source.text)))
     if written.text("inclusion") in _INCLUSIONS or limits_files(written, "fileMatchPattern"):
         note_misplaced_header(loader, source)
 

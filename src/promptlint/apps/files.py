@@ -11,7 +11,7 @@ from promptlint.apps.suffixes import DATA_SUFFIXES
 from promptlint.apps.text import Place, Text, written
 from promptlint.cache import Cache, digest
 from promptlint.errors import FileError, PromptlintError
-from promptlint.text.encodings import wide_encoding
+from promptlint.text.encodings import detect_wide_encoding
 from promptlint.text.markdown import count_lines
 from promptlint.text.parse_cost import is_too_costly
 from promptlint.tree import Tree
@@ -119,7 +119,7 @@ def whole_file(files: Files, path: str) -> Text:
 
 
 def require_utf8(content: bytes) -> None:
-    if encoding := wide_encoding(content):
+    if encoding := detect_wide_encoding(content):
         raise Skip(f"is saved as {encoding}, not UTF-8")
 
 

@@ -17,7 +17,7 @@ from promptlint.model import Context, Report
 from promptlint.options import Options
 from promptlint.project import Project
 from promptlint.tokens.models import find_model
-from promptlint.tokens.prices import price_of
+from promptlint.tokens.prices import compute_price
 
 
 @click.command("show", short_help="Show where the tokens go: context, file and section.")
@@ -89,5 +89,5 @@ def _price_contexts(report: Report, project: Project) -> dict[str, Any]:
     prices = {}
     for context in report.contexts:
         model = find_model(context.model, project.config.models)
-        prices[context.name] = price_of(model, context.total_tokens)
+        prices[context.name] = compute_price(model, context.total_tokens)
     return prices

@@ -19,7 +19,7 @@ from promptlint.project import Project
 from promptlint.scan import Scan
 from promptlint.stats.request import read_request
 from promptlint.stats.saved import SavedRequest, read_file
-from promptlint.stats.summary import LARGEST, Measured, measure_request, model_of
+from promptlint.stats.summary import LARGEST, Measured, find_request_model, measure_request
 from promptlint.stats.usage import Usage, read_usage
 from promptlint.tree.targets import relative
 
@@ -62,7 +62,7 @@ def command(
     def measure(body: Any) -> Measured:
         request = read_request(body)
         name = options.model or request.model or usage.model or project.config.model or ""
-        model = model_of(request, name, project.config.models)
+        model = find_request_model(request, name, project.config.models)
         largest = None if everything else LARGEST
         return measure_request(request, model, project.tokenizer, usage, largest, project.cache)
 

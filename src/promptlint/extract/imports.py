@@ -13,7 +13,7 @@ from promptlint.advice.prohibitions import staying
 from promptlint.extract.cut import apart_from, ended, newline_of, without_frontmatter
 from promptlint.extract.links import missing_definitions, relinker, rewrite
 from promptlint.extract.workspace import CannotMove, Workspace
-from promptlint.text.generated import generated_blocks, overlapping
+from promptlint.text.generated import find_generated_blocks, overlapping
 from promptlint.text.markdown import events
 from promptlint.tree import Tree
 from promptlint.tree.secrets import is_secret, may_be_a_word
@@ -78,7 +78,7 @@ def _check_editable(workspace: Workspace, importer: str, found: list[Mention]) -
         raise CannotMove(f"{importer} imports it, and that file is not for extract to edit")
     for mention in found:
         line = text.count("\n", 0, mention.start) + 1
-        for block in overlapping(generated_blocks(text), line, line):
+        for block in overlapping(find_generated_blocks(text), line, line):
             raise CannotMove(f"{importer}:{line} imports it, and {block.reason}")
 
 

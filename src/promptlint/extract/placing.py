@@ -17,7 +17,7 @@ from promptlint.extract.section import moved_text
 from promptlint.extract.workspace import CannotMove, Workspace
 from promptlint.model import Context
 from promptlint.tree import Tree, join
-from promptlint.writing import draft_of
+from promptlint.writing import temporary_path_for
 
 Load = Callable[[Workspace], Sequence[Context]]
 
@@ -107,7 +107,7 @@ def _free_name(workspace: Workspace, cargo: SectionToMove, home: Home, skills: S
 
 def _is_unfinished(tree: Tree, folder: str, files: Mapping[str, str]) -> bool:
     """Whether a folder holds nothing but what a run that was killed has written of `files`."""
-    drafts = {draft_of(posixpath.basename(path)) for path in files}
+    drafts = {temporary_path_for(posixpath.basename(path)) for path in files}
     others = [join(folder, name) for name in tree.children(folder) if name not in drafts]
     is_real = tree.is_folder(folder) and not tree.is_link(folder)
     return is_real and all(path in files and _holds(tree, path, files[path]) for path in others)

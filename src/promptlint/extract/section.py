@@ -12,8 +12,8 @@ from promptlint.extract.cut import Cut, apart_from, ended
 from promptlint.extract.imports import mentions
 from promptlint.extract.links import Anchors, anchors_of, missing_definitions, relinker, rewrite
 from promptlint.extract.workspace import CannotMove, Workspace
-from promptlint.text.generated import generated_blocks
-from promptlint.tree import MAX_FILE_BYTES, Tree, is_foreign
+from promptlint.text.generated import find_generated_blocks
+from promptlint.tree import MAX_FILE_BYTES, Tree, is_vendored_or_fixture
 
 
 def what_stays(tree: Tree, source: str, cut: Cut) -> list[Block]:
@@ -68,7 +68,12 @@ def _files_that_link_into(workspace: Workspace, source: str) -> Iterator[str]:
     basenames = [posixpath.basename(path) for path in (source, *aliases)]
     names = {f"{spelling}#" for name in basenames for spelling in (name, quote(os.fsencode(name)))}
     for path in dict.fromkeys([source, *workspace.files, *tree.find(r"\.(?:md|mdc|markdown)")]):
-        if tree.is_link(path) or not tree.is_file(path) or is_foreign(path) or tree.size(path) > MAX_FILE_BYTES:
+        if (
+            tree.is_link(path)
+            or not tree.is_file(path)
+            or is_vendored_or_fixture(path)
+            or tree.size(path) > MAX_FILE_BYTES
+        ):
             continue
         content = tree.read(path)
         signs = [*names, "(#", "(<#", ": #", '"#', "'#"] if path == source else names
@@ -77,5 +82,5 @@ def _files_that_link_into(workspace: Workspace, source: str) -> Iterator[str]:
                 text = workspace.editable(path)
             except CannotMove:
                 continue
-            if path == source or not generated_blocks(text):
+            if path == source or not find_generated_blocks(text):
                 yield path

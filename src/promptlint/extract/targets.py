@@ -12,7 +12,7 @@ from promptlint.linter.run import is_excluded
 from promptlint.linter.suppressions import Suppressions
 from promptlint.model import Finding
 from promptlint.scan import Scan
-from promptlint.text.address import Place, matching, place_at, places
+from promptlint.text.address import Place, find_section_at, matching, places
 from promptlint.text.generated import end_before_generated
 from promptlint.text.markdown import count_lines
 from promptlint.text.sections import title_of
@@ -54,7 +54,7 @@ def flagged(scan: Scan, rules: RuleSet, min_tokens: int | None) -> list[Target]:
         path, line = found.piece.path, found.section.line
         finding = Finding(path, line, "", rule=RULE)
         if suppressions.apply([finding]) and not is_excluded(finding, rule, scan):
-            targets.append(_target(path, found.source, None if found.is_whole else place_at(found.source, line)))
+            targets.append(_target(path, found.source, None if found.is_whole else find_section_at(found.source, line)))
     return targets
 
 

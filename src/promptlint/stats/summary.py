@@ -17,7 +17,7 @@ from promptlint.stats.usage import Usage
 from promptlint.tokens import tokenizer_for
 from promptlint.tokens.api import ApiTokenizer
 from promptlint.tokens.models import Model, find_model
-from promptlint.tokens.prices import Price, price_of
+from promptlint.tokens.prices import Price, compute_price
 from promptlint.tokens.tokenizers import Tokenizer
 
 LARGEST = 8
@@ -82,7 +82,7 @@ class Measured(NamedTuple):
         return any(found.applies and found.edit == COMPACT for found in self.stats.clearings)
 
 
-def model_of(request: Request, name: str = "", extra: Mapping[str, Mapping[str, Any]] = {}) -> Model:
+def find_request_model(request: Request, name: str = "", extra: Mapping[str, Mapping[str, Any]] = {}) -> Model:
     """Look up the named model or, without a name, the request's. An unknown one gets the provider of the format."""
     return find_model(name or request.model, extra, provider=PROVIDERS.get(request.api or "", ""))
 
@@ -128,7 +128,7 @@ def measure_request(
         estimate_method=method,
         largest=tuple(LargeItem(item.label, item.where, item.component, item.tokens) for item in listed),
         clearings=tuple(list_clearings(request.edits, items)) if can_clear else (),
-        price=price_of(model, total),
+        price=compute_price(model, total),
         notes=tuple(notes),
     )
     fixed_tokens = sum(item.tokens for item in items if not item.turn)

@@ -74,7 +74,7 @@ def _find_heading_start(text: str, span: Span) -> int:
     return start
 
 
-def place_at(text: str, line: int) -> Place | None:
+def find_section_at(text: str, line: int) -> Place | None:
     """The innermost section that holds a line."""
     return next((place for place in reversed(places(text)) if place.line <= line), None)
 

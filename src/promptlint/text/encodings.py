@@ -5,7 +5,7 @@ import codecs
 HEAD_BYTES = 200
 
 
-def wide_encoding(content: bytes) -> str:
+def detect_wide_encoding(content: bytes) -> str:
     """Return "UTF-16" or "UTF-32" if the first bytes look like one of them, and "" otherwise."""
     head = content[:HEAD_BYTES]
     if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or head.count(0) > len(head) // 4:
@@ -13,10 +13,10 @@ def wide_encoding(content: bytes) -> str:
     return ""
 
 
-def unreadable_form(content: bytes) -> str:
+def explain_misreading(content: bytes) -> str:
     """Say why an agent would misread a file that starts with these bytes. Returns "" if it would not."""
     head = content[:HEAD_BYTES]
-    if encoding := wide_encoding(head):
+    if encoding := detect_wide_encoding(head):
         return f"this file is saved as {encoding} but read as UTF-8, which makes it garbage"
     if head.startswith(b"---\r") and b"\n" not in head:
         return "this file ends its lines with CR alone, which hides its frontmatter"

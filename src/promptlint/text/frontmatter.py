@@ -87,7 +87,7 @@ def find_frontmatter(text: str, dialect: Dialect = STANDARD) -> Frontmatter:
     return Frontmatter(header=header, line=opening[0].count("\n") + 1, end=closing.end())
 
 
-def misplaced_header(text: str) -> str:
+def find_misplaced_frontmatter(text: str) -> str:
     """Find frontmatter that has blank lines, comments or a stray code fence above it.
 
     Returns the text from that frontmatter on, or "" if there is none.

@@ -38,7 +38,7 @@ class Generated(NamedTuple):
         return f"{self.generator or 'a tool'} generates it"
 
 
-def generated_blocks(text: str) -> list[Generated]:
+def find_generated_blocks(text: str) -> list[Generated]:
     """Find the generated parts of a file.
 
     If its header says that it is generated, that is all of it but the blocks reserved for manual edits.
@@ -56,7 +56,7 @@ def end_before_generated(text: str, line: int, end_line: int) -> int:
 
     A section runs up to the next heading, so the opening marker of a block that follows it falls inside it.
     """
-    for block in reversed(overlapping(generated_blocks(text), line, end_line)):
+    for block in reversed(overlapping(find_generated_blocks(text), line, end_line)):
         if block.line <= line:
             continue
         lines_after_block = text.split("\n")[block.end_line : end_line]

@@ -56,14 +56,14 @@ def outside(code: str, mention: str, text: str) -> list[Mention]:
     return _build_mentions(text, (match for match in matches if not in_code[match.start()]))
 
 
-def outside_code(mention: str, text: str) -> list[Mention]:
+def find_outside_code(mention: str, text: str) -> list[Mention]:
     """Find the matches of the regex `mention` outside code fences and code spans."""
     fence = r"(?m:^[ \t]*+(?P<fence>`{3,}+(?![^\n]*`)|~{3,}+)(?s:.*?)(?:^[ \t]*+(?P=fence)|\Z))"
     return outside(fence + r"|(?P<ticks>`{1,3}+)[^\n]*?(?P=ticks)", mention, text)
 
 
 @lru_cache(maxsize=256)
-def in_markdown(text: str, start: int = 0) -> Markdown:
+def find_in_markdown(text: str, start: int = 0) -> Markdown:
     """Find mentions and comments as Claude Code does, by parsing the text from `start` on as Markdown.
 
     A mention is an @ at the start of a word of prose, or of a run of inline text.

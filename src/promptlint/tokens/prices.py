@@ -14,7 +14,7 @@ class Price(NamedTuple):
     cached: float  # the first request writes the cache and all others read it: the best case
 
 
-def price_of(model: Model, tokens: int, requests: int = 1000) -> Price | None:
+def compute_price(model: Model, tokens: int, requests: int = 1000) -> Price | None:
     prices = model.prices
     if prices is None:
         return None

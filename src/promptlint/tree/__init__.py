@@ -6,7 +6,7 @@ from promptlint.tree.base import (
     Tree,
     folders_down_to,
     inside,
-    is_foreign,
+    is_vendored_or_fixture,
     join,
 )
 from promptlint.tree.work import WorkTree, find_root
@@ -19,6 +19,6 @@ __all__ = [
     "find_root",
     "folders_down_to",
     "inside",
-    "is_foreign",
+    "is_vendored_or_fixture",
     "join",
 ]

@@ -55,7 +55,7 @@ def folders_down_to(folder: str) -> list[str]:
     return ["/".join(names[:depth]) for depth in range(len(names) + 1)]
 
 
-def is_foreign(path: str) -> bool:
+def is_vendored_or_fixture(path: str) -> bool:
     """Whether a path lies in vendored code or test fixtures, whose prompts are not the project's own."""
     return _VENDORED_OR_FIXTURE.search(path) is not None
 

@@ -15,7 +15,7 @@ from promptlint.model import Piece
 from promptlint.model.issues import ImportLimits, IssueKind, OverLimit, Refusal, Scoping, UnscopedImports
 from promptlint.text.frontmatter import Frontmatter, find_frontmatter, read_frontmatter
 from promptlint.text.globs import Globs
-from promptlint.text.imports import Mention, in_markdown
+from promptlint.text.imports import Mention, find_in_markdown
 from promptlint.text.wildcards import matches_whole
 from promptlint.tree import inside, join
 
@@ -168,7 +168,7 @@ class _Memory(Importer):
         )
 
     def mentions(self, source: Source) -> list[Mention]:
-        return in_markdown(source.text, _start_of_body(source.text)).mentions
+        return find_in_markdown(source.text, _start_of_body(source.text)).mentions
 
     def target(self, mention: Mention) -> str:
         target = mention.target.partition("#")[0].replace("\\ ", " ")
@@ -207,7 +207,7 @@ class _Memory(Importer):
 def _remove_comments(text: str) -> tuple[str, list[int]]:
     """The text below the frontmatter less its block comments, and the file's line for each line that is left."""
     at = _start_of_body(text)
-    comments = in_markdown(text, at).comments
+    comments = find_in_markdown(text, at).comments
     line = text.count("\n", 0, at) + 1
     parts, lines, starts_line = [], [line], True
     for start, end in [*comments, (len(text), len(text))]:

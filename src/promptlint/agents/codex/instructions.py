@@ -9,7 +9,7 @@ from promptlint.agents.shared.loader import Loader, Source, Trigger, absolute
 from promptlint.agents.shared.settings import FLAG, LIST, NUMBER, TEXT, Settings, get_last, read_settings
 from promptlint.model import Piece
 from promptlint.model.issues import CutInstructions, EmptyOverride, IssueKind, UnexpandedImports
-from promptlint.text.imports import outside_code
+from promptlint.text.imports import find_outside_code
 from promptlint.tree import folders_down_to, join
 
 MAX_BYTES = 32_768
@@ -140,7 +140,7 @@ def _check_override(loader: Loader, folder: str) -> None:
 def _check_imports(loader: Loader, source: Source) -> None:
     """Note lines that hold only an import, as other agents would expand it."""
     folder = posixpath.dirname(source.real)
-    lines = outside_code(r"(?m)@(?<![^\n\ufeff]@)(\S+\.md)[ \t]*\r?$", source.text)
+    lines = find_outside_code(r"(?m)@(?<![^\n\ufeff]@)(\S+\.md)[ \t]*\r?$", source.text)
     found = [line for line in lines if loader.tree.is_file(join(folder, line.target))]
     if found:
         details = UnexpandedImports(tuple(line.target for line in found))

@@ -16,7 +16,7 @@ from promptlint.agents.shared.settings import read_settings
 from promptlint.model import Piece
 from promptlint.model.issues import ImportOutcome, Refusal, Scoping
 from promptlint.text.frontmatter import Frontmatter, read_by_line, read_frontmatter
-from promptlint.text.imports import Mention, outside_code
+from promptlint.text.imports import Mention, find_outside_code
 from promptlint.text.wildcards import matches_file
 from promptlint.tree import join
 
@@ -44,7 +44,7 @@ class _Importer(Importer):
     placement = "after the mention"
 
     def mentions(self, source: Source) -> list[Mention]:
-        return outside_code(r"@(?<![\w\[]@)([^\s'\"`,;()<>@]*[^\s'\"`,;()<>@.:!?\]])", source.text)
+        return find_outside_code(r"@(?<![\w\[]@)([^\s'\"`,;()<>@]*[^\s'\"`,;()<>@.:!?\]])", source.text)
 
     def base(self, source: Source, *, imported: bool) -> str:
         return posixpath.dirname(source.real) if imported else source.folder

@@ -9,11 +9,11 @@ from promptlint.agents.shared.work_limit import ENTRY_COST, FILE_COST, WorkLimit
 from promptlint.model import Context, Kind, Load, Piece
 from promptlint.model.issues import BrokenLink, Details, IssueKind, LoadIssue, PlainLinks
 from promptlint.scan import Scope
-from promptlint.text.encodings import HEAD_BYTES, unreadable_form
+from promptlint.text.encodings import HEAD_BYTES, explain_misreading
 from promptlint.text.frontmatter import Frontmatter
 from promptlint.text.markdown import count_lines
 from promptlint.text.parse_cost import MAX_PARSE_COST
-from promptlint.tree import LinkProblem, Tree, folders_down_to, inside, is_foreign, join
+from promptlint.tree import LinkProblem, Tree, folders_down_to, inside, is_vendored_or_fixture, join
 from promptlint.tree.on_purpose import find_missing_submodule, is_absent_on_purpose, list_submodules
 from promptlint.tree.secrets import is_secret
 
@@ -172,7 +172,7 @@ class Loader:
 
     def note(self, kind: IssueKind, path: str, line: int, details: Details = None, subject: str = "") -> None:
         """Note an issue, once for each subject. Files of secrets get none, since a finding may quote its file."""
-        if not is_secret(path) and not is_foreign(relative(path, self.start)):
+        if not is_secret(path) and not is_vendored_or_fixture(relative(path, self.start)):
             self._issues.setdefault((kind, path, subject), LoadIssue(kind, path, line, details, subject))
 
     def is_file(self, path: str) -> bool:
@@ -218,7 +218,7 @@ class Loader:
 
     def _is_garbled(self, source: Source) -> bool:
         is_suspect = "\0" in source.text[:8] or source.text.startswith("---\r")
-        return is_suspect and bool(unreadable_form(self.tree.content(source.real, HEAD_BYTES)))
+        return is_suspect and bool(explain_misreading(self.tree.content(source.real, HEAD_BYTES)))
 
     def find_existing(self, folder: str, names: Iterable[str]) -> Iterator[str]:
         """The paths of those of the named files that a folder holds."""
@@ -253,7 +253,7 @@ class Loader:
 
     def _is_worked_in(self, folder: str) -> bool:
         """Whether people work in a folder. Vendored code, fixtures and skills may ship an AGENTS.md as material."""
-        if is_foreign(relative(folder, self.start) + "/"):
+        if is_vendored_or_fixture(relative(folder, self.start) + "/"):
             return False
         return not any(
             "SKILL.md" in self.tree.children(above) for above in folders_down_to(folder)[len(self.folders) :]

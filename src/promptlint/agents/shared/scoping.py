@@ -4,7 +4,7 @@ import re
 
 from promptlint.agents.shared.loader import Loader, Source
 from promptlint.model.issues import IssueKind, Message, Scoping, UnreadScope, Unscoped
-from promptlint.text.frontmatter import Frontmatter, find_frontmatter, misplaced_header, read_by_line
+from promptlint.text.frontmatter import Frontmatter, find_frontmatter, find_misplaced_frontmatter, read_by_line
 
 _EVERYTHING = ("**", "**/*", "*", "**/**", "**/*.*", "all", "always", "any", "everything", "everywhere", "global")
 _SCOPE_KEYS = ("paths", "path", "globs", "glob", "applyto", "apply_to", "appliesto", "filematchpattern")
@@ -12,7 +12,7 @@ _SCOPE_KEYS = ("paths", "path", "globs", "glob", "applyto", "apply_to", "applies
 
 def check_unscoped(loader: Loader, source: Source, front: Frontmatter, scoping: Scoping) -> None:
     """Look in a rule that always loads for signs that its author meant to scope it."""
-    misplaced = "" if front.end else misplaced_header(source.text)
+    misplaced = "" if front.end else find_misplaced_frontmatter(source.text)
     written = read_by_line(find_frontmatter(misplaced or source.text))
     key = _find_scope_key(written, scoping.key)
     if not key or (key != scoping.key and written.is_true("alwaysApply")):

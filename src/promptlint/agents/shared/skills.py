@@ -14,7 +14,7 @@ from promptlint.text.frontmatter import (
     Dialect,
     Frontmatter,
     find_frontmatter,
-    misplaced_header,
+    find_misplaced_frontmatter,
     read_frontmatter,
 )
 from promptlint.text.markdown import count_lines
@@ -109,7 +109,7 @@ def check_header(loader: Loader, skill: Skill, dialect: Dialect, loss: SkillLoss
     """Note frontmatter that the agent misreads, and return whether it parses. `loss` is the cost when it does not."""
     front, text = skill.front, skill.source.text
     written = find_frontmatter(text)
-    if not front.end and (misplaced_header(text) or re.match(_OPENING, text)):
+    if not front.end and (find_misplaced_frontmatter(text) or re.match(_OPENING, text)):
         note_fault(loader, skill, loss, SkillFault(_why_header_is_unseen(text, written, dialect)))
         return False
     if "---" in written.header and front.end < written.end:

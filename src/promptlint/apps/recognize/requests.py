@@ -25,14 +25,14 @@ def request(record: Record, label: str, *, expected: bool = False) -> Iterator[G
     parts: list[Part] = []
     for value, is_sure in _system_values(record, fields):
         found = prompts.texts(value)
-        is_llm = is_llm or bool(found and (model_of(record) or any(_tools(record, fields))))
+        is_llm = is_llm or bool(found and (find_request_model(record) or any(_tools(record, fields))))
         found = [text for text in found if _is_prompt(text, is_llm, is_sure or expected)]
         sent = 0 if record.callee == "partial" else 1  # which only fills in a part of something else
         parts += (part for text in found[:sent] for part in prompts.parts_of(text))
         for other in found[sent:]:
             if words.is_prose(other.value, 5):
                 yield from prompts.alone(other)
-    sends_tools = parts or words.calls_model(record.callee) or is_server or (has_tools and model_of(record))
+    sends_tools = parts or words.calls_model(record.callee) or is_server or (has_tools and find_request_model(record))
     listed = list(_tools(record, fields)) if sends_tools else []
     parts += filter(None, listed)
     if parts or (is_server and record.callee != "Server"):
@@ -53,10 +53,12 @@ def owned_by(owner: Record, label: str, parts: list[Part]) -> Group:
         label = next(
             (name.value for name in names if 0 < name.size < 60 and not name.partial), owner.place.name or label
         )
-    return Group("server" if is_server else "request", owner.place.key, owner.place.path, label, parts, model_of(owner))
+    return Group(
+        "server" if is_server else "request", owner.place.key, owner.place.path, label, parts, find_request_model(owner)
+    )
 
 
-def model_of(record: Record, depth: int = 0) -> str:
+def find_request_model(record: Record, depth: int = 0) -> str:
     """The model's name, through the clients and settings that wrap it."""
     takes_model = depth or words.is_agent(record.callee)
     given = [_first(_fields(record), words.MODEL_KEYS), record.argument(0) if takes_model else None]
@@ -64,7 +66,7 @@ def model_of(record: Record, depth: int = 0) -> str:
     for value in (option for each in given for option in elements(each) or options(each)):
         if isinstance(value, Text) and not value.partial and words.is_model(value.value) and value.size < 200:
             return value.value.strip()
-        if isinstance(value, Record) and depth < _MAX_MODEL_DEPTH and (name := model_of(value, depth + 1)):
+        if isinstance(value, Record) and depth < _MAX_MODEL_DEPTH and (name := find_request_model(value, depth + 1)):
             return name
     return ""
 

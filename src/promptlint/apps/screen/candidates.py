@@ -10,7 +10,7 @@ from promptlint.apps.screen import paths
 from promptlint.cache import digest
 from promptlint.errors import PromptlintError
 from promptlint.scan import Scope
-from promptlint.text.encodings import wide_encoding
+from promptlint.text.encodings import detect_wide_encoding
 from promptlint.tree.base import HEAD_BYTES, MAX_FILE_BYTES
 
 _TEXT_HINT = r"(?i)system|prompt|instruction|persona"
@@ -68,6 +68,6 @@ def _has_hint(files: Files, path: str) -> bool:
             files.tree.require_text(path)
     except PromptlintError:
         return is_named_so
-    if wide_encoding(content):
+    if detect_wide_encoding(content):
         return is_named_so or hints.is_promising(path, content.translate(None, _WIDE_BYTES))
     return hints.is_promising(path, content)

@@ -6,7 +6,7 @@ from promptlint.agents.paths import is_agent_file, is_in_agent_folder
 from promptlint.apps.languages import SOURCE_SUFFIXES as SOURCE_SUFFIXES
 from promptlint.apps.suffixes import DATA_SUFFIXES as DATA_SUFFIXES
 from promptlint.apps.suffixes import TEXT_SUFFIXES as TEXT_SUFFIXES
-from promptlint.tree import is_foreign
+from promptlint.tree import is_vendored_or_fixture
 
 _OTHER_AGENTS_FOLDER = "/.agent/"  # of coding agents that promptlint has no loader for
 _FOREIGN_FOLDER = (
@@ -32,7 +32,7 @@ def _is_in_agent_folder(path: str) -> bool:
 def is_skipped_folder(folder: str) -> bool:
     """Tests, vendored and generated code, and agents' own folders."""
     slashed = f"/{folder}/"
-    return bool(re.search(_FOREIGN_FOLDER, slashed) or is_foreign(slashed) or _is_in_agent_folder(slashed))
+    return bool(re.search(_FOREIGN_FOLDER, slashed) or is_vendored_or_fixture(slashed) or _is_in_agent_folder(slashed))
 
 
 def is_skipped_name(name: str) -> bool:
