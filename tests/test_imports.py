@@ -7,6 +7,5 @@ import grimp
 
 def test_no_module_imports_itself_through_others():
     graph = grimp.build_graph("promptlint", cache_dir=None)
-    graph.remove_import(importer="promptlint.cache", imported="promptlint")  # for the version
     imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
     assert len(list(TopologicalSorter(imports).static_order())) == len(graph.modules)

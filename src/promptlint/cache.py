@@ -15,7 +15,7 @@ from hashlib import sha1
 from importlib import import_module
 from typing import Any, TypeVar
 
-from promptlint import __version__
+from promptlint.version import __version__
 
 T = TypeVar("T")
 
