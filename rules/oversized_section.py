@@ -4,7 +4,7 @@ from typing import Any
 from promptlint.advice.document import OPENING_CHARACTERS
 from promptlint.advice.next_step import next_step
 from promptlint.advice.oversized import Oversized, oversized
-from promptlint.advice.reasons import IS_A_STEP
+from promptlint.advice.reasons import Reason
 from promptlint.linter.wording import format_tokens
 from promptlint.model import Finding, IssueKind
 from promptlint.scan import Scan
@@ -25,7 +25,7 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
                 continue  # variants of one prompt share it
             in_prompts.add(copy)
         was_meant_to_be_scoped = all((each.context.name, each.piece.path) in unscoped for each in found.readings)
-        if was_meant_to_be_scoped and found.section.advice != "move":
+        if was_meant_to_be_scoped and (found.section.advice != "move" or found.section.reason is Reason.DECLARES_PATHS):
             continue  # unscoped-rule has the better remedy
         section, piece, advice = found.section, found.piece, next_step(found, scan.scope)
         for context, tokens in found.costs():
@@ -45,7 +45,7 @@ def _name_section(found: Oversized) -> str:
     section, piece = found.section, found.piece
     if found.generated:
         return "this generated text"
-    if section.reason == IS_A_STEP:
+    if section.reason is Reason.IS_A_STEP:
         return f'the guide that starts at "{section.heading}"'
     if section.heading:
         return f'"{section.heading}"'

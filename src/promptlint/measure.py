@@ -5,9 +5,10 @@ from dataclasses import replace
 from itertools import pairwise
 
 from promptlint import progress
-from promptlint.advice import advise
+from promptlint.advice.classify import Verdict, advise
+from promptlint.advice.reasons import Reason
 from promptlint.config import DEFAULT_BUDGET
-from promptlint.model import Advice, Context, Piece, Section
+from promptlint.model import Context, Piece, Section
 from promptlint.scan import Scope
 from promptlint.text.generated import end_before_generated, find_generated_blocks
 from promptlint.text.outline import Span, outline
@@ -47,7 +48,7 @@ class TokenizerMeter:
             return piece.line_of(lines_before[offset] + _count_blank_lines(piece.body, offset))
 
         sections: list[Section] = []
-        for span, (advice, reason) in zip(spans, _advise_on(piece, spans), strict=True):
+        for span, verdict in zip(spans, _advise_on(piece, spans), strict=True):
             headings_above = () if span.parent is None else sections[span.parent].trail
             line = first_line(span.start)
             end_line = piece.end_line if span.end == len(piece.body) else first_line(span.end) - 1
@@ -57,8 +58,11 @@ class TokenizerMeter:
                 line=line,
                 end_line=max(line, end_line),
                 tokens=tokens_before[span.end] - tokens_before[span.start],
-                advice=advice,
-                reason=reason,
+                advice=verdict.advice,
+                reason=verdict.reason,
+                probability=verdict.probability,
+                kind=verdict.kind,
+                trigger=verdict.trigger,
                 trail=(*headings_above, span.heading),
                 parent=span.parent,
                 start=span.start,
@@ -94,7 +98,7 @@ def _secret_section(piece: Piece) -> Section:
         end_line=piece.end_line,
         tokens=piece.body_tokens,
         advice="keep",
-        reason="it is a file of secrets",
+        reason=Reason.IS_SECRET,
         trail=("",),
         parent=None,
         start=0,
@@ -109,10 +113,10 @@ def _count_blank_lines(text: str, start: int) -> int:
     return text.count("\n", start, end)
 
 
-def _advise_on(piece: Piece, spans: Sequence[Span]) -> list[tuple[Advice, str]]:
+def _advise_on(piece: Piece, spans: Sequence[Span]) -> Sequence[Verdict]:
     if piece.load == "on-demand":
-        return [("keep", "it already loads on demand")] * len(spans)
-    return advise(piece.body, spans, piece.path)
+        return [Verdict("keep", Reason.LOADS_ON_DEMAND)] * len(spans)
+    return advise(piece.body, tuple(spans), piece.path, in_app=piece.kind == "system_prompt")[1:]
 
 
 def _mark_generated_sections(sections: list[Section], source: str) -> tuple[Section, ...]:
@@ -120,13 +124,13 @@ def _mark_generated_sections(sections: list[Section], source: str) -> tuple[Sect
     for block in find_generated_blocks(source):
         for index, section in enumerate(sections):
             if block.line <= section.line <= block.end_line:
-                sections[index] = section._replace(advice="keep", reason=block.reason)
+                sections[index] = section._replace(advice="keep", reason=Reason.IS_GENERATED, probability=0)
             elif (
                 section.advice == "move"
                 and section.line < block.line <= section.end_line
                 and block.line <= end_before_generated(source, section.line, section.end_line)
             ):
-                sections[index] = section._replace(advice="review", reason="part of it is generated")
+                sections[index] = section._replace(advice="review", reason=Reason.IS_PARTLY_GENERATED)
     return tuple(sections)
 
 

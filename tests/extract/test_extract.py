@@ -96,9 +96,7 @@ def test_the_skill_goes_where_its_readers_look(repo, file, folders):
 
 def test_every_recorded_agent_lists_a_shared_skill_once(repo):
     extract(
-        repo.write({"AGENTS.md": f"{instructions()}\n## API reference\n\n{prose(900, 1)}"}).link(
-            "CLAUDE.md", "AGENTS.md"
-        ),
+        repo.write({"AGENTS.md": f"{instructions()}\n## Upgrading\n\n{prose(900, 1)}"}).link("CLAUDE.md", "AGENTS.md"),
         "--agent",
         "gemini",
         "--agent",
@@ -107,7 +105,7 @@ def test_every_recorded_agent_lists_a_shared_skill_once(repo):
     assert os.readlink(repo.path / "CLAUDE.md") == "AGENTS.md"
     assert os.readlink(repo.path / ".claude/skills/release-process") == "../../.agents/skills/release-process"
     for agent in ("claude", "codex", "gemini", "copilot", "opencode"):
-        assert listed(repo, agent) == ["api-reference", "release-process"]
+        assert listed(repo, agent) == ["release-process", "upgrading-guide"]
 
 
 @pytest.mark.parametrize(("link", "folder"), [(".claude", ".agents"), (".agents", ".claude")])
@@ -179,14 +177,14 @@ def test_a_full_listing_gets_a_plain_file(repo):
 
 
 def test_text_that_comes_within_codexs_limit_moves_in_the_same_run(repo):
-    extract(repo.write({"AGENTS.md": instructions(prose(7000)) + f"\n## Architecture\n\n{BODY}"}), "--agent", "codex")
-    assert listed(repo, "codex") == ["architecture-reference", "release-process"]
+    extract(repo.write({"AGENTS.md": instructions(prose(7000)) + f"\n## Upgrading\n\n{BODY}"}), "--agent", "codex")
+    assert listed(repo, "codex") == ["release-process", "upgrading-guide"]
 
 
 def test_a_move_brings_up_no_finding_on_the_section_above(repo):
     parts = "".join(f"### Area {letter}\n\n{prose(400, seed)}" for seed, letter in enumerate("ABCDE"))
-    extract(repo.write({"CLAUDE.md": instructions(f"{parts}### Troubleshooting\n\n{BODY}", "Billing")}))
-    assert listed(repo, "claude") == ["billing-troubleshooting"]
+    extract(repo.write({"CLAUDE.md": instructions(f"{parts}### Troubleshooting\n\n{BODY}", "Conventions")}))
+    assert listed(repo, "claude") == ["conventions-troubleshooting"]
     assert repo.findings() == []
 
 

@@ -139,7 +139,7 @@ def test_an_import_in_a_section_still_loads(repo):
 )
 def test_a_whole_import_becomes_a_pointer(repo, importer, expected):
     document = f"# Architecture\n\nNEVER edit [it](a.png).\n\n{BODY}"
-    extract(repo.write({"CLAUDE.md": importer, "docs/arch.md": document}))
+    extract(repo.write({"CLAUDE.md": importer, "docs/arch.md": document}), "--section", "docs/arch.md")
     pointer = "When you need details of architecture, read and follow `docs/arch.md`."
     assert repo.read("CLAUDE.md") == expected.format(pointer=pointer)
     assert repo.read("docs/arch.md") == document
@@ -147,9 +147,7 @@ def test_a_whole_import_becomes_a_pointer(repo, importer, expected):
 
 
 def test_an_import_that_imports_rules_moves_only_when_named(repo):
-    repo.write(
-        {"CLAUDE.md": "@arch.md\n", "arch.md": f"# Architecture\n\n@style.md\n\n{BODY}", "style.md": "Use tabs.\n"}
-    )
+    repo.write({"CLAUDE.md": "@arch.md\n", "arch.md": f"# Deploying\n\n@style.md\n\n{BODY}", "style.md": "Use tabs.\n"})
     assert "it imports style.md" in extract(repo)
     extract(repo, "--section", "arch.md")
     assert "read and follow `arch.md` and `style.md`." in repo.read("CLAUDE.md")
@@ -207,7 +205,7 @@ def random_document(rng):
 
     parts = ["# Shop"]
     for subheading in subheadings:
-        heading = rng.choice(["Release", "Examples", "Architecture", "Style", "Billing", "发布流程"])
+        heading = rng.choice(["Release", "Troubleshooting", "Adding a shop", "Style", "Billing", "发布流程"])
         parts += [
             rng.choice([f"## {heading}", f"## {heading} ##", f"{heading}\n---"]),
             prose(200, next(number)).strip(),

@@ -116,7 +116,7 @@ def test_annotations_stop_where_github_does_and_count_the_rest(repo):
 def test_text_from_the_repository_stays_text(repo):
     repo.write(
         {
-            AWKWARD_PATH: guide("Commands", 60, 2) + guide(AWKWARD_HEADING),
+            AWKWARD_PATH: f"## Style\n\nThese apply to all code.\n\n{prose(900, 2)}" + guide(AWKWARD_HEADING),
             ".claude/rules/a\n::error::b.md": guide(seed=1),
         }
     )

@@ -177,7 +177,13 @@ def test_text_from_the_repository_stays_text(view, repo):
     heading = "Release </script><!--<script> <img src=x> &amp; $title"
     path = ".claude/rules/\"'><img src=x>.md"
     repo.commit()
-    page = view(repo.write({path: f"{GUIDE}## `{heading}`\n\n{prose(2000)}"}), "--base", "HEAD")
+    page = view(
+        repo.write(
+            {path: f"{GUIDE}## Style\n\nThese apply to all code.\n\n{prose(900, 1)}## `{heading}`\n\n{prose(2000)}"}
+        ),
+        "--base",
+        "HEAD",
+    )
     assert names(page) == [path.rpartition("/")[2]]
     page.click("#always .part")
     assert heading in names(page)[0]

@@ -48,8 +48,8 @@ def test_a_section_that_should_stay_may_be_twice_as_large(repo):
 @pytest.mark.parametrize(
     ("parent", "children", "expected"),
     [
-        ("Architecture", {"Orders": 900, "Payments": 900}, ["Architecture"]),
-        ("Billing", {"Release": 900, "Orders": 900}, ["Release", "Orders"]),
+        ("Releasing", {"Orders": 900, "Payments": 900}, ["Releasing"]),
+        ("Conventions", {"Troubleshooting": 900, "Style": 900}, ["Troubleshooting"]),
         ("Billing", {"Orders": 900, "Payments": 100}, ["Orders"]),
         ("Billing", {"Orders": 400, "Payments": 400, "Refunds": 400}, ["Billing"]),
         ("Billing", dict.fromkeys(["Orders", "Payments", "Refunds", "Taxes"], 900), ["Billing"]),
@@ -186,9 +186,9 @@ def test_a_prompt_with_no_sections_counts_as_one_that_should_stay(repo):
 
 
 def test_a_section_that_should_stay_names_a_part_to_start_with(repo):
-    parts = section("Orders", 700, 3) + section("Payments", 600, 3) + section("Examples", 500, 3)
+    parts = section("Orders", 700, 3) + section("Payments", 600, 3) + section("Troubleshooting", 500, 3)
     (found,) = repo.write({"AGENTS.md": INTRODUCTION + section("Conventions", 20) + parts}).findings(RULE)
-    assert re.search(r'; "Examples" \(line \d+, \d+ tokens\) could move$', found["help"])
+    assert re.search(r'; "Troubleshooting" \(line \d+, \d+ tokens\) could move$', found["help"])
 
 
 def test_ordinary_instructions_behind_an_import_get_no_finding(repo):
@@ -198,7 +198,7 @@ def test_ordinary_instructions_behind_an_import_get_no_finding(repo):
 
 
 def test_moving_text_behind_an_import_makes_nothing_worse(repo):
-    text = f"# Project\n\n## Style\n\n{prose(200)}## API reference\n\n{prose(12_000, 1)}"
+    text = f"# Project\n\n## Style\n\n{prose(200)}## Troubleshooting\n\n{prose(12_000, 1)}"
     repo.commit({"CLAUDE.md": text})
     repo.write({"CLAUDE.md": "@docs/all.md\n", "docs/all.md": text})
     assert [finding["status"] for finding in repo.findings(None, "--base", "HEAD")] == ["unchanged", "unchanged"]

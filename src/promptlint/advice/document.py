@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from promptlint.advice import advise
+from promptlint.advice.classify import CERTAIN, Verdict, advise
 from promptlint.advice.files import is_main, is_prose
-from promptlint.advice.reasons import HAS_MOVED, SERVES_A_TASK
-from promptlint.model import Advice, Context, Piece, Section
+from promptlint.advice.reasons import Reason
+from promptlint.advice.triggers import find_trigger
+from promptlint.model import Context, Piece, Section
 from promptlint.scan import Scan
+from promptlint.text.frontmatter import read_frontmatter
 from promptlint.text.generated import end_before_generated, find_generated_blocks, overlapping
 from promptlint.text.outline import Span
 from promptlint.text.sections import children_of, title_of
@@ -17,6 +19,9 @@ from promptlint.tree import Tree
 
 KINDS = ("instructions", "import", "rule", "system_prompt")
 OPENING_CHARACTERS = 200  # in which a prompt says what it is for
+SCOPE_KEYS = ("paths", "globs", "applyTo")
+_FOLDER_IN_GLOB = r"(?:^|/)(?!src/\*)[\w.@-]+/"  # not "**/*.py" or "src/**", which may be all of the code
+STUB_TOKENS = 30  # a main file with fewer only imports the real one
 STEM = 5  # letters that "review" and "reviewer" share at least
 
 
@@ -57,28 +62,30 @@ class Document:
         self.is_prompt = readings[0].context.kind == "app"
         self.source = "" if self.is_prompt else tree.text(self.piece.path)
         self.generated = find_generated_blocks(self.source)
-        self._pointers = [section.start for section in self.sections if section.reason == HAS_MOVED]
+        self._pointers = [section.start for section in self.sections if section.reason is Reason.HAS_MOVED]
 
     @cached_property
     def is_main(self) -> bool:
-        """An import counts too if it is most of the instructions and, as they do, mixes rules with other sections."""
+        """An import counts too if it is all of the instructions, or most of them and a mix of rules and the rest."""
         piece = self.piece
         if piece.kind != "import" or is_main(piece.path):
             return piece.kind == "instructions" or (not self.is_prompt and is_main(piece.path))
         total = sum(other.body_tokens for other in self.readings[0].context.always if other.kind in KINDS)
         staying = {piece.sections[index].advice == "keep" for index in self.children.get(self.title, ())}
-        return 2 * piece.body_tokens > total and len(staying) == 2 and self.whole.advice != "move"
+        if self.sections[1:] and total - piece.body_tokens < STUB_TOKENS:
+            return True
+        return 2 * piece.body_tokens > total and len(staying) == 2
 
     @cached_property
     def whole(self) -> Section:
         """All of it as one section."""
         piece = self.piece
-        return self.stretch(piece.line, piece.end_line, *self._advice_on_whole())._replace(end=len(piece.body))
+        return self.stretch(piece.line, piece.end_line, self._classify_whole())._replace(end=len(piece.body))
 
-    def stretch(self, line: int, end_line: int, advice: Advice, reason: str) -> Section:
+    def stretch(self, line: int, end_line: int, verdict: Verdict) -> Section:
         """Some lines as a section with no heading."""
         tokens = self.readings[0].tokens(line, end_line)
-        return Section("", 0, line, end_line, tokens, advice, reason, trail=(), parent=None, start=0, end=0)
+        return Section("", 0, line, end_line, tokens, trail=(), parent=None, start=0, end=0, **verdict._asdict())
 
     def introduction(self, parent: int) -> Section:
         """A section's text before its first subsection."""
@@ -108,20 +115,30 @@ class Document:
 
     def is_its_job(self, section: Section) -> bool:
         """A reviewer's prompt needs its "Review workflow" on every request."""
-        if section.reason != SERVES_A_TASK:
+        if section.reason is not Reason.SERVES_A_TASK:
             return False
         opening = f"{self.piece.name} {self.piece.body[: min(section.start, OPENING_CHARACTERS)]}".lower()
         headings = " ".join(section.trail[-2:]).lower()
         return any(word[:STEM] in opening for word in re.findall(rf"\w{{{STEM},}}", headings))
 
-    def _advice_on_whole(self) -> tuple[Advice, str]:
+    def _classify_whole(self) -> Verdict:
         piece = self.piece
         if not self.is_prompt and not is_prose(piece.path):
-            return "review", "it is data or source code, which the agent can open when it needs to"
-        if self.title is not None:
-            return self.sections[self.title].advice, self.sections[self.title].reason
-        spans = [Span("", 0, 0, len(piece.body), None)]  # stands in for a title, above all the others
-        for part in self.sections:
-            parent = 0 if part.parent is None else part.parent + 1
-            spans.append(Span(part.heading, part.level, part.start, part.end, parent))
-        return advise(piece.body, spans, piece.path)[0]
+            return Verdict("review", Reason.IS_DATA)
+        spans = [Span(part.heading, part.level, part.start, part.end, part.parent) for part in self.sections]
+        verdict = advise(piece.body, tuple(spans), piece.path, in_app=self.is_prompt)[0]
+        if self.generated and verdict.advice == "move":
+            return verdict._replace(advice="review", reason=Reason.IS_PARTLY_GENERATED)
+        if piece.kind != "rule" or self.generated or verdict.reason is Reason.HAS_MOVED:
+            return verdict
+        return _follow_frontmatter(self.source, verdict)
+
+
+def _follow_frontmatter(source: str, verdict: Verdict) -> Verdict:
+    """A rule that always loads may still say what it is for, in keys that its agent does not act on."""
+    frontmatter = read_frontmatter(source)
+    trigger = verdict.trigger or find_trigger(frontmatter.text("description"))
+    globs = [glob for key in SCOPE_KEYS for glob in frontmatter.patterns(key)]
+    if globs and all(re.search(_FOLDER_IN_GLOB, glob) for glob in globs):
+        return Verdict("move", Reason.DECLARES_PATHS, CERTAIN, "files", trigger)
+    return Verdict("move", Reason.HAS_A_TRIGGER, CERTAIN, verdict.kind, trigger) if trigger else verdict

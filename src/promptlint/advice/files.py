@@ -16,11 +16,6 @@ def is_prose(path: str) -> bool:
     return bool(re.search(r"(?i)\.(?:mdc?|mdx|markdown|txt|rst|adoc)$", path)) or is_main(path)
 
 
-def is_prompt(path: str, text: str) -> bool:
-    """Whether it looks like an app's system prompt, whose title and file name say what all of its requests are for."""
-    return not is_prose(path) or bool(re.search(r"(?i)prompt|system\.", path)) or "You are " in text[:300]
-
-
 def is_divisible(path: str) -> bool:
     """Whether sections may be taken out of it: not of data, source code, a skill, or a document for people."""
     name = posixpath.basename(path)

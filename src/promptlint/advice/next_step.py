@@ -6,7 +6,7 @@ import shlex
 from promptlint.advice.files import is_divisible
 from promptlint.advice.oversized import Oversized
 from promptlint.advice.prohibitions import emphatic_text
-from promptlint.advice.reasons import IS_AN_INDEX, IS_BINDING, IS_THE_PROMPT
+from promptlint.advice.reasons import Reason
 from promptlint.advice.scoped import scope_of
 from promptlint.scan import Scope
 from promptlint.text.address import find_section_at
@@ -23,9 +23,9 @@ def next_step(found: Oversized, scope: Scope) -> str:
 
 def _for_an_app(found: Oversized) -> str:
     section = found.section
-    if section.reason == IS_THE_PROMPT and section.parent is not None:
+    if section.reason is Reason.IS_THE_PROMPT and section.parent is not None:
         return f"it is the prompt's own task, so keep it there, but shorten it{_where_to_start(found)}"
-    if section.reason == IS_THE_PROMPT:
+    if section.reason is Reason.IS_THE_PROMPT:
         return "shorten it, or give it headings so that parts of it can load through a skill or a tool"
     if section.advice == "keep":
         return f"{section.reason}, so keep it in the prompt, but shorten it{_where_to_start(found)}"
@@ -38,9 +38,9 @@ def _for_an_app(found: Oversized) -> str:
 def _for_an_agent(found: Oversized, scope: Scope) -> str:
     section, piece = found.section, found.piece
     if found.generated:
-        return f"{section.reason}, so an edit here would be overwritten; shorten it at its source"
+        return f"{found.generated.reason}, so an edit here would be overwritten; shorten it at its source"
     glob = scope_of(section.heading or piece.name.rpartition("/")[2].partition(".")[0], found.text, scope.tree)
-    is_scoped = glob and section.reason not in (IS_AN_INDEX, IS_BINDING)
+    is_scoped = glob and section.reason not in (Reason.IS_AN_INDEX, Reason.IS_BINDING)
     scoped = f"it is about {glob}, so a path-scoped rule fits better" if is_scoped else ""
     if section.advice == "keep":
         advice = f"{scoped}; otherwise shorten it" if scoped else f"{section.reason}, so keep it here, but shorten it"

@@ -6,19 +6,22 @@ Acting on a finding must not bring up another one level higher, so text that has
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from promptlint.advice.classify import Verdict
 from promptlint.advice.document import Document, Reading, always_loaded
 from promptlint.advice.files import is_divisible, is_main
-from promptlint.advice.reasons import INDIRECT, IS_A_STEP, IS_THE_PROMPT
+from promptlint.advice.reasons import Reason
 from promptlint.model import Context, Piece, Section
 from promptlint.scan import Scan
 from promptlint.text.generated import Generated
 
+LARGE_SECTION = 2000  # tokens
+MOST_OF_IT = 0.8
 MOST_PARTS = 3  # with more oversized parts than this, none of which can move, their parent is the one cause
 
 
 class Oversized(NamedTuple):
     section: Section  # as the first reading has it
-    readings: tuple[Reading, ...]  # the dearest first
+    readings: tuple[Reading, ...]  # the costliest first
     source: str  # the file's text, unless it holds an app's prompt
     is_whole: bool = False  # it stands for the whole file or prompt
     generated: Generated | None = None
@@ -27,6 +30,15 @@ class Oversized(NamedTuple):
     @property
     def piece(self) -> Piece:
         return self.readings[0].piece
+
+    @property
+    def can_move(self) -> bool:
+        return self.section.advice == "move" and self.is_complete
+
+    @property
+    def is_doubtful(self) -> bool:
+        """It could be moved, but someone should read it first."""
+        return self.section.advice == "review" and self.is_complete
 
     @property
     def text(self) -> str:
@@ -83,7 +95,7 @@ class _Chooser:
         return sorted(parts + generated, key=lambda found: found.section.line)
 
     def _is_best_whole(self, parts: list[Oversized]) -> bool:
-        """Only an import or a rule can be. A main file or a prompt made of small sections is the budget's business."""
+        """Only an import or a rule can be. A main file or a prompt made of small sections is left to the budget."""
         document = self.document
         if document.is_main or document.is_prompt:
             return False
@@ -92,15 +104,15 @@ class _Chooser:
         if not parts or len(document.sections) == 1:
             return True
         if document.whole.advice == "move":
-            return document.whole.reason not in INDIRECT or not _can_move(parts)
-        return document.piece.kind == "rule" and _is_flood(parts)
+            return True
+        return document.piece.kind == "rule" and _has_too_many_parts(parts)
 
     def _below(self, parent: int | None) -> list[Oversized]:
         """What to report among the sections below one."""
         document = self.document
         indexes = document.children.get(parent, [])
         parts = [found for index in indexes for found in self._at(index)]
-        steps = [document.sections[index] for index in indexes if document.sections[index].reason == IS_A_STEP]
+        steps = [document.sections[index] for index in indexes if document.sections[index].reason is Reason.IS_A_STEP]
         return self._with_guide(parts, steps) if steps and parent in (None, document.title) else parts
 
     def _with_guide(self, parts: list[Oversized], steps: list[Section]) -> list[Oversized]:
@@ -109,7 +121,7 @@ class _Chooser:
         guide = document.up_to(steps[0], steps[-1].end_line)._replace(end=steps[-1].end)
         outside = [found for found in parts if not guide.line <= found.section.line <= guide.end_line]
         if document.is_prompt and 2 * guide.tokens > document.piece.body_tokens:
-            return outside  # the steps are what the app does, and the budget's business
+            return outside  # the steps are what the app does, so they are left to the budget
         as_one = [] if document.holds_generated(guide) else self._unnamed(guide)
         return outside + as_one if as_one else parts
 
@@ -117,7 +129,7 @@ class _Chooser:
         """A section, or those below it."""
         document = self.document
         section = document.sections[index]
-        if section.tokens <= self.limit or section.reason == IS_A_STEP:
+        if section.tokens <= self.limit or section.reason is Reason.IS_A_STEP:
             return []
         section = document.before_generated(section)
         if document.holds_generated(section):
@@ -127,15 +139,15 @@ class _Chooser:
             return self._below(index) or self._introduction(index)
         if document.is_prompt and ((is_title and section.advice == "review") or document.is_its_job(section)):
             section = _as_the_prompt(section)
-        if section.advice == "move" and section.reason not in INDIRECT:
-            return self._if_over(section)
         parts = self._below(index)
+        if section.advice == "move":
+            return parts if _is_several_subjects(section, parts) else self._if_over(section)
         return parts if self._is_best_in_parts(section, parts) else self._if_over(section) or parts
 
     def _is_best_in_parts(self, section: Section, parts: list[Oversized]) -> bool:
         if _can_move(parts):
             return True
-        if section.advice == "move" or _is_flood(parts):
+        if _has_too_many_parts(parts):
             return False
         are_most_of_it = 2 * sum(part.section.tokens for part in parts) >= section.tokens
         return are_most_of_it or self.document.has_lost_a_part(section.start + 1, section.end)
@@ -158,19 +170,26 @@ class _Chooser:
 
     def _generated(self, block: Generated) -> list[Oversized]:
         document = self.document
-        section = document.stretch(block.line, block.end_line, "keep", block.reason)
+        section = document.stretch(block.line, block.end_line, Verdict("keep", Reason.IS_GENERATED))
         if section.tokens <= self.limit:
             return []
         return [Oversized(section, document.readings, document.source, generated=block)]
 
 
 def _as_the_prompt(section: Section) -> Section:
-    return section._replace(advice="keep", reason=IS_THE_PROMPT)
+    return section._replace(advice="keep", reason=Reason.IS_THE_PROMPT, probability=0)
+
+
+def _is_several_subjects(section: Section, parts: list[Oversized]) -> bool:
+    """Whether a large section is better moved in parts, so that a task loads only the one that it needs."""
+    if section.tokens < LARGE_SECTION or section.reason in (Reason.HAS_A_TRIGGER, Reason.SERVES_A_TASK):
+        return False
+    return sum(part.section.tokens for part in parts if part.can_move) >= MOST_OF_IT * section.tokens
 
 
 def _can_move(parts: list[Oversized]) -> bool:
     return any(part.section.advice == "move" for part in parts)
 
 
-def _is_flood(parts: list[Oversized]) -> bool:
+def _has_too_many_parts(parts: list[Oversized]) -> bool:
     return len(parts) > MOST_PARTS and not _can_move(parts)

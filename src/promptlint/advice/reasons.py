@@ -1,12 +1,38 @@
-"""The reasons for advice that other code acts on."""
+"""Why a section should move or stay."""
 
-SERVES_A_TASK = "it serves one task"
-HAS_MOVED = "it points to text that has moved already"
-IS_A_STEP = "it is part of a numbered guide, which moves whole or not at all"
-BY_ITS_PARTS = "most of it is reference material or serves one task"
-BY_ITS_NAME = "its file is named after a task or reference material"
-BY_ITS_TONE = "it is a long document that describes more than it instructs"
-INDIRECT = (BY_ITS_PARTS, BY_ITS_NAME, BY_ITS_TONE)  # no heading says so, and a part that can move is the safer advice
-IS_AN_INDEX = "much of it points to documents or skills"
-IS_BINDING = "its heading, or one above it, marks standing rules"
-IS_THE_PROMPT = "it is the prompt itself"
+from enum import StrEnum
+
+
+class Reason(StrEnum):
+    """Each value is the clause that reports show."""
+
+    # Move
+    HAS_A_TRIGGER = "it says itself when it is needed"
+    DECLARES_PATHS = "its frontmatter names the files that it is for"
+    SERVES_A_TASK = "it serves one task"
+    HOLDS_EXAMPLES = "it holds examples"
+    IS_REFERENCE = "it is reference material"
+    IS_AN_INVENTORY = "it lists what the code itself shows"
+    COVERS_ONE_AREA = "it reads as notes on one part of the code"
+    READS_AS_OCCASIONAL = "it reads as detail that only some tasks need"
+
+    # Review
+    IS_UNCLEAR = "it is unclear whether most tasks need it"
+    IS_MIXED = "it may mix standing rules with other material"
+    IS_A_STEP = "it is part of a numbered guide, which moves whole or not at all"
+    IS_EVERYTHING = "it is the whole of the instructions"
+    IS_DATA = "it is data or source code, which the agent can open when it needs to"
+    IS_PARTLY_GENERATED = "part of it is generated"
+
+    # Keep
+    HAS_MOVED = "it points to text that has moved already"
+    SAYS_ALWAYS = "it speaks of every task or session"
+    IS_AN_INDEX = "much of it points to documents or skills"
+    HOLDS_THE_COMMANDS = "it holds the file's build and test commands"
+    IS_BINDING = "its heading, or one above it, marks standing rules"
+    NAMES_EVERYDAY_WORK = "its heading names rules or everyday work"
+    READS_AS_GENERAL = "it reads as guidance that most tasks need"
+    IS_THE_PROMPT = "it is the prompt itself"
+    IS_GENERATED = "it is generated"
+    IS_SECRET = "it is a file of secrets"
+    LOADS_ON_DEMAND = "it already loads on demand"

@@ -1,14 +1,17 @@
 """Counts what a stretch of Markdown is made of."""
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
-from promptlint.advice.vocabulary import Words
+from promptlint.advice.vocabulary import Words, split_words
 from promptlint.text.markdown import events
 
 LONGEST_POINTER = 600  # characters; the rest of a longer line is a paragraph that happens to name a document
+WORDS_WITHIN = 4000  # characters of prose below one heading that are enough to tell its subject
 _DRAWING = r"[│├└┌┐┘┬┴┼║╔╚]|^[ \t|]*[|`+\\]-- |^[ \t]*[\w.@-]+/(?:\s|$)| -->|->>"
-_ENTRY = r"[ \t]*(?:(?:[-*+]|\d+\.)[ \t]+)?\**`[^`]+`[^`]{0,60}?(?::|：| [-–—→] )|[ \t]*\|"
+_SHELL_FENCE = r"[ \t]*[`~]+ ?(?:bash|sh|shell|console|zsh|powershell)\b"
+_ENTRY = r"(?:(?:[-*+]|\d+\.) )?\**`[^`]+`[^`]{0,60}?(?::|：| [-–—→] )|\|"
 _POINTER = r"(?i)\.mdc?\b|\bskills?\b|(?<![\w/])\$[a-z]+-[a-z]|^\| `/[a-z]+(?:[-:][a-z]+)*` \|"
 _EVERYDAY_COMMAND = (
     r"(?m)(?:^[ \t$]{0,8}|`|\b(?:run|exec|-m) )(?:(?:npm|pnpm|yarn|bun|deno|make|just|task|cargo|go|dotnet"
@@ -16,27 +19,42 @@ _EVERYDAY_COMMAND = (
     r" (?:run )?(?:test|lint|build|check|fmt|format|typecheck|clippy|vet)"
     r"|pytest|ruff (?:check|format)|rspec|phpunit)\b"
 )
-_SENTENCE_END = r"[.!?。:：](?:\s|$)|\n"
+_CODE_OR_LINK = r"`[^`\n]*`|\]\([^()\n]*\)"
+_PATTERNS = {
+    "bold": r"\*\*",
+    "bullets": r"\n[ \t]*[-*] ",
+    "calls": r"\(\)",
+    "camel case": r"[A-Z](?<=[a-z].)",
+    "constants": r"_(?<=[A-Z]_)[A-Z]",
+    "dates and versions": r"20\d\d|#\d\d|v\d+\.\d",
+    "documents": r"\.mdc?\b",
+    "numbered items": r"\n[ \t]*\d+\. ",
+    "snake case": r"_(?<=[a-z]_)[a-z]",
+    "source files": r"\.(?:py|tsx?|jsx?|go|rs|java|kt|cs|rb|php|swift|cpp)\b",
+    "table rows": r"\n\|",
+    "web links": r"://",
+}
+# How many characters are of each kind, and how often each kind of thing occurs.
+SHARES = ("code", "shell", "drawings", "entries", "pointers")
+COUNTS = (*_PATTERNS, "prohibitions", "obligations", "commands", "always")
 
 
 class Signals(NamedTuple):
-    """Sizes are in characters. They add up, so that a section's are those of its own text and its subsections."""
+    """A section's signals are the sum of those of its own text and of its subsections."""
 
-    size: int
-    drawn: int  # code blocks that draw a tree or a diagram
-    entries: int  # table rows, and lines that define a name
-    pointers: int  # lines that point to a document, a skill or a slash command
-    directives: int  # how many obligations, prohibitions and imperatives
-    commands: int  # how many build, test and lint commands
-    constant: int  # how many phrases such as "at every session start"
+    size: int  # characters
+    counts: Counter[str]  # by the names in SHARES and COUNTS
+    words: frozenset[str]  # of the prose
 
-    @property
-    def density(self) -> float:
-        """Directives per 1,000 characters."""
-        return 1000 * self.directives / max(self.size, 1)
+    def share(self, name: str) -> float:
+        return self.counts[name] / max(self.size, 1)
 
-    def plus(self, other: "Signals") -> "Signals":
-        return Signals(*(mine + theirs for mine, theirs in zip(self, other, strict=True)))
+
+def add_signals(parts: list[Signals]) -> Signals:
+    counts: Counter[str] = Counter()
+    for part in parts:
+        counts.update(part.counts)
+    return Signals(sum(part.size for part in parts), counts, frozenset().union(*(part.words for part in parts)))
 
 
 def split_code(text: str) -> tuple[str, list[str]]:
@@ -50,22 +68,30 @@ def split_code(text: str) -> tuple[str, list[str]]:
     return "".join([*prose, text[covered:]]), blocks
 
 
-def signals_of(text: str) -> Signals:
-    prose, blocks = split_code(text)
+def count_signals(text: str) -> Signals:
+    prose, blocks = split_code(text) if "```" in text or "~~~" in text else (text, [])
     lines = [" ".join(line.split()) for line in prose.splitlines()]
     words = Words(prose)
-    imperatives = sum(Words(sentence[:24]).opens_with("orders") for sentence in re.split(_SENTENCE_END, prose))
-    return Signals(
-        size=sum(map(len, lines + blocks)),
-        drawn=sum(len(block) for block in blocks if _is_drawing(block)),
-        entries=sum(len(line) for line in lines if re.match(_ENTRY, line)),
-        pointers=sum(min(len(line), LONGEST_POINTER) for line in lines if re.search(_POINTER, line)),
-        directives=words.count("forbids") + words.count("demands") + imperatives,
-        commands=len(re.findall(_EVERYDAY_COMMAND, text)),
-        constant=words.count("constant"),
-    )
+    counts = Counter({name: len(re.findall(pattern, text)) for name, pattern in _PATTERNS.items()})
+    counts["code"] = sum(map(len, blocks))
+    counts["shell"] = sum(len(block) for block in blocks if re.match(_SHELL_FENCE, block))
+    counts["drawings"] = sum(len(block) for block in blocks if _is_drawing(block))
+    counts["entries"] = sum(len(line) for line in lines if re.match(_ENTRY, line))
+    counts["pointers"] = sum(min(len(line), LONGEST_POINTER) for line in lines if re.search(_POINTER, line))
+    counts["pointers"] += sum(len(block) for block in blocks if _lists_documents(block))
+    counts["prohibitions"] = words.count("forbids")
+    counts["obligations"] = words.count("demands")
+    counts["always"] = words.count("constant")
+    counts["commands"] = len(re.findall(_EVERYDAY_COMMAND, text))
+    plain = re.sub(_CODE_OR_LINK, " ", prose[:WORDS_WITHIN])
+    return Signals(sum(map(len, lines + blocks)), counts, frozenset(split_words(plain)))
+
+
+def _lists_documents(block: str) -> bool:
+    return 2 * block.count(".md") > block.count("\n")
 
 
 def _is_drawing(block: str) -> bool:
+    """Whether a third of its lines, and at least three, draw a tree or a diagram."""
     lines = block.splitlines()
     return 3 * sum(bool(re.search(_DRAWING, line[:200])) for line in lines) >= max(len(lines), 9)

@@ -8,11 +8,17 @@ from typing import Literal
 
 WordKind = Literal[
     "binding", "stress", "everyday", "rules", "recipe", "task", "reference", "examples", "subject",
-    "forbids", "demands", "shouts", "constant", "occasion", "purpose", "orders",
+    "forbids", "demands", "shouts", "constant", "universal", "occasion",
 ]  # fmt: skip
+
+HEADING_KINDS: tuple[WordKind, ...] = (
+    "binding", "stress", "everyday", "rules", "recipe", "task", "reference", "examples", "subject",
+)  # fmt: skip
+LONGEST_LABEL = 7  # words; a longer heading is a sentence, in which a noun says little
 
 _FIRST_UNSPACED = "\u2e80"  # from here on come Chinese, Japanese and Korean, where a space does not end each word
 _WORD = r"[^\W_\u2e80-\U0010ffff]+|[^\W\x00-\u2e7f]+"
+_LETTERS = r"[^\W\d_\u2e80-\U0010ffff]{2,}|[^\W\x00-\u2e7f]+"
 
 
 class Words:
@@ -40,6 +46,28 @@ class Words:
 
     def _entries(self, kind: WordKind) -> tuple[str, ...]:
         return _entries(kind, self.spaced.isascii())
+
+
+def kinds_in_heading(heading: str) -> frozenset[WordKind]:
+    """The kinds of word that a heading holds: "Release rules" has those of a task and of rules."""
+    words = Words(heading)
+    rest = words.without("reference")
+    kinds = {kind for kind in HEADING_KINDS if (words if kind == "reference" else rest).has(kind)}
+    label = re.split(r"[(:：—]| - ", heading)[0]
+    if len(label.split()) > LONGEST_LABEL:
+        kinds -= {"task", "reference", "examples", "subject"}
+    return frozenset(kinds)
+
+
+def split_words(text: str) -> list[str]:
+    """Its words in lower case. In Chinese, Japanese and Korean, each pair of characters counts as one."""
+    words: list[str] = []
+    for word in re.findall(_LETTERS, text.lower()):
+        if word[0] < _FIRST_UNSPACED:
+            words.append(word)
+        else:
+            words += [word[at : at + 2] for at in range(max(1, len(word) - 1))]
+    return words
 
 
 def is_shouted(text: str) -> bool:

@@ -3,7 +3,7 @@
 from promptlint.model.contexts import COMPONENTS, Context, ContextComponent, components
 from promptlint.model.findings import Edit, Finding, Severity, Status
 from promptlint.model.issues import IssueKind, LoadIssue, Skipped
-from promptlint.model.pieces import Advice, Kind, Load, Meter, Piece, Section, Tool
+from promptlint.model.pieces import Advice, Kind, Load, Meter, MoveKind, Piece, Section, Tool
 from promptlint.model.report import Report, RuleInfo
 
 __all__ = [
@@ -18,6 +18,7 @@ __all__ = [
     "Load",
     "LoadIssue",
     "Meter",
+    "MoveKind",
     "Piece",
     "Report",
     "RuleInfo",

@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple, Protocol
 
 Load = Literal["always", "conditional", "on-demand"]
 Advice = Literal["move", "keep", "review"]
+MoveKind = Literal["task", "files", "derivable"]  # for one task; about certain files; an inventory of the code
 Kind = Literal[
     "instructions",  # CLAUDE.md and its kin
     "import",
@@ -44,6 +45,9 @@ class Section(NamedTuple):
     parent: int | None  # index among the piece's sections
     start: int  # offsets in the piece's body
     end: int
+    probability: float = 0.0  # that most requests do not need it
+    kind: MoveKind = "task"  # what it would be, if it moved
+    trigger: str = ""  # the sentence in which its author says when it is needed
 
 
 class Meter(Protocol):
