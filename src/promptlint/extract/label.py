@@ -3,8 +3,10 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from promptlint.advice.pointer import pointer
 from promptlint.advice.signals import split_code
 from promptlint.advice.vocabulary import Words
 from promptlint.errors import PromptlintError
@@ -14,6 +16,14 @@ MAX_DESCRIPTION = 1024  # the Agent Skills specification's limit
 MOST_TERMS = 5
 TERM_CHARACTERS = 80
 _ACTIVITY = r"(?i)[a-z]{3,}ing (?:a|an|the|new|on|with|to) |(?:adding|creating|writing|reviewing) (?!guide|tips)"
+
+
+class Passage(NamedTuple):
+    """A section or a whole file that moves."""
+
+    heading: str
+    above: str  # the heading above it, or the name of its file
+    body: str
 
 
 class Label(NamedTuple):
@@ -52,6 +62,15 @@ class Label(NamedTuple):
         if self.terms:
             sentences.append(f"Covers {', '.join(self.terms)}.")
         return self.own_description or " ".join(sentences)
+
+    def pointer(self, *paths: str) -> str:
+        return pointer(self.occasion, *paths)
+
+
+def label_sections(passages: Sequence[Passage], document: str) -> Label:
+    """One label for passages that move together. `document` is the whole file that they come from."""
+    heading = ", ".join(passage.heading for passage in passages)
+    return label_of(heading, passages[0].above, "\n".join(passage.body for passage in passages) or document)
 
 
 def label_of(heading: str, context: str, body: str) -> Label:
