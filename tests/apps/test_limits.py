@@ -56,7 +56,7 @@ def test_the_cache_never_changes_a_result(repo):
 
 
 def test_parsers_load_only_when_there_is_something_new_to_parse(repo):
-    repo.commit({"plain.py": "system = platform.system()\n"})
+    repo.commit({"plain.py": "name = platform.system()\n"})
     assert not {"tree_sitter", "promptlint.apps.evaluate.resolver", "promptlint.apps.contexts"} & imported_by_check(
         repo
     )

@@ -1,11 +1,13 @@
 """System prompts and tool schemas in an application's source and data files."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from promptlint.apps.files import Files
-from promptlint.apps.screen.candidates import find_candidates
+from promptlint.apps.screen.candidates import find_candidates, searched_folders
 from promptlint.apps.suffixes import TEXT_SUFFIXES
+from promptlint.apps.unread_languages import note_unread_languages
 from promptlint.model import Context, Skipped
 from promptlint.scan import Scope
 
@@ -14,6 +16,7 @@ class Apps(NamedTuple):
     contexts: tuple[Context, ...] = ()
     files: tuple[str, ...] = ()  # those that were searched, and hold a prompt or a tool
     skipped: tuple[Skipped, ...] = ()
+    notes: tuple[str, ...] = ()  # besides those of the skipped files
 
 
 def load(scope: Scope, named_files: Sequence[str]) -> Apps:
@@ -22,9 +25,11 @@ def load(scope: Scope, named_files: Sequence[str]) -> Apps:
     Each of `named_files` is read wherever it is, and as a system prompt if nothing else is recognised in it.
     """
     files, config = Files(scope.tree, scope.cache), scope.config
-    found = find_candidates(scope, files)
+    folders = searched_folders(scope)
+    found = find_candidates(scope, files, folders)
+    notes = tuple(note_unread_languages(scope, chain.from_iterable(folders.values())))
     if not (found or named_files or scope.always_read or config.prompts or config.tools or config.contexts):
-        return Apps()
+        return Apps(notes=notes)
     from promptlint.apps.configured import Configured
     from promptlint.apps.contexts import contexts
     from promptlint.apps.found import Claim
@@ -37,6 +42,8 @@ def load(scope: Scope, named_files: Sequence[str]) -> Apps:
         claims[path] = "named" if path.endswith(TEXT_SUFFIXES) else ""
     claims |= dict.fromkeys(named_files, "named")
     claims |= configured.claims()
-    groups = [group for path in sorted(claims) for group in reader.groups(path, claims[path])]
+    groups = []
+    for path in sorted(claims):
+        groups += reader.groups(path, claims[path], was_counted=path in scope.always_read)
     apps = contexts(scope.tree, list(configured.apps()), groups)
-    return Apps(tuple(apps), tuple(reader.sources), tuple(reader.skipped.values()))
+    return Apps(tuple(apps), tuple(reader.sources), tuple(reader.skipped.values()), notes)

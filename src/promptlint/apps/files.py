@@ -15,6 +15,7 @@ from promptlint.text.encodings import detect_wide_encoding
 from promptlint.text.markdown import count_lines
 from promptlint.text.parse_cost import is_too_costly
 from promptlint.tree import Tree
+from promptlint.tree.base import HEAD_BYTES
 from promptlint.tree.secrets import is_secret
 
 
@@ -116,6 +117,16 @@ def whole_file(files: Files, path: str) -> Text:
     if is_too_costly(content := files.text(path)):
         raise FileError(path, f"{path} is too large to count")
     return written(content, 1, Place(path, 1, count_lines(content), posixpath.basename(path)))
+
+
+def lower_case_start(files: Files, path: str) -> bytes:
+    """The start of a file of any size, in which keywords can be found even if it is UTF-16. Empty if unreadable."""
+    try:
+        real = files.tree.real(path) if files.tree.is_file(path) else None
+        start = files.tree.content(real, HEAD_BYTES) if real else b""
+    except PromptlintError:
+        return b""
+    return start.translate(None, b"\0\xfe\xff").lower()
 
 
 def require_utf8(content: bytes) -> None:

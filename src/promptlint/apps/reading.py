@@ -1,16 +1,27 @@
 """Finds the prompts and tools of one file, by its kind. Results are cached, so the parsers load only for a change."""
 
+import posixpath
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from promptlint.apps import suffixes
-from promptlint.apps.files import Files, require_utf8
+from promptlint.apps import suffixes, words
+from promptlint.apps.files import Files, lower_case_start, require_utf8
 from promptlint.apps.found import Claim, Group, Part, as_rows, from_rows
 from promptlint.apps.languages import SOURCE_SUFFIXES, language_of
 from promptlint.apps.limits import Skip
 from promptlint.apps.screen import paths
+from promptlint.apps.screen.generated import is_generated
 from promptlint.errors import PromptlintError
 from promptlint.model import Skipped
+
+# Signs, in lower case, that a file which cannot be parsed holds a prompt or a tool.
+_LOOKS_RELEVANT = (
+    rb"sys(?:tem)?[_-]?(?:prompt|instruction)|backstory|you are an? |input_?schema|function_?declarations"
+    rb"""|\b(?:system|system_?message|instructions?)["']? ?[=:]\s*+(?:[|>]|f?["'`]++[^"'`\n ]*+[ \n])"""
+    rb"""|\brole["']? ?[=:] ?["']?(?:system|developer)\b(?!:)|\btype["']?: ?["']?function\b"""
+    rb"""|@(?:\w+\.)?(?:function_)?tool\b|\b(?:register|create|define|new)?tool[({]|\bagent\("""
+)
 
 
 def claimed_parts(groups: Iterable[Group], claim: Claim) -> list[Part]:
@@ -19,8 +30,7 @@ def claimed_parts(groups: Iterable[Group], claim: Claim) -> list[Part]:
 
 
 def _holds_text(result: list[Any]) -> bool:
-    rows, _ = result
-    return bool(rows)
+    return bool(result[0])
 
 
 class Reader:
@@ -29,8 +39,11 @@ class Reader:
         self.sources: dict[str, None] = {}  # the files in which something was found, in order
         self.skipped: dict[str, Skipped] = {}
 
-    def groups(self, path: str, claim: Claim = "") -> list[Group]:
+    def groups(self, path: str, claim: Claim = "", *, was_counted: bool = False) -> list[Group]:
+        """What a file holds. If it cannot be read, it gets a note, unless nothing suggests that it matters."""
         rows, problems = self.files.remember(f"{claim} {path}", lambda: self._read(path, claim), _holds_text)
+        if path in problems and not (rows or claim or was_counted or self._looks_relevant(path)):
+            return []
         found = from_rows(rows)
         if any(group.parts for group in found):
             self.sources[self.files.tree.real(path) or path] = None
@@ -42,6 +55,20 @@ class Reader:
         if path in problems:
             return [group._replace(incomplete=True) for group in found]
         return found
+
+    def _looks_relevant(self, path: str) -> bool:
+        if path.endswith(suffixes.TEXT_SUFFIXES):
+            return True
+        try:
+            lowered = self.files.tree.read(path).translate(None, b"\0").lower()
+        except PromptlintError:
+            lowered = lower_case_start(self.files, path)
+        if is_generated(path, lowered):
+            return False
+        is_named_so = words.has_word(posixpath.basename(path), ("prompt", "prompts", "tool", "tools"))
+        if is_named_so and (not lowered or b"description" in lowered or b"prompt" in lowered):
+            return True
+        return re.search(_LOOKS_RELEVANT, lowered) is not None
 
     def _read(self, path: str, claim: Claim) -> list[Any]:
         """What was found; and why this file, or one that it needs, could not be read."""

@@ -1,6 +1,8 @@
 """The names and phrases by which SDKs, frameworks and their users mark prompts and tools."""
 
 import re
+from collections.abc import Collection
+from functools import lru_cache
 
 LONG = 200  # characters, from which a text with a vague name may be a prompt
 
@@ -39,10 +41,54 @@ _PERSONA = (
     r"|act as |you will (?:be given|act|receive)|your (?:role|job|task|goal) is"
     r"|as an? [\w -]{3,60}, you)|你是|あなたは|당신은"
 )
-_LLM = (
-    rb"openai|anthropic|claude|gemini|genai|\bllms?\b|langchain|llama|crewai|autogen|pydantic_ai|smolagents"
-    rb"|google\.adk|semantic_kernel|mastra|ai-sdk|from agents\b|from [\"']ai[\"']"
-    rb"|bedrock|mistral|cohere\b|modelcontextprotocol|fastmcp"
+# A file is about LLMs if its path has one of these words, or its code one of those.
+LLM_PATH_WORDS = (
+    "prompt",
+    "prompts",
+    "agent",
+    "agents",
+    "llm",
+    "llms",
+    "assistant",
+    "assistants",
+    "ai",
+    "mcp",
+    "openai",
+)
+LLM_CODE_WORDS = (
+    *(
+        "openai",
+        "anthropic",
+        "claude",
+        "gemini",
+        "genai",
+        "bedrock",
+        "mistral",
+        "mistralai",
+        "cohere",
+        "llama",
+        "llm",
+        "llms",
+    ),
+    *("langchain", "crewai", "autogen", "pydantic_ai", "smolagents", "google.adk", "semantic_kernel", "mastra"),
+    *(
+        "ai-sdk",
+        "from agents",
+        'from "ai"',
+        "from 'ai'",
+        "modelcontextprotocol",
+        "fastmcp",
+        "mcp-go",
+        "ollama",
+        "litellm",
+    ),
+    *("langchaingo", "chatopenai", "azureopenai", "llamaindex"),
+)
+_PROMPT_WORDS = ("prompt", "prompts", "instruction", "instructions", "message", "persona")
+_FORM_WORDS = ("label", "placeholder", "hint", "tip", "tooltip")
+_ABOUT_WORDS = (
+    *(*_FORM_WORDS, "desc", "description", "help", "title", "error", "warn", "warning"),
+    *("path", "file", "filename", "doc", "docs"),
 )
 
 
@@ -50,9 +96,15 @@ def key(name: str) -> str:
     return name.lower().replace("_", "").replace("-", "")
 
 
-def split(name: str) -> list[str]:
-    """The words of a name in any case style."""
-    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
+@lru_cache(maxsize=4096)
+def split(name: str) -> tuple[str, ...]:
+    """The words of a name in any case style: "readHTMLFile" gives read, html and file."""
+    return tuple(word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name))
+
+
+def has_word(name: str, wanted: Collection[str]) -> bool:
+    """Whether a name or a path has one of the words, whole: "AUTHOR_NOTES" does not have "auth"."""
+    return any(word in wanted for word in split(name))
 
 
 def makes_tool(callee: str) -> bool:
@@ -72,11 +124,12 @@ def is_tool_type(name: str) -> bool:
 
 
 def is_agent(callee: str) -> bool:
-    return bool(
-        re.search(
-            r"(?i)(?<!user)(?<!user_)agent$|assistant$|create_?supervisor$|GenerativeModel$|AgentOptions$", callee
-        )
-    )
+    parts = split(callee)
+    if parts[-2:] == ("user", "agent"):
+        return False
+    if parts[-1:] in (("agent",), ("subagent",), ("assistant",)):
+        return True
+    return parts[-2:] in (("create", "supervisor"), ("generative", "model"), ("agent", "options"))
 
 
 def is_server(callee: str) -> bool:
@@ -127,7 +180,8 @@ def has_placeholder(text: str) -> bool:
 
 
 def mentions_llm(lowered: bytes) -> bool:
-    return re.search(_LLM, lowered) is not None
+    present = (word for word in map(str.encode, LLM_CODE_WORDS) if word in lowered)
+    return any(re.search(rb"%b(?![a-z])(?<![a-z]%b)" % (re.escape(word), re.escape(word)), lowered) for word in present)
 
 
 def is_user_turn(name: str) -> bool:
@@ -136,8 +190,10 @@ def is_user_turn(name: str) -> bool:
 
 
 def is_about_prompt(name: str) -> bool:
-    """Whether a name is for a text that tells people about a prompt."""
-    return bool(re.search(r"(?i)desc|label|placeholder|help|title|hint|tip|error|warn|path|file|doc", name))
+    """Whether a name is for a text that tells people about a prompt: `system_prompt_help`, not `help_system_prompt`."""
+    parts = split(name)
+    last = max((at for at, word in enumerate(parts) if word in _PROMPT_WORDS), default=-1)
+    return has_word(name, _FORM_WORDS) or any(word in _ABOUT_WORDS for word in parts[last + 1 :])
 
 
 def is_system_key(name: str) -> bool:

@@ -39,6 +39,7 @@ class Language(Protocol):
     manifests: tuple[str, ...]  # the files that mark the root of a package
     nodes: NodeTypes
 
+    assignment_marks: str = "=| =|:|\":|':|\"]|']"  # what can follow a name that is set, with bars between
     self_names: tuple[str, ...] = ()  # what a method calls its own object
     constructor_names: tuple[str, ...] = ()
     own_file_names: tuple[str, ...] = ()  # variables that hold the path of the file that they are in

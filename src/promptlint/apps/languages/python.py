@@ -44,6 +44,8 @@ class Python(Language):
         decorated=frozenset({"decorated_definition"}),
         decorators=frozenset({"decorator"}),
     )
+    # A bare colon is left out: most often it starts the type of a parameter.
+    assignment_marks = "=| =| +=|\":|':|\"]|']|: str =|: final|: classvar|: dict =|: dict[str, any] =|: type["
     self_names = ("self", "cls")
     constructor_names = ("__init__",)
     own_file_names = ("__file__",)

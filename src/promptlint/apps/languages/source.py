@@ -35,8 +35,7 @@ class Source:
 
     @cached_property
     def is_about_llms(self) -> bool:
-        in_path = re.search(r"(?i)prompt|agent|llm|assistant|\bai\b|mcp", self.path)
-        return bool(in_path) or words.mentions_llm(self.data.lower())
+        return words.has_word(self.path, words.LLM_PATH_WORDS) or words.mentions_llm(self.data.lower())
 
     def form(self, node: Node) -> Form:
         if node.id not in self._forms:

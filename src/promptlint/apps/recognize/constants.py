@@ -14,9 +14,27 @@ from promptlint.apps.found import Group
 from promptlint.apps.languages import forms
 from promptlint.apps.languages.source import Source
 from promptlint.apps.recognize import prompts
-from promptlint.apps.screen import leads
 from promptlint.apps.text import Text
 from promptlint.apps.words import LONG
+
+_PROMPT = ("prompt", "prompts")
+_INSTRUCTIONS = ("instruction", "instructions")
+_NAMES_A_PROMPT = ("system", "sys", "systemprompt", "sysprompt", *_PROMPT, *_INSTRUCTIONS)
+_REQUEST_KEYS = (*words.SYSTEM_KEYS, *words.AMBIGUOUS_KEYS, "prompt")  # these are judged with their request
+_FOR_PEOPLE = (
+    "install",
+    "installation",
+    "setup",
+    "usage",
+    "help",
+    "manual",
+    "auth",
+    "authentication",
+    "login",
+    "upgrade",
+)
+# A string of several lines or words, a CONSTANT, or a file.
+_MAKES_TEXT = rb"""["'`](?:""|''|[^"'`\s]*+\s|[^"'`]{40})|\b[A-Z_]{3,}\b|[rR]ead|go:embed|\.(?:md|txt|j2)\b"""
 
 
 class Constants:
@@ -37,70 +55,80 @@ class Constants:
     def named(self, holder: Node) -> Iterator[Group]:
         """A constant or a function whose name says that it is a prompt, whether or not its use can be traced."""
         source = self._source
-        name, node = source.language.held(holder)
-        if not re.search(r"(?i)sys|prompt|instruction", name):
-            return
         name = source.name(holder)
-        hinted = any(
-            word in ("system", "sys") or word.startswith(("prompt", "instruction")) for word in words.split(name)
-        )
-        is_entry = source.is_entry(holder)
-        is_key = words.key(name) in (*words.SYSTEM_KEYS, *words.AMBIGUOUS_KEYS, "prompt")
-        if not hinted or words.is_user_turn(name) or (is_entry and is_key):
+        if not words.has_word(name, _NAMES_A_PROMPT) or words.is_user_turn(name):
             return
-        if node is None or not leads.may_hold_text(self._code(node)):
+        node = source.language.held(holder)[1]
+        if node is None or not self._may_write_text(name, node):
             return
-        values = [] if source.is_addition(holder) else [self._resolver.value(self._source, node)]
-        later = source.bound(source.scopes(holder)[0]).get(name, ())
-        if len(later) > 1 and not is_entry and id(later) not in self._folded:
-            self._folded.add(id(later))
-            values.insert(0, self._resolver.names.fold(source, later, NO_ARGUMENTS))
-        for value in values:
+        if source.is_entry(holder) and words.key(name) in _REQUEST_KEYS:
+            return
+        for value in self._values(holder, name, node):
             given = value.call((), {}) if isinstance(value, Function) else default_of(value)
-            for text in (text for option in options(given) if _may_be_text(option) for text in prompts.texts(option)):
-                if self._is_prompt(name, text):
-                    yield from prompts.alone(text)
+            for option in filter(_may_be_text, options(given)):
+                for text in prompts.texts(option):
+                    if self._is_prompt(name, text):
+                        yield from prompts.alone(text)
+
+    def by_opening(self, holder: Node) -> Iterator[Group]:
+        """A long text that opens with "You are", whatever it is called."""
+        source = self._source
+        name = source.name(holder)
+        is_turn = source.is_entry(holder) and not words.has_word(name, ("role", "persona", "identity"))
+        if holder.id in self._opened or is_turn or words.is_user_turn(name) or not source.is_about_llms:
+            return
+        self._opened.add(holder.id)
+        value = self._resolver.value(source, source.language.held(holder)[1])
+        for text in options(value.call((), {}) if isinstance(value, Function) else value):
+            if isinstance(text, Text) and text.size >= LONG and words.has_persona(text.value):
+                yield from prompts.alone(text)
+
+    def _may_write_text(self, name: str, node: Node) -> bool:
+        """A name counts where the text is made. Code that only passes a prompt on, as libraries do, is no prompt."""
+        form = self._source.form(node)
+        if isinstance(form, forms.FunctionForm) and not form.result:
+            returns = self._source.bound(node).get("return", ())
+            return any(re.search(_MAKES_TEXT, found.statement.text or b"") for found in returns)
+        if isinstance(form, forms.Name | forms.Binary | forms.Embedded) and words.names_system_prompt(name):
+            return True
+        return re.search(_MAKES_TEXT, node.text or b"") is not None
+
+    def _values(self, holder: Node, name: str, node: Node) -> Iterator[Value]:
+        """What a name holds after all its statements, and what this one gives it."""
+        source = self._source
+        statements = source.bound(source.scopes(holder)[0]).get(name, ())
+        if len(statements) > 1 and not source.is_entry(holder) and id(statements) not in self._folded:
+            self._folded.add(id(statements))
+            yield self._resolver.names.fold(source, statements, NO_ARGUMENTS)
+        if not source.is_addition(holder):
+            yield self._resolver.value(source, node)
 
     def _is_prompt(self, name: str, text: Text) -> bool:
         if not words.is_prose(text.value, 4):
             return words.key(name) == "systemprompt" and name.isupper() and words.is_statement(text.value)
-        parts = words.split(name)
         if words.has_persona(text.value):
             return True
         if words.names_system_prompt(name):
-            return parts[-1].startswith(("prompt", "instruction", "template")) or text.size >= LONG
-        says_so = name.isupper() and parts[-1].startswith("instruction") and self._source.is_about_llms
-        says_so &= not re.search(r"INSTALL|SETUP|USAGE|HELP|MANUAL|AUTH|LOGIN|UPGRADE", name)  # for people
-        says_so |= "system" in parts and ("prompt" in self._source.path.lower() or parts[-1] in ("message", "msg"))
-        says_so |= words.is_system_key(name)
-        says_so |= "agent" in parts and parts[-1].startswith(("instruction", "prompt")) and self._source.is_about_llms
-        is_fixed = name.isupper() and not text.partial and not words.has_placeholder(text.value)
-        says_so |= is_fixed and parts[-1] == "prompt" and text.size >= 2 * LONG and self._source.is_about_llms
-        return says_so and words.is_long_prose(text.value)
+            last = words.split(name)[-1]
+            return last.endswith((*_PROMPT, *_INSTRUCTIONS, "template")) or text.size >= LONG
+        return words.is_long_prose(text.value) and self._suggests_prompt(name, text)
 
-    def by_opening(self, holder: Node) -> Iterator[Group]:
-        """A long text that opens with "You are", whatever it is called."""
-        name, node = self._source.name(holder), self._source.language.held(holder)[1]
-        is_turn = self._source.is_entry(holder) and not re.search(r"(?i)role|persona|identity", name)
-        if holder.id in self._opened or is_turn or words.is_user_turn(name):
-            return
-        self._opened.add(holder.id)
-        value = self._resolver.value(self._source, node)
-        for text in options(value.call((), {}) if isinstance(value, Function) else value):
-            if (
-                isinstance(text, Text)
-                and text.size >= LONG
-                and words.has_persona(text.value)
-                and self._source.is_about_llms
-            ):
-                yield from prompts.alone(text)
-
-    def _code(self, node: Node) -> bytes:
-        """Of a function, only what it returns."""
-        form = self._source.form(node)
-        if not isinstance(form, forms.FunctionForm) or form.result:
-            return node.text or b""
-        return b"".join(found.statement.text or b"" for found in self._source.bound(node).get("return", ()))
+    def _suggests_prompt(self, name: str, text: Text) -> bool:
+        """Whether a vague name, on a long text that does not address the model, means a system prompt here."""
+        parts = words.split(name)
+        last = parts[-1]
+        if words.is_system_key(name):
+            return True
+        if "system" in parts and (last in ("message", "msg") or words.has_word(self._source.path, _PROMPT)):
+            return True
+        if not self._source.is_about_llms:
+            return False
+        if "agent" in parts and last in (*_PROMPT, *_INSTRUCTIONS):
+            return True
+        if name.isupper() and last in _INSTRUCTIONS:
+            return not words.has_word(name, _FOR_PEOPLE)
+        is_fixed = not text.partial and not words.has_placeholder(text.value)  # unlike a user's turn
+        return name.isupper() and last == "prompt" and is_fixed and text.size >= 2 * LONG
 
 
 def _may_be_text(value: Value) -> bool:

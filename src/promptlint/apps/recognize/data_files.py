@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from promptlint.apps import words
 from promptlint.apps.evaluate import documents
@@ -14,11 +15,20 @@ from promptlint.apps.recognize import prompts, requests
 from promptlint.apps.text import Text
 from promptlint.tokens.tools import read_tools
 
+_PROMPT_PATH_WORDS = ("prompt", "prompts", "agent", "agents", "assistant", "assistants")
+# YAML takes such a line for plain text, so the app does not get the prompt either.
+_NO_BREAK_SPACE = r"(?im)^[ \t\xa0-]*+\w*(?:prompt|system|instructions?):\xa0"
+# All that providers allow in a tool with "type": "function". A catalogue of functions has other keys too.
+_FUNCTION_KEYS = {"type", "name", "description", "strict", "defer_loading"}
+
 
 def groups(files: Files, path: str, *, certain: bool = False) -> list[Group]:
     """In a file that is `certain` to hold tools, they need no schema."""
     reader = _Reader(path, certain)
-    found = list(reader.walk(documents.parse(path, files.text(path), Steps()), ()))
+    content = files.text(path)
+    if "\xa0" in content and re.search(_NO_BREAK_SPACE, content):
+        raise Skip("has a no-break space after a key, where YAML needs a plain one")
+    found = list(reader.walk(documents.parse(path, content, Steps()), ()))
     if len(found) > MAX_PROMPTS_IN_DATA:
         raise Skip(f"holds more than {MAX_PROMPTS_IN_DATA} prompts, so it is taken for a data set")
     # Files of one tool each make a set with the others in their folder.
@@ -32,7 +42,7 @@ class _Reader:
         self.tools: list[Part] = []
         self.is_one_tool = False
         self._certain = certain
-        self._is_for_prompts = re.search(r"(?i)prompt|agent|assistant", path) is not None
+        self._is_for_prompts = words.has_word(path, _PROMPT_PATH_WORDS)
         self._seen: set[int] = set()
 
     def walk(self, value: Value, trail: tuple[str, ...]) -> Iterator[Group]:
@@ -68,7 +78,11 @@ class _Reader:
         """Whether an entry is a prompt by its own name, whatever is beside it."""
         if text.size < prompts.MIN_PART_CHARACTERS or words.is_about_prompt(key) or words.is_user_turn(key):
             return False
-        if self._is_for_prompts and re.search(r"(?i)(?:prompt|persona)$", key) and words.has_persona(text.value):
+        if (
+            self._is_for_prompts
+            and words.split(key)[-1:] in (("prompt",), ("persona",))
+            and words.has_persona(text.value)
+        ):
             return True
         return words.names_system_prompt(key) and words.is_prose(text.value, 10)
 
@@ -77,13 +91,22 @@ class _Reader:
         if record.has("tools") or not (is_shaped or record.has("function", "toolSpec")):
             return False
         data = Plain().data(record)
-        if isinstance(data.get("function"), dict) and "arguments" in data["function"]:
-            return False  # a call of a tool, in a recorded conversation
-        if "parameters" in data and "description" not in data and not certain and data.get("type") != "function":
-            return False  # as in pipelines and API descriptions
+        if not _may_be_tool(data, certain=certain):
+            return False
         found = read_tools(data, certain=certain)
         self.tools += (tool_part(record.place, *tool, partial=False, deferred=later) for tool, later in found)
         return bool(found)
+
+
+def _may_be_tool(data: dict[str, Any], *, certain: bool) -> bool:
+    if isinstance(data.get("function"), dict):
+        return "arguments" not in data["function"]  # or else it is a call, in a recorded conversation
+    if certain:
+        return True
+    if data.get("type") == "function":
+        has_schema = any(isinstance(data.get(field), dict) for field in words.SCHEMA_FIELDS)
+        return has_schema or data.keys() <= _FUNCTION_KEYS
+    return "description" in data or "parameters" not in data  # pipelines and API descriptions have parameters too
 
 
 def _is_declared(trail: tuple[str, ...]) -> bool:

@@ -13,9 +13,14 @@ from promptlint.tree import join
 
 _FOR_PEOPLE = (
     r"(?i)(?:^|/)(?:docs?|documentation|website|blog|wiki|_posts|content|changes?(?:et|ets|logs?)|\.changeset|\.github"
-    r"|commands|references?)/|(?:^|/)(?:readme|change(?:log|s)|license|contributing|index|requirements)[^/]*$"
+    r"|commands|references?)/|(?:^|/)(?:(?:readme|change(?:log|s)|license|contributing)\b|index\.|requirements\.)[^/]*$"
 )
-_ABOUT_PROMPTS = r"(?i)guide|design|notes|analysis|overview|todo|how.?to"
+_PAGE_WORDS = ("guide", "design", "notes", "analysis", "overview", "todo", "howto", "how")
+_PAGE_FRONTMATTER = r"(?s)---\n(?:.{0,500}\n)?(?:description|argument-hint|title):"  # a command, a subagent or a page
+_FOLDER_WORDS = ("prompt", "prompts", "instructions", "personas")
+_NAME_WORDS = ("prompt", "instruction", "instructions", "persona", "system", "systemprompt")
+# Letters and notices open with "You are" too, so this one must name a role that models play.
+_OPENS_AS_ASSISTANT = r"(?i)\W{0,20}you are [^\n.]{0,120}\b(?:assistant|(?-i:AI)|agent|chatbot|language model)\b"
 _ABOUT_A_SYSTEM = r"(?i)# .{0,40}\bsystem\b(?! prompt| instruction| message)"  # a title: "# System architecture"
 _ENDS_AS_SYSTEM_PROMPT = r"\bsys(?:tem)? ?(?:prompt|message|instructions?)$"
 _SYSTEM_ROLES = ("system", "developer")
@@ -35,33 +40,54 @@ def groups(files: Files, path: str, *, certain: bool = False) -> Iterator[Group]
 
 def _is_prompt(files: Files, path: str) -> bool:
     """By its name or folder and, unless these leave no doubt, by its text."""
-    folder, name = posixpath.split(path)
-    stem = name.rpartition(".")[0].removesuffix(".md").removesuffix(".txt")
-    own, around = words.split(stem), words.split(posixpath.basename(folder))
-    is_placed = any(word in ("prompt", "prompts", "instructions", "personas") for word in words.split(folder))
-    is_named = any(word in ("prompt", "instruction", "instructions", "persona", "system") for word in own)
-    if re.search(_FOR_PEOPLE, path) or words.is_user_turn(stem) or not (is_placed or is_named):
+    folder, stem = posixpath.dirname(path), _stem(path)
+    if re.search(_FOR_PEOPLE, path) or words.is_user_turn(stem):
         return False
-    in_system_folder = {*around[:1], *around[-1:]} == {"system", "prompts"} or (is_placed and around == ["system"])
-    if re.search(_ENDS_AS_SYSTEM_PROMPT, " ".join(own)) or in_system_folder or (is_placed and "system" in own):
+    if _is_named_as_system_prompt(folder, stem):
         return True
-    require_utf8(files.read(path))
-    content = files.text(path)
-    is_markdown = name.lower().endswith(".md")
-    if is_markdown and re.match(r"(?s)---\n(?:.{0,500}\n)?(?:description|argument-hint|title):", content):
-        return False  # a command, a subagent or a page
+    if words.has_word(folder, _FOLDER_WORDS) or words.has_word(stem, _NAME_WORDS):
+        require_utf8(files.read(path))
+        return _reads_as_prompt(files, path)
+    return path.endswith(suffixes.TEMPLATE_SUFFIXES) and re.match(_OPENS_AS_ASSISTANT, files.text(path)) is not None
+
+
+def _stem(path: str) -> str:
+    """A file's name without its suffixes: "coder" for coder.md.tpl."""
+    return posixpath.basename(path).rpartition(".")[0].removesuffix(".md").removesuffix(".txt")
+
+
+def _is_named_as_system_prompt(folder: str, stem: str) -> bool:
+    own, around = words.split(stem), words.split(posixpath.basename(folder))
+    if re.search(_ENDS_AS_SYSTEM_PROMPT, " ".join(own)) or {*around[:1], *around[-1:]} == {"system", "prompts"}:
+        return True
+    return words.has_word(folder, _FOLDER_WORDS) and (around == ("system",) or "system" in own)
+
+
+def _reads_as_prompt(files: Files, path: str) -> bool:
+    """Judge the text of a file whose name or folder is only a hint."""
+    content, stem = files.text(path), _stem(path)
+    around = words.split(posixpath.basename(posixpath.dirname(path)))
+    is_markdown = path.lower().endswith(".md")
+    if is_markdown and re.match(_PAGE_FRONTMATTER, content):
+        return False
     if words.has_persona(content):
         return True
     is_addressed = len(re.findall(r"(?i)\byour?\b", content[:2000])) > 1
-    if is_markdown:  # pages address their readers too, but are not kept among the code
-        is_addressed &= "/src/" in f"/{path}" or files.has(join(posixpath.dirname(folder), "__init__.py"))
-    if is_addressed and (words.names_system_prompt(stem) or "prompts" in around):
+    is_hinted = words.names_system_prompt(stem) or "prompts" in around
+    # Pages address their readers too, but are not kept among the code.
+    if is_addressed and is_hinted and (not is_markdown or _is_among_code(files, path)):
         return True
-    if re.search(_ABOUT_PROMPTS, stem) or re.match(_ABOUT_A_SYSTEM, content) or not _is_running_text(content):
+    if words.has_word(stem, _PAGE_WORDS) or re.match(_ABOUT_A_SYSTEM, content) or not _is_running_text(content):
         return False
-    is_system = words.names_system_prompt(stem) or stem.rpartition(".")[2] == "system"
-    is_some_prompt = around == ["prompts"] or (stem == "prompt" and not is_markdown)
-    return is_system or (is_some_prompt and not words.has_placeholder(content))
+    if words.names_system_prompt(stem) or stem.rpartition(".")[2] == "system":
+        return True
+    is_some_prompt = around == ("prompts",) or (stem == "prompt" and not is_markdown)
+    return is_some_prompt and not words.has_placeholder(content)
+
+
+def _is_among_code(files: Files, path: str) -> bool:
+    package = posixpath.dirname(posixpath.dirname(path))
+    return "/src/" in f"/{path}" or files.has(join(package, "__init__.py"))
 
 
 def _is_running_text(content: str) -> bool:
@@ -82,7 +108,7 @@ def _with_roles(text: Text, path: str, *, certain: bool) -> Iterator[Group]:
     turns = [(*mark.span(), end) for mark, end in zip(marks, ends[1:], strict=True) if mark[1].lower() in _SYSTEM_ROLES]
     lead = text.value[start : ends[0]]
     is_fixed = _is_running_text(lead) and not words.has_placeholder(lead)
-    reads_as_system = certain or is_fixed or words.has_persona(lead) or "system" in path.lower()
+    reads_as_system = certain or is_fixed or words.has_persona(lead) or words.has_word(path, ("system",))
     if lead.strip() and (is_prompty or (reads_as_system and not marks)):
         turns.insert(0, (start, start, ends[0]))
     system = joined(text.slice(body, end) for _, body, end in turns).stripped()

@@ -48,7 +48,7 @@ class SourceFile:
 
     def _recognised(self) -> Iterator[Group]:
         source, too_deep = self._source, 0
-        for offset in hints.offsets(self._lowered):
+        for offset in hints.offsets(self._lowered, source.language):
             if offset < too_deep:
                 continue
             node = source.root.named_descendant_for_byte_range(offset, offset + 1) or source.root

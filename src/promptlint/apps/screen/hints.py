@@ -1,224 +1,138 @@
-"""Tells from keywords, without parsing, whether a file may hold a prompt or a tool, and where.
+"""The keyword screen: which source and data files are worth parsing, and where in them to look.
 
-A hint is a keyword and a pattern for what follows it, matched in lower case. Most files lack the keyword, and so
-cost neither a search nor the compiling of the pattern.
+Keywords are literal, and match in any case. The screen only saves time, and the tests check that it changes no
+result. So when a recogniser learns a new spelling, add its keyword here.
 """
 
 import re
-from bisect import bisect
-from collections.abc import Iterator
 from functools import cache
-from itertools import chain
+from itertools import product
 
-from promptlint.apps import suffixes
-from promptlint.apps.files import normalised
-from promptlint.apps.languages import has_runtime_types
-from promptlint.apps.screen.leads import PROSE, lead_to_text
+from promptlint.apps import words
+from promptlint.apps.languages import language_of
+from promptlint.apps.languages.base import Language
 
-Hint = tuple[bytes, bytes]
-
-# What stands between a name and its value: `=`, ` = `, `: str = `, `": ` and `"] = `, but not `==` or `=>`.
-_IS = rb"""["'\]]{0,2} ?(?::[^=\n,(){}]{1,40}=|=|:(?= ?\n?[ \t]*+["'`]| \S))(?![=>])"""
-# After "system": `_prompt`, `messagetext`.
-_SUFFIX = rb"(?:[_-]?(?:prompt|message|msg|instruction|template)\w{0,40})"
-# `content=` and `"content":`.
-_CONTENT = rb"""\s*+(?:["']?content["']? ?[=:])"""
-# What may come before a string: a line break, `textwrap.dedent(`, `field(default=`, and the prefix `f`.
-_OPENING = rb"(?:\\?\n)?[ \t]*+(?:[\w.]*+[(\[]\s*+){0,2}(?:dedent|default=)?(?:[rf]{1,2}(?=[\"']))?"
-# After "tool", in the name of a type: `tooldefinition`, `toolspec`.
-_TOOL_KIND = rb"(?:definition|param|spec|metadata|base|schema|mixin|_plain)?"
-# The rest of a name, and its text: `_v2 = "be kind."`, `: "be kind."`,
-# or a function that returns one: `(a) => "be kind."`.
-_NAMES_TEXT = (
-    rb"\w{0,40}+(?:\"?:(?!\s*+[\w.]+\()|(?:: ?[\w\[\]]+)? ?\+?="
-    rb"| ?(?:= ?(?:async ?)?)?\((?:[^()]{1,400}+|\([^()]{0,80}\)){0,9}+\)"
-    rb"(?: ?(?:->|:) ?(?:str|string|promise<string>))? ?"
-    rb"(?:=>|(?:=> \{|[:{])\n(?s:.){0,1500}?\breturn ))" + _OPENING + PROSE
-)
-
-# These are enough on their own.
-_CERTAIN = (
-    (b"system", _NAMES_TEXT),
-    (b"instruction", _NAMES_TEXT),
-    (b"prompt", _NAMES_TEXT),
-    # At the start of a string or a line: `"you are a `, `you are ada, `.
-    (b"you are ", rb"(?:(?<=[\"'`\n\t]you are )|(?<=  you are ))(?:an?|the|\w+,|[\w -]{1,60}? assistant\.)\s"),
-    # `tool("find"`, `tool.from_function`, `registertool(`, `server.tool()(find)`.
-    (b"tool", rb"\(\s*+[\"']|\.from_[fd][ue]|\((?<=registertool\()|\((?<=\.tool\()[^()\n]{0,80}\)\("),
-    # `function_tool(find)`, `functiontool(func=find)`.
-    (b"tool", rb"\((?:(?<=\Wfunction_tool\()|(?<=\Wfunctiontool\())\s*+(?:func=|fn=)?[\w.]++[,)]"),
-    # `class findtool(tool):` with `def run(` on the next line.
-    (b"tool", rb"\([\w, ]{0,100}?tool[\w, ]{0,200}\):\n\s++def (?:apply|_?run|execute|forward|__call__)\("),
-    # `"function": {"name": "`.
-    (b"function", rb"""["']?: \{\s*+["']?name["']?: ["']"""),
-    # `@tool`, `@mcp.tool(`, `@kernel_function`; and `@agent.instructions`.
-    (b"@", rb"(?:\w+\.){0,3}(?:(?:\w+_)?tool(?:_plain)?|(?:kernel|ai)_function|register_for_llm)[(\n]"),
-    (b"@", rb"[\w.]+\.(?:instructions|system_prompt)[(\n]"),
-    # `@controller.action("click a link")`.
-    (b".action(", rb"\s*+f?" + PROSE),
-    # `fastmcp(`, `new mcpserver(`.
-    (b"mcp", rb"(?<!class mcp)(?:(?<=fastmcp)|server)\("),
-)
-# These count when the value that follows may lead to text.
-_KEYS = (
-    # `system=`, `system_prompt: `, but not `os.system =`.
-    (b"system", rb"(?:%b|(?<![\w.-]system))%b" % (_SUFFIX, _IS)),
-    # `systemmessage(content=`, `systemmessageprompttemplate.from_template(`.
-    (b"system", rb"(?:message|prompt)\w{0,14}(?:\.from_?template)?\(%b?" % _CONTENT),
-    # `"system", "content":`, `("system", `, `role.system,`; and the same for a developer.
-    (b"system", rb"""(?:["'](?: as const)?|(?<=role\.system)),%b?""" % _CONTENT),
-    (b"developer", rb"""["'],%b""" % _CONTENT),
-    (b"instruction", rb"s?" + _IS),
-    (b"backstory", _IS),
-    (b"preamble", _IS),
-    # `tools=`, `"tools": `, `bind_tools(`.
-    (b"tool", rb"s(?<!\wtools)(?:[\"']?: |=)(?![\"'])|s(?<=bind_tools)\("),
-    # `find = tool(`, `server.add_tool(`.
-    (b"tool", rb"\((?:(?<== tool\()|(?<=\.add_tool\())"),
-)
-# This counts when the content before it may: `"role": "system"}`, `role=role.system)`.
-_LAST_ROLE = ((b"system", rb"""(?:["'](?:(?<=role.{9})|(?<=role.{10})|(?<=role.{11}))|(?<=role\.system)),?\s*+[})]"""),)
-# These count near a description.
-_DESCRIBED = (
-    # `tool(`, `tool<input>(`, `class find(basetool):`, `extends tool {`; and `findtool = {`.
-    (b"tool", _TOOL_KIND + rb"(?:<[^(){}]{1,200}>|\[[^()\n]{1,80}\])?(?:\(|\):\n| \{\s|, [^\n]{0,80}\):\n)"),
-    (b"tool", rb" extends | = \{"),
-    # `input_schema=`, `inputschema: `; and `parameters: {`, `parameters: z.`, `parameters=findschema`.
-    (b"input", rb"_?schema" + _IS),
-    (b"parameters", rb"(?:_?json_?schema)?%b\s*+(?:\{|dict\(|z\.|[\w.]*(?:schema|param|object\())" % _IS),
-    # `functiondeclaration(`, `register_function(`.
-    (b"function", rb"declaration\(|\((?<=register_function\()"),
-    (b"schema: z.object(", b""),
-)
-# `description=`, `"description": `, and a getter: `description(self) -> str: return `.
-_DESCRIPTION = ((b"description", rb"(?:_override)?(?:%b|\(\w*\)[^\n]{0,20}\s*+return )" % _IS),)
-# These are looked at only in a file that is parsed anyway.
-_NEARBY = (
-    # `"function",`, `super(`, `agent(`, `model=`.
-    *((b"function", rb"[\"'],"), (b"super(", b""), (b"agent(", b""), (b"model", rb"(?<!\wmodel)(?:=|[\"']?: )")),
-    (b"execute", rb"[:(]"),
-    (b".partial(", b""),
-    (b".create(", rb"(?:\*\*)?\w+\)"),
-)
-_ANY = tuple(
-    (keyword, b"(?=%b)" % pattern) for keyword, pattern in _CERTAIN + _KEYS + _LAST_ROLE + _DESCRIBED + _NEARBY
-)
-
-_DATA_KEYS = rb"system%b?|backstory|instructions?" % _SUFFIX
-# The rest of a key, up to the first word of its text: `_v2": "`, `: |`, ` = """`.
-_SET_TO = rb"""\w{0,40}"? ?[:=][\s|>"'-]{1,80}"""
-# `triage_prompt: you are `, `main_system_prompt = "be kind `.
-_NAMED_IN_DATA = (
-    (b"prompt", _SET_TO + b"you are "),
-    (b"persona", _SET_TO + b"you are "),
-    (b"system", rb"[_-]?(?:prompt|instruction)%b\S+ \S+ " % _SET_TO),
-)
-# `"system": "be kind.`, `"system": [`, `"role": "system"`, `"inputschema":`, `"type": "function"`,
-# `"functiondeclarations"` and `"parameters": {"type`.
-_JSON = (
-    rb'"(?:(?:%b)" ?: ?(?:\[|"(?:[^" ]{0,80} [^" ]{1,80}[ .]|[^"]{12}(?<=[\x80-\xff])|[^" ]{200}))'
-    % _DATA_KEYS
-    + rb'|role" ?: ?"(?:system|developer)"|input_?schema" ?:|type" ?: ?"function"|function_?declarations"'
-    rb'|parameters(?:_?json_?schema)?" ?:\s*+\{\s*+"(?:type|properties|required|additionalprop|\$schema))'
-)
-# The same at the start of a line of YAML or TOML, where text may also be a block (`system: |`) or go on after a quote.
-_YAML = (
-    rb"\n[ \t-]*+(?:(?:%b) ?[:=]\s*+(?:[|>*\[]|\"{3}|'{3}|\S+ \S+[ .]|[\x80-\xff\"']{12}|\S{200}"
-    rb"|[\"'][^\"'\n]{1,80}\n)"
-    % _DATA_KEYS
-    + rb"|\{? ?role ?[:=] ?[\"']?(?:system|developer)|input_?schema ?:|type: [\"']?function|function_?declarations:"
-    rb"|parameters:\s*+\{? ?(?:type: [\"']?object|properties:))"
-)
-# The comments and blank lines before any code.
-_HEADER = rb"(?:\s++|(?:#|//).*+|/\*(?s:.*?)(?:\*/|\Z)|[\"']use \w+[\"'];?)*+"
-# A line of them that says that the file was generated. People write "do not edit" by hand too, so that is not enough.
-_GENERATED = (
-    rb"(?m)@generated\b"
-    # `code generated by`, `this file was automatically generated`, `do not edit: generated from`, `auto-generated file`
-    rb"|^\W*+(?:(?:do not edit|warning|note)[\w ]{0,20}?[^\w\s]\W*+|do not edit\W++)?"
-    rb"(?:(?:this )?(?:file|code|module) (?:is |was |has been )?|this is an? )?"
-    rb"(?:auto(?:matically)?[- ]?|machine[- ])?generated"
-    rb"(?: (?:by|from|with|using|file|code|automatically)\b| ?[^\w\s]| *$)"
-)
-# The helpers that esbuild and webpack put first: `var __defprop =`.
-_BUNDLED = rb"var __(?:defprop|commonjs|toesm|esm|require|getownpropnames) =|__webpack_(?:require|modules)__"
-_NEAR = 4000  # bytes
+Keywords = tuple[bytes, ...]
+Rule = tuple[Keywords, ...]  # a file meets it if it has a keyword of each group
 
 
-def is_promising(path: str, content: bytes) -> bool:
-    """Whether a source or data file is worth parsing."""
-    data = b"\n" + normalised(content)
-    is_python = has_runtime_types(path)
-    data = b"".join(_without_docstrings(data)) if is_python else data
-    lowered = data.lower()
-    if path.endswith(suffixes.DATA_SUFFIXES):
-        if path.endswith("tools.json") and b"description" in lowered:
-            return True  # even if it is so damaged that no hint matches, so that it gets a note
-        return _is_promising_data(lowered, is_json=path.endswith(suffixes.JSON_SUFFIXES))
-    keys = chain(_matches(_KEYS, lowered), _contents(lowered), _descriptions(lowered))
-    is_hit = any(_matches(_CERTAIN, lowered)) or lead_to_text(data, keys, is_python)
-    return is_hit and not _is_generated(lowered)
+def _spell(*parts: str) -> Keywords:
+    """Every way to join one choice from each part: ("a|b", "=|:") gives a=, a:, b= and b:."""
+    return tuple("".join(choice).encode() for choice in product(*(part.split("|") for part in parts)))
 
 
-def offsets(lowered: bytes) -> list[int]:
+# The first group of each rule is made of these. Most files have few of them, and are searched no further.
+_STEMS = _spell("sys|instruction|prompt|tool|schema|parameters|function|you|agent|mcp|backstory|preamble|developer")
+
+_SYSTEM_PROMPT = _spell("system|sys", "|_|-", "prompt|instruction")
+_SYSTEM_MESSAGE = _spell("system", "|_|-", "message|msg|template")
+_ROLE = _spell('"system"|"developer"') + _spell("'system'|'developer'|role.system|rolesystem|developermessage")
+_PERSONA = (
+    _spell("you are |you're |you will be given|you will act|you will receive|act as |你是|あなたは|당신은")
+    + _spell("your ", "role|job|task|goal", " is")
+    + _spell("\"|'|`|\n", "as a |as an ")
+)
+_TOOL_MAKER = (
+    _spell("@tool|.tool(|.tool\n|_tool\n|tool_plain|tool.from_|registertool|kernel_function|ai_function")
+    + _spell("function|add|new|beta|agent", "|_", "tool(")
+    + _spell("register_function(")
+)
+_TOOL_OWNER = _spell("fastmcp(|mcpserver(|mcp.newserver(|bind_tools|bindtools")
+_TOOL = _spell("tool", "(|):|<|[|{| {| = {| extends|definition|param|spec|metadata|base|schema|mixin")
+_AGENT = _spell("agent", "(|<|[")
+_LLM = tuple(word.encode() for word in words.LLM_PATH_WORDS + words.LLM_CODE_WORDS)
+# Worth a look, but only in a file that is parsed anyway.
+_NEARBY = _spell(
+    "system|developer|prompt(|instructions(|.instructions|super(|execute:|execute(|\"function\"|'function'|tool,|"
+    "server(|setrequesthandler|toolset(|team(|handoff(|.mount(|structured_output(|structuredoutput(|"
+    ".partial(|.create(|.run(|.run_sync(|invoke(|stream("
+)
+
+_DATA_RULES: tuple[Rule, ...] = (
+    (_SYSTEM_PROMPT + _spell("backstory") + _spell("input", "|_", "schema") + _spell("toolspec"),),
+    (_spell("function", "|_", "declarations"),),
+    (_spell("system", "|_|-", "message|msg|template", '"|:| =|='),),
+    (_spell('"', "system|instructions|instruction|preamble", '":|" :'),),
+    (_spell("\n| |{", "system|instructions|instruction|preamble", ": |:\n|:\xa0| =|="),),
+    (_spell("system|developer"), _spell("role", ': |": |":|" : | = |=', "|\"|'", "system|developer")),
+    (_spell('"system",'),),
+    (_spell("prompt|persona"), _PERSONA),
+    (_spell("parameters", '"|:| =|]|json|_json'), _spell("properties|object"), _spell("description|function")),
+    (_spell("function", '"|:|\n'), _spell("description"), _spell("name")),
+)
+
+
+@cache
+def _source_rules(assignment_marks: str) -> tuple[Rule, ...]:
+    def is_set(names: str) -> Keywords:
+        return _spell(names, assignment_marks)
+
+    model_call = _spell("model|generate|stream|complet|converse|session|server|tools")
+    described = is_set("description") + _spell("description(")
+    return (
+        (_SYSTEM_PROMPT + _SYSTEM_MESSAGE + is_set("system|backstory") + _TOOL_MAKER + _TOOL_OWNER,),
+        (is_set("instruction|instructions|preamble"), model_call + _LLM + _PERSONA),
+        (_spell("system", ",| }|}"), _spell("model:|model,|generatetext|streamtext")),
+        (_ROLE, _spell("role|message")),
+        (is_set("prompt"), _LLM),
+        (_spell("prompt|instruction"), _PERSONA),
+        (_spell("you are "), _LLM + _spell("sys")),
+        (is_set("tools|functions"), is_set("model|llm") + _AGENT),
+        (_TOOL + is_set("schema|parameters") + _spell("functiondeclaration"), described),
+        (_spell("tool):|(tool,"), _spell("def ", "apply|run|_run|execute|forward|__call__", "(")),
+        (_spell(".action("), _spell("@"), _spell("param_model|controller|registry|tools")),
+    )
+
+
+def has_keyword(path: str, lowered: bytes) -> bool:
+    """Whether a file, given in lower case, may hold a prompt or a tool. Its path counts as part of its text."""
+    language = language_of(path)
+    rules = _source_rules(language.assignment_marks) if language else _DATA_RULES
+    if language and "prompt" in path.lower():
+        return b"sys" in lowered or _meets_any(rules, path, lowered)
+    return _meets_any(rules, path, lowered)
+
+
+def offsets(lowered: bytes, language: Language) -> list[int]:
     """Where source code may define or use a prompt or a tool."""
-    return sorted({match.start() for match in _matches(_ANY, lowered)})
+    patterns = _place_patterns(language.assignment_marks)
+    return sorted({match.start() for pattern in patterns for match in pattern.finditer(lowered)})
 
 
-def _is_promising_data(lowered: bytes, *, is_json: bool) -> bool:
-    if re.search(rb'\n\{?\s*+"?(?:openapi|swagger)"?:', lowered[:200]):
-        return False  # its examples are not what an app sends
-    is_hit = re.search(_JSON if is_json else _YAML, lowered) or any(_matches(_NAMED_IN_DATA, lowered))
-    return bool(is_hit) and (is_json or not _is_generated(lowered))
+def _meets_any(rules: tuple[Rule, ...], path: str, lowered: bytes) -> bool:
+    text = b"%b\n%b" % (path.lower().encode(errors="replace"), lowered)
+    has_stem: dict[bytes, bool] = {}
 
+    def has_any(keywords: Keywords) -> bool:
+        for stem, group in _group_by_stem(keywords):
+            if stem not in has_stem:
+                has_stem[stem] = stem in text
+            if has_stem[stem] and any(keyword in text for keyword in group):
+                return True
+        return False
 
-def _matches(hints: tuple[Hint, ...], lowered: bytes) -> Iterator[re.Match[bytes]]:
-    for keyword, pattern in _by_keyword(hints):
-        if (first := lowered.find(keyword)) >= 0:
-            yield from _compiled(keyword, pattern).finditer(lowered, first)
-
-
-@cache
-def _by_keyword(hints: tuple[Hint, ...]) -> list[Hint]:
-    """One search for each keyword."""
-    keywords = dict.fromkeys(keyword for keyword, _ in hints)
-    return [(keyword, b"|".join(pattern for its, pattern in hints if its == keyword)) for keyword in keywords]
+    return any(all(map(has_any, rule)) for rule in rules)
 
 
 @cache
-def _compiled(keyword: bytes, pattern: bytes) -> re.Pattern[bytes]:
-    return re.compile(b"%b(?:%b)" % (re.escape(keyword), pattern))
+def _place_patterns(assignment_marks: str) -> list[re.Pattern[bytes]]:
+    names = "prompt|instruction|instructions|tools|schema|parameters|backstory|preamble|model"
+    keywords = _spell(names, assignment_marks) + _SYSTEM_PROMPT + _PERSONA + _TOOL_MAKER + _TOOL_OWNER + _TOOL
+    keywords += _AGENT + _NEARBY + _spell("functiondeclaration|.action(")
+    return [_pattern(stem, group) for stem, group in _group_by_stem(keywords)]
 
 
-def _without_docstrings(data: bytes) -> Iterator[bytes]:
-    """Libraries' docstrings are full of examples that look like the real thing."""
-    parts = data.split(b'"""')
-    for code, string in zip(parts[::2], [*parts[1::2], b""], strict=False):
-        tail = code[-100:].rstrip(b" \t")
-        is_docstring = tail.endswith(b"\n") and tail.rstrip()[-1:] not in (b"(", b"[", b",", b"+", b"\\", b"'", b'"')
-        yield code if is_docstring else b'%b"""%b"""' % (code, string)
+def _pattern(stem: bytes, keywords: list[bytes]) -> re.Pattern[bytes]:
+    """Matches from the stem on, since a search that starts with a literal is many times faster."""
+    endings = (re.escape(keyword.partition(stem)[2]) + b"(?<=%b)" % re.escape(keyword) for keyword in keywords)
+    return re.compile(b"%b(?:%b)" % (re.escape(stem), b"|".join(endings)))
 
 
-def _descriptions(lowered: bytes) -> Iterator[re.Match[bytes]]:
-    """Those near something that may be a tool, or next to it across a long text or schema."""
-    found = list(_matches(_DESCRIPTION, lowered))
-    marks = sorted(match.start() for match in _matches(_DESCRIBED, lowered)) if found else []
-    starts = [0, *(key.start() for key in found), len(lowered)]
-    for before, key, after in zip(starts, found, starts[2:], strict=False):
-        if bisect(marks, min(before, key.start() - _NEAR)) < bisect(marks, max(after, key.start() + _NEAR)):
-            yield key
-
-
-def _contents(lowered: bytes) -> Iterator[re.Match[bytes]]:
-    """Those that come before their role."""
-    done = 0
-    for role in _matches(_LAST_ROLE, lowered):
-        yield from list(_compiled(b"content", rb"[\"']? ?[=:]").finditer(lowered, done, role.start()))[-1:]
-        done = role.end()
-
-
-def _is_generated(lowered: bytes) -> bool:
-    is_minified = lowered.count(b"}") > 5 * (lowered.count(b"\n") + 10) and lowered.count(b"{return") > 20
-    header = re.match(_HEADER, lowered[:1000])
-    is_bundle = re.search(_BUNDLED, lowered[:5000]) is not None
-    return is_minified or is_bundle or re.search(_GENERATED, header[0] if header else b"") is not None
+@cache
+def _group_by_stem(keywords: Keywords) -> list[tuple[bytes, list[bytes]]]:
+    """A keyword that has none of the stems is its own."""
+    groups: dict[bytes, list[bytes]] = {}
+    for keyword in keywords:
+        stem = next((stem for stem in _STEMS if stem in keyword), keyword)
+        groups.setdefault(stem, []).append(keyword)
+    return list(groups.items())
