@@ -15,5 +15,6 @@ class Options(NamedTuple):
     config: str | None = None
     cache: bool = True
     touch: Sequence[str] = ()
+    history: bool = False
     base: str | None = None
     apps: bool = True  # naming agents turns this off too

@@ -21,9 +21,11 @@ from promptlint.linter.registry import RuleSet, load_rules
 from promptlint.linter.run import run_rules
 from promptlint.measure import measure
 from promptlint.model import Context, Finding, Piece, Report
+from promptlint.model.history import History
 from promptlint.options import Options
 from promptlint.scan import Scan, Scope
 from promptlint.tree import Tree, WorkTree
+from promptlint.tree.history import read_history
 from promptlint.tree.overlay import Overlay, written
 from promptlint.tree.targets import Targets, locate, relative
 
@@ -98,6 +100,11 @@ class Project:
             touched=tuple(relative(path, self.root, self.targets.cwd) for path in self.options.touch),
             command_path=self.targets.path_to(self.start),
         )
+
+    @cached_property
+    def history(self) -> History:
+        """No finding may depend on it, since it differs between clones."""
+        return read_history(self.disk, self.start)
 
     @cached_property
     def named_files(self) -> tuple[str, ...]:
@@ -192,6 +199,7 @@ class Project:
             comparison=scan.comparison,
             rules=self.rules.enabled,
             skipped=scan.skipped,
+            history=self.history if self.options.history else None,
         )
 
 

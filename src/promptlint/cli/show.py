@@ -24,6 +24,7 @@ from promptlint.tokens.prices import compute_price
 @click.argument("path", default=".", type=click.Path())
 @click.option("--text", "as_sent", is_flag=True, help="Print the always-loaded text as the agent assembles it.")
 @click.option("--touch", metavar="FILE", multiple=True, type=click.Path(), help="Add what loads once FILE is read.")
+@click.option("--history", is_flag=True, help="Add what a typical change loads, by the last 200 commits.")
 @click.option("--context", "pattern", metavar="NAME", help="Show only the contexts with this name or glob.")
 @click.option("--price", is_flag=True, help="Give the price of 1,000 requests, uncached and cached.")
 @analysis_options

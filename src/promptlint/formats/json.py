@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from promptlint.model import Context, Finding, Piece, Report, Section
+from promptlint.model.history import History
 
 VERSION = 1
 
@@ -12,13 +13,14 @@ def render(report: Report) -> str:
     document = {
         "version": VERSION,
         "tokenizer": report.tokenizer,
-        "contexts": [_context_as_dict(context) for context in report.contexts],
+        "contexts": [_context_as_dict(context, report.history) for context in report.contexts],
         "findings": [finding_as_dict(finding) for finding in report.findings if finding.status != "fixed"],
         "fixed_findings": [finding_as_dict(finding) for finding in report.findings if finding.status == "fixed"],
         "other_skills": [_piece_as_dict(skill, sections=False) for skill in report.other_skills],
         "notes": report.notes,
         "skipped": [file._asdict() for file in report.skipped],
         "comparison": report.comparison.as_dict() if report.comparison else None,
+        "history": _history_as_dict(report.history) if report.history else None,
     }
     return json.dumps(document) + "\n"
 
@@ -40,12 +42,17 @@ def finding_as_dict(finding: Finding) -> dict[str, Any]:
     }
 
 
-def _context_as_dict(context: Context) -> dict[str, Any]:
+def _history_as_dict(history: History) -> dict[str, Any]:
+    return {"source": history.source, "count": len(history.changes), "why_no_commits": history.why_no_commits or None}
+
+
+def _context_as_dict(context: Context, history: History | None) -> dict[str, Any]:
     return {
         "name": context.name,
         "kind": context.kind,
         "model": context.model or None,
         "total_tokens": context.total_tokens,
+        "typical_tokens": history.typical_tokens(context) if history else None,
         "partial": context.partial,
         "budget": context.budget,
         "base_tokens": context.base_tokens,
@@ -56,11 +63,11 @@ def _context_as_dict(context: Context) -> dict[str, Any]:
         "basis": context.basis,
         "uncounted": context.uncounted,
         "components": [component._asdict() for component in context.components],
-        "pieces": [_piece_as_dict(piece) for piece in context.pieces],
+        "pieces": [_piece_as_dict(piece, history) for piece in context.pieces],
     }
 
 
-def _piece_as_dict(piece: Piece, *, sections: bool = True) -> dict[str, Any]:
+def _piece_as_dict(piece: Piece, history: History | None = None, *, sections: bool = True) -> dict[str, Any]:
     fields: dict[str, Any] = {
         "kind": piece.kind,
         "name": piece.name,
@@ -74,6 +81,7 @@ def _piece_as_dict(piece: Piece, *, sections: bool = True) -> dict[str, Any]:
         "via": piece.via,
         "when": piece.when,
         "touched": piece.touched,
+        "load_share": history.load_share(piece) if history else None,
         "local": piece.local,
         "partial": piece.partial,
     }

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, Protocol
@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple, Protocol
 Load = Literal["always", "conditional", "on-demand"]
 Advice = Literal["move", "keep", "review"]
 MoveKind = Literal["task", "files", "derivable"]  # for one task; about certain files; an inventory of the code
+PathTest = Callable[[Sequence[str]], bool]  # asked about the paths of some files
 Kind = Literal[
     "instructions",  # CLAUDE.md and its kin
     "import",
@@ -76,6 +77,7 @@ class Piece:
     inline_at: int | None = None  # where in the importer's body it is spliced, for agents that import in place
     when: str = ""  # what triggers it, unless it always loads: "when src/** is read"
     touched: bool = False  # conditional, and triggered by a file that the run was told the agent has read
+    loads_after: PathTest | None = None  # whether reading these files loads it, if reading files can
     local: bool = False  # git ignores the file
     secret: bool = False  # by its name, or a link's, the file holds credentials: never quote it
     partial: bool = False  # part of the text is known only at run time, so the figures are lower bounds

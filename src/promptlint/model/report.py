@@ -6,6 +6,7 @@ from typing import Protocol
 from promptlint.model.changes import Comparison
 from promptlint.model.contexts import Context
 from promptlint.model.findings import Finding, Severity
+from promptlint.model.history import History
 from promptlint.model.issues import Skipped
 from promptlint.model.pieces import Piece
 
@@ -35,6 +36,7 @@ class Report:
     comparison: Comparison | None = None
     rules: tuple[RuleInfo, ...] = field(default=(), repr=False)  # those that ran
     skipped: tuple[Skipped, ...] = ()  # each has a note too
+    history: History | None = None  # only if it was asked for
 
     def fails(self, fail_on: str = "error") -> bool:
         """Whether a finding that counts is at or above `fail_on`."""

@@ -138,8 +138,7 @@ def _load_rules(loader: Loader, folder: str, inherited: Trigger) -> list[Piece]:
             patterns, body = _read_patterns(front), source.text.removeprefix("\ufeff")
             if patterns or inherited != ALWAYS:
                 trigger = loader.make_pattern_trigger(patterns, "", matches_file) if patterns else inherited
-                touched = trigger.touched and inherited.is_sent
-                _attach(loader, [source.piece("rule", body, trigger._replace(touched=touched))])
+                _attach(loader, [source.piece("rule", body, trigger.within(inherited))])
             else:
                 loader.pieces.append(source.piece("rule", body, suffix="\n\n"))
                 if home.startswith(".github"):

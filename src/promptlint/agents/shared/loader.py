@@ -2,12 +2,14 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from promptlint.agents.shared.work_limit import ENTRY_COST, FILE_COST, WorkLimit, check_countable, too_large
 from promptlint.model import Context, Kind, Load, Piece
 from promptlint.model.issues import BrokenLink, Details, IssueKind, LoadIssue, PlainLinks
+from promptlint.model.pieces import PathTest
 from promptlint.scan import Scope
 from promptlint.text.encodings import HEAD_BYTES, explain_misreading
 from promptlint.text.frontmatter import Frontmatter
@@ -47,10 +49,16 @@ class Trigger(NamedTuple):
     load: Load = "always"
     when: str = ""
     touched: bool = False
+    loads_after: PathTest | None = None
 
-    @property
-    def is_sent(self) -> bool:
-        return self.load == "always" or self.touched
+    def within(self, outer: "Trigger") -> "Trigger":
+        """The trigger of something that loads only when both this and `outer` are set off."""
+        mine, theirs = self.loads_after, outer.loads_after
+        if mine is None or theirs is None:
+            return self
+        return self._replace(
+            touched=self.touched and outer.touched, loads_after=lambda paths: theirs(paths) and mine(paths)
+        )
 
 
 ALWAYS = Trigger()
@@ -100,6 +108,10 @@ def absolute(path: str) -> str:
 
 def relative(path: str, folder: str) -> str:
     return posixpath.relpath(f"/{path}", f"/{folder}") if folder else path
+
+
+def _is_any_below(folder: str, paths: Sequence[str]) -> bool:
+    return any(path.startswith(f"{folder}/") for path in paths)
 
 
 def _drop_repeats(pieces: list[Piece]) -> list[Piece]:
@@ -249,7 +261,8 @@ class Loader:
                     self._nested_files.add(path)
         for folder, touched in folders.items():
             if folder != self.start and inside(folder, self.start) and (touched or self._is_worked_in(folder)):
-                yield folder, Trigger("conditional", f"when a file in {folder}/ is read", touched)
+                when = f"when a file in {folder}/ is read"
+                yield folder, Trigger("conditional", when, touched, partial(_is_any_below, folder))
 
     def _is_worked_in(self, folder: str) -> bool:
         """Whether people work in a folder. Vendored code, fixtures and skills may ship an AGENTS.md as material."""
@@ -263,12 +276,16 @@ class Loader:
         self, patterns: list[str], folder: str, matches: Callable[[list[str], str], bool]
     ) -> Trigger:
         """The trigger of something that is scoped by patterns, which are relative to a folder."""
-        touched = any(matches(patterns, relative(path, folder)) for path in self.scope.touched if inside(path, folder))
+
+        def loads_after(paths: Sequence[str]) -> bool:
+            return any(matches(patterns, relative(path, folder)) for path in paths if inside(path, folder))
+
         named = " or ".join(patterns)
         if len(patterns) > 2:
             named = f"{patterns[0]} or {len(patterns) - 1} other patterns"
         where = f" in {folder}/" if folder else ""
-        return Trigger("conditional", f"when a match of {named}{where} is read", touched)
+        when = f"when a match of {named}{where} is read"
+        return Trigger("conditional", when, loads_after(self.scope.touched), loads_after)
 
     def _check_folder(self, folder: str) -> None:
         self.check_submodule(folder)
