@@ -3,7 +3,7 @@ from itertools import accumulate
 from typing import Any
 
 from promptlint.model import Context, Finding, IssueKind, LoadIssue
-from promptlint.model.issues import CutInstructions, EmptyOverride, OverLimit
+from promptlint.model.issues import CutInstructions, CutText, EmptyOverride, OverLimit
 from promptlint.scan import Scan
 from promptlint.text.outline import outline
 
@@ -12,6 +12,7 @@ from ._load_issues import Explanation, IssueKinds, list_names, report_issues
 SEVERITY = "error"
 ISSUE_KINDS: IssueKinds = {
     IssueKind.TRUNCATED_INSTRUCTIONS: None,
+    IssueKind.CUT_TEXT: "warning",
     IssueKind.DOCUMENTED_LIMIT: "warning",
     IssueKind.EMPTY_OVERRIDE: "warning",
 }
@@ -27,6 +28,10 @@ def _explain(issue: LoadIssue, context: Context) -> Explanation:
     details, agent = issue.details, context.agent_title
     if isinstance(details, CutInstructions):
         return _explain_cut(details, agent)
+    if isinstance(details, CutText):
+        cause = f"{agent} cuts {details.what} from {details.size:,} {details.unit} to {details.limit:,}"
+        remedy = f"shorten the text to {details.limit:,} {details.unit}, with what matters most at the start"
+        return Explanation(cause, remedy, details.lost_text)
     if isinstance(details, EmptyOverride):
         cause = f"this file is empty, yet {agent} reads it in place of {details.hidden_path}"
         return Explanation(cause, "delete it", details.lost_text)

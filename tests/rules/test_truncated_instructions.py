@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from rule_helpers import lines
@@ -27,3 +29,18 @@ def test_a_file_that_just_fits_is_not_cut(repo):
 def test_a_file_over_its_agents_limit(repo, path, size, severity):
     (finding,) = repo.write({path: "x" * size}).findings("truncated-instructions")
     assert (finding["path"], finding["severity"]) == (path, severity)
+
+
+def test_mcp_text_that_claude_code_cuts_is_reported_and_not_counted(repo):
+    def write_snapshot(instructions, description):
+        snapshot = {"instructions": instructions, "tools": [{"name": "find", "description": description}]}
+        return repo.write({"shop.json": json.dumps(snapshot, indent=1)})
+
+    servers = {"mcpServers": {"shop": {"command": "shop", "alwaysLoad": True}}}
+    repo.write({".mcp.json": json.dumps(servers), "promptlint.toml": 'snapshots = { shop = "shop.json" }'})
+    assert write_snapshot("é " * 2048, "b " * 2048).findings("truncated-instructions") == []
+    total = write_snapshot("é " * 3000, "b " * 2500).context("claude")["total_tokens"]
+    found = {found["line"]: found["message"] for found in repo.findings("truncated-instructions")}
+    assert "the instructions of shop from 6,000 characters to 4,096" in found[2]
+    assert "the description of find from 5,000 characters to 4,096" in found[6]
+    assert write_snapshot("é " * 9000, "b " * 9000).context("claude")["total_tokens"] == total

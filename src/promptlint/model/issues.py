@@ -28,6 +28,7 @@ class IssueKind(Enum):
     COMMAND_NOT_LOADED = auto()
     SUBAGENT_NOT_LOADED = auto()
     TRUNCATED_INSTRUCTIONS = auto()
+    CUT_TEXT = auto()
     DOCUMENTED_LIMIT = auto()
     EMPTY_OVERRIDE = auto()
     UNSCOPED_RULE = auto()
@@ -218,6 +219,16 @@ class OverLimit(NamedTuple):
     lost_text: str = ""
 
 
+class CutText(NamedTuple):
+    """Text of which an agent sends only the start."""
+
+    what: str  # such as "the instructions of the MCP server shop"
+    size: int
+    limit: int
+    unit: str  # such as "characters"
+    lost_text: str
+
+
 class EmptyOverride(NamedTuple):
     hidden_path: str
     lost_text: str
@@ -272,6 +283,7 @@ Details = (
     | ListingOverflow
     | CutInstructions
     | OverLimit
+    | CutText
     | EmptyOverride
     | Unscoped
     | UnreadScope

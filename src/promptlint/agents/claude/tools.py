@@ -6,11 +6,11 @@ from dataclasses import replace
 from promptlint.agents.claude.settings import DIALECT, get_denied, get_variable
 from promptlint.agents.shared.assembly import wrap_pieces
 from promptlint.agents.shared.listing import subtract_displaced_tokens
-from promptlint.agents.shared.loader import Loader
-from promptlint.agents.shared.mcp import DEFERRED, make_identifier, make_tool, read_servers
+from promptlint.agents.shared.loader import ALWAYS, Loader
+from promptlint.agents.shared.mcp import DEFERRED, Server, make_identifier, make_tool, read_servers
 from promptlint.agents.shared.settings import Settings, get, get_last, get_strings, read_settings
 from promptlint.agents.shared.skills import Skill, find_subagents, keep_first_of_each, locale_order, note_fault
-from promptlint.model.issues import Message, SkillFault, SkillLoss, SkillProblem
+from promptlint.model.issues import CutText, IssueKind, Message, SkillFault, SkillLoss, SkillProblem
 from promptlint.tree import join
 
 _BUILT_IN_TOKENS = {"claude": 48, "Explore": 195, "general-purpose": 87, "Plan": 136, "statusline-setup": 41}
@@ -94,19 +94,22 @@ def load_servers(loader: Loader, settings: list[Settings]) -> None:
             is_pinned = get(server.settings, "alwaysLoad", False) or get(entry, "_meta.anthropic/alwaysLoad", False)
             if defers and not is_pinned:
                 names.append(f"\n{tool.name}")
-                piece = server.tool_piece(
-                    tool._replace(description=_truncate(tool.description, _MAX_DEFERRED_TEXT)), DEFERRED
-                )
+                limit, trigger = _MAX_DEFERRED_TEXT, DEFERRED
             else:
-                piece = server.tool_piece(tool._replace(description=_truncate(tool.description, _MAX_TEXT)))
-            loader.pieces.append(piece)
+                limit, trigger = _MAX_TEXT, ALWAYS
+            description = _truncate(loader, server, f"the description of {entry['name']}", tool.description, limit)
+            loader.pieces.append(server.tool_piece(tool._replace(description=description), trigger))
         if names:
             loader.pieces.append(server.text_piece("tool names", "".join(sorted(names))))
         if server.instructions:
-            text = _truncate(server.instructions, _MAX_TEXT)
+            text = _truncate(loader, server, f"the instructions of {server.name}", server.instructions, _MAX_TEXT)
             instructions.append(server.text_piece("instructions", text, f"## {server.name}\n", "\n\n"))
     loader.pieces += wrap_pieces(instructions, _INSTRUCTIONS)
 
 
-def _truncate(text: str, limit: int) -> str:
-    return text if len(text) <= limit else f"{text[:limit]}… [truncated]"
+def _truncate(loader: Loader, server: Server, what: str, text: str, limit: int) -> str:
+    if len(text) <= limit:
+        return text
+    details = CutText(what, len(text), limit, "characters", text[limit:])
+    loader.note(IssueKind.CUT_TEXT, server.snapshot.real, server.line_of(text), details, subject=what)
+    return f"{text[:limit]}… [truncated]"

@@ -23,6 +23,11 @@ class Server(NamedTuple):
     instructions: str
     tools: list[dict[str, Any]]  # entries of tools/list
 
+    def line_of(self, text: str) -> int:
+        """The line of the snapshot on which a text starts, or 1 if it is written in an unusual way."""
+        forms = (json.dumps(text, ensure_ascii=is_escaped) for is_escaped in (False, True))
+        return self.snapshot.text.count("\n", 0, max(0, *map(self.snapshot.text.find, forms))) + 1
+
     def text_piece(self, name: str, body: str, prefix: str = "", suffix: str = "") -> Piece:
         return self.snapshot.piece(
             "listing", body, name=f"{self.name} {name}", component="tools", prefix=prefix, suffix=suffix
