@@ -1,12 +1,15 @@
 """Works out every move on an overlay, and measures the result."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 from promptlint import agents, progress
 from promptlint.errors import PromptlintError
-from promptlint.extract.move import Move, Mover, MoveRequest
+from promptlint.extract.move import Move as Made
+from promptlint.extract.move import Mover, MoveRequest
+from promptlint.extract.moves import FileEdit, Move, Moved
 from promptlint.extract.targets import Target, flagged, named
 from promptlint.extract.workspace import AlreadyMoved, CannotMove, Workspace
 from promptlint.model import Context
@@ -18,9 +21,41 @@ MAX_MOVES = 200  # each is tried in every listing, which then holds all the earl
 
 class Plan(NamedTuple):
     workspace: Workspace
-    moves: list[Move]
+    moves: list[Moved]
     skipped: dict[str, str]  # address -> why
     totals: list[tuple[Context, Context]]  # each agent before and after
+
+    @property
+    def edits(self) -> list[FileEdit]:
+        old = {path: content.decode() for path, content in self.workspace.originals.items()}
+        return [FileEdit(path, old.get(path), text) for path, text in self.workspace.files.items()]
+
+    @property
+    def links(self) -> Mapping[str, str]:
+        return self.workspace.links
+
+
+def plan_moves(project: Project, moves: Sequence[Move], *, strict: bool = True, may_link: bool = True) -> Plan:
+    """Plan the chosen moves. One that cannot be made is an error or, if not `strict`, goes into `skipped`."""
+    planner = Planner(project, MoveRequest())
+    planner.workspace = replace(planner.workspace, may_link=may_link)
+    for move in moves:
+        planner.wish = MoveRequest(True, move.name, move.description)
+        try:
+            planner.move_named(move.section)
+        except PromptlintError as error:
+            if strict:
+                raise
+            planner.skipped[move.section] = str(error)
+    return planner.result()
+
+
+def plan_advised(project: Project, min_tokens: int | None = None, *, may_link: bool = True) -> Plan:
+    """Plan every move that is not in doubt, until nothing is left."""
+    planner = Planner(project, MoveRequest())
+    planner.workspace = replace(planner.workspace, may_link=may_link)
+    planner.move_flagged(min_tokens)
+    return planner.result()
 
 
 class Planner:
@@ -28,7 +63,7 @@ class Planner:
         self.project, self.wish = project, wish
         self.workspace = Workspace(project.disk)
         self.files = project.named_files  # where PATH is a file
-        self.moves: list[Move] = []
+        self.moves: list[Made] = []
         self.skipped: dict[str, str] = {}
 
     def move_flagged(self, min_tokens: int | None) -> None:
@@ -71,7 +106,8 @@ class Planner:
         untouched = Workspace(self.workspace.disk)
         reported = [*self._reported(untouched), *self._reported(self.workspace)]
         totals = zip(self._load(untouched, reported), self._load(self.workspace, reported), strict=True)
-        return Plan(self.workspace, self.moves, self.skipped, list(totals))
+        moves = [Moved(m.target.address, m.target.path, m.file, (), m.note, m.kept) for m in self.moves]
+        return Plan(self.workspace, moves, self.skipped, list(totals))
 
     def _move(self, mover: Mover, target: Target) -> None:
         progress.stage(f"moving {target.address}")

@@ -36,8 +36,8 @@ def _moves(plan: Plan, is_preview: bool) -> Iterator[str]:
     yield style(f"{'Would move' if is_preview else 'Moved'} {plural(len(plan.moves), 'section')}", bold=True)
     for move in plan.moves:
         notes = [move.note, f"{plural(move.kept, 'passage')} also kept in place" if move.kept else ""]
-        where = "" if move.file == move.target.path else f" -> {move.file}"
-        yield plain(f"  {move.target.address}{where}" + (f" ({'; '.join(filter(None, notes))})" if any(notes) else ""))
+        where = "" if move.file == move.source else f" -> {move.file}"
+        yield plain(f"  {move.section}{where}" + (f" ({'; '.join(filter(None, notes))})" if any(notes) else ""))
     for path, target in plan.workspace.links.items():
         yield plain(f"  link {path} -> {target}")
 
