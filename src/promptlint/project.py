@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from promptlint import agents, apps, progress
 from promptlint.cache import Cache
@@ -23,6 +23,7 @@ from promptlint.measure import measure
 from promptlint.model import Context, Finding, Piece, Report
 from promptlint.model.history import History
 from promptlint.options import Options
+from promptlint.packages import load_packages
 from promptlint.scan import Scan, Scope
 from promptlint.tree import Tree, WorkTree
 from promptlint.tree.history import read_history
@@ -125,16 +126,18 @@ class Project:
     def load_agents(self, names: Iterable[str], scope: Scope) -> list[Context]:
         return [measure(agents.load(name, scope), scope, self.tokenizer) for name in dict.fromkeys(names)]
 
-    def scan(self, scope: Scope | None = None) -> Scan:
+    def scan(self, scope: Scope | None = None, *, with_packages: bool = False) -> Scan:
         """Load and measure every context. Another `scope` gives those of a base revision or a planned move."""
         scope = scope or self.scope
         progress.stage("reading agents' files")
         contexts = self.load_agents(self.agent_names(scope), scope)
+        packages = load_packages(contexts, scope, self.tokenizer) if with_packages else ()
         other_skills = self._load_other_skills(scope, contexts)
         wants_apps = self.options.apps and not self.options.agents
         found = self._load_apps(scope, contexts, other_skills) if wants_apps else apps.Apps()
         contexts += found.contexts
-        notes = [file.note for file in found.skipped] + notes_on(contexts, scope, self.tokenizer, complete=wants_apps)
+        notes = [file.note for file in found.skipped]
+        notes += notes_on([*contexts, *packages], scope, self.tokenizer, complete=wants_apps)
         return Scan(
             scope=scope,
             contexts=tuple(contexts),
@@ -144,6 +147,7 @@ class Project:
             complete=not self.options.agents,
             skipped=found.skipped,
             app_files=found.files,
+            packages=packages,
         )
 
     def check(self) -> Report:
@@ -154,13 +158,14 @@ class Project:
 
     def _check_start(self) -> Report:
         rules = self.rules  # a mistake in their config is reported before any work
-        scan = self.scan()
+        scan_all = partial(self.scan, with_packages=True)
+        scan = scan_all()
         progress.stage("counting")
         if self.options.base is None:
             return self._report(scan, run_rules(scan, rules))
         from promptlint.compare import compare_with_base  # late, since only --base needs it
 
-        scan, findings = compare_with_base(scan, self.options.base, rules, self.scan, self.disk, self.unsaved)
+        scan, findings = compare_with_base(scan, self.options.base, rules, scan_all, self.disk, self.unsaved)
         return self._report(scan, findings)
 
     def _load_other_skills(self, scope: Scope, contexts: Sequence[Context]) -> tuple[Piece, ...]:
@@ -185,14 +190,16 @@ class Project:
         return found._replace(contexts=tuple(measured))
 
     def _report(self, scan: Scan, findings: tuple[Finding, ...]) -> Report:
-        contexts, skills = scan.contexts, scan.other_skills
+        contexts, packages, skills = scan.contexts, scan.packages, scan.other_skills
         if files := self.named_files:
             findings = tuple(finding for finding in findings if finding.path in files)
             contexts = tuple(context for context in contexts if any(piece.path in files for piece in context.pieces))
+            packages = tuple(package for package in packages if any(piece.path in files for piece in package.own))
             skills = tuple(skill for skill in skills if skill.path in files)
         return Report(
             tokenizer=self.tokenizer,
-            contexts=tuple(sorted(contexts, key=lambda context: (context.kind, -context.total_tokens, context.name))),
+            contexts=_largest_first(contexts),
+            packages=_largest_first(packages),
             findings=findings,
             other_skills=skills,
             notes=scan.notes,
@@ -201,6 +208,10 @@ class Project:
             skipped=scan.skipped,
             history=self.history if self.options.history else None,
         )
+
+
+def _largest_first(contexts: Iterable[Context]) -> tuple[Context, ...]:
+    return tuple(sorted(contexts, key=lambda context: (context.kind, -context.total_tokens, context.name)))
 
 
 def _open_work_tree(root: str, options: Options) -> WorkTree:

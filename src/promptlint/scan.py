@@ -50,6 +50,7 @@ class Scan(NamedTuple):
     request: "SavedRequest | None" = None  # the one that `stats` read
     skipped: tuple[Skipped, ...] = ()  # each has a note too
     app_files: tuple[str, ...] = ()  # those that were searched for prompts and tools, and hold some
+    packages: tuple[Context, ...] = ()  # the agents, started in each folder below that has instructions of its own
     # Only rules that run AFTER_OTHERS get the rest.
     unused: tuple[Suppression, ...] = ()
     rules: Mapping[str, bool] = {}  # for each rule's name, whether it is enabled

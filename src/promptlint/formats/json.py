@@ -14,6 +14,7 @@ def render(report: Report) -> str:
         "version": VERSION,
         "tokenizer": report.tokenizer,
         "contexts": [_context_as_dict(context, report.history) for context in report.contexts],
+        "packages": [_package_as_dict(package) for package in report.packages],
         "findings": [finding_as_dict(finding) for finding in report.findings if finding.status != "fixed"],
         "fixed_findings": [finding_as_dict(finding) for finding in report.findings if finding.status == "fixed"],
         "other_skills": [_piece_as_dict(skill, sections=False) for skill in report.other_skills],
@@ -64,6 +65,23 @@ def _context_as_dict(context: Context, history: History | None) -> dict[str, Any
         "uncounted": context.uncounted,
         "components": [component._asdict() for component in context.components],
         "pieces": [_piece_as_dict(piece, history) for piece in context.pieces],
+    }
+
+
+def _package_as_dict(package: Context) -> dict[str, Any]:
+    """Leave out the pieces that it shares with its agent, which would repeat for every package."""
+    return {
+        "name": package.name,
+        "kind": package.kind,
+        "agent": package.parent.name if package.parent else None,
+        "folder": package.folder,
+        "total_tokens": package.total_tokens,
+        "own_tokens": package.own_tokens,
+        "partial": package.partial,
+        "budget": package.budget,
+        "base_tokens": package.base_tokens,
+        "uncounted": package.uncounted,
+        "pieces": [_piece_as_dict(piece, sections=False) for piece in package.own],
     }
 
 

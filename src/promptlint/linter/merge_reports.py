@@ -16,10 +16,12 @@ def merge_reports(reports: Mapping[str, Report]) -> Report:
             name = _name_with_folder(context, start)
             contexts[name] = replace(context, name=name)
     every = list(reports.values())
+    packages = {package.name: package for report in every for package in report.packages}
     skills = {skill.path: skill for report in every for skill in report.other_skills}
     return replace(
         every[0],
         contexts=tuple(contexts.values()),
+        packages=tuple(package for name, package in packages.items() if name not in contexts),
         findings=_merge_findings(reports),
         other_skills=tuple(skills.values()),
         notes=tuple(dict.fromkeys(note for report in every for note in report.notes)),

@@ -36,10 +36,14 @@ def components(tokens: Mapping[str, int]) -> tuple[ContextComponent, ...]:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Context:
-    """What one request starts with: a coding agent started in a folder, or an app's system prompt and tools."""
+    """What one request starts with: a coding agent started in a folder, or an app's system prompt and tools.
+
+    A package is an agent started further down, and has only the pieces that always load. A plugin is what installing
+    it adds.
+    """
 
     name: str
-    kind: Literal["agent", "app"]
+    kind: Literal["agent", "app", "package", "plugin"]
     model: str  # empty when an app does not name one
     pieces: tuple[Piece, ...]  # in the order sent
     issues: tuple[LoadIssue, ...] = ()
@@ -51,6 +55,9 @@ class Context:
     missing_text: Mapping[str, str] = field(default_factory=dict)  # why this clone lacks a file or submodule, by path
     agent_title: str = ""  # such as "Claude Code"
     from_documentation: bool = False  # the agent was not recorded
+    nested_folders: tuple[str, ...] = ()  # below the start folder, with files of their own for the agent
+    folder: str = ""  # of a package or a plugin
+    parent: "Context | None" = None  # of a package: the same agent in the start folder
     # Measuring sets the rest.
     budget: int | None = None
     budget_is_default: bool = True
@@ -65,6 +72,24 @@ class Context:
     @cached_property
     def always(self) -> tuple[Piece, ...]:
         return tuple(piece for piece in self.pieces if piece.load == "always")
+
+    @cached_property
+    def always_paths(self) -> frozenset[str]:
+        return frozenset(piece.path for piece in self.always)
+
+    @cached_property
+    def own(self) -> tuple[Piece, ...]:
+        """What always loads, less the files that a package shares with its parent."""
+        shared = self.parent.always_paths if self.parent else frozenset()
+        return tuple(piece for piece in self.always if piece.path not in shared)
+
+    @property
+    def own_tokens(self) -> int:
+        return sum(piece.tokens for piece in self.own)
+
+    @property
+    def own_uncounted(self) -> tuple[str, ...]:
+        return tuple(name for name in self.uncounted if not self.parent or name not in self.parent.uncounted)
 
     @property
     def paths(self) -> set[str]:

@@ -37,6 +37,7 @@ class Report:
     rules: tuple[RuleInfo, ...] = field(default=(), repr=False)  # those that ran
     skipped: tuple[Skipped, ...] = ()  # each has a note too
     history: History | None = None  # only if it was asked for
+    packages: tuple[Context, ...] = field(default=(), repr=False)  # the agents, started further down; largest first
 
     def fails(self, fail_on: str = "error") -> bool:
         """Whether a finding that counts is at or above `fail_on`."""

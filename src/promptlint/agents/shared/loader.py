@@ -126,6 +126,8 @@ def _drop_repeats(pieces: list[Piece]) -> list[Piece]:
 class Loader:
     """Reads files for one agent's `load` function, and collects the pieces and the issues."""
 
+    notes_issues = True  # when false, a check that only leads to an issue can be skipped
+
     def __init__(self, agent: Agent, scope: Scope) -> None:
         self.agent, self.scope, self.tree, self.start = agent, scope, scope.tree, scope.start
         self.folders = folders_down_to(scope.start)
@@ -140,6 +142,7 @@ class Loader:
         self._submodules = list_submodules(self.tree)
         self._missing: dict[str, str] = {}  # path -> why this clone lacks its text
         self._nested_files: set[str] = set()
+        self._nested_folders: set[str] = set()
 
     def build_context(self) -> Context:
         agent = self.agent
@@ -166,6 +169,7 @@ class Loader:
             missing_text=missing_text,
             agent_title=agent.title,
             from_documentation=not agent.version,
+            nested_folders=tuple(sorted(self._nested_folders)),
         )
 
     def _missing_from_total(self) -> dict[str, str]:
@@ -184,7 +188,7 @@ class Loader:
 
     def note(self, kind: IssueKind, path: str, line: int, details: Details = None, subject: str = "") -> None:
         """Note an issue, once for each subject. Files of secrets get none, since a finding may quote its file."""
-        if not is_secret(path) and not is_vendored_or_fixture(relative(path, self.start)):
+        if self.notes_issues and not is_secret(path) and not is_vendored_or_fixture(relative(path, self.start)):
             self._issues.setdefault((kind, path, subject), LoadIssue(kind, path, line, details, subject))
 
     def is_file(self, path: str) -> bool:
@@ -261,6 +265,7 @@ class Loader:
                     self._nested_files.add(path)
         for folder, touched in folders.items():
             if folder != self.start and inside(folder, self.start) and (touched or self._is_worked_in(folder)):
+                self._nested_folders.add(folder)
                 when = f"when a file in {folder}/ is read"
                 yield folder, Trigger("conditional", when, touched, partial(_is_any_below, folder))
 

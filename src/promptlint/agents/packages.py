@@ -1,0 +1,71 @@
+"""What an agent loads when it starts in a package: a folder below the start folder with instructions of its own."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from promptlint.agents import AGENTS
+from promptlint.agents.paths import TOP_FOLDER_NAMES
+from promptlint.agents.shared.loader import MAX_FOLDER_DEPTH, Loader, Trigger
+from promptlint.model import Context
+from promptlint.scan import Scope
+from promptlint.tree import folders_down_to, inside
+
+# Nobody starts an agent in a hidden folder, a translation or a template.
+_NOT_A_PACKAGE = r"/(?:\.|(?:translations|i18n|locales)/[a-z]{2,3}(?:[-_]\w+)?/$|templates?/.)"
+
+
+class _StartUpLoader(Loader):
+    """Leaves out the folders below the start folder. Their files, and all issues, are known from the start above."""
+
+    notes_issues = False
+
+    def find_nested_folders(self, *patterns: str) -> Iterator[tuple[str, Trigger]]:
+        return iter(())
+
+
+class _NamedFilesLoader(_StartUpLoader):
+    """Also leaves out what the agent finds by listing a folder: rules, skills, commands and subagents."""
+
+    def children(self, folder: str) -> Iterable[str]:
+        return ()
+
+    def files_in(self, folder: str, *endings: str, depth: int = MAX_FOLDER_DEPTH) -> Iterator[str]:
+        return iter(())
+
+
+def find_packages(parent: Context, scope: Scope) -> list[str]:
+    """The folders that hold something of their own for the agent of a context."""
+    return [
+        folder
+        for folder in parent.nested_folders
+        if not re.search(_NOT_A_PACKAGE, f"/{folder.removeprefix(scope.start).lstrip('/')}/")
+        and not scope.config.exclude.matches(f"{folder}/")
+    ]
+
+
+def has_only_named_files(parent: Context, folder: str, scope: Scope) -> bool:
+    """Whether a package has no agent's folder or settings, and no file that loads from the start above it.
+
+    All such packages get the same rules and listings.
+    """
+    markers = TOP_FOLDER_NAMES.union(AGENTS[parent.name].marker_paths)
+    on_the_way = folders_down_to(folder)[len(folders_down_to(scope.start)) :]
+    if any(markers.intersection(scope.tree.children(above)) for above in on_the_way):
+        return False
+    return not any(inside(path, folder) for path in parent.always_paths)
+
+
+def load_package(parent: Context, folder: str, scope: Scope, *, only_named_files: bool = False) -> Context:
+    """What the agent of a context always loads when it starts in a folder. The pieces are not yet measured."""
+    agent = AGENTS[parent.name]
+    loader = (_NamedFilesLoader if only_named_files else _StartUpLoader)(
+        agent, scope._replace(start=folder, touched=())
+    )
+    agent.load(loader)
+    return as_package(loader.build_context(), parent, folder)
+
+
+def as_package(context: Context, parent: Context, folder: str) -> Context:
+    name = f"{parent.name} in {folder}"
+    return replace(context, name=name, kind="package", pieces=context.always, issues=(), parent=parent, folder=folder)
