@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Replay the recorded cases against today's agents, and report where they differ from the recordings or from us.
 
-    conformance.py                                       install the five agents and replay every case
+    conformance.py                                       install the six agents and replay every case
     conformance.py claude 'skill-*' --prefix ~/agents    some cases, with an install that is kept
 
 Exits 0 if all agree, 1 on any difference, and 2 if it could not run. See docs/conformance.md.
@@ -31,6 +31,7 @@ PACKAGES = {
     "gemini": "@google/gemini-cli",
     "copilot": "@github/copilot",
     "opencode": "opencode-ai",
+    "cline": "cline",
 }
 TOKENIZER = "exact" if sys.version_info >= (3, 12) else "estimate"  # Claude's real one needs 3.12
 PROMPT_FIELDS = ("system", "systemInstruction", "instructions", "messages", "contents", "input")

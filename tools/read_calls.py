@@ -33,7 +33,7 @@ def _gemini(tool: str, arguments: dict[str, str]) -> str:
     return _event({"candidates": [{"content": content, "finishReason": "STOP"}]})
 
 
-def _chat_completions(tool: str, arguments: dict[str, str]) -> str:
+def _chat_completions(tool: str, arguments: dict[str, Any]) -> str:
     function = {"name": tool, "arguments": json.dumps(arguments)}
     delta = {"role": "assistant", "tool_calls": [{"index": 0, "id": CALL_ID, "type": "function", "function": function}]}
     chunk = {"id": "chatcmpl-1", "object": "chat.completion.chunk", "created": 0, "model": "mock"}
@@ -47,4 +47,5 @@ READ_CALLS: dict[str, Callable[[str], str]] = {
     "gemini": lambda path: _gemini("read_file", {"file_path": path}),
     "copilot": lambda path: _chat_completions("view", {"path": path}),
     "opencode": lambda path: _chat_completions("read", {"filePath": path}),
+    "cline": lambda path: _chat_completions("read_files", {"files": [{"path": path}]}),
 }

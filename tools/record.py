@@ -2,7 +2,7 @@
 """Record the first request that a real coding agent sends from a repository.
 
     npm install --prefix DIR @anthropic-ai/claude-code @openai/codex @google/gemini-cli \\
-        @github/copilot opencode-ai
+        @github/copilot opencode-ai cline
     record.py AGENT REPO --prefix DIR [--cwd SUB] [--model NAME] [--read FILE] > requests.jsonl
 
 With --read, the recorder answers with a call of the agent's read tool, and prints the next request on a second line.
@@ -26,7 +26,7 @@ from pathlib import Path
 
 from read_calls import CALL_ID, READ_CALLS
 
-AGENTS = ("claude", "codex", "gemini", "copilot", "opencode")
+AGENTS = ("claude", "codex", "gemini", "copilot", "opencode", "cline")
 PROMPT, KEY = "Say ok.", "dummy-key"
 REPO, HOME = Path("/mnt/r"), Path("/mnt/home")
 MACHINE_WIDE_SETTINGS = ("/etc/claude-code", "/etc/codex", "/etc/gemini-cli", "/etc/opencode", "/.claude")
@@ -45,6 +45,10 @@ def configure(agent: str, prefix: Path, model: str | None, url: str) -> tuple[li
     if agent == "claude":
         env = {"ANTHROPIC_API_KEY": KEY, "ANTHROPIC_BASE_URL": url, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1"}
         return [program, "-p", PROMPT, *(["--model", model] if model else [])], env
+    if agent == "cline":
+        program = str(next(prefix.glob("node_modules/@cline/cli-linux-*/bin/cline")))
+        script = f'"$0" auth -p openai-compatible -k {KEY} -m "$2" -b {url}/v1 && exec "$0" "$1"'
+        return ["sh", "-c", script, program, PROMPT, model or "mock"], {"CLINE_NO_AUTO_UPDATE": "1"}
     if agent == "codex":
         write(
             ".codex/config.toml",
@@ -102,7 +106,8 @@ def record(args: argparse.Namespace) -> int:
     class Recorder(BaseHTTPRequestHandler):
         def do_POST(self) -> None:
             body = self.rfile.read(int(self.headers["Content-Length"])).decode()
-            if (CALL_ID if captured else PROMPT) not in body:  # a side request, or a retry
+            is_without_tools = args.agent == "cline" and '"tools"' not in body
+            if (CALL_ID if captured else PROMPT) not in body or is_without_tools:  # a side request, or a retry
                 return self.send_error(400)
             captured.append(body)
             if len(captured) >= wanted:

@@ -41,17 +41,10 @@ REPOSITORIES = {
         ".devin/rules/b.md": rule("trigger: glob\nglobs: *.ts", "READ_GLOB"),
         ".devin/rules/c.md": rule("trigger: model_decision\ndescription: START_CHOICE", "NEVER_CHOSEN"),
         ".devin/rules/d.md": rule("trigger: manual  # on request", "NEVER_MANUAL"),
+        "src/.windsurf/rules/e.md": rule("trigger: always_on", "READ_SUBFOLDER"),
+        "lib/.windsurf/rules/f.md": rule("trigger: model_decision\ndescription: NEVER_ELSEWHERE", "NEVER_THERE"),
         ".windsurf/rules/a.md": rule("trigger: always_on", "NEVER_FALLBACK"),
         ".agents/skills/a/SKILL.md": skill("a", "START_SKILL"),
-    },
-    "cline": {
-        "AGENTS.md": "START_AGENTS",
-        ".cursorrules": "START_CURSOR",
-        ".clinerules/a.txt": "START_TEXT",
-        ".clinerules/b.md": rule("paths:\n  - src/**", "READ_SCOPED"),
-        ".clinerules/c.md": rule("paths: []", "NEVER_EMPTY"),
-        ".clinerules/d.md": rule("paths: [START_RAW", "START_BROKEN"),
-        ".clinerules/skills/a/SKILL.md": skill("a", "START_SKILL"),
     },
     "roo": {
         "AGENTS.md": "START_AGENTS",
@@ -59,6 +52,18 @@ REPOSITORIES = {
         ".roorules": "NEVER_FALLBACK",
         ".roo/rules/x/a.txt": "START_RULE",
         ".roo/rules-debug/a.md": "NEVER_MODE",
+        "AGENTS.local.md": "START_LOCAL",
+        ".roo/rules/a.old": "NEVER_OLD",
+        ".roo/rules/yarn.lock": "NEVER_LOCK",
+        ".roorules-ask": "NEVER_ASK",
+        ".roomodes": "customModes:\n- {slug: a, name: A, roleDefinition: NEVER_ROLE, whenToUse: START_WHEN}\n"
+        "- {slug: b, name: B, roleDefinition: START_SENTENCE. NEVER_REST}\n",
+        ".roo/skills/x/c/SKILL.md": skill("c", "NEVER_DEEP"),
+        ".roo/skills/d/SKILL.md": skill("d", "NEVER_SLUGS", "\nmodeSlugs: [debug]"),
+        ".roo/skills/e/SKILL.md": skill("e", "NEVER_COLON: in it"),
+        ".roo/skills/f/SKILL.md": skill("f", "NEVER_LONG " + "x" * 1024),
+        ".roo/skills/g_h/SKILL.md": skill("g_h", "NEVER_INVALID"),
+        ".roo/skills-debug/i/SKILL.md": skill("i", "NEVER_DEBUG"),
         ".roo/skills/a/SKILL.md": skill("a", "START_SKILL"),
         ".roo/skills/b/SKILL.md": skill("other", "NEVER_MISNAMED"),
     },
@@ -67,6 +72,7 @@ REPOSITORIES = {
         ".kiro/steering/a.md": "START_DEFAULT #[[file:api/spec.yaml]]",
         "api/spec.yaml": "START_INCLUDED",
         ".kiro/steering/b.md": rule('inclusion: fileMatch\nfileMatchPattern: ["**/*.ts"]', "READ_MATCH"),
+        ".kiro/steering/f.md": rule('inclusion: fileMatch\nfileMatchPattern: "**/*.ts,**/*.js"', "NEVER_COMMAS"),
         ".kiro/steering/c.md": rule("inclusion: manual", "NEVER_MANUAL"),
         ".kiro/steering/d.md": rule("inclusion: auto\nname: d\ndescription: START_CHOICE", "NEVER_CHOSEN"),
         ".kiro/steering/e.md": "\n" + rule("inclusion: manual", "START_LATE"),
@@ -93,3 +99,14 @@ def test_each_file_loads_when_the_documentation_says(repo, agent):
 def test_a_file_that_is_reached_twice_counts_once(repo, agent):
     repo.write({"AGENTS.md": "START_ONCE"}).link("CLAUDE.md", "AGENTS.md")
     assert repo.run("show", "--agent", agent, "--text").stdout.count("START_ONCE") == 1
+
+
+def test_roo_reads_nothing_from_parent_folders(repo):
+    repo.write({"AGENTS.md": "NEVER_ROOT", ".roo/rules/a.md": "NEVER_RULE", "web/.roorules": "START_OWN"})
+    shown = repo.run("show", "web", "--agent", "roo", "--text").stdout
+    assert markers(shown, "START", "NEVER") == ["START_OWN"]
+
+
+def test_roo_explains_skills_once_there_is_one(repo):
+    repo.write({f".roo/skills/{name}/SKILL.md": skill(name, "Short.") for name in "ab"})
+    assert 500 < repo.context("roo")["total_tokens"] < 650

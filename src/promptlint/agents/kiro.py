@@ -10,11 +10,18 @@ from promptlint.agents.shared.documented import (
     read_scope,
 )
 from promptlint.agents.shared.imports import Importer
-from promptlint.agents.shared.loader import ALWAYS, Agent, Loader, Source
+from promptlint.agents.shared.loader import ALWAYS, Agent, Loader, Source, Trigger
 from promptlint.agents.shared.scoping import limits_files, note_misplaced_header, note_unscoped
 from promptlint.agents.shared.skill_search import SkillRules
-from promptlint.text.frontmatter import find_frontmatter, find_misplaced_frontmatter, read_by_line, read_frontmatter
+from promptlint.text.frontmatter import (
+    Frontmatter,
+    find_frontmatter,
+    find_misplaced_frontmatter,
+    read_by_line,
+    read_frontmatter,
+)
 from promptlint.text.imports import Mention, find_outside_code
+from promptlint.text.wildcards import matches_file
 from promptlint.tree import join
 
 _SKILLS = SkillRules(own=(".kiro/skills",))
@@ -43,7 +50,7 @@ def load(loader: Loader) -> None:
             inclusion = front.text("inclusion")
             trigger = _INCLUSIONS.get(inclusion, ALWAYS)
             if inclusion == "fileMatch":
-                trigger = read_scope(loader, front, "fileMatchPattern", folder)
+                trigger = _read_scope(loader, front, folder)
             load_rule(loader, source, front, trigger, _Importer(loader))
             if not front.end:
                 _check_misplaced_header(loader, source)
@@ -52,6 +59,14 @@ def load(loader: Loader) -> None:
                 note_unscoped(loader, source, front.line_of("fileMatchPattern"), reason, remedy)
     load_skills(loader, _SKILLS)
     load_servers(loader, ".kiro/settings/mcp.json")
+
+
+def _read_scope(loader: Loader, front: Frontmatter, folder: str) -> Trigger:
+    """Commas do not separate patterns: a string is one pattern, and several take a list."""
+    written = front.text("fileMatchPattern").strip()
+    if written and not written.startswith("["):
+        return loader.make_pattern_trigger([written], folder, matches_file)
+    return read_scope(loader, front, "fileMatchPattern", folder)
 
 
 def _check_misplaced_header(loader: Loader, source: Source) -> None:

@@ -10,7 +10,7 @@ from promptlint.agents.shared.documented import (
     make_file_piece,
     read_scope,
 )
-from promptlint.agents.shared.loader import ALWAYS, Agent, Loader, Source
+from promptlint.agents.shared.loader import ALWAYS, Agent, Loader, Source, Trigger
 from promptlint.agents.shared.scoping import limits_files, note_unscoped
 from promptlint.agents.shared.skill_search import SkillRules
 from promptlint.model.issues import IssueKind, OverLimit
@@ -23,25 +23,26 @@ _TRIGGERS = {"model_decision": WHEN_RELEVANT, "manual": WHEN_NAMED}
 
 
 def load(loader: Loader) -> None:
-    for folder, trigger in [
-        *((folder, ALWAYS) for folder in loader.folders),
-        *loader.find_nested_folders(r"(?i:AGENTS\.md)"),
-    ]:
+    at_start = [(folder, ALWAYS) for folder in loader.folders]
+    for folder, trigger in [*at_start, *loader.find_nested_folders(r"(?i:AGENTS\.md)")]:
         for source in map(loader.read, loader.find_in_any_case(join(folder, "AGENTS.md"))):
             loader.pieces.append(make_file_piece(source, "instructions", trigger))
     load_files(loader, (".windsurfrules", "AGENTS.local.md", "AGENT.md", "CLAUDE.md"))
-    for folder in loader.folders:
+    for folder, trigger in [*at_start, *loader.find_nested_folders(r"\.(?:devin|windsurf)/rules/[^\0]*")]:
         homes = (list(loader.files_in(join(folder, home), ".md")) for home in (".devin/rules", ".windsurf/rules"))
         for source in map(loader.read, next(filter(None, homes), [])):
-            _load_rule(loader, source, folder)
+            _load_rule(loader, source, folder, trigger)
     load_skills(loader, _SKILLS)
     load_servers(loader, ".devin/mcp_config.json")
 
 
-def _load_rule(loader: Loader, source: Source, folder: str) -> None:
+def _load_rule(loader: Loader, source: Source, folder: str, inherited: Trigger) -> None:
+    """`inherited` says when the agent looks into the folder."""
     front = read_by_line(find_frontmatter(source.text))
     mode = front.text("trigger").partition("#")[0].strip()
-    trigger = read_scope(loader, front, "globs", folder) if mode == "glob" else _TRIGGERS.get(mode, ALWAYS)
+    trigger = read_scope(loader, front, "globs", folder) if mode == "glob" else _TRIGGERS.get(mode, inherited)
+    if trigger == WHEN_RELEVANT and inherited != ALWAYS:
+        trigger = WHEN_NAMED._replace(when=f"{inherited.when}, if the model finds its description relevant")
     load_rule(loader, source, front, trigger)
     if mode == "always_on" and limits_files(front, "globs"):
         reason, remedy = "trigger: always_on overrides globs:", "set trigger: glob, or remove globs:"

@@ -69,7 +69,7 @@ def load_skills(
         loader.pieces.append(skill.body_piece())
 
 
-def load_servers(loader: Loader, name: str) -> None:
-    paths = (join(folder, name) for folder in loader.folders)
+def load_servers(loader: Loader, name: str, folders: Iterable[str] = ()) -> None:
+    paths = (join(folder, name) for folder in folders or loader.folders)
     for server in read_servers(loader, read_settings(loader, paths, "JSONC", "starts no server"), "mcpServers"):
         loader.pieces += server.filter_tools(None, server.settings.get("disabledTools")).tool_pieces(f"{server.name}_")

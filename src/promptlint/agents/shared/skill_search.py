@@ -33,6 +33,7 @@ class SkillRules(NamedTuple):
     required: tuple[str, ...] = ("name", "description")
     may_be_empty: bool = False  # whether "" will do for a required key
     needs_frontmatter: bool = True
+    accepts_plain_text: bool = False  # a file may have no frontmatter, but one that it has must be valid
     fault: Callable[[Skill], SkillFault | None] = lambda skill: None  # any further reason to drop one
 
     @property
@@ -145,6 +146,8 @@ class _Search:
         rules, front = self.rules, skill.front
         # A file below another skill may be a template that was never meant to load.
         reports = self.reports and not self._is_inside_a_skill(skill.source.path)
+        if rules.accepts_plain_text and not front.end:
+            return not rules.fault(skill)
         if not rules.needs_frontmatter:
             if reports:
                 self._check_optional_header(skill)
