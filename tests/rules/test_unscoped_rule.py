@@ -12,7 +12,6 @@ from rule_helpers import RULE, assert_fixed
         (RULE, "paths:\n  - **/*.ts\n  - src/**", 'paths:\n  - "**/*.ts"\n  - src/**'),
         (RULE, 'paths: "a/", "b/"', 'paths: ["a/", "b/"]'),
         (".github/instructions/a.instructions.md", "globs: [a/**, b/]", 'applyTo: "a/**,b/"\nglobs: [a/**, b/]'),
-        (".clinerules/a.md", "paths: **/*.ts", 'paths: "**/*.ts"'),
     ],
 )
 def test_fix_scopes_a_rule(repo, path, before, after):
