@@ -136,7 +136,7 @@ class Project:
         wants_apps = self.options.apps and not self.options.agents
         found = self._load_apps(scope, contexts, other_skills) if wants_apps else apps.Apps()
         contexts += found.contexts
-        notes = [file.note for file in found.skipped]
+        notes = [*(file.note for file in found.skipped), *found.notes]
         notes += notes_on([*contexts, *packages], scope, self.tokenizer, complete=wants_apps)
         return Scan(
             scope=scope,
@@ -183,6 +183,10 @@ class Project:
             agents_files |= context.paths
         named = [path for path in self.named_files if path not in agents_files and scope.tree.is_file(path)]
         found = apps.load(scope, named)
+        if scope.config.snapshots:
+            from promptlint.apps.snapshots import apply_snapshots  # late, since it needs the request readers
+
+            found = apply_snapshots(scope, found)
         measured = []
         for context in found.contexts:
             model = self.options.model or context.model or scope.config.model or ""

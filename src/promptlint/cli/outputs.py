@@ -79,7 +79,10 @@ def _holds_a_snapshot(file: str) -> bool:
             document = json.load(opened)
     except (OSError, ValueError, RecursionError):
         return False
-    return isinstance(document, dict) and {"server", "instructions", "tools"} <= document.keys()
+    match document:
+        case {"server": _, "instructions": _, "tools": _} | {"requests": [{"model": _, "system": _, "tools": _}, *_]}:
+            return True
+    return False
 
 
 def _list_input_paths(project: Project, is_snapshot: bool) -> Iterator[str]:

@@ -92,7 +92,9 @@ SCHEMA = table(
         "prompts": strings("Files to read as system prompts"),
         "tools": strings("Files to read as tool definitions"),
         "contexts": {"type": "array", "items": table(_CONTEXT, "name"), "description": "Apps assembled at run time"},
-        "snapshots": _by_name(_string("A file written by promptlint snapshot"), "Tool lists by MCP server name"),
+        "snapshots": _by_name(
+            _string("A file written by promptlint snapshot"), "By the name of an MCP server or an app"
+        ),
         "models": _by_name(table(_MODEL), "Additions and corrections to the model table"),
         "plugins": strings("Installed packages' rules to enable, by entry-point name"),
         "rules": _by_name({"type": "object"}, "Settings by rule name"),

@@ -32,7 +32,7 @@ class Config(NamedTuple):
     prompts: tuple[Globs, ...] = ()
     tools: tuple[Globs, ...] = ()
     contexts: tuple[AppConfig, ...] = ()
-    snapshots: Mapping[str, str] = {}  # MCP server -> file
+    snapshots: Mapping[str, str] = {}  # an MCP server's or an app's name -> file
     models: Mapping[str, Mapping[str, Any]] = {}  # as written, checked against the schema
     plugins: tuple[str, ...] = ()
     rules: Mapping[str, Mapping[str, Any]] = {}  # as written; each rule checks its own options

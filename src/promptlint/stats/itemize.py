@@ -15,6 +15,8 @@ from promptlint.tokens.models import Model
 from promptlint.tokens.tokenizers import Tokenizer
 from promptlint.tokens.tools import preamble_tokens, read_tools, render_tool
 
+NOT_COUNTED = "not counted: "
+
 _HISTORY = {"user": "history_user", "assistant": "history_assistant", "tool": "history_tool"}
 _PROMPT_LABELS = {"system_prompt": "system prompt", "instructions": "instructions", "skills": "skills"}
 
@@ -26,7 +28,7 @@ def itemize(request: Request, model: Model, tokenizer: Tokenizer) -> tuple[list[
     itemizer.add_tools()
     itemizer.add_prompts()
     itemizer.add_history()
-    notes = [f"not counted: {what}" for what in dict.fromkeys(itemizer.uncounted)]
+    notes = [NOT_COUNTED + what for what in dict.fromkeys(itemizer.uncounted)]
     if itemizer.unseen_media:
         notes.append(f"counted at a small, usual size: {itemizer.unseen_media:,} of the media, given by address or id")
     return [item for item in itemizer.items if item.tokens], notes

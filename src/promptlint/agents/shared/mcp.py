@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from promptlint.agents.shared.loader import ALWAYS, Loader, Source, Trigger
 from promptlint.agents.shared.settings import Settings, get, get_entries
 from promptlint.agents.shared.work_limit import too_large
-from promptlint.errors import FileError
+from promptlint.config.snapshots import SnapshotFile
 from promptlint.model import Piece, Tool
 from promptlint.text.markdown import count_lines
 
@@ -75,19 +75,11 @@ def read_servers(loader: Loader, files: Iterable[Settings], key: str, disabled: 
 
 
 def _read_snapshot(loader: Loader, name: str, settings: Mapping[str, Any], path: str) -> Server:
-    problem = f"{path}, the snapshot of the MCP server {name},"
-    remedy = f"write it with `promptlint snapshot --output {path} -- COMMAND`"
-    if not loader.tree.is_file(path):
-        raise FileError(path, f"{problem} is not a file of the repository; {remedy}")
-    loader.tree.require_text(path)
+    file = SnapshotFile(path, f"the MCP server {name}")
+    file.require_in(loader.tree)
     source = loader.read(path)
     if source.partial:
         raise too_large(source.real)
-    try:
-        data = json.loads(source.text.removeprefix("\ufeff"))
-    except (ValueError, RecursionError) as error:
-        raise FileError(path, f"{problem} is not valid JSON: {error}") from error
-    tools = data.get("tools") if isinstance(data, dict) else None
-    if not isinstance(tools, list) or not all(get(tool, "name", "") for tool in tools):
-        raise FileError(path, f'{problem} has no "tools" list with a name for each; {remedy}')
+    data = file.parse(source.text)
+    tools = file.check_tools(data.get("tools"), "name")
     return Server(name, settings, source, count_lines(source.text), get(data, "instructions", ""), tools)
