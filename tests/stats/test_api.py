@@ -62,7 +62,7 @@ def test_the_window_is_the_models_unless_given():
 def test_the_provider_chooses_the_tokenizer_of_an_unknown_model():
     stats = estimate_context_stats(system_prompt=prose(300), provider="anthropic", model="house-model")
     assert stats.total_tokens == count_tokens(prose(300), model="opus")
-    assert stats.notes == ("house-model is not in the model table, so the claude-4.7 tokenizer stands in",)
+    assert stats.notes == ("house-model is not in the model table, so the claude-4.7 tokenizer is used",)
 
 
 @pytest.mark.parametrize("name", ["skill", "Skill"])

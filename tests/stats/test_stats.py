@@ -225,11 +225,11 @@ def places(value):
             yield from places(value[key])
 
 
-def test_an_unknown_model_has_no_window_and_names_its_stand_in(folder):
+def test_an_unknown_model_has_no_window_and_names_the_tokenizer_used(folder):
     report = stats(folder, {**HELLO, "model": "llama-9", "max_tokens": 10**9})
     assert (report["context_window"], report["remaining_tokens"], report["findings"]) == (None, None, [])
-    assert report["notes"] == ["llama-9 is not in the model table, so the o200k tokenizer stands in"]
-    assert "o200k tokenizer stands in" in folder.run("stats", "request.json").stdout
+    assert report["notes"] == ["llama-9 is not in the model table, so the o200k tokenizer is used"]
+    assert "o200k tokenizer is used" in folder.run("stats", "request.json").stdout
 
 
 def test_geminis_model_comes_from_the_option_or_the_response(folder):

@@ -63,7 +63,7 @@ def test_a_fine_tuned_model_has_the_window_of_its_base_but_not_its_price():
 def test_an_unknown_model_has_a_family_and_nothing_else(name, family):
     model = find_model(name)
     assert (model.family, model.context_window, compute_price(model, 1000)) == (family, None, None)
-    assert family in model.stand_in
+    assert family in model.tokenizer_note
 
 
 def test_every_row_of_the_table_is_found_under_its_name():
@@ -72,13 +72,13 @@ def test_every_row_of_the_table_is_found_under_its_name():
     for row in csv.DictReader(line for line in lines if not line.startswith("#")):
         model = find_model(row["name"])
         assert (model.context_window, model.prices.input) == (int(row["window"]), float(row["input"]))
-        assert bool(model.stand_in) == (model.provider == "google")
+        assert bool(model.tokenizer_note) == (model.provider == "google")
 
 
 def test_the_config_adds_and_corrects():
     extra = {"house": {"context-window": 9, "family": "cl100k", "input-price": 2}, "gpt-4o": {"context-window": 7}}
     house = find_model("house", extra)
-    assert (house.context_window, house.family, house.stand_in) == (9, "cl100k", "")
+    assert (house.context_window, house.family, house.tokenizer_note) == (9, "cl100k", "")
     assert compute_price(house, 1000) == (2, 2)
     corrected = find_model("openai/gpt-4o-2024-08-06", extra)
     assert (corrected.context_window, corrected.prices) == (7, find_model("gpt-4o").prices)

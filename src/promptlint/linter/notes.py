@@ -23,11 +23,11 @@ def _tokenizer_notes(contexts: Sequence[Context], scope: Scope, tokenizer: str) 
     if tokenizer in ("estimate", "exact"):
         names = dict.fromkeys(context.model for context in contexts)
         for name in filter(None, names):
-            note = find_model(name, known_models).stand_in
+            note = find_model(name, known_models).tokenizer_note
             if note:
                 yield note
         if "" in names:
-            yield "where no model is known, the o200k tokenizer stands in; --model names one"
+            yield "where no model is known, the o200k tokenizer is used; --model names one"
     elif tokenizer == "api":
         others = [context.name for context in contexts if not find_model(context.model, known_models).is_claude]
         if others:

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from promptlint.model import Piece
+from promptlint.text.sections import chapters_of
 
-MOST_OF_A_FILE = 0.8
 _LISTINGS = {"skills": "skill listing", "tools": "subagent and tool listing"}
 
 
@@ -49,18 +49,7 @@ def exceeds(pieces: Sequence[Piece], limit: int) -> bool:
 
 def largest_sections(piece: Piece) -> str:
     """Name where to cut, as in `; largest: "API" 900, "Setup" 300`. Return "" for fewer than two sections."""
-    sections = piece.sections
-    parents = {section.parent for section in sections}
-    # Naming a section that is most of the file would not help, so name its subsections instead.
-    expanded: set[int | None] = {None}
-    for index, section in enumerate(sections):
-        if index in parents and section.tokens > MOST_OF_A_FILE * piece.body_tokens:
-            expanded.add(index)
-    candidates = [
-        section
-        for index, section in enumerate(sections)
-        if section.heading and section.parent in expanded and index not in expanded
-    ]
+    candidates = [piece.sections[index] for index in chapters_of(piece.sections) if piece.sections[index].heading]
     if len(candidates) < 2:
         return ""
     largest = sorted(candidates, key=lambda section: -section.tokens)[:3]

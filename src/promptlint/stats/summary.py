@@ -101,8 +101,8 @@ def measure_request(
     method = tokenizer.name
     if tokenizer.name in ("estimate", "exact"):  # these follow the model's family
         method += f" ({tokenizer.family})"
-        if model.stand_in:
-            notes.insert(0, model.stand_in)
+        if model.tokenizer_note:
+            notes.insert(0, model.tokenizer_note)
     if model.max_output_tokens and (request.max_output_tokens or 0) > model.max_output_tokens:
         notes.append(f"the request asks for more output than {model.name}'s limit of {model.max_output_tokens:,}")
     tokens: Counter[str] = Counter()

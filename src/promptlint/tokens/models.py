@@ -39,7 +39,7 @@ class Model(NamedTuple):
     context_window: int | None = None
     max_output_tokens: int | None = None
     prices: Prices | None = None
-    stand_in: str = ""  # a note, when the tokenizer is not the model's own
+    tokenizer_note: str = ""  # set when the tokenizer is not the model's own
     shares_window: bool = True  # whether the answer must fit in the window too
 
     @property
@@ -86,7 +86,7 @@ def _look_up(name: str, provider: str) -> Model:
         )
     else:
         cause = f"{name} is not in the model table" if name else "no model is named"
-        model = model._replace(stand_in=f"{cause}, so the {model.family} tokenizer stands in")
+        model = model._replace(tokenizer_note=f"{cause}, so the {model.family} tokenizer is used")
     if name.lower().endswith(_LONG_WINDOW):
         return model._replace(context_window=1_000_000)
     return model
@@ -109,7 +109,7 @@ def _infer_from_name(name: str, provider: str) -> Model:
         model = Model(name, "anthropic", "claude-4.7")
         return model._replace(family="claude-3") if model.version < (4, 7) else model
     if name.startswith("gemini"):
-        return Model(name, "google", "o200k", stand_in="Gemini's tokenizer is not public, so o200k stands in")
+        return Model(name, "google", "o200k", tokenizer_note="Gemini's tokenizer is not public, so o200k is used")
     if name.startswith(("gpt-", "chatgpt-", "codex-", "computer-use", "o1", "o3", "o4")):
         predates_gpt_4o = name == "gpt-4" or name.startswith(("gpt-3", "gpt-4-"))
         return Model(name, "openai", "cl100k" if predates_gpt_4o else "o200k")
@@ -156,5 +156,5 @@ def _apply_config(model: Model, entry: Mapping[str, Any]) -> Model:
         context_window=entry.get("context-window", model.context_window),
         max_output_tokens=entry.get("max-output-tokens", model.max_output_tokens),
         prices=prices,
-        stand_in="" if "family" in entry else model.stand_in,
+        tokenizer_note="" if "family" in entry else model.tokenizer_note,
     )

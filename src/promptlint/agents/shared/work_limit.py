@@ -36,7 +36,7 @@ def check_countable(pieces: Iterable[Piece]) -> None:
     if is_too_costly("".join(piece.body for piece in always)):
         largest = max(always, key=lambda piece: parse_cost(piece.body))
         path = (*largest.via, largest.path)[0]
-        raise too_large(path, f"with all else that always loads, it passes the limit of {MAX_PARSE_COST:,} in bulk")
+        raise too_large(path, f"with all else that always loads, its parse cost passes {MAX_PARSE_COST:,}")
 
 
 def too_large(path: str, reason: str = "it passes the limit for one file") -> FileError:
