@@ -14,9 +14,10 @@ from promptlint.text.generated import end_before_generated, find_generated_block
 from promptlint.text.outline import Span, outline
 from promptlint.tokens import tokenizer_for
 from promptlint.tokens.apportion import apportion
+from promptlint.tokens.apps import bill_app
 from promptlint.tokens.models import Model, find_model
 from promptlint.tokens.tokenizers import Tokenizer
-from promptlint.tokens.tools import preamble_tokens, render_tool
+from promptlint.tokens.tools import render_tool
 from promptlint.tree.secrets import is_secret
 
 
@@ -31,7 +32,7 @@ class TokenizerMeter:
         return self.tokenizer.count_part(text) if text else 0
 
     def sections(self, piece: Piece) -> tuple[Section, ...]:
-        if not piece.body or piece.kind in ("listing", "tool"):
+        if not piece.body or piece.kind in ("listing", "tool") or piece.output_schema:
             return ()
         if piece.secret:  # its comment lines would read as headings, and reach reports
             return (_secret_section(piece),)
@@ -136,19 +137,20 @@ def _mark_generated_sections(sections: list[Section], source: str) -> tuple[Sect
 
 def measure(context: Context, scope: Scope, tokenizer: str) -> Context:
     """Prepare a loaded context for counting, and set its budget and window. Tokens are counted when asked for."""
-    model = find_model(context.model, scope.config.models)
+    # Claude's tokenizers and preambles differ too much by model for one of them to stand in.
+    provider = "" if context.provider == "anthropic" else context.provider
+    model = find_model(context.model, scope.config.models, provider=provider)
     if tokenizer == "api" and not model.is_claude:
         tokenizer = "exact"  # the report's notes say so
     meter = TokenizerMeter(tokenizer_for(tokenizer, model, scope.cache))
+    if context.kind == "app":  # an agent pays the preamble for its own tools anyway
+        context = bill_app(context, model, meter.tokenizer)
     pieces = [_measure_piece(piece, scope, model, meter) for piece in context.pieces]
     prepare = getattr(meter.tokenizer, "prepare", None)
     if prepare:  # a remote tokenizer counts short texts in one call
         prepare(
             text for piece in pieces if piece.load == "always" for text in (piece.body, piece.prefix + piece.suffix)
         )
-    tools = [index for index, piece in enumerate(pieces) if piece.tool and piece.load == "always"]
-    if tools and context.kind == "app":  # an agent pays the preamble for its own tools anyway
-        pieces[tools[0]] = replace(pieces[tools[0]], hidden_tokens=preamble_tokens(model, tokenizer))
     budget = scope.config.budget_for(context.name)
     return replace(
         context,
@@ -163,7 +165,7 @@ def measure(context: Context, scope: Scope, tokenizer: str) -> Context:
 
 def _measure_piece(piece: Piece, scope: Scope, model: Model, meter: TokenizerMeter) -> Piece:
     body = piece.body
-    if piece.tool and not body:
+    if piece.tool and not (body or piece.provider_type):
         body = render_tool(piece.tool, model, meter.tokenizer.name)
     return replace(
         piece,

@@ -58,6 +58,9 @@ class Context:
     nested_folders: tuple[str, ...] = ()  # below the start folder, with files of their own for the agent
     folder: str = ""  # of a package or a plugin
     parent: "Context | None" = None  # of a package: the same agent in the start folder
+    provider: str = ""  # that an app sends to, for a model whose name does not show it
+    chat_api: bool = False  # an app reaches OpenAI through Chat Completions
+    forces_tool: bool = False  # an app makes the model call a tool
     # Measuring sets the rest.
     budget: int | None = None
     budget_is_default: bool = True
@@ -119,7 +122,8 @@ class Context:
     @property
     def partial(self) -> bool:
         """Whether the total is a lower bound."""
-        return self.incomplete or any(piece.partial for piece in self.always)
+        lacks_part = self.incomplete or (self.kind == "app" and bool(self.uncounted))
+        return lacks_part or any(piece.partial for piece in self.always)
 
     def count(self, text: str) -> int:
         """Tokens of any text, by this context's tokenizer."""

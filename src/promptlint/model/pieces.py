@@ -32,6 +32,15 @@ class Tool(NamedTuple):
     parameters: Mapping[str, Any]  # JSON Schema
 
 
+class BuiltIn(NamedTuple):
+    """The tokens of a framework's own text or tool, for each kind of model. We keep the count, never the text."""
+
+    openai: int
+    claude_3: int
+    claude_4_7: int
+    other: int
+
+
 class Section(NamedTuple):
     """A heading or an XML-style block with everything below it. Text outside any of them has level 0."""
 
@@ -82,6 +91,10 @@ class Piece:
     secret: bool = False  # by its name, or a link's, the file holds credentials: never quote it
     partial: bool = False  # part of the text is known only at run time, so the figures are lower bounds
     tool: Tool | None = None  # with an empty body, measuring renders it as the provider bills it
+    built_in: BuiltIn | None = None  # what an app's framework adds to the body
+    provider_type: str = ""  # of a tool that the provider defines: "bash_20250124"
+    output_schema: Mapping[str, Any] | None = None  # measuring renders it as the body
+    unseen_tokens: int = 0  # measuring sets it, from `built_in` or `provider_type`
     hidden_tokens: int = 0  # billed with no known text, such as a tool preamble; negative for what it displaces
     file_text: str = ""  # all of an agent's file, with the comments that the body may have lost
     meter: Meter | None = None
@@ -95,7 +108,7 @@ class Piece:
 
     @cached_property
     def body_tokens(self) -> int:
-        return self._meter.count(self.body)
+        return self._meter.count(self.body) + self.unseen_tokens
 
     @cached_property
     def tokens(self) -> int:

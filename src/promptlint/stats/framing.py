@@ -7,17 +7,8 @@ from typing import NamedTuple
 
 from promptlint.stats.edits import CLEAR_THINKING
 from promptlint.stats.request import Request
+from promptlint.tokens.additions import is_reasoning_model
 from promptlint.tokens.models import Model
-
-_ANTHROPIC_TOOLS = {
-    "text_editor": 700,
-    "computer": 1220,
-    "computer_toolset": 4230,
-    "browser_toolset": 6320,
-    "memory": 1070,
-    "web_search": 1700,
-    "web_fetch": 550,
-}
 
 
 class Framing(NamedTuple):
@@ -29,44 +20,19 @@ class Framing(NamedTuple):
     call: int = 0  # each tool call
     argument: int = 0  # each argument of a call
     result: int = 0  # each tool result
-    tools: int = 0  # a request with tools, beyond their preamble
     more_tools: int = 0  # each list of tools within the conversation
-    deferring: int = 0  # a request with deferred tools
-    schema: int = 0  # a request with an output schema
     thinking: int = 0  # a request with thinking on
 
 
 def framing_of(model: Model, request: Request) -> Framing:
     if model.provider == "anthropic":
         if model.version >= (4, 7):
-            return Framing(request=4, message=2, call=22, argument=10, result=16, deferring=97, schema=135)
+            return Framing(request=4, message=2, call=22, argument=10, result=16)
         thinking = {"enabled": 29, "adaptive": 0 if request.forces_tool else 17}.get(request.thinking, 0)
-        return Framing(request=4, message=3, call=33, argument=12, result=16, schema=135, thinking=thinking)
+        return Framing(request=4, message=3, call=33, argument=12, result=16, thinking=thinking)
     if model.provider == "google":
         return Framing(message=1, call=8, argument=2, result=10)
-    is_reasoning_model = model.version >= (5, 0) or model.name.startswith("o")
-    tools = 82 if is_reasoning_model and request.api == "chat" else 0
-    return Framing(
-        2 if is_reasoning_model else 3, message=4, system=4, call=6, result=6, tools=tools, more_tools=90, schema=5
-    )
-
-
-def is_dated(kind: str) -> bool:
-    """Whether a tool's type ends in a date, like bash_20250124. Only Anthropic's own tools have such a type."""
-    return kind[-8:].isdigit()
-
-
-def built_in_tokens(kind: str, model: Model) -> int | None:
-    """What one of the provider's own tools takes, by its type."""
-    kind = kind.rstrip("_0123456789")
-    if model.provider != "anthropic":
-        return {"web_search": 280, "image_generation": 330}.get(kind)
-    newer = model.version >= (4, 7)
-    if kind.startswith("tool_search_tool"):
-        return 260 if newer else 205
-    if kind == "bash":
-        return 325 if newer else 244
-    return _ANTHROPIC_TOOLS.get(kind)
+    return Framing(2 if is_reasoning_model(model) else 3, message=4, system=4, call=6, result=6, more_tools=90)
 
 
 def thinking_kept_since(model: Model, request: Request, last_turn: int) -> int:

@@ -1,19 +1,25 @@
 """Breaks a request into counted items."""
 
-import json
 from collections.abc import Iterable, Sequence
 
 from promptlint.model import Tool
 from promptlint.stats.blocks import Block
 from promptlint.stats.counting import Chars4Counter, PartCounter
-from promptlint.stats.framing import built_in_tokens, is_dated, thinking_kept_since
+from promptlint.stats.framing import thinking_kept_since
 from promptlint.stats.items import Item
 from promptlint.stats.messages import Message
 from promptlint.stats.request import Request
 from promptlint.stats.shapes import Json, as_object, text_of
+from promptlint.tokens.additions import (
+    added_for_output_schema,
+    added_for_tools,
+    built_in_tokens,
+    is_dated,
+    render_output_schema,
+)
 from promptlint.tokens.models import Model
 from promptlint.tokens.tokenizers import Tokenizer
-from promptlint.tokens.tools import preamble_tokens, read_tools, render_tool
+from promptlint.tokens.tools import read_tools, render_tool
 
 NOT_COUNTED = "not counted: "
 
@@ -54,9 +60,10 @@ class _Itemizer:
             self._add_tool(as_object(value, where), where)
         if self.request.tools:
             model, tokenizer = self.counter.model, self.counter.tokenizer
-            added = preamble_tokens(model, tokenizer.name, forced=self.request.forces_tool) + self.framing.tools
-            if self.deferred:
-                added += self.framing.deferring
+            forced, chat_api = self.request.forces_tool, self.request.api == "chat"
+            added = added_for_tools(
+                model, tokenizer.name, forced=forced, chat_api=chat_api, deferring=bool(self.deferred)
+            )
             self.items.append(Item("tools", "added", "the provider's tool preamble", "tools", added))
 
     def _add_tool(self, definition: Json, where: str) -> None:
@@ -84,10 +91,9 @@ class _Itemizer:
         for component, message in self.request.prompts:
             self._add_message(message, component, _PROMPT_LABELS[component], 0, turn=0)
         schema = self.request.output_schema
-        if schema and self.framing.schema:
-            separators = (",", ":") if self.counter.model.provider == "openai" else None
-            tokens = self.counter.count(json.dumps(schema, ensure_ascii=False, separators=separators))
-            self.items.append(Item("instructions", "text", "output schema", "format", tokens + self.framing.schema))
+        if schema and (added := added_for_output_schema(self.counter.model, self.counter.tokenizer.name)):
+            tokens = self.counter.count(render_output_schema(schema, self.counter.model))
+            self.items.append(Item("instructions", "text", "output schema", "format", tokens + added))
         self.items.append(Item("instructions", "added", "the thinking preamble", "thinking", self.framing.thinking))
 
     def add_history(self) -> None:

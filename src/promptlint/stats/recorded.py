@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from promptlint.errors import PromptlintError
-from promptlint.stats.framing import is_dated
 from promptlint.stats.itemize import NOT_COUNTED, itemize
 from promptlint.stats.request import Request, read_request
 from promptlint.stats.shapes import Json, as_list, as_object, as_text, text_of
 from promptlint.tokens import tokenizer_for
+from promptlint.tokens.additions import is_dated
 from promptlint.tokens.models import Model
 from promptlint.tokens.tools import preamble_tokens, read_tools
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from promptlint.errors import PromptlintError
 from promptlint.stats.edits import COMPACT, COMPACT_BETA
-from promptlint.stats.framing import is_dated
 from promptlint.stats.items import Item
 from promptlint.stats.request import Request
+from promptlint.tokens.additions import is_dated
 from promptlint.tokens.api import ApiTokenizer
 from promptlint.tokens.apportion import apportion
 from promptlint.tokens.tools import read_tools
