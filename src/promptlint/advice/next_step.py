@@ -8,6 +8,7 @@ from promptlint.advice.oversized import Oversized
 from promptlint.advice.prohibitions import emphatic_text
 from promptlint.advice.reasons import Reason
 from promptlint.advice.scoped import scope_of
+from promptlint.model import Context, Piece, Section
 from promptlint.scan import Scope
 from promptlint.text.address import find_section_at
 
@@ -70,6 +71,12 @@ def _where_to_start(found: Oversized) -> str:
     best = max(parts, key=lambda part: (part.advice == "move", part.tokens))
     remark = "could move" if best.advice == "move" else "is the largest part"
     return f'; "{best.heading}" (line {best.line}, {best.tokens:,} tokens) {remark}'
+
+
+def estimate_saving(context: Context, piece: Piece, section: Section) -> int:
+    """What a move saves on every request: the section, less what has to stay and what leads to it."""
+    kept = context.count(emphatic_text(piece.body[section.start : section.end]))
+    return max(0, round(section.tokens - kept - POINTER_TOKENS - LISTING_TOKENS, -1))
 
 
 def _saving(found: Oversized, overhead: int) -> int:

@@ -59,22 +59,27 @@ def _parse_table(content: bytes, path: str) -> Any:
     is_pyproject = os.path.basename(path) == "pyproject.toml"
     if is_pyproject and b"promptlint" not in content:
         return None
-    if len(content) > MAX_CONFIG_BYTES:
-        raise PromptlintError(f"{path} has {len(content):,} bytes, and the limit is {MAX_CONFIG_BYTES:,}")
-    import tomli
-
-    try:
-        document = tomli.loads(content.decode("utf-8-sig"))
-    except UnicodeDecodeError as error:
-        raise PromptlintError(f"{path} is not UTF-8, as TOML must be") from error
-    except (ValueError, RecursionError) as error:
-        raise PromptlintError(f"{path} is not valid TOML: {error}") from error
+    document = parse_toml(content, path)
     tool = document.get("tool")
     nested = tool.get("promptlint") if isinstance(tool, dict) else None
     has_only_tool_table = nested is not None and len(document) == 1
     if is_pyproject or has_only_tool_table:
         return nested
     return document
+
+
+def parse_toml(content: bytes, path: str) -> dict[str, Any]:
+    """Parse a file that a user has written, with or without a BOM."""
+    if len(content) > MAX_CONFIG_BYTES:
+        raise PromptlintError(f"{path} has {len(content):,} bytes, and the limit is {MAX_CONFIG_BYTES:,}")
+    import tomli
+
+    try:
+        return tomli.loads(content.decode("utf-8-sig"))
+    except UnicodeDecodeError as error:
+        raise PromptlintError(f"{path} is not UTF-8, as TOML must be") from error
+    except (ValueError, RecursionError) as error:
+        raise PromptlintError(f"{path} is not valid TOML: {error}") from error
 
 
 def _build_config(table: Any, path: str, folder: str) -> Config:

@@ -1,13 +1,16 @@
 """What `extract` prints."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from click import style
 
 from promptlint.advice.files import is_prose
 from promptlint.advice.prohibitions import other_prohibitions
+from promptlint.extract.goal import Goal
 from promptlint.extract.plan import Plan
-from promptlint.formats.plain import columns, plain, plural
+from promptlint.extract.totals import describe_scope, explain_goal, list_totals, offer_plan
+from promptlint.formats.plain import plain, plural
+from promptlint.project import Project
 from promptlint.writing import unified_diff
 
 
@@ -24,20 +27,34 @@ def patch(plan: Plan) -> str:
     return "".join(parts)
 
 
-def summary(plan: Plan, tokenizer: str, *, is_preview: bool) -> str:
-    paragraphs = [_moves(plan, is_preview), _prohibitions(plan), _skipped(plan), _totals(plan, tokenizer)]
+def summary(plan: Plan, project: Project, goal: Goal | None, *, is_preview: bool, offers_plan: bool) -> str:
+    """With `offers_plan`, a total that is still over its goal or budget brings the command for a plan."""
+    is_over = bool(goal.list_misses(plan)) if goal else any(new.excess for _, new in plan.totals)
+    paragraphs: list[Iterable[str]] = [
+        _moves(plan, project, is_preview) if plan.moves else [_explain_no_moves(plan, offers_plan and not goal)],
+        _prohibitions(plan),
+        _skipped(plan),
+        list_totals(plan, project),
+        explain_goal(goal, plan) if goal else (),
+        offer_plan(project) if offers_plan and is_over else (),
+    ]
     return "\n\n".join(filter(None, ("\n".join(lines) for lines in paragraphs))) + "\n"
 
 
-def _moves(plan: Plan, is_preview: bool) -> Iterator[str]:
-    if not plan.moves:
-        yield "Nothing moved." if plan.skipped else "Nothing to move. --min-tokens and --section choose other sections."
-        return
+def _explain_no_moves(plan: Plan, followed_advice: bool) -> str:
+    if followed_advice and not plan.skipped:
+        return "Nothing to move. --min-tokens, --section and --plan choose other sections."
+    return "Nothing moved."
+
+
+def _moves(plan: Plan, project: Project, is_preview: bool) -> Iterator[str]:
     yield style(f"{'Would move' if is_preview else 'Moved'} {plural(len(plan.moves), 'section')}", bold=True)
     for move in plan.moves:
         notes = [move.note, f"{plural(move.kept, 'passage')} also kept in place" if move.kept else ""]
         where = "" if move.file == move.source else f" -> {move.file}"
         yield plain(f"  {move.section}{where}" + (f" ({'; '.join(filter(None, notes))})" if any(notes) else ""))
+        if move.paths:
+            yield plain(f"    loads with {', '.join(move.paths)}: {describe_scope(move.paths, project.history)}")
     for path, target in plan.workspace.links.items():
         yield plain(f"  link {path} -> {target}")
 
@@ -59,12 +76,3 @@ def _skipped(plan: Plan) -> Iterator[str]:
     if plan.skipped:
         yield style("Left in place", bold=True)
     yield from (plain(f"  {address}: {why}") for address, why in plan.skipped.items())
-
-
-def _totals(plan: Plan, tokenizer: str) -> Iterator[str]:
-    rows = [[style(cell, bold=True) for cell in (f"Always loaded ({tokenizer})", "before", "after", "change", "")]]
-    for before, after in sorted(plan.totals, key=lambda pair: -pair[0].total_tokens):
-        old, new = before.total_tokens, after.total_tokens
-        share = f"{(new - old) / old:+.0%}" if old and new != old else ""
-        rows.append([f"  {before.name}", f"{old:,}", f"{new:,}", f"{new - old:+,}" if new != old else "0", share])
-    return iter(columns(rows, "<>>>>") if plan.totals else ())
