@@ -187,6 +187,7 @@ class _Mention:
             self._diagnose_punctuation()
             or self._diagnose_space()
             or self._diagnose_wrong_path()
+            or self._diagnose_step_too_many()
             or self._diagnose_keyword()
         )
 
@@ -219,6 +220,15 @@ class _Mention:
                 corrected = self._write_path(meant)
                 return self._not_loaded(reason, f"write @{corrected}", meant, self._replace(self.bare, corrected))
         return None
+
+    def _diagnose_step_too_many(self) -> _Diagnosis | None:
+        """As in `@../AGENTS.md` at the root. There is no repair, since a file up there may be meant after all."""
+        if not self.failure.path.startswith("../") or not self.failure.is_document:
+            return None
+        meant = self.finder.find_from_above(re.sub(r"^(?:\.\./)+", "", self.bare), self.base, self.file)
+        if not meant:
+            return None
+        return self._not_loaded("it leads out of the repository", f"write @{self._write_path(meant)}", meant)
 
     def _diagnose_keyword(self) -> _Diagnosis | None:
         """As in CSS: `@import docs/style.md`."""

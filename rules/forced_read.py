@@ -6,8 +6,9 @@ from typing import Any, Literal
 from promptlint.linter.wording import format_tokens
 from promptlint.model import Context, Finding, Piece
 from promptlint.scan import Scan
-from promptlint.text.markdown import Event, events
 from promptlint.tree import Tree, join
+
+from ._prose import split_into_blocks
 
 SEVERITY = "warning"
 OPTIONS = {"max-tokens": 1000}
@@ -84,7 +85,7 @@ def _find_orders_to_read(text: str) -> list[list[Any]]:
     found: list[list[Any]] = []
     list_order: _Order | None = None  # set while in the list that follows "Before any task, read:"
     line, position = 0, 0
-    for start, block, is_item in _split_into_blocks(text):
+    for start, block, is_item in split_into_blocks(text):
         line, position = line + text.count("\n", position, start), start
         if list_order and is_item:
             lead = re.split(r" [-–—] |: | \(", block)[0]
@@ -120,27 +121,3 @@ def _classify_sentence(sentence: str) -> _Order | None:
     if not is_order or re.search(_HEDGE, rest):
         return None
     return "for every task" if times else "always first"
-
-
-def _split_into_blocks(text: str) -> Iterator[tuple[int, str, bool]]:
-    """The prose of each paragraph and list item, with the targets of its links."""
-    words: list[str] = []
-    start, items, in_code = 0, 0, False
-    for event in events(text):
-        if event.tag in ("Paragraph", "Item", "List", "Heading", "CodeBlock", "TableCell"):
-            if words:
-                yield start, "".join(words).strip(), items > 0
-            words, in_code = [], (event.type, event.tag) == ("Start", "CodeBlock")
-            if event.tag == "Item":
-                items += 1 if event.type == "Start" else -1
-        elif not in_code and (word := _text_of_event(event)):
-            start = start if words else event.start
-            words.append(word)
-
-
-def _text_of_event(event: Event) -> str:
-    if (event.type, event.tag) == ("Start", "Link"):
-        return f"{event.value['dest_url']} "
-    if event.type in ("Text", "Code"):
-        return str(event.value)
-    return " " if event.type.endswith("Break") else ""

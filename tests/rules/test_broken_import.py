@@ -65,3 +65,9 @@ def test_a_missing_file_is_matched_with_its_nearest_namesake(repo):
     repo.write({"web/CLAUDE.md": "@old/api.md\n", "a/api.md": "A", "web/b/c/d/api.md": "B", "web/e/api.md": "C"})
     (found,) = repo.findings("broken-import")
     assert found["help"] == "did you mean @e/api.md?"
+
+
+def test_an_import_that_climbs_past_the_file_that_it_means_is_reported(repo):
+    assert repo.write({"CLAUDE.md": "@../AGENTS.md\n"}).findings() == []
+    (found,) = repo.write({"AGENTS.md": "Use tabs."}).findings()
+    assert (found["rule"], found["help"]) == ("broken-import", "write @AGENTS.md")

@@ -39,3 +39,9 @@ def test_other_ways_to_lose_a_scope(repo, files, cause):
 @pytest.mark.parametrize("header", ["a: b", 'globs: "**/*"', 'paths: "**"', "globs: a/**\nalwaysApply: true", "globs:"])
 def test_a_rule_meant_for_every_request_passes(repo, header):
     assert repo.write({RULE: f"---\n{header}\n---\nx"}).findings() == []
+
+
+@pytest.mark.parametrize("header", ["globs:\nalwaysApply: false\npaths: []", "description: A.\n\ntrigger: manual"])
+def test_a_rule_that_another_agents_setting_should_keep_out_is_reported(repo, header):
+    (found,) = repo.write({RULE: f"---\n{header}\n---\nFile a ticket.\n"}).findings()
+    assert "meant to stay out but always loads" in found["message"]

@@ -15,6 +15,8 @@ from promptlint.agents.shared.loader import ALWAYS, Agent, Loader, Source, Trigg
 from promptlint.agents.shared.scoping import limits_files, note_unscoped
 from promptlint.agents.shared.skill_search import SkillRules
 from promptlint.agents.shared.skills import find_subagents, keep_first_of_each
+from promptlint.agents.shared.unread import note_misnamed_rules, note_unread
+from promptlint.model.issues import Message
 from promptlint.text.frontmatter import find_frontmatter, read_by_line
 from promptlint.text.imports import Mention, find_outside_code
 from promptlint.tree import join
@@ -41,6 +43,7 @@ def load(loader: Loader) -> None:
     for folder, inherited in [*at_start, *loader.find_nested_folders(r"\.cursor/rules/[^\0]*")]:
         for source in map(loader.read, loader.files_in(join(folder, ".cursor/rules"), ".mdc")):
             _load_rule(loader, source, folder, inherited)
+        _note_unread_rules(loader, folder)
     nested = loader.find_nested_folders(r"\.(?:cursor|agents|claude|codex)/skills/[^\0]*")
     load_skills(loader, _SKILLS, [*at_start[::-1], *nested], honours=("paths", "disable-model-invocation"))
     _load_subagents(loader)
@@ -56,6 +59,14 @@ def _load_rule(loader: Loader, source: Source, folder: str, inherited: Trigger) 
     if trigger == ALWAYS and limits_files(front, "globs"):
         reason, remedy = "alwaysApply: true overrides globs:", "set alwaysApply: false, or remove globs:"
         note_unscoped(loader, source, front.line_of("alwaysApply"), reason, remedy)
+
+
+def _note_unread_rules(loader: Loader, folder: str) -> None:
+    # Some versions read NAME/RULE.md.
+    why = Message("it reads only the rules whose names end in .mdc", "rename each to NAME.mdc, and say when it applies")
+    note_misnamed_rules(loader, join(folder, ".cursor/rules"), r"(?!.*\bRULE\.md).*\.md", why)
+    why = Message("it reads rules only from .cursor/rules", "move each one there")
+    note_unread(loader, loader.files_in(join(folder, ".cursor"), ".mdc", depth=1), why, "place")
 
 
 def _load_subagents(loader: Loader) -> None:

@@ -32,6 +32,7 @@ class IssueKind(Enum):
     DOCUMENTED_LIMIT = auto()
     EMPTY_OVERRIDE = auto()
     UNSCOPED_RULE = auto()
+    UNREAD_FILES = auto()
 
 
 class Message(NamedTuple):
@@ -141,6 +142,7 @@ class SkillProblem(Enum):
     COMMENT_IN_VALUE = auto()  # the word that starts the comment
     MISSING_KEY = auto()
     NOT_TEXT = auto()
+    WRONG_VALUE = auto()  # what it has to be
     TOO_LONG = auto()  # the length, and the limit
     TOO_DEEP = auto()  # the deepest level allowed, and the skills folder
     NO_FOLDER = auto()  # the skills folder
@@ -234,6 +236,18 @@ class EmptyOverride(NamedTuple):
     lost_text: str
 
 
+# Files that are never read
+
+
+class UnreadFiles(NamedTuple):
+    """Instruction files or rules that an agent passes over, all for one reason."""
+
+    paths: tuple[str, ...]
+    why: Message
+    hider: str = ""  # the file that it reads in their place
+    only_below: bool = False  # it does so only when it starts in the hider's folder
+
+
 # Rules that look scoped
 
 
@@ -250,6 +264,14 @@ class Unscoped(NamedTuple):
     """A rule that looks scoped to some files, yet always loads."""
 
     problem: Literal["misplaced header", "header ends early"] | Message
+    body: str
+
+
+class UnreadOptOut(NamedTuple):
+    """A rule that is to load only when asked for, by a setting that the agent does not read."""
+
+    setting: str  # such as "alwaysApply: false"
+    scope_key: str
     body: str
 
 
@@ -285,7 +307,9 @@ Details = (
     | OverLimit
     | CutText
     | EmptyOverride
+    | UnreadFiles
     | Unscoped
+    | UnreadOptOut
     | UnreadScope
     | UnscopedImports
     | None

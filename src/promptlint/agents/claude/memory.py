@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from promptlint.agents.claude.settings import DIALECT, get_denied
+from promptlint.agents.claude.unread import note_unread_files
 from promptlint.agents.shared.assembly import wrap_pieces
 from promptlint.agents.shared.imports import Importer
 from promptlint.agents.shared.loader import ALWAYS, Loader, Source, Trigger, absolute, relative
@@ -48,6 +49,7 @@ def load(loader: Loader, settings: list[Settings]) -> None:
     for folder, trigger in loader.find_nested_folders(names, r"\.claude/(?:CLAUDE\.md|rules(?:/[^\0]*)?)"):
         if not folder.endswith(".claude") and not memory.load_folder(folder, trigger) and not has_claude_md:
             memory.load_files(folder, _FALLBACKS, trigger)
+    note_unread_files(loader, memory.pieces, has_claude_md=has_claude_md)
     pieces = sorted(memory.pieces, key=lambda piece: piece.load != "always")
     loader.pieces += wrap_pieces(pieces, _OPENING, "\n</system-reminder>\n")
 
@@ -66,7 +68,8 @@ def _matches_any_case(patterns: list[str], path: str) -> bool:
 
 @lru_cache
 def _compile_globs(patterns: tuple[str, ...]) -> Globs:
-    return Globs(pattern.removesuffix("/**") for pattern in patterns if not pattern.startswith("./"))
+    plain = (re.sub(r"\{([^{},]*)\}", r"\1", pattern) for pattern in patterns)  # unlike a shell, it expands {ts} too
+    return Globs(pattern.removesuffix("/**") for pattern in plain if not pattern.startswith("./"))
 
 
 class _Memory(Importer):

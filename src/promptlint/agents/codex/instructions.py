@@ -7,6 +7,7 @@ from typing import NamedTuple
 from promptlint.agents.shared.assembly import wrap_pieces
 from promptlint.agents.shared.loader import Loader, Source, Trigger, absolute
 from promptlint.agents.shared.settings import FLAG, LIST, NUMBER, TEXT, Settings, get_last, read_settings
+from promptlint.agents.shared.unread import note_hidden, note_wrong_case
 from promptlint.model import Piece
 from promptlint.model.issues import CutInstructions, EmptyOverride, IssueKind, UnexpandedImports
 from promptlint.text.imports import find_outside_code
@@ -59,6 +60,7 @@ def load(loader: Loader) -> None:
     _check_budget(loader, starts)
     for folder in dict.fromkeys([*loader.folders, *starts]):
         _check_override(loader, folder)
+    note_wrong_case(loader, join(loader.start, "AGENTS.md"))
 
 
 def _load_nested_files(loader: Loader, config: list[Settings]) -> list[str]:
@@ -133,7 +135,10 @@ def _check_override(loader: Loader, folder: str) -> None:
     if not loader.tree.is_file(override) or not loader.tree.is_file(hidden):
         return
     source = loader.read(override)
-    if not source.text.strip("\ufeff \t\r\n") and (lost := loader.read(hidden).text.strip()):
+    if source.text.strip("\ufeff \t\r\n"):
+        if folder in loader.folders:  # further down, replacing the text is what an override is for
+            note_hidden(loader, hidden, override, f"say in {override} to read {hidden} too, or merge the two")
+    elif lost := loader.read(hidden).text.strip():
         loader.note(IssueKind.EMPTY_OVERRIDE, source.real, 1, EmptyOverride(hidden, lost), subject="empty")
 
 

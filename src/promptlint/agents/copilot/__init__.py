@@ -13,8 +13,9 @@ from promptlint.agents.shared.loader import ALWAYS, Agent, Loader, Source, Trigg
 from promptlint.agents.shared.mcp import read_servers
 from promptlint.agents.shared.scoping import check_unscoped
 from promptlint.agents.shared.settings import read_settings
+from promptlint.agents.shared.unread import note_misnamed_rules, note_unread
 from promptlint.model import Piece
-from promptlint.model.issues import ImportOutcome, Refusal, Scoping
+from promptlint.model.issues import ImportOutcome, Message, Refusal, Scoping
 from promptlint.text.frontmatter import Frontmatter, read_by_line, read_frontmatter
 from promptlint.text.imports import Mention, find_outside_code
 from promptlint.text.wildcards import matches_file
@@ -72,6 +73,7 @@ def load(loader: Loader) -> None:
     root_and_start = list(dict.fromkeys(["", loader.start]))
     _load_at_start(loader, root_and_start)
     _load_nested_files(loader)
+    _note_unread_files(loader)
     skills.load_skills(loader)
     skills.load_subagents(loader)
     _load_servers(loader, root_and_start)
@@ -94,6 +96,16 @@ def _load_nested_files(loader: Loader) -> None:
         for pieces in _read_instructions(loader, folder, trigger, attached):
             _attach(loader, pieces)
         _load_rules(loader, folder, trigger)
+
+
+def _note_unread_files(loader: Loader) -> None:
+    why = Message("it reads only the rules whose names end in .instructions.md", "rename each to NAME.instructions.md")
+    note_misnamed_rules(loader, ".github/instructions", r"(?i)(?!.*\.(?:instructions|prompt|agent)\.md).*\.mdc?", why)
+    why = Message("it reads rules only from .github/instructions", "move each one there")
+    note_unread(loader, loader.files_in(".github", ".instructions.md", depth=1), why, "place")
+    if not loader.find_in_any_case(_OWN):
+        strays = ("copilot-instructions.md", ".github/copilot_instructions.md", ".github/copilot-instruction.md")
+        note_unread(loader, strays, Message(f"it looks for {_OWN}", "move it there"), "name")
 
 
 def _load_servers(loader: Loader, folders: list[str]) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
+from promptlint.agents.shared.file_patterns import FilePatterns
 from promptlint.agents.shared.work_limit import ENTRY_COST, FILE_COST, WorkLimit, check_countable, too_large
 from promptlint.model import Context, Kind, Load, Piece
 from promptlint.model.issues import BrokenLink, Details, IssueKind, LoadIssue, PlainLinks
@@ -281,10 +282,7 @@ class Loader:
         self, patterns: list[str], folder: str, matches: Callable[[list[str], str], bool]
     ) -> Trigger:
         """The trigger of something that is scoped by patterns, which are relative to a folder."""
-
-        def loads_after(paths: Sequence[str]) -> bool:
-            return any(matches(patterns, relative(path, folder)) for path in paths if inside(path, folder))
-
+        loads_after = FilePatterns(patterns, folder, matches)
         named = " or ".join(patterns)
         if len(patterns) > 2:
             named = f"{patterns[0]} or {len(patterns) - 1} other patterns"

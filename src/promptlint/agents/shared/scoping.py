@@ -3,11 +3,19 @@
 import re
 
 from promptlint.agents.shared.loader import Loader, Source
-from promptlint.model.issues import IssueKind, Message, Scoping, UnreadScope, Unscoped
+from promptlint.model.issues import IssueKind, Message, Scoping, UnreadOptOut, UnreadScope, Unscoped
 from promptlint.text.frontmatter import Frontmatter, find_frontmatter, find_misplaced_frontmatter, read_by_line
 
 _EVERYTHING = ("**", "**/*", "*", "**/**", "**/*.*", "all", "always", "any", "everything", "everywhere", "global")
 _SCOPE_KEYS = ("paths", "path", "globs", "glob", "applyto", "apply_to", "appliesto", "filematchpattern")
+_OPT_OUTS = {
+    "alwaysApply": ("false",),
+    "trigger": ("manual", "model_decision"),
+    "inclusion": ("manual", "auto"),
+    "disable-model-invocation": ("true",),
+    "disabled": ("true",),
+    "enabled": ("false",),
+}
 
 
 def check_unscoped(loader: Loader, source: Source, front: Frontmatter, scoping: Scoping) -> None:
@@ -15,7 +23,10 @@ def check_unscoped(loader: Loader, source: Source, front: Frontmatter, scoping: 
     misplaced = "" if front.end else find_misplaced_frontmatter(source.text)
     written = read_by_line(find_frontmatter(misplaced or source.text))
     key = _find_scope_key(written, scoping.key)
-    if not key or (key != scoping.key and written.is_true("alwaysApply")):
+    if not key:
+        _check_opt_out(loader, source, written, scoping)
+        return
+    if key != scoping.key and written.is_true("alwaysApply"):
         return
     line = written.line_of(key)
     if misplaced:
@@ -24,6 +35,15 @@ def check_unscoped(loader: Loader, source: Source, front: Frontmatter, scoping: 
         _note(loader, source, line, Unscoped("header ends early", _body(source)))
     elif key != scoping.key or front.error:
         _note(loader, source, line, UnreadScope(key, front, scoping, _body(source)))
+
+
+def _check_opt_out(loader: Loader, source: Source, written: Frontmatter, scoping: Scoping) -> None:
+    """Look for another agent's way to keep a rule out until it is asked for."""
+    if any(key.lower() in _SCOPE_KEYS and written.patterns(key) for key in written.data):
+        return  # its patterns match everything
+    for key, values in _OPT_OUTS.items():
+        if (value := written.text(key)) in values:
+            _note(loader, source, written.line_of(key), UnreadOptOut(f"{key}: {value}", scoping.key, _body(source)))
 
 
 def _find_scope_key(written: Frontmatter, own_key: str) -> str:
@@ -43,7 +63,7 @@ def note_unscoped(loader: Loader, source: Source, line: int, reason: str, remedy
     _note(loader, source, line, Unscoped(Message(reason, remedy), _body(source)))
 
 
-def _note(loader: Loader, source: Source, line: int, details: Unscoped | UnreadScope) -> None:
+def _note(loader: Loader, source: Source, line: int, details: Unscoped | UnreadOptOut | UnreadScope) -> None:
     loader.note(IssueKind.UNSCOPED_RULE, source.real, line, details, subject=loader.agent.title)
 
 

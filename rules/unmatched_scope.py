@@ -1,0 +1,101 @@
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from promptlint.agents.shared.file_patterns import FilePatterns
+from promptlint.agents.shared.scoping import looks_like_glob
+from promptlint.model import Context, Finding
+from promptlint.scan import Scan
+from promptlint.text.frontmatter import split_commas
+from promptlint.text.globs import expand_braces
+from promptlint.tree import Tree, folders_down_to, join
+from promptlint.tree.on_purpose import is_absent_on_purpose, list_submodules
+
+from ._file_index import FileIndex
+from ._load_issues import IssueKinds, list_names
+from ._scopes import Scoped, list_scoped
+
+SEVERITY = "warning"
+ISSUE_KINDS: IssueKinds = {}  # it is about lost guidance, but looks for itself
+
+_MAX_WAITING = 2  # more rules than this for kinds of file that are not there are a collection, and no slip
+_UNSURE = r"[@+!?*]\(.*\)|\{[^,]*\}"  # agents differ on extglobs, and on braces with no comma
+
+
+def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
+    tree = scan.scope.tree
+    index = FileIndex(tree)
+    for context in scan.contexts:
+        unmatched = [
+            scoped
+            for scoped in list_scoped(context)
+            if not index.has_match(scoped.scope) and not _may_match_unlisted_files(tree, scoped.scope)
+        ]
+        waiting = []
+        for scoped in unmatched:
+            remedy = _find_remedy(tree, index, scoped.scope)
+            if remedy or _names_a_place(scoped.scope):
+                yield _make_finding(context, scoped, remedy)
+            else:
+                waiting.append(scoped)
+        if len(waiting) <= _MAX_WAITING:
+            yield from (_make_finding(context, scoped, "") for scoped in waiting)
+
+
+def _make_finding(context: Context, scoped: Scoped, remedy: str) -> Finding:
+    piece, scope = scoped
+    what = "rule" if piece.kind == "rule" else "skill"
+    where = f" in {scope.folder}/" if scope.folder else ""
+    return Finding(
+        piece.path,
+        scoped.line,
+        f"no file{where} matches {list_names(scope.patterns, 3)}, so no file that is read loads this {what}",
+        remedy or f"correct the patterns, or delete the {what} if its files are gone",
+        tokens=piece.body_tokens if what == "rule" else None,
+        contexts=(context.name,),
+    )
+
+
+def _fixed_start(pattern: str) -> str:
+    """The names before the first wildcard: `src/api` for `src/api/**/*.py`."""
+    return re.sub(r"[^/]*[*?\[{].*", "", pattern.removeprefix("./")).strip("/")
+
+
+def _names_a_place(scope: FilePatterns) -> bool:
+    return any("/" in pattern and _fixed_start(pattern) for pattern in scope.patterns)
+
+
+def _may_match_unlisted_files(tree: Tree, scope: FilePatterns) -> bool:
+    """Whether the files may be ignored, in a submodule, behind a link or outside the repository."""
+    submodules = list_submodules(tree)
+    for pattern in expand_braces(scope.patterns):
+        start = join(scope.folder, _fixed_start(pattern))
+        example = join(scope.folder, re.sub(r"\*+", "x", pattern.removeprefix("./").replace("**/", "").strip("/")))
+        if pattern.startswith(("~", "../", ".git/")) or re.search(_UNSURE, pattern):
+            return True
+        if any(join(folder, "").startswith(start) for folder in submodules) and "**" in pattern:
+            return True
+        if any(tree.is_link(above) or above in submodules for above in folders_down_to(start)[1:]):
+            return True
+        if is_absent_on_purpose(tree, example):
+            return True
+    return False
+
+
+def _find_remedy(tree: Tree, index: FileIndex, scope: FilePatterns) -> str:
+    """Try the usual slips, and name the patterns with which the scope does match a file."""
+    written = scope.patterns
+    attempts = [
+        [pattern.removeprefix("./").lstrip("/") for pattern in written],
+        [pattern.removeprefix(f"{scope.folder}/") for pattern in written],
+        [part for pattern in written for part in split_commas(pattern)],
+        [part for pattern in written for part in re.split(r"[\s;]+", pattern) if looks_like_glob(part)],
+        [f"{pattern.rstrip('/')}/**" for pattern in written if tree.is_folder(join(scope.folder, pattern))],
+        [f"**/{pattern.removeprefix('./')}" for pattern in written if "/" in pattern],
+    ]
+    for patterns in attempts:
+        if patterns != written and index.has_match(replace(scope, patterns=patterns)):
+            form = ", as separate patterns" if len(patterns) > len(written) else ""
+            return f"write {list_names(patterns, 3)}{form}, which would match"
+    return ""

@@ -1,0 +1,87 @@
+import posixpath
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import Any
+
+from promptlint.model import Context, Finding, IssueKind, LoadIssue
+from promptlint.model.issues import UnreadFiles
+from promptlint.scan import Scan
+from promptlint.text.frontmatter import find_frontmatter
+from promptlint.tree import Tree
+
+from ._load_issues import Explanation, IssueKinds, list_names, make_finding
+
+SEVERITY = "warning"
+ISSUE_KINDS: IssueKinds = {IssueKind.UNREAD_FILES: None}
+
+_COPY = 0.5  # a file has arrived when this share of its text is sent from other files
+_OWN_VERSION = 0.5  # a file of this share of the size of one that it hides was written to replace it
+_LARGEST_READ = 1_000_000  # in parse cost
+_MAX_FILES = 200  # that are read for one finding
+
+
+def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
+    for context in scan.contexts:
+        arrivals = _Arrivals(scan.scope.tree, context)
+        for issue in context.issues:
+            if isinstance(issue.details, UnreadFiles):
+                paths = [path for path in issue.details.paths if not scan.scope.config.exclude.matches(path)]
+                if lost := [path for path in paths[:_MAX_FILES] if arrivals.is_lost(path, issue.details)]:
+                    yield _make_finding(scan.scope.tree, context, issue, issue.details, lost)
+
+
+def _make_finding(tree: Tree, context: Context, issue: LoadIssue, unread: UnreadFiles, lost: list[str]) -> Finding:
+    which = "this file" if len(lost) == 1 else f"{len(lost)} files ({list_names(lost, 3)})"
+    cause = f"{context.agent_title} does not load {which}: {unread.why.cause}"
+    explanation = Explanation(cause, unread.why.remedy, "".join(_read_body(tree, path) for path in lost))
+    issue = issue._replace(path=tree.real(lost[0]) or lost[0])
+    return make_finding(context, issue, explanation, None, "the model misses {:,} tokens")
+
+
+def _read_body(tree: Tree, path: str) -> str:
+    text = tree.excerpt(path, _LARGEST_READ)[0]
+    return text[find_frontmatter(text).end :]
+
+
+def _split_lines(text: str) -> set[str]:
+    return {line.strip("\ufeff \t\r") for line in text.split("\n")} - {""}
+
+
+class _Arrivals:
+    """Tells whether the text of an unread file still reaches an agent."""
+
+    def __init__(self, tree: Tree, context: Context) -> None:
+        self._tree = tree
+        self._pieces = [piece for piece in context.pieces if piece.kind != "listing"]
+        self._paths = {piece.path for piece in self._pieces}
+
+    def is_lost(self, path: str, unread: UnreadFiles) -> bool:
+        hider = unread.hider
+        if unread.only_below:
+            return f"../{posixpath.basename(path)}" not in _read_body(self._tree, hider)
+        if self._tree.real(path) in self._paths or self._is_named(path):
+            return False
+        if hider and self._is_replaced(path, hider):
+            return False
+        lines = _split_lines(_read_body(self._tree, path))
+        return sum(map(len, lines & self._lines)) < _COPY * sum(map(len, lines))
+
+    def _is_named(self, path: str) -> bool:
+        """Whether text that does load names the file, so that the model can go and read it."""
+        name = posixpath.basename(path)
+        return (path if name.isupper() or name.split(".")[0].isupper() else name) in self._text
+
+    def _is_replaced(self, path: str, hider: str) -> bool:
+        """Whether the file that hides it is the team's own version of it for this agent."""
+        is_shared = not self._tree.is_ignored(self._tree.real(hider) or hider) and ".local." not in hider
+        real = self._tree.real(hider)
+        sent = sum(len(piece.body) for piece in self._pieces if real in (piece.path, *piece.via))
+        return is_shared and sent >= _OWN_VERSION * len(_read_body(self._tree, path))
+
+    @cached_property
+    def _text(self) -> str:
+        return "\n".join(piece.body for piece in self._pieces)
+
+    @cached_property
+    def _lines(self) -> set[str]:
+        return _split_lines(self._text)

@@ -1,0 +1,71 @@
+import pytest
+
+from helpers import prose
+from rule_helpers import CLAUDE_SKILL, skill
+
+FILES = {"docs/testing.md": "Use pytest.", "web/docs/style.md": "Use tabs.", ".gitignore": "docs/api/\n"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "When you change the format, read `docs/wire.md`.",
+        "See [the format](docs/wire.md#header) for details.",
+        "The format is documented in\ndocs/wire.md.",
+        "Before a change, read:\n\n- `docs/testing.md`\n- **docs/wire.md**: the format",
+        "When you create a message that does not exist yet, read and follow `docs/wire.md`.",
+    ],
+)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_an_order_to_read_a_missing_file_is_reported_at_its_line(repo, text, line_end):
+    text = f"\ufeff# Guide\n\n<!-- a\nnote -->\n\n{text}\n"
+    (found,) = repo.write(FILES | {"CLAUDE.md": text.replace("\n", line_end)}).findings()
+    assert (found["rule"], found["line"]) == ("broken-pointer", text[: text.index("wire.md")].count("\n") + 1)
+    assert repo.write({"docs/wire.md": "A"}).findings() == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Read `docs/testing.md`, `docs/style.md`, `style.md` and `docs/Testing.md`.",
+        "Read `docs/wire.md` if it exists.",
+        "Read the page of the module, e.g. `docs/wire.md`.",
+        "Read `docs/<module>.md`, `docs/*.md`, `docs/{a}/b.md`, `$HOME/a.md` and `path/to/a.md`.",
+        "Read `docs/api/index.md`.",
+        "Read `../other/docs/wire.md`, `~/wire.md` and https://example.com/docs/wire.md.",
+        "Read `other-service/docs/wire.md`.",
+        "```\nRead docs/wire.md.\n```",
+        'Write links so: "See [the format](wire.md)".',
+        "Keep notes: append them to `docs/notes.md`.\n\nRead `docs/notes.md` first.",
+        "`docs/wire.md` was our first page.",
+        "Read all .md files.",
+    ],
+)
+def test_examples_placeholders_and_files_from_elsewhere_pass(repo, text):
+    assert repo.write(FILES | {"CLAUDE.md": text}).findings() == []
+
+
+def test_a_skill_is_held_to_its_own_files_only(repo):
+    body = "See `references/api.md`. Read `tasks/current.md` and `PLAN.md`.\n"
+    (found,) = repo.write({CLAUDE_SKILL: skill() + body}).findings()
+    assert "references/api.md" in found["message"]
+
+
+def test_files_that_this_clone_lacks_pass(repo):
+    modules = '[submodule "e"]\n\tpath = docs/engine\n'
+    repo.commit(FILES | {"CLAUDE.md": "Read docs/testing.md and docs/engine/a.md.", ".gitmodules": modules})
+    repo.git("sparse-checkout", "set", "web")
+    assert repo.findings() == []
+
+
+def test_a_moved_file_is_named(repo):
+    (found,) = repo.write(FILES | {"CLAUDE.md": "Read docs/old/testing.md."}).findings()
+    assert "docs/testing.md" in found["help"]
+
+
+def test_the_pointer_of_an_extracted_section_breaks_with_its_file(repo):
+    repo.commit({"AGENTS.md": f"# Shop\n\nBe brief.\n\n## Release process\n\n{prose(1200)}"})
+    assert repo.run("extract").exit_code == 0
+    assert repo.findings("broken-pointer") == []
+    repo.git("clean", "-fdq")
+    assert [found["path"] for found in repo.findings("broken-pointer")] == ["AGENTS.md"]

@@ -1,0 +1,71 @@
+import pytest
+
+from helpers import prose
+
+TEXT = "MARK " + prose(120)
+COPILOT = {".github/copilot-instructions.md": "Be brief."}
+
+
+def is_sent(repo, agent, *arguments, cwd=""):
+    return "MARK" in repo.run("show", "--agent", agent, "--text", *arguments, cwd=cwd).stdout
+
+
+@pytest.mark.parametrize(
+    ("agent", "path", "others", "words"),
+    [
+        ("claude", "AGENTS.md", {"CLAUDE.local.md": prose(200, 1)}, "reads CLAUDE.local.md instead"),
+        ("claude", "AGENTS.md", {"CLAUDE.md": "Be brief."}, "reads CLAUDE.md instead"),
+        ("claude", ".claude/rules/a.mdc", {}, "end in .md"),
+        ("claude", ".claude/CLAUDE.local.md", {}, "beside .claude"),
+        ("claude", "claude.md", {".claude/settings.json": "{}"}, "letter case"),
+        ("codex", "AGENTS.md", {"AGENTS.override.md": "Be brief."}, "reads AGENTS.override.md instead"),
+        ("copilot", ".github/instructions/a.md", {}, "end in .instructions.md"),
+        ("copilot", ".github/a.instructions.md", COPILOT, "only from .github/instructions"),
+        ("cursor", ".cursor/rules/a.md", {}, "end in .mdc"),
+        ("cursor", ".cursor/a.mdc", {}, "only from .cursor/rules"),
+    ],
+)
+def test_a_file_that_never_loads_is_reported(repo, agent, path, others, words):
+    (found,) = repo.write({path: TEXT, **others}).findings("unread-instructions")
+    assert (found["path"], found["contexts"], found["severity"]) == (path, [agent], "warning")
+    assert words in found["message"]
+    assert not is_sent(repo, agent)
+
+
+def test_nested_files_with_no_bridge_are_one_finding_and_a_link_mends_each(repo):
+    repo.write({"AGENTS.md": "Be brief.", "a/AGENTS.md": TEXT, "b/AGENTS.md": prose(50), "a/x.py": ""})
+    assert repo.write({".claude/settings.json": "{}"}).findings() == []
+    (found,) = repo.link("CLAUDE.md", "AGENTS.md").findings()
+    assert "2 files (a/AGENTS.md, b/AGENTS.md)" in found["message"]
+    assert not is_sent(repo, "claude", "--touch", "a/x.py")
+    (found,) = repo.link("a/CLAUDE.md", "AGENTS.md").findings()
+    assert found["path"] == "b/AGENTS.md"
+    assert is_sent(repo, "claude", "--touch", "a/x.py")
+
+
+def test_a_claude_md_in_a_subfolder_hides_the_top_agents_md_there(repo):
+    (found,) = repo.write({"AGENTS.md": TEXT, "web/CLAUDE.md": "Use tabs."}).findings()
+    assert "when it starts in web/" in found["message"]
+    assert not is_sent(repo, "claude", cwd="web")
+    assert repo.link("CLAUDE.md", "AGENTS.md").findings() == []
+    assert is_sent(repo, "claude", cwd="web")
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"AGENTS.md": TEXT, "CLAUDE.md": "@AGENTS.md"},
+        {"AGENTS.md": TEXT, "CLAUDE.md": "See AGENTS.md."},
+        {"AGENTS.md": TEXT, "CLAUDE.md": prose(100, 1)},
+        {"AGENTS.md": TEXT, "CLAUDE.local.md": TEXT},
+        {"AGENTS.md": "", "CLAUDE.local.md": "Be brief."},
+        {"CLAUDE.md": "For the web app, read web/AGENTS.md.", "web/AGENTS.md": TEXT},
+        {"CLAUDE.md": "Be brief.", "templates/app/AGENTS.md": TEXT},
+        {".cursor/rules/README.md": TEXT, ".cursor/rules/archive/a.md": TEXT},
+        {".cursor/rules/a.md": TEXT, ".cursor/rules/b.mdc": "---\nalwaysApply: true\n---\nRead a.md."},
+        {".cursor/rules/a.md": TEXT, "promptlint.toml": 'exclude = ["a.md"]'},
+        {".github/instructions/a.md": TEXT, ".github/copilot-instructions.md": "@instructions/a.md"},
+    ],
+)
+def test_text_that_arrives_or_is_set_aside_passes(repo, files):
+    assert repo.write(files).findings("unread-instructions") == []
