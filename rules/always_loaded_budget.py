@@ -8,28 +8,74 @@ from promptlint.scan import Scan
 
 SEVERITY = "error"
 ABOUT_TOTALS = True
+OWN_SHARE = 0.25  # a package whose own files take less of its budget is over because of the files that it shares
 
 
 def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
+    yield from _check_contexts(scan)
+    yield from _check_packages(scan)
+
+
+def _check_contexts(scan: Scan) -> Iterator[Finding]:
     for (path, subject), contexts in _group_by_cause([context for context in scan.contexts if context.excess]).items():
         worst, *others = sorted(contexts, key=lambda context: -context.excess)
-        total = format_tokens(worst.total_tokens, worst.partial)
-        message = f"{worst.name} starts every request with {total} tokens, {worst.excess:,} over budget"
-        message += "".join(f"; {other.name} is {other.excess:,} over" for other in others)
-        largest = ", ".join(f"{share.label} {share.tokens:,}" for share in shares(worst.always)[:4])
+        message = _describe(worst) + "".join(f"; {other.name} is {other.excess:,} over" for other in others)
         for context in contexts:
-            is_unbudgeted_app = context.kind == "app" and context.budget_is_default
+            is_unbudgeted = context.kind != "agent" and context.budget_is_default
             yield Finding(
                 path,
                 _find_first_file(worst).line if subject else 1,
                 message,
-                f"largest: {largest}\n{_show_command(worst)}",
+                _advise(worst),
                 tokens=context.total_tokens,
                 contexts=(context.name,),
                 subject=subject,
-                severity="warning" if is_unbudgeted_app else None,
-                is_fallback=is_unbudgeted_app,
+                severity="warning" if is_unbudgeted else None,
+                is_fallback=is_unbudgeted and context.kind == "app",
             )
+
+
+def _check_packages(scan: Scan) -> Iterator[Finding]:
+    """A package's own file gets a finding. All that are over because of the files they share get one between them."""
+    changes = scan.comparison.packages if scan.comparison else ()
+    grown = {change.name for change in changes if change.own_change > 0}
+    for package in scan.packages:
+        if not package.excess or package.parent is None:
+            continue
+        if package.own and (package.name in grown or _is_own_text_the_cause(package)):
+            path, subject = shares(package.own)[0].pieces[0].path, "package"
+        elif package.parent.excess:
+            continue  # the agent's own finding covers it
+        else:
+            path, subject = _find_first_file(package).path, "packages"
+        yield Finding(
+            path,
+            1,
+            _describe(package),
+            _advise(package),
+            tokens=package.total_tokens,
+            contexts=(package.name,),
+            subject=subject,
+            severity="warning" if package.budget_is_default else None,
+        )
+
+
+def _is_own_text_the_cause(package: Context) -> bool:
+    has_grown = package.base_tokens is not None and package.total_tokens > package.base_tokens
+    return not has_grown and package.own_tokens > OWN_SHARE * (package.budget or 0)
+
+
+def _describe(context: Context) -> str:
+    total = format_tokens(context.total_tokens, context.partial)
+    if context.kind == "plugin":
+        return f"{context.name} adds {total} tokens to every request, {context.excess:,} over budget"
+    return f"{context.name} starts every request with {total} tokens, {context.excess:,} over budget"
+
+
+def _advise(context: Context) -> str:
+    largest = ", ".join(f"{share.label} {share.tokens:,}" for share in shares(context.always)[:4])
+    option = "--agent" if context.kind == "agent" else "--context"
+    return f"largest: {largest}\npromptlint show {option} {quote(context.name)}"
 
 
 def _group_by_cause(over_budget: list[Context]) -> dict[tuple[str, str], list[Context]]:
@@ -38,7 +84,7 @@ def _group_by_cause(over_budget: list[Context]) -> dict[tuple[str, str], list[Co
     groups: dict[tuple[str, str], list[Context]] = {}
     for context in over_budget:
         path, subject = _find_first_file(context).path, ""
-        if context.kind == "app":
+        if context.kind != "agent":
             subject = context.name
         elif (largest := shares(context.always)[0].label) in first_files:
             path = largest  # such as an AGENTS.md that one agent reads and another imports
@@ -49,7 +95,3 @@ def _group_by_cause(over_budget: list[Context]) -> dict[tuple[str, str], list[Co
 def _find_first_file(context: Context) -> Piece:
     """The first file sent, which unlike the largest stays the same as files grow."""
     return min(context.always, key=lambda piece: (piece.local, piece.kind in ("listing", "tool")))
-
-
-def _show_command(context: Context) -> str:
-    return f"promptlint show --{'agent' if context.kind == 'agent' else 'context'} {quote(context.name)}"

@@ -53,7 +53,7 @@ class PackageLoader:
 
     def _measure(self, package: Context) -> Context:
         package = measure(package, self._scope, self._tokenizer)
-        if self._scope.config._replace(budget=None).budget_for(package.name) is not None:
+        if self._scope.config.named_budget(package.name) is not None:
             return package
         # A package loads most of what its agent does, so it may have as much.
         return replace(package, budget=max(package.budget or 0, self._parent.budget or 0), budget_is_default=True)

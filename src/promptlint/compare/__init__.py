@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, partial
 
 from promptlint.compare.baseline import load_base_config, measure_like, scan_base
-from promptlint.compare.contexts import compare_contexts, pair_contexts
-from promptlint.compare.files import find_renames, index_documents
+from promptlint.compare.contexts import Documents, compare_contexts, pair_contexts
+from promptlint.compare.files import DocumentIndex, find_renames
 from promptlint.compare.gaps import count_same_files, find_run_time_gaps, scope_for_base
 from promptlint.compare.loosened import describe_loosening, describe_new_suppressions
+from promptlint.compare.lost import mark_lost_text
 from promptlint.compare.missing import find_missing_from_clone
+from promptlint.compare.packages import compare_packages
 from promptlint.compare.status import assign_statuses
 from promptlint.linter.registry import RuleSet
 from promptlint.linter.run import run_rules
@@ -54,17 +55,20 @@ def compare_with_base(
         gaps += find_run_time_gaps(base, head, renames, unread)
 
         # Compare the totals and the settings.
-        base, head, contexts = _compare_scans(base, head, renames, changed, gaps)
+        documents = DocumentIndex(head, changed).locate
+        base, head, contexts = _compare_scans(base, head, renames, documents, gaps)
+        base, head, packages = compare_packages(base, head, renames, documents)
         loosened = list(describe_loosening(old_config, head, contexts, rules))
         loosened += describe_new_suppressions(base, head, changed)
-        comparison = Comparison(revision, base_revision.commit, contexts, tuple(loosened), tuple(gaps))
+        comparison = Comparison(revision, base_revision.commit, contexts, tuple(loosened), tuple(gaps), packages)
         notes = [gap.message for gap in gaps] + list(head.notes)
         head = head._replace(notes=tuple(dict.fromkeys(notes)), comparison=comparison)
 
         # Compare the findings.
         after = run_rules(head, rules)
         before = run_rules(base, rules) if changed or gaps else after
-        return head, assign_statuses(base, head, before, after, renames, changed, rules)
+        findings = assign_statuses(base, head, before, after, renames, changed, rules)
+        return head._replace(comparison=mark_lost_text(comparison, base, findings, rules)), findings
 
 
 def _with_unsaved(revision: Revision, disk: WorkTree, unsaved: Collection[str]) -> Revision:
@@ -74,10 +78,9 @@ def _with_unsaved(revision: Revision, disk: WorkTree, unsaved: Collection[str]) 
 
 
 def _compare_scans(
-    base: Scan, head: Scan, renames: Mapping[str, str], changed: Collection[str], gaps: Sequence[Gap]
+    base: Scan, head: Scan, renames: Mapping[str, str], documents: Documents, gaps: Sequence[Gap]
 ) -> tuple[Scan, Scan, tuple[ContextChange, ...]]:
     """Return the base under today's names and models, the head with its base totals, and each context's change."""
-    documents = cache(partial(index_documents, head, changed))
     incomplete = {name for gap in gaps for name in gap.contexts}
     old_contexts = []
     new_contexts = []

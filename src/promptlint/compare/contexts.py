@@ -1,16 +1,19 @@
 """Pairs the contexts and pieces of two scans, and works out what changed in each."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache, partial
 
+from promptlint.compare.deferred import Pair, compare_deferred
 from promptlint.compare.matching import Pairing
-from promptlint.compare.moves import Documents, PhraseIndex
+from promptlint.compare.moves import Location, PhraseIndex
 from promptlint.compare.sections import changed_sections
 from promptlint.model import Context, Piece
 from promptlint.model.changes import ContextChange, PieceChange, SectionChange
 
-Pair = tuple[Piece | None, Piece | None]  # before and after
 Renames = Mapping[str, str]  # old path -> new path
+# Gives the location of each phrase that no piece has, from a context's changed pieces and the context as it is now.
+Documents = Callable[[Sequence[Pair], Context | None], Mapping[str, Location]]
 
 _NAMED_KINDS = ("listing", "system_prompt", "tool")  # a piece of any other kind is a file, known by its path
 
@@ -21,10 +24,11 @@ def pair_contexts(
     """Pair each context of the base with its counterpart, or with None.
 
     The name is not enough for an app: it changes with a file or a variable, and equal names are numbered in order.
+    A plugin can be renamed too.
     """
 
-    def app_files(context: Context) -> tuple[str, ...] | None:
-        if context.kind != "app" or not context.always:
+    def files(context: Context) -> tuple[str, ...] | None:
+        if context.kind == "agent" or not context.always:
             return None
         return tuple(sorted({renames.get(piece.path, piece.path) for piece in context.always}))
 
@@ -37,7 +41,7 @@ def pair_contexts(
     pairing.by(lambda context: (context.name.partition("#")[0], app_text(context)))
     pairing.by(lambda context: context.name)
     pairing.by_text(app_text)
-    pairing.by(app_files)
+    pairing.by(files)
     return pairing.aligned()
 
 
@@ -45,10 +49,9 @@ def compare_contexts(old: Context | None, new: Context | None, renames: Renames,
     """Work out what changed in one context. It is None on the side where it does not exist."""
     context = new or old
     assert context is not None
-    pairs = [pair for pair in _pair_pieces(old, new, renames) if not _is_unchanged(*pair)]
-    pairs = _discount_preamble(pairs)
+    pairs = _discount_preamble(pair_changed_pieces(old, new, renames))
     sources = PhraseIndex([before for before, _ in pairs if before])
-    destinations = PhraseIndex([after for _, after in pairs if after], documents)
+    destinations = PhraseIndex([after for _, after in pairs if after], cache(partial(documents, pairs, new)))
 
     changes = []
     total_deferred = 0
@@ -68,7 +71,23 @@ def compare_contexts(old: Context | None, new: Context | None, renames: Renames,
         after=new.total_tokens if new else None,
         pieces=tuple(changes),
         deferred=total_deferred,
+        deferred_pieces=compare_deferred(pairs),
+        new_uncounted=_find_new_uncounted(old, new),
+        folder=context.folder,
     )
+
+
+def pair_changed_pieces(old: Context | None, new: Context | None, renames: Renames) -> list[Pair]:
+    return [pair for pair in _pair_pieces(old, new, renames) if not _is_unchanged(*pair)]
+
+
+def _find_new_uncounted(old: Context | None, new: Context | None) -> tuple[str, ...]:
+    """Text that the clone lacks is left out, since it is a gap. So are an app's parts: its total reads "at least"."""
+    if new is None or new.kind == "app":
+        return ()
+    known = old.uncounted if old else ()
+    lacking = tuple(f"{path} (" for path in new.missing_text)
+    return tuple(name for name in new.own_uncounted if name not in known and not name.startswith(lacking))
 
 
 def _discount_preamble(pairs: list[Pair]) -> list[Pair]:

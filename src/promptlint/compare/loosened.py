@@ -8,6 +8,7 @@ from promptlint import agents
 from promptlint.config import DEFAULT_BUDGET, Config
 from promptlint.linter.registry import Rule, RuleSet
 from promptlint.linter.suppressions import all_pieces, find_suppressions
+from promptlint.model import Context
 from promptlint.model.changes import ContextChange
 from promptlint.scan import Scan
 from promptlint.tree.secrets import is_secret
@@ -19,6 +20,7 @@ def describe_loosening(old: Config, head: Scan, contexts: Sequence[ContextChange
     if old is new:
         return
     yield from _describe_budgets(old, new, contexts)
+    yield from _describe_package_budgets(old, new, head.packages)
     yield from _describe_max_growth(old.max_growth, new.max_growth)
     for key, was, now in (("tokenizer", old.tokenizer, new.tokenizer), ("model", old.model, new.model)):
         if was != now:
@@ -41,6 +43,21 @@ def _describe_budgets(old: Config, new: Config, contexts: Sequence[ContextChange
             raised.setdefault((was, now), []).append(context.name)
     for (was, now), names in raised.items():
         yield f"raises the budget of {', '.join(names)} from {was:,} to {now:,}"
+
+
+def _describe_package_budgets(old: Config, new: Config, packages: Sequence[Context]) -> Iterator[str]:
+    """Only a budget that names a package can fail a run, so dropping one is a loosening too."""
+    loosened: dict[tuple[int, int | None], list[str]] = {}
+    for package in packages:
+        was, now = old.named_budget(package.name), new.named_budget(package.name)
+        if was is not None and (now is None or now > was):
+            loosened.setdefault((was, now), []).append(package.name)
+    for (was, now), names in loosened.items():
+        which = names[0] if len(names) == 1 else f"{names[0]} and {len(names) - 1:,} more"
+        if now is None:
+            yield f"removes the budget of {which}, which was {was:,}"
+        else:
+            yield f"raises the budget of {which} from {was:,} to {now:,}"
 
 
 def _budget_or_default(config: Config, name: str) -> int:

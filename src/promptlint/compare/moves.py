@@ -9,7 +9,6 @@ from promptlint.model import Load, Piece
 from promptlint.model.changes import MovedText
 
 Location = tuple[str, Load | None]  # a file, and how its text loads
-Documents = Callable[[], Mapping[str, Location]]  # reads the changed documents, and gives the location of each phrase
 
 MIN_CHARACTERS = 40  # less, such as a heading alone, can recur by chance
 
@@ -17,7 +16,7 @@ MIN_CHARACTERS = 40  # less, such as a heading alone, can recur by chance
 class PhraseIndex:
     """Looks up where a text is, among the changed pieces of the base or of the work tree."""
 
-    def __init__(self, pieces: Iterable[Piece], documents: Documents = dict) -> None:
+    def __init__(self, pieces: Iterable[Piece], documents: Callable[[], Mapping[str, Location]] = dict) -> None:
         """`documents` is asked only for a phrase that is in no piece."""
         self._pieces = pieces
         self._documents = documents

@@ -67,7 +67,7 @@ def assign_statuses(
 
 def _put_fixed_last(findings: Iterable[Finding], comparison: Comparison) -> tuple[Finding, ...]:
     """Sort the findings. One that vanished from a context that was not compared is not known to be fixed: drop it."""
-    not_compared = {context.name for context in comparison.contexts if not context.compared}
+    not_compared = {context.name for context in comparison.everywhere if not context.compared}
     ranked = worst_first(findings)
     current = [finding for finding in ranked if finding.status != "fixed"]
     fixed = [finding for finding in ranked if finding.status == "fixed" and not_compared.isdisjoint(finding.contexts)]
@@ -86,8 +86,9 @@ def _section_ranges(head: Scan, changed: Container[str]) -> set[tuple[str, int, 
 
 def _allowed_growth(base: Scan, head: Scan) -> dict[str, int]:
     """Work out how much the total of each context may rise without being worse."""
-    olds = {context.name: context for context in base.contexts}
-    return {new.name: cost_of_splits(olds[new.name], new) for new in head.contexts if new.name in olds}
+    olds = {context.name: context for context in (*base.contexts, *base.packages)}
+    news = (*head.contexts, *(package for package in head.packages if package.excess))
+    return {new.name: cost_of_splits(olds[new.name], new) for new in news if new.name in olds}
 
 
 def _match_by_context(
@@ -144,7 +145,7 @@ def _prepare_matches(
 
 def _files_with_moved_text(comparison: Comparison, renames: Mapping[str, str]) -> set[str]:
     paths = set()
-    for context in comparison.contexts:
+    for context in comparison.everywhere:
         for piece in context.pieces:
             for section in piece.sections:
                 if section.moved:

@@ -38,8 +38,16 @@ class Config(NamedTuple):
     rules: Mapping[str, Mapping[str, Any]] = {}  # as written; each rule checks its own options
 
     def budget_for(self, context: str) -> int | None:
-        """The budget that the config sets: by exact name, else by the longest matching glob, else the general one."""
+        """The budget that the config sets: the one that names the context, or else the general one."""
+        named = self.named_budget(context)
+        return self.budget if named is None else named
+
+    def named_budget(self, context: str) -> int | None:
+        key = self.budget_key(context)
+        return None if key is None else self.budgets[key]
+
+    def budget_key(self, context: str) -> str | None:
+        """The key of `budgets` that applies: the exact name, or else the longest matching glob."""
         if context in self.budgets:
-            return self.budgets[context]
-        matching = [pattern for pattern in self.budgets if fnmatchcase(context, pattern)]
-        return self.budgets[max(matching, key=len)] if matching else self.budget
+            return context
+        return max((pattern for pattern in self.budgets if fnmatchcase(context, pattern)), key=len, default=None)

@@ -2,18 +2,17 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from promptlint.formats.changes import base_label, growth_first, join_names, loosening_sentences, name_gaps, signed
+from promptlint.formats.changes import base_label, caution_sentences, join_names
+from promptlint.formats.headline import write_headline
 from promptlint.formats.markdown_escape import code, prose
-from promptlint.formats.markdown_tables import Table, change_tables, context_tables, largest_tables
+from promptlint.formats.markdown_tables import Table, change_tables, context_tables, deferred_tables, largest_tables
 from promptlint.formats.plain import plural
-from promptlint.formats.text import format_total
 from promptlint.model import Finding, Report
-from promptlint.model.changes import Comparison
 
 UNCHANGED = "<!-- promptlint-report: unchanged -->"  # tells `comment` that there is nothing to say
 SHOWN_FINDINGS = 8
-# A report has at most nine lists, and a comment on GitHub takes 65,536 characters.
-LIST_BYTES = 6_200
+# A report has at most ten lists, and a comment on GitHub takes 65,536 characters.
+LIST_BYTES = 5_600
 
 
 def render(report: Report) -> str:
@@ -24,7 +23,7 @@ def render(report: Report) -> str:
 
     tables = context_tables(report)
     if report.comparison:
-        tables += change_tables(report.comparison)
+        tables += change_tables(report.comparison) + deferred_tables(report.comparison)
     else:
         tables += largest_tables(report)
     blocks += [_render_table(table) for table in tables if table.rows and not table.fold]
@@ -53,7 +52,7 @@ def _cautions(report: Report) -> list[str]:
     """List what a reviewer must know before reading the figures."""
     if report.comparison is None:
         return []
-    return loosening_sentences(report.comparison) + [gap.message for gap in report.comparison.gaps]
+    return caution_sentences(report.comparison) + [gap.message for gap in report.comparison.gaps]
 
 
 def _verdict(report: Report) -> str:
@@ -64,7 +63,7 @@ def _verdict(report: Report) -> str:
         icon = "⚠️"
     else:
         icon = "✅"
-    headline = _change_headline(report.comparison) if report.comparison else _total_headline(report)
+    headline = write_headline(report)
     return f"{icon} promptlint: {headline} · {_count_findings(counted, against_base=report.comparison is not None)}"
 
 
@@ -83,28 +82,6 @@ def _count_findings(findings: Sequence[Finding], *, against_base: bool) -> str:
     if len(findings) > len(errors):
         counts.append(plural(len(findings) - len(errors), prefix + "warning"))
     return ", ".join(counts) or f"no {prefix}findings"
-
-
-def _total_headline(report: Report) -> str:
-    if not report.contexts:
-        return "nothing is loaded on every request"
-    largest = max(report.contexts, key=lambda context: context.total_tokens)
-    return f"{code(largest.name)} starts every request with {format_total(largest)} tokens"
-
-
-def _change_headline(comparison: Comparison) -> str:
-    clauses = []
-    changed = [context for context in growth_first(comparison) if context.change]
-    if changed:
-        first, *others = changed
-        unit = "token" if abs(first.change) == 1 else "tokens"
-        clause = f"{signed(first.change)} {unit} on every request of {code(first.name)}"
-        if others:
-            clause += f", and {plural(len(others), 'other context')} changed"
-        clauses.append(clause)
-    if comparison.gaps:
-        clauses.append(f"{code(name_gaps(comparison))} not compared")
-    return "; ".join(clauses) or "no change in tokens per request"
 
 
 def _finding_blocks(findings: Sequence[Finding]) -> Iterator[str]:
@@ -152,7 +129,9 @@ def _finding_item(finding: Finding) -> str:
 
 def _is_unchanged(report: Report) -> bool:
     comparison = report.comparison
-    if comparison is None or _cautions(report) or any(context.change for context in comparison.contexts):
+    if comparison is None or _cautions(report) or any(context.change for context in comparison.everywhere):
+        return False
+    if any(piece.load == "conditional" for context in comparison.contexts for piece in context.deferred_pieces):
         return False
     return all(finding.status == "unchanged" for finding in report.findings)
 

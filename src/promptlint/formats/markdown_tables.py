@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from promptlint.formats import changes
 from promptlint.formats.markdown_escape import code, prose, table_row
-from promptlint.formats.text import format_total
+from promptlint.formats.text import format_total, worst_packages
 from promptlint.model import Context, Piece, Report, Section
-from promptlint.model.changes import Comparison, ContextChange, PieceChange, SectionChange
+from promptlint.model.changes import Comparison, ContextChange, DeferredChange, PieceChange, SectionChange
 
 SHOWN_CONTEXTS = 6
 _SUBROW = "↳ "
@@ -24,11 +24,12 @@ def context_tables(report: Report) -> list[Table]:
     if report.comparison is None:
         header = _header("Context", ">Tokens", "Budget")
         ranked = sorted(report.contexts, key=lambda context: (not context.excess, -context.total_tokens))
+        ranked = sorted([*ranked, *worst_packages(report)], key=lambda context: not context.excess)
         rows = [table_row(code(context.name), format_total(context), _budget_cell(context)) for context in ranked]
         shown = SHOWN_CONTEXTS
     else:
         header = _header("Context", ">Before", ">After", ">Change", "Budget")
-        by_name = {context.name: context for context in report.contexts}
+        by_name = {context.name: context for context in (*report.contexts, *report.packages)}
         context_changes = changes.growth_first(report.comparison)
         rows = [_context_row(change, by_name.get(change.name)) for change in context_changes]
         shown = len(rows)
@@ -50,23 +51,37 @@ def change_tables(comparison: Comparison) -> list[Table]:
     return [Table(header, shown), Table(header, everything, "Every change")]
 
 
-def _cause_rows(causes: list[changes.Cause], max_sections: int | None) -> Iterator[str]:
-    def row(name: str, item: PieceChange | SectionChange, change: str, note: str) -> str:
-        return table_row(name, f"{item.before:,}", f"{item.after:,}", change, note)
+def deferred_tables(comparison: Comparison) -> list[Table]:
+    """Tabulate the changes in the text that loads on a condition or on demand."""
+    rows = [_cause_row(cause, cause.piece.when) for cause in changes.list_deferred_causes(comparison)]
+    header = _header("What changed", ">Before", ">After", ">Change", "Loads")
+    return [Table(header, rows, f"Changes in text that loads only when needed ({len(rows):,})")]
 
-    for piece, contexts in causes:
-        name = code(changes.piece_label(piece.kind, piece.name, piece.path))
-        notes = [prose(changes.piece_note(piece))]
-        if contexts:
-            notes.append(f"in {code(changes.join_names(contexts))}")
-        yield row(name, piece, f"**{changes.signed(piece.change)}**", ", ".join(filter(None, notes)))
+
+def _row(name: str, item: PieceChange | SectionChange | DeferredChange, change: str, note: str) -> str:
+    return table_row(name, f"{item.before:,}", f"{item.after:,}", change, note)
+
+
+def _cause_row(cause: changes.Cause[changes.Changed], note: str) -> str:
+    piece = cause.piece
+    notes = [prose(note)]
+    if cause.changes:
+        notes.append(f"in {changes.name_contexts(cause, code)}")
+    name = code(changes.piece_label(piece.kind, piece.name, piece.path))
+    return _row(name, piece, f"**{changes.signed(piece.change)}**", ", ".join(filter(None, notes)))
+
+
+def _cause_rows(causes: list[changes.Cause[PieceChange]], max_sections: int | None) -> Iterator[str]:
+    for cause in causes:
+        piece = cause.piece
+        yield _cause_row(cause, changes.piece_note(piece))
 
         sections = changes.sections_to_show(piece)
         shown = sections[:max_sections]
         for section in shown:
             name = code(changes.section_label(section.trail))
             note = prose(changes.section_note(section, piece.path))
-            yield row(_SUBROW + name, section, changes.signed(section.change), note)
+            yield _row(_SUBROW + name, section, changes.signed(section.change), note)
         rest = sections[len(shown) :]
         if rest:
             change = changes.signed(sum(section.change for section in rest))
@@ -136,6 +151,8 @@ def _change_cell(change: ContextChange) -> str:
         cell = f"**{changes.signed(change.change)}**"
         if change.before and change.after:
             cell += f" ({change.change / change.before:+,.1%})"
+    if change.lost:
+        cell += f"<br>{change.lost:,} are no saving"
     if change.deferred:
         cell += f"<br>{change.deferred:,} moved to on-demand"
     return cell

@@ -11,7 +11,8 @@ from promptlint.linter.wording import format_tokens
 from promptlint.model import Context, Finding, Report
 from promptlint.model.changes import Comparison
 
-MAX_APPS = 5
+MAX_APPS = 5  # and as many plugins
+MAX_PACKAGES = 3
 MAX_FINDINGS = 12
 MAX_NOTES = 4
 MAX_UNCOUNTED = 3
@@ -33,7 +34,7 @@ def render(report: Report, *, everything: bool = False) -> str:
         relevant = [finding for finding in report.findings if finding.counts]
         shown = _choose_findings(relevant)
     shown_messages = {finding.message for finding in shown}
-    notes = _uncounted_notes(report.contexts) + list(report.notes)
+    notes = _uncounted_notes([*report.contexts, *report.packages]) + list(report.notes)
     notes = [note for note in notes if note not in shown_messages]
 
     blocks = [list(_totals(report, everything))]
@@ -81,7 +82,7 @@ def note_lines(notes: Sequence[str], everything: bool) -> list[str]:
 
 def _uncounted_notes(contexts: Sequence[Context]) -> list[str]:
     """Say what the agents load that cannot be counted. An app needs no note: its total reads "at least"."""
-    agents = [context for context in contexts if context.kind == "agent"]
+    agents = [context for context in contexts if context.kind != "app"]
     names = list(dict.fromkeys(name for agent in agents for name in agent.uncounted))
     if not names:
         return []
@@ -115,16 +116,35 @@ def _left_out_lines(findings: Sequence[Finding], shown: Sequence[Finding]) -> li
 
 
 def _totals(report: Report, everything: bool) -> Iterator[str]:
-    hidden = set()
-    if not everything:
-        apps = [context for context in report.contexts if context.kind == "app"]
-        hidden = {app for app in apps[MAX_APPS:] if not app.excess and not _growth(app)}
-    if report.contexts:
-        yield from _totals_table([context for context in report.contexts if context not in hidden], report.comparison)
-    if hidden:
-        yield f"  and {plural(len(hidden), 'smaller app context')}, which `promptlint show` lists"
+    small_apps = set() if everything else _find_small(report, "app")
+    small_plugins = set() if everything else _find_small(report, "plugin")
+    packages = report.packages if everything else worst_packages(report)
+    shown = [context for context in report.contexts if context not in small_apps and context not in small_plugins]
+    if shown:
+        agents_first = sorted([*shown, *packages], key=lambda context: context.kind not in ("agent", "package"))
+        yield from _totals_table(agents_first, report.comparison)
+    if small_apps:
+        yield f"  and {plural(len(small_apps), 'smaller app context')}, which `promptlint show` lists"
+    left_out = {"package context": len(report.packages) - len(packages), "plugin": len(small_plugins)}
+    if counts := [plural(count, f"more {noun}") for noun, count in left_out.items() if count]:
+        yield f"  and {' and '.join(counts)}, which --all lists"
     if report.other_skills and not report.contexts:
         yield f"Nothing is always loaded: {plural(len(report.other_skills), 'skill')} load only once installed."
+
+
+def _find_small(report: Report, kind: str) -> set[Context]:
+    """The contexts of a kind that are not among the largest, are within budget and did not change."""
+    contexts = [context for context in report.contexts if context.kind == kind]
+    return {context for context in contexts[MAX_APPS:] if not context.excess and not _growth(context)}
+
+
+def worst_packages(report: Report) -> list[Context]:
+    """A few packages, each with its worst agent: those that changed most, then those over budget, then the largest."""
+    changes = {change.name: abs(change.change) for change in report.comparison.packages} if report.comparison else {}
+    by_folder: dict[str, Context] = {}
+    for package in sorted(report.packages, key=lambda package: (-changes.get(package.name, 0), -package.excess)):
+        by_folder.setdefault(package.folder, package)
+    return list(by_folder.values())[:MAX_PACKAGES]
 
 
 def _totals_table(contexts: Sequence[Context], comparison: Comparison | None) -> list[str]:
@@ -132,7 +152,7 @@ def _totals_table(contexts: Sequence[Context], comparison: Comparison | None) ->
     not_compared = set()
     if comparison:
         titles = ["Always loaded", "before", "tokens", "change", "budget"]
-        not_compared = {change.name for change in comparison.contexts if not change.compared}
+        not_compared = {change.name for change in comparison.everywhere if not change.compared}
     rows = [[style(title, bold=True) for title in titles] + [""]]
     for context in contexts:
         figures = [format_total(context)]

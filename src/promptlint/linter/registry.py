@@ -43,6 +43,11 @@ class Rule(NamedTuple):
         return getattr(self.module, "ABOUT_TOTALS", False)
 
     @property
+    def about_loading(self) -> bool:
+        """Its findings say that an agent does not load what the author meant, so a fall beside one is no saving."""
+        return hasattr(self.module, "ISSUE_KINDS")
+
+    @property
     def explains_totals(self) -> bool:
         """Its findings say why a context is large, so a fallback finding on that context is left out."""
         return getattr(self.module, "EXPLAINS_TOTALS", False)

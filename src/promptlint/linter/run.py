@@ -1,6 +1,6 @@
 """Runs the rules, and turns what they yield into the findings of a report."""
 
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 
 from promptlint.advice.editable import can_repair
@@ -105,25 +105,31 @@ def _merge(findings: list[Finding]) -> Finding:
     for finding in reversed(ranked):  # the worst comes last, and so sets the figure
         for name in finding.contexts:
             tokens_by_context[name] = finding.tokens or 0
-    contexts = sorted(tokens_by_context)
     return replace(
         worst,
-        message=worst.message + _contexts_suffix(contexts, worst),
+        message=worst.message + _contexts_suffix(tokens_by_context, worst),
         end_line=max(worst.end_line, worst.line),
-        contexts=tuple(contexts),
+        contexts=tuple(sorted(tokens_by_context)),
         tokens_by_context=tuple(tokens_by_context.items()),
         edits=next((finding.edits for finding in ranked if finding.edits), ()),
     )
 
 
-def _contexts_suffix(contexts: list[str], finding: Finding) -> str:
-    """Name the contexts, as in " (claude, codex)", unless the message or the path already does."""
+def _contexts_suffix(tokens: Mapping[str, int], finding: Finding) -> str:
+    """Name the contexts, unless the message or the path already does.
+
+    One that has another figure than the message comes with it: " (claude, cursor, codex: 980)".
+    """
+    contexts = sorted(tokens)
     message = f" {finding.message.lower()} ".replace("'s ", " ").replace(",", " ")
     if all(f" {name.lower()} " in message for name in contexts):
         return ""
     if len(contexts) == 1 and contexts[0].startswith(finding.path):
         return ""
-    names = [name.removeprefix(f"{finding.path}:") for name in contexts]
+    has_figure = finding.tokens is not None and f"{finding.tokens:,}" in finding.message
+    figures = {name: f": {count:,}" for name, count in tokens.items() if has_figure and count != finding.tokens}
+    contexts.sort(key=lambda name: name in figures)
+    names = [name.removeprefix(f"{finding.path}:") + figures.get(name, "") for name in contexts]
     if len(names) > MAX_NAMED_CONTEXTS:
         shown = MAX_NAMED_CONTEXTS - 1
         names[shown:] = [f"{len(names) - shown} more"]

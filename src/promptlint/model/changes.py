@@ -40,6 +40,28 @@ class PieceChange(NamedTuple):
     load_after: Load | None
     old_path: str = ""  # when the file was renamed
     sections: tuple[SectionChange, ...] = ()
+    moved_in: int = 0  # of a package's file: tokens that the agent always loaded in the start folder before
+    lost: int = 0  # of a fall: tokens that stopped loading by accident, and so are no saving
+    lost_to: str = ""  # the rule whose finding says why
+
+    @property
+    def change(self) -> int:
+        return self.after - self.before
+
+
+class DeferredChange(NamedTuple):
+    """A piece that loads on a condition or on demand. Its figures are what it adds once it loads."""
+
+    kind: Kind
+    name: str
+    path: str
+    line: int  # 0 when it is gone
+    before: int
+    after: int
+    load: Load
+    when: str
+    loads_with: str  # the file whose trigger it follows: itself, or the one that imports it
+    moved_in: int = 0  # tokens that came from text which always loaded, or loaded on a condition
 
     @property
     def change(self) -> int:
@@ -57,10 +79,28 @@ class ContextChange(NamedTuple):
     pieces: tuple[PieceChange, ...] = ()  # only those that changed
     deferred: int = 0  # tokens that always loaded and now load on a condition or on demand
     compared: bool = True  # False: the total fell, but perhaps only because some text can no longer be counted
+    deferred_pieces: tuple[DeferredChange, ...] = ()  # those that changed, of the pieces that do not always load
+    new_uncounted: tuple[str, ...] = ()  # what the change makes it load, but cannot be measured from files
+    agent: str = ""  # of a package, whose `pieces` leave out the files that it shares with this agent
+    folder: str = ""  # of a package or a plugin
 
     @property
     def change(self) -> int:
         return (self.after or 0) - (self.before or 0) if self.compared else 0
+
+    @property
+    def own_change(self) -> int:
+        """The change, less that in the files which a package shares with its agent."""
+        return sum(piece.change for piece in self.pieces)
+
+    @property
+    def lost(self) -> int:
+        return sum(piece.lost for piece in self.pieces)
+
+    @property
+    def intended_change(self) -> int:
+        """The change, without the part of a fall that is an accident."""
+        return min(self.change + self.lost, max(self.change, 0))
 
 
 class Gap(NamedTuple):
@@ -79,6 +119,11 @@ class Comparison(NamedTuple):
     contexts: tuple[ContextChange, ...]  # all of them, changed or not; those that are gone come last
     loosened: tuple[str, ...] = ()  # what the change relaxes in the config: "raises the budget of claude from..."
     gaps: tuple[Gap, ...] = ()  # their messages are among the report's notes too
+    packages: tuple[ContextChange, ...] = ()  # only those where something of their own changed
+
+    @property
+    def everywhere(self) -> tuple[ContextChange, ...]:
+        return self.contexts + self.packages
 
     def as_dict(self) -> dict[str, Any]:
         fields: dict[str, Any] = _as_json(self)

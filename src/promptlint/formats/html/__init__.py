@@ -75,6 +75,8 @@ def _change_headline(comparison: Comparison) -> str:
     if comparison.gaps:
         return f"This change is not fully counted: {name_gaps(comparison)} could not be compared"
     first = next(iter(growth_first(comparison)), None)
+    if first and first.lost and first.change < 0:
+        return f"This change drops {plural(first.lost, 'token')} from {first.name} by mistake, which is no saving"
     if first is None or not first.change:
         return "This change leaves every total as it was"
     tokens = plural(abs(first.change), "token")

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from promptlint.formats.changes import (
     NOT_COMPARED,
-    join_names,
+    caution_sentences,
     list_causes,
-    loosening_sentences,
+    name_contexts,
     piece_label,
     piece_note,
     section_label,
@@ -106,17 +106,19 @@ def change_table(comparison: Comparison | None) -> Markup:
     if comparison is None:
         return Markup()
     rows = []
-    for piece, names in list_causes(comparison):
+    for cause in list_causes(comparison):
+        piece = cause.piece
         name = piece_label(piece.kind, piece.name, piece.path)
-        rows.append(_change_row("tr", name, piece_note(piece), piece, join_names(names)))
+        rows.append(_change_row("tr", name, piece_note(piece), piece, name_contexts(cause)))
         for section_change in sections_to_show(piece):
             note = section_note(section_change, piece.path)
             rows.append(_change_row("tr.inner", section_label(section_change.trail), note, section_change, ""))
-    if not rows and not comparison.loosened:
+    cautions = caution_sentences(comparison)
+    if not rows and not cautions:
         return Markup()
     figures = (tag("th.number.wide", "Before"), tag("th.number.wide", "After"), tag("th.number", "Change"))
     heads = [tag("th", "File and section"), tag("th.wide", "Contexts"), *figures]
-    loosened = (tag("p.card.loosened", sentence) for sentence in loosening_sentences(comparison))
+    loosened = (tag("p.card.loosened", sentence) for sentence in cautions)
     return section("change", "What changed", "", *loosened, table(heads, rows) if rows else "")
 
 
