@@ -35,6 +35,12 @@ class Case(NamedTuple):
     after_read: AfterRead | None = None
     in_order: bool = False
     baseline: dict[str, str] | None = None
+    plugin: str = ""  # NAME@MARKETPLACE, installed from the repository
+
+    @property
+    def selection(self) -> tuple[str, str]:
+        """The option of `promptlint show` that leaves only this case's context."""
+        return ("--context", f"plugin {self.plugin.partition('@')[0]}") if self.plugin else ("--agent", self.agent)
 
     @property
     def id(self) -> str:

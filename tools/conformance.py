@@ -86,25 +86,26 @@ def record(case: Case, root: Path, prefix: Path) -> list[Request]:
     """The real agent's first request and, if the case has a read, the one after it."""
     options = ["--prefix", str(prefix), "--cwd", case.cwd]
     options += ["--read", case.after_read.path] if case.after_read else []
+    options += ["--plugin", case.plugin] if case.plugin else []
     output = run("recording", sys.executable, TOOLS / "record.py", case.agent, root, *options)
     return [json.loads(line) for line in output.splitlines()]
 
 
-def show(agent: str, start: Path, *options: str) -> str:
-    command = [sys.executable, "-m", "promptlint", "show", ".", "--agent", agent, "--no-cache"]
+def show(selection: tuple[str, str], start: Path, *options: str) -> str:
+    command = [sys.executable, "-m", "promptlint", "show", ".", *selection, "--no-cache"]
     return run("promptlint show", *command, *options, cwd=start)
 
 
-def our_context(agent: str, start: Path) -> dict[str, Any]:
+def our_context(selection: tuple[str, str], start: Path) -> dict[str, Any]:
     report: dict[str, list[dict[str, Any]]] = json.loads(
-        show(agent, start, "--format", "json", "--tokenizer", TOKENIZER)
+        show(selection, start, "--format", "json", "--tokenizer", TOKENIZER)
     )
-    return next(context for context in report["contexts"] if context["name"] == agent)
+    return report["contexts"][0]
 
 
-def sizes(agent: str, start: Path, request: Request) -> tuple[int, int]:
+def sizes(case: Case, start: Path, request: Request) -> tuple[int, int]:
     """The tokens of the whole request, and our total."""
-    context = our_context(agent, start)
+    context = our_context(case.selection, start)
     return size_of(request, context["model"] or ""), context["total_tokens"]
 
 
@@ -114,7 +115,7 @@ def baseline_sizes(agent: str, cwd: str, prefix: Path, *files: tuple[str, str]) 
     case = Case(agent, "baseline", dict(files), symlinks={}, cwd=cwd, loaded=[], not_loaded=[])
     with tempfile.TemporaryDirectory() as root:
         start = case.lay_out(Path(root))
-        return sizes(agent, start, record(case, Path(root), prefix)[0])
+        return sizes(case, start, record(case, Path(root), prefix)[0])
 
 
 def mismatches(case: Case, texts: list[str]) -> list[str]:
@@ -128,11 +129,11 @@ def differences(case: Case, root: Path, prefix: Path) -> Iterator[str]:
     theirs = [text_of(request, *PROMPT_FIELDS, "tools") for request in requests]
     yield from (f"agent: {line}" for line in mismatches(case, theirs))
 
-    ours = [show(case.agent, start, "--text")]
-    ours += [show(case.agent, start, "--text", "--touch", case.touched)] if case.touched else []
+    ours = [show(case.selection, start, "--text")]
+    ours += [show(case.selection, start, "--text", "--touch", case.touched)] if case.touched else []
     yield from (f"promptlint: {line}" for line in mismatches(case, ours))
 
-    sent, counted = sizes(case.agent, start, requests[0])
+    sent, counted = sizes(case, start, requests[0])
     sent_anyway, counted_anyway = baseline_sizes(case.agent, case.cwd, prefix, *(case.baseline or {}).items())
     added, total = sent - sent_anyway, counted - counted_anyway
     if abs(total - added) > max(TOLERATED_TOKENS, TOLERATED_SHARE * added):
@@ -168,7 +169,7 @@ def conform(cases: list[Case], prefix: Path, empty: Path) -> bool:
     for agent in agents:
         baseline_sizes(agent, "", prefix)  # stop here, and not once per case, if the agent cannot be recorded
         agreed = [replay(case, prefix) for case in cases if case.agent == agent]
-        basis = our_context(agent, empty)["basis"]
+        basis = our_context(("--agent", agent), empty)["basis"]
         summary.append(f"{agent} {versions[agent]}: {sum(agreed)} of {len(agreed)} cases agree (our model: {basis})")
         all_agree &= all(agreed)
     print(*summary, sep="\n")

@@ -3,9 +3,10 @@
 
     npm install --prefix DIR @anthropic-ai/claude-code @openai/codex @google/gemini-cli \\
         @github/copilot opencode-ai cline
-    record.py AGENT REPO --prefix DIR [--cwd SUB] [--model NAME] [--read FILE] > requests.jsonl
+    record.py AGENT REPO --prefix DIR [--cwd SUB] [--model NAME] [--read FILE] [--plugin ID] > requests.jsonl
 
 With --read, the recorder answers with a call of the agent's read tool, and prints the next request on a second line.
+With --plugin, Claude Code first adds REPO as a marketplace and installs that plugin from it.
 
 The agent works on a throw-away copy of REPO in private network, mount and PID namespaces, with an
 empty environment, an empty HOME and a dummy key. All it can reach is a recorder on loopback.
@@ -99,6 +100,13 @@ def isolate(source: Path) -> None:
         subprocess.run([*git, *step], check=True, env={"PATH": SYSTEM_PATH, "HOME": str(HOME)})
 
 
+def install_plugin(program: str, plugin: str, env: dict[str, str]) -> None:
+    """A step that fails says why. The request is recorded all the same, since it shows what the user then gets."""
+    for step in (["marketplace", "add", str(REPO)], ["install", plugin]):
+        command = [program, "plugin", *step]
+        subprocess.run(command, env=env, cwd=HOME, stdin=subprocess.DEVNULL, stdout=sys.stderr, timeout=TIME_LIMIT)
+
+
 def record(args: argparse.Namespace) -> int:
     captured: list[str] = []
     wanted = 2 if args.read else 1
@@ -128,6 +136,8 @@ def record(args: argparse.Namespace) -> int:
     threading.Thread(target=server.serve_forever, daemon=True).start()
     command, env = configure(args.agent, args.prefix, args.model, f"http://127.0.0.1:{server.server_port}")
     env |= {"HOME": str(HOME), "TMPDIR": str(HOME / "tmp"), "PATH": os.environ["PATH"], "LANG": "C.UTF-8"}
+    if args.plugin:
+        install_plugin(command[0], args.plugin, env)
     agent = subprocess.Popen(command, cwd=REPO / args.cwd, env=env, stdin=subprocess.DEVNULL, stdout=sys.stderr)
     deadline = time.monotonic() + TIME_LIMIT
     while len(captured) < wanted and agent.poll() is None and time.monotonic() < deadline:
@@ -148,6 +158,7 @@ def main() -> int:
     parser.add_argument("--cwd", default="", help="folder of REPO to start in")
     parser.add_argument("--model", help="prompts and listing budgets depend on it")
     parser.add_argument("--read", metavar="FILE", help="file of REPO that the agent is made to read")
+    parser.add_argument("--plugin", metavar="ID", help="NAME@MARKETPLACE of a plugin of REPO to install; claude only")
     parser.add_argument("--isolated", action="store_true", help=argparse.SUPPRESS)
     args = parser.parse_args()
     if args.read and args.agent not in READ_CALLS:

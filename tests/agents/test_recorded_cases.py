@@ -11,7 +11,7 @@ def test_text_matches_the_recording(case, tmp_path):
     start = Repo(case.lay_out(tmp_path))
 
     def text(*options):
-        result = start.run("show", "--agent", case.agent, "--text", "--no-cache", *options)
+        result = start.run("show", *case.selection, "--text", "--no-cache", *options)
         assert result.exit_code == 0, result.stderr
         return result.stdout
 
