@@ -20,4 +20,5 @@ def _explain(issue: LoadIssue, context: Context) -> Explanation:
     cause = f"{issue.details.written} sends a file of secrets to the model"
     if not issue.details.exists:
         cause += " wherever that file exists"
-    return Explanation(cause, "remove the import or put it in backticks, and replace any secret that was sent")
+    remedy = "remove the import or put it in backticks" if issue.details.written.startswith("@") else "stop loading it"
+    return Explanation(cause, f"{remedy}, and replace any secret that was sent")

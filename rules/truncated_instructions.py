@@ -29,7 +29,7 @@ def _explain(issue: LoadIssue, context: Context) -> Explanation:
     if isinstance(details, CutInstructions):
         return _explain_cut(details, agent)
     if isinstance(details, CutText):
-        cause = f"{agent} cuts {details.what} from {details.size:,} {details.unit} to {details.limit:,}"
+        cause = f"{agent} cuts {details.what} from {details.size:,} {details.unit} to {details.kept or details.limit:,}"
         remedy = f"shorten the text to {details.limit:,} {details.unit}, with what matters most at the start"
         return Explanation(cause, remedy, details.lost_text)
     if isinstance(details, EmptyOverride):

@@ -229,6 +229,7 @@ class CutText(NamedTuple):
     limit: int
     unit: str  # such as "characters"
     lost_text: str
+    kept: int = 0  # if text over the limit is cut to less than the limit
 
 
 class EmptyOverride(NamedTuple):

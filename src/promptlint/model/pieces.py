@@ -19,9 +19,14 @@ Kind = Literal[
     "skill",  # the body of a skill
     "command",
     "subagent",
+    "agent_prompt",  # replaces the agent's own prompt
+    "memory",  # what an agent has written down for itself
+    "hook",  # a file that a hook prints
     "system_prompt",
     "tool",
 ]
+# A setting, a command or the agent itself relies on these files as they are, so promptlint never edits them.
+UNMOVABLE_KINDS = ("agent_prompt", "memory", "hook")
 
 
 class Tool(NamedTuple):

@@ -3,6 +3,7 @@
 import posixpath
 import re
 
+from promptlint.agents.claude import hooks
 from promptlint.agents.shared.loader import Loader
 from promptlint.agents.shared.settings import (
     FLAG,
@@ -43,7 +44,7 @@ _VOID = "ignores the whole file, permissions included"
 
 
 def read(loader: Loader) -> list[Settings]:
-    """Read the settings that apply, weakest first. Also set the model, and note hooks and plugins as uncounted."""
+    """Read the settings that apply, weakest first. Also set the model, and note plugins as uncounted."""
     paths = [join(loader.start, ".claude/settings.json"), ".claude/settings.local.json"]
     paths.append(join(loader.start, ".claude/settings.local.json"))
     files = [file for file in read_settings(loader, paths, "JSON", _VOID, _TYPES) if _has_valid_overrides(loader, file)]
@@ -51,12 +52,10 @@ def read(loader: Loader) -> list[Settings]:
         loader.model = model
     if not is_current(loader.model):
         loader.fixed_tokens = _OLDER_FIXED_TOKENS
-    for event, (file, hooks) in get_entries(files, "hooks").items():
-        if event in ("SessionStart", "UserPromptSubmit") and hooks:
-            loader.uncounted.append(f"output of the {event} hook ({file.source.real})")
     for name, (file, enabled) in get_entries(files, "enabledPlugins").items():
         if enabled:
             loader.uncounted.append(f"plugin {name} ({file.source.real})")
+    hooks.load(loader, files)
     return files
 
 

@@ -1,14 +1,14 @@
 """Claude Code's subagents and MCP servers."""
 
 import re
-from dataclasses import replace
 
+from promptlint.agents.claude.agent_memory import load_prompt
 from promptlint.agents.claude.settings import DIALECT, get_denied, get_variable
 from promptlint.agents.shared.assembly import wrap_pieces
 from promptlint.agents.shared.listing import subtract_displaced_tokens
 from promptlint.agents.shared.loader import ALWAYS, Loader
 from promptlint.agents.shared.mcp import DEFERRED, Server, make_identifier, make_tool, read_servers
-from promptlint.agents.shared.settings import Settings, get, get_last, get_strings, read_settings
+from promptlint.agents.shared.settings import Settings, get, get_strings, read_settings
 from promptlint.agents.shared.skills import Skill, find_subagents, keep_first_of_each, locale_order, note_fault
 from promptlint.model.issues import CutText, IssueKind, Message, SkillFault, SkillLoss, SkillProblem
 from promptlint.tree import join
@@ -37,11 +37,7 @@ def load_subagents(loader: Loader, settings: list[Settings]) -> None:
     ]
     loader.pieces += subtract_displaced_tokens(pieces, sum(_BUILT_IN_TOKENS.get(agent.name, 0) for agent in listed))
     for agent in agents:
-        body = agent.body_piece()
-        if agent.name == get_last(settings, "agent", ""):
-            body = replace(body, body=body.body.strip(), prefix="\n", load="always", when="", component="system_prompt")
-            loader.fixed_tokens = None  # the body replaces most of Claude Code's own prompt
-        loader.pieces.append(body)
+        load_prompt(loader, settings, agent)
 
 
 def _is_accepted(loader: Loader, agent: Skill) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from promptlint.agents.codex import instructions, skills
 from promptlint.agents.shared.assembly import wrap_pieces
+from promptlint.agents.shared.hooks import find_hooks
 from promptlint.agents.shared.loader import ALWAYS, Agent, Loader
 from promptlint.agents.shared.mcp import DEFERRED, read_servers
 from promptlint.agents.shared.settings import Settings, get, get_entries, get_last, read_settings
@@ -25,6 +26,7 @@ def load(loader: Loader) -> None:
     if not loader.model.startswith("gpt-5.5"):
         _load_roles(loader, config)
     _load_servers(loader, config)
+    _note_hooks(loader, config)
 
 
 def _load_servers(loader: Loader, config: list[Settings]) -> None:
@@ -38,7 +40,11 @@ def _load_servers(loader: Loader, config: list[Settings]) -> None:
 
 
 def _load_prompts(loader: Loader, config: list[Settings]) -> None:
-    for file, name in _find_last_value(config, "model_instructions_file"):
+    prompt_file = _find_last_value(config, "model_instructions_file")
+    for file, text in [] if prompt_file else _find_last_value(config, "instructions"):
+        loader.pieces.append(file.piece("agent_prompt", "instructions", text, component="system_prompt", suffix="\n"))
+        loader.fixed_tokens = None
+    for file, name in prompt_file:
         path = posixpath.normpath(posixpath.join(file.source.folder, name))
         if loader.is_file(path):
             source = loader.read(path)
@@ -48,6 +54,13 @@ def _load_prompts(loader: Loader, config: list[Settings]) -> None:
             loader.uncounted.append(f"model_instructions_file {name} ({file.source.real})")
     for file, text in _find_last_value(config, "developer_instructions"):
         loader.pieces.append(file.piece("instructions", "developer_instructions", text, suffix="\n"))
+
+
+def _note_hooks(loader: Loader, config: list[Settings]) -> None:
+    """Codex runs a project's hook only once the user has reviewed it, so none is counted."""
+    paths = (join(folder, ".codex/hooks.json") for folder in loader.folders)
+    files = [*config, *read_settings(loader, paths, "JSON", "runs none of its hooks")]
+    loader.uncounted += [hook.label for hook in find_hooks(files, "SessionStart", "UserPromptSubmit")]
 
 
 def _find_last_value(config: list[Settings], key: str) -> list[tuple[Settings, str]]:

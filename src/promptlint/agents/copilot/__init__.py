@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from promptlint.agents.copilot import skills
+from promptlint.agents.copilot import hooks, skills
 from promptlint.agents.shared.assembly import assemble, wrap_pieces
 from promptlint.agents.shared.imports import Importer
 from promptlint.agents.shared.listing import xml_escape
@@ -77,6 +77,7 @@ def load(loader: Loader) -> None:
     skills.load_skills(loader)
     skills.load_subagents(loader)
     _load_servers(loader, root_and_start)
+    hooks.load(loader)
 
 
 def _load_at_start(loader: Loader, root_and_start: list[str]) -> None:

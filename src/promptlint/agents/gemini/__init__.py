@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from promptlint.agents.gemini import hooks, system_prompt
 from promptlint.agents.shared.assembly import wrap_pieces
 from promptlint.agents.shared.imports import Importer
 from promptlint.agents.shared.listing import make_located_listing, make_names_piece, subtract_displaced_tokens
@@ -90,6 +91,7 @@ def load(loader: Loader) -> None:
     path = join(loader.start, ".gemini/settings.json")
     types = {"context.fileName": ("text or a list", (str, list))}
     settings = read_settings(loader, [path], "JSON with comments", "refuses to start", types)
+    lists_skills = system_prompt.load(loader, settings)
     context = list(_read_context_files(loader, settings))
     for server in read_servers(loader, settings, "mcpServers", get_strings(settings, "mcp.excluded")):
         context += _load_server(loader, server)
@@ -98,18 +100,19 @@ def load(loader: Loader) -> None:
         context, "<loaded_context>\n<project_context>", "</project_context>\n</loaded_context>\n"
     )
     if get_last(settings, "skills.enabled", True):
-        _load_skills(loader, settings)
+        _load_skills(loader, settings, is_listed=lists_skills)
+    hooks.load(loader, settings)
     _load_subagents(loader)
 
 
-def _load_skills(loader: Loader, settings: list[Settings]) -> None:
+def _load_skills(loader: Loader, settings: list[Settings], *, is_listed: bool) -> None:
     found = [skill for skill in find_skills(loader, _SKILLS, [loader.start]) if skill.folder_name != "node_modules"]
     found = [skill._replace(name=re.sub(r'[:\\/<>*?"|]', "-", skill.name)) for skill in found]
     disabled = {name.lower() for name in get_strings(settings, "skills.disabled")}
     last_of_each = keep_first_of_each(found[::-1])[::-1]
     skills = [skill for skill in last_of_each if skill.name.lower() not in disabled]
     built_in = loader.agent.built_in_skills
-    entries = [make_located_listing(skill) for skill in skills]
+    entries = [make_located_listing(skill) for skill in skills if is_listed]
     loader.pieces += subtract_displaced_tokens(
         entries, sum(built_in[skill.name][1] for skill in skills if skill.name in built_in)
     )
@@ -179,5 +182,11 @@ AGENT = Agent(
     fixed_tokens=8960,
     built_in_skills={"skill-creator": (423, 97), "antigravity-support": (478, 109)},
     marker_files=("GEMINI.md",),
-    marker_paths=(".gemini/settings.json", ".gemini/skills", ".gemini/agents", ".gemini/commands"),
+    marker_paths=(
+        ".gemini/settings.json",
+        ".gemini/skills",
+        ".gemini/agents",
+        ".gemini/commands",
+        system_prompt.DEFAULT_PATH,
+    ),
 )

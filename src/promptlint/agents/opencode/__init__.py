@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
+from promptlint.agents.opencode import prompts
 from promptlint.agents.shared.assembly import wrap_pieces
 from promptlint.agents.shared.imports import note_secret
 from promptlint.agents.shared.listing import make_located_listing
@@ -145,7 +146,8 @@ def _load_subagents(loader: Loader, config: list[Settings]) -> None:
         if mode != "primary" and not get(data, "disable", False) and not _is_denied(config, "task", name):
             entry = f"- {name}: {get(data, 'description', _NO_DESCRIPTION)}\n"
             loader.pieces.append(source.piece("listing", entry, name=name, component="tools"))
-    loader.pieces += [agent.body_piece() for agent in agents]
+    mode_folders = [join(folder, ".opencode", name) for folder in loader.folders for name in ("modes", "mode")]
+    prompts.load(loader, config, [*agents, *find_subagents(loader, mode_folders, _DIALECT)])
 
 
 AGENT = Agent(

@@ -42,13 +42,16 @@ def read_settings(
 ) -> list[Settings]:
     """Read those of the files that exist, parse, and have the given types. The others are noted as issues.
 
-    `effect` says what the agent does about such a file, as in "refuses to start".
+    `effect` says what the agent does about such a file, as in "refuses to start". With no effect, a file that does
+    not parse is another agent's to note.
     """
     found = []
     for source in map(loader.read, filter(loader.is_file, dict.fromkeys(paths))):
         if source.partial or len(source.text) > MAX_CHARACTERS:
             raise too_large(source.real, f"settings may have {MAX_CHARACTERS:,} characters")
         data, error, line = _parse(source.text, syntax)
+        if error and not effect:
+            continue
         if error:
             loader.note(IssueKind.INVALID_SETTINGS, source.real, line, SettingsSyntaxError(syntax, error, effect))
         elif wrong := [key for key, (_, allowed) in types.items() if not _has_type(data, key, allowed)]:

@@ -1,0 +1,38 @@
+"""The file that Gemini CLI sends in place of its own prompt, when an environment file sets GEMINI_SYSTEM_MD."""
+
+import posixpath
+import re
+
+from promptlint.agents.shared.loader import Loader
+from promptlint.agents.shared.settings import Settings, get_last
+from promptlint.tree import join
+
+DEFAULT_PATH = ".gemini/system.md"
+_SKILLS_PLACEHOLDER = "${AgentSkills}"
+_VARIABLE = r"""(?m)^[\ufeff \t]*(?:export[ \t]+)?GEMINI_SYSTEM_MD[ \t]*[=:][ \t]*(?:(["'`])(.*?)\1|([^#\r\n]*))"""
+
+
+def load(loader: Loader, settings: list[Settings]) -> bool:
+    """Returns whether the prompt lists skills, as Gemini's own does."""
+    environment = _find_environment_file(loader, settings)
+    values = re.findall(_VARIABLE, loader.tree.excerpt(environment)[0]) if environment else []
+    value = "".join(values[-1][1:]).strip() if values else ""
+    if value.lower() in ("", "0", "false"):
+        return True
+    name = DEFAULT_PATH if value.lower() in ("1", "true") else value
+    path = posixpath.normpath(join(loader.start, name))
+    loader.fixed_tokens = None
+    if name.startswith(("/", "~")) or not loader.is_file(path):
+        loader.uncounted.append(f"the system prompt that GEMINI_SYSTEM_MD names ({environment})")
+        return True
+    source = loader.read(path)
+    piece = source.piece("agent_prompt", source.text.removeprefix("\ufeff"), component="system_prompt", suffix="\n")
+    loader.pieces.append(piece)
+    return _SKILLS_PLACEHOLDER in source.text
+
+
+def _find_environment_file(loader: Loader, settings: list[Settings]) -> str:
+    """Only the nearest is read. Nothing but that one variable is taken from it."""
+    names = [".gemini/.env"] if get_last(settings, "advanced.ignoreLocalEnv", False) else [".gemini/.env", ".env"]
+    paths = (join(folder, name) for folder in reversed(loader.folders) for name in names)
+    return next(filter(loader.tree.is_file, paths), "")
