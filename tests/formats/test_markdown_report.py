@@ -36,7 +36,8 @@ def test_the_verdict_then_the_totals_then_the_cause_then_the_findings(repo):
     (context,) = repo.report("--base", "HEAD")["comparison"]["contexts"]
     change, report = f"+{context['change']:,}", markdown(repo, "--base", "HEAD")
     findings = "1 new error (`always-loaded-budget`), 1 new warning"
-    verdict = f"### ❌ promptlint: {change} tokens on every request of `claude` · {findings}\n"
+    over = f"`claude` is {context['after'] - 1000:,} over budget"
+    verdict = f"### ❌ promptlint: {change} tokens on every request of `claude`; {over} · {findings}\n"
     in_order = [
         verdict,
         f"| `claude` | {context['before']:,} | {context['after']:,} | **{change}**",
@@ -76,7 +77,7 @@ def test_an_empty_repository(repo):
 def test_it_says_when_nothing_changed(repo):
     repo.commit({"CLAUDE.md": RULES + RELEASE, "promptlint.toml": "budget = 100"})
     report = markdown(repo.write({"README.md": "Hello."}), "--base", "HEAD")
-    assert report.startswith("### ✅ promptlint: no change in tokens per request · no new findings\n")
+    assert re.match(r"### ✅ promptlint: no change in tokens per request; `claude` is \S+ over budget · no new", report)
     assert report.endswith(f"\n{UNCHANGED}\n")
     report = markdown(repo.write({"promptlint.toml": "budget = 200"}), "--base", "HEAD")
     assert report.startswith("### ⚠️")
@@ -139,5 +140,5 @@ def test_an_agent_that_sends_a_file_twice_is_named_once(repo):
     options = ("--base", "HEAD", "--agent", "claude", "--agent", "copilot")
     _, copilot = repo.report(*options)["comparison"]["contexts"]
     assert len(copilot["pieces"]) > 1
-    (names,) = set(re.findall(r"\| in `(.*?)` \|", markdown(repo, *options)))
-    assert sorted(names.split(", ")) == ["claude", "copilot"]
+    (names,) = set(re.findall(r"\| in (`.*?) \|", markdown(repo, *options)))
+    assert sorted(re.findall("claude|copilot", names)) == ["claude", "copilot"]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from promptlint.formats.changes import join_names, list_deferred_causes, list_new_uncounted, name_gaps, signed
+from promptlint.formats.changes import list_deferred_causes, list_new_uncounted, name_gaps, signed
 from promptlint.formats.markdown_escape import code
 from promptlint.formats.plain import plural
 from promptlint.formats.text import format_total
@@ -58,7 +58,8 @@ def _describe_doubts(comparison: Comparison) -> Iterator[str]:
     if worst and worst.lost:
         yield f"{plural(worst.lost, 'token')} left {code(worst.name)} by mistake, which is no saving"
     if uncounted := list_new_uncounted(comparison):
-        yield f"{code(join_names(uncounted, 1))} not counted"
+        more = f" and {len(uncounted) - 1:,} more" if len(uncounted) > 1 else ""
+        yield f"not counted: {code(uncounted[0])}{more}"
     if comparison.gaps:
         yield f"{code(name_gaps(comparison))} not compared"
 
