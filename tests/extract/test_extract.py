@@ -8,7 +8,7 @@ import skills_ref
 from extracting import BODY, SKILL, extract, instructions, snapshot
 from helpers import prose
 
-POINTER = "When a task involves release process, read and follow `{}`.\n\n"
+POINTER = "When preparing or publishing a release, read and follow `{}`.\n\n"
 
 
 def listed(repo, agent, cwd=""):
@@ -61,7 +61,7 @@ def test_the_user_names_and_describes_any_section(repo):
     repo.write({"CLAUDE.md": instructions(heading="Billing")})
     extract(repo, "--section", "CLAUDE.md#Billing", "--name", "123", "--description", description)
     assert skills_ref.read_properties(repo.path / ".claude/skills/123").description == description
-    assert "When touching money" in repo.read("CLAUDE.md")
+    assert 'When touching "money", read' in repo.read("CLAUDE.md")
     assert repo.findings() == []
 
 
@@ -138,7 +138,7 @@ def test_two_copies_of_a_section_share_one_skill(repo):
         ("发布流程", "release-process"),
         ("データベースのマイグレーション", "database-migration"),
         ("Структура проекта", "structure-project"),
-        ("Πληρωμές", "stripe-refund-order"),
+        ("Πληρωμές", "pliromes-reference"),
     ],
 )
 def test_names_are_descriptive_and_valid(repo, heading, name):
@@ -151,7 +151,7 @@ def test_names_are_descriptive_and_valid(repo, heading, name):
 
 @pytest.mark.parametrize(
     ("heading", "name"),
-    [("Очередь задач", "ochered-zadach"), ("Πληρωμές", "pliromes-reference"), ("คิวงาน", "celery-worker")],
+    [("Очередь задач", "ochered-zadach"), ("Πληρωμές", "pliromes-reference"), ("คิวงาน", "khiwngan-reference")],
 )
 def test_a_heading_that_the_glossary_lacks_still_names_its_skill(repo, heading, name):
     repo.write({"CLAUDE.md": instructions("```sh\ncelery worker\n```\n\n", heading)})

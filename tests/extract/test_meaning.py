@@ -47,7 +47,6 @@ def refusal(repo, address):
         "<details>\n<summary>Freeze</summary>\n\nWait.\n\nNEVER merge.\n\n</details>",
         "A tag can be forced.\n\nNEVER do that.",
         "1. Open the list.\n2. Pick a number.\n3. Stamp it. **Do not** reuse one.«\n4. Close the list.»",
-        "«1. Open the list.\n»2. NEVER reuse a number.",
         "«| term | meaning |\n|---|---|\n| Packer | **Shown on the label, never paid extra.** |»",
         "NEVER merge.[^a]\n\n«Wait.\n\n»[^a]: Only in\na freeze.\n\n    See [it][b].\n\n[b]: https://x.test\n  'Title'",
     ],

@@ -140,7 +140,9 @@ def test_an_import_in_a_section_still_loads(repo):
 def test_a_whole_import_becomes_a_pointer(repo, importer, expected):
     document = f"# Architecture\n\nNEVER edit [it](a.png).\n\n{BODY}"
     extract(repo.write({"CLAUDE.md": importer, "docs/arch.md": document}), "--section", "docs/arch.md")
-    pointer = "When you need details of architecture, read and follow `docs/arch.md`."
+    pointer = (
+        "When a change spans components or you need to know how they fit together, read and follow `docs/arch.md`."
+    )
     assert repo.read("CLAUDE.md") == expected.format(pointer=pointer)
     assert repo.read("docs/arch.md") == document
     assert sorted(snapshot(repo)) == ["CLAUDE.md", "docs", "docs/arch.md"]

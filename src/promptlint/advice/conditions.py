@@ -55,6 +55,8 @@ def copy_with_conditions(text: str, blocks: Sequence[Block]) -> str:
     parts, previous = [], None
     for start, end in ranges:
         passage, outermost = text[start:end].replace("\r\n", "\n").rstrip(), document.outermost_at(start)
+        if document.opens_with_later_step(start):
+            passage = _without_numbers(passage)
         continues = outermost is previous and re.match(r"[ \t]*[-*+][ \t]|.*\|", passage)
         parts.append(f"{passage}\n" if continues else f"\n{passage}\n")
         previous = document.outermost_at(end - 1)
@@ -85,6 +87,10 @@ class _Document:
 
     def outermost_at(self, offset: int) -> _Node:
         return _outermost(self._node_at(offset))
+
+    def opens_with_later_step(self, offset: int) -> bool:
+        node = self._node_at(offset)
+        return node.tag == "Item" and node.start == offset and bool(node.previous) and self._words(node)[:1].isdigit()
 
     def _node_at(self, offset: int) -> _Node:
         node = self.nodes[max(bisect_right(self.starts, offset) - 1, 0)]
@@ -164,6 +170,12 @@ class _Document:
             would_join = earlier.tag == node.tag == "List" and earlier.under is node.under
             if would_join and node.previous and earlier.previous in set(self._needs(earlier)):
                 yield node.previous
+
+
+def _without_numbers(items: str) -> str:
+    """Make bullets of steps whose numbers would point to steps that have left."""
+    indent = items[: len(items) - len(items.lstrip())]
+    return re.sub(rf"(?m)(?<=^{indent})\d+[.)](?=\s)", "-", items)
 
 
 def _parse(text: str) -> list[_Node]:

@@ -1,13 +1,35 @@
-"""The line that stays where text has moved out."""
+"""The line that stays where text has moved out, in the language of its file."""
 
-import re
+from collections.abc import Sequence
+
+# What comes between the occasion and the paths, between two paths, and after the last.
+_WORDING = {
+    "en": (", read and follow ", " and ", "."),
+    "zh": ("，请阅读并遵循 ", " 和 ", "。"),
+    "zh-Hant": ("，請閱讀並遵循 ", " 和 ", "。"),
+    "ja": ("、", " と ", " を読んで従うこと。"),
+    "ko": (" ", ", ", " 문서를 읽고 따르세요."),
+    "ru": (", прочитай и соблюдай ", " и ", "."),
+    "uk": (", прочитай і виконуй ", " і ", "."),
+    "es": (", lee y sigue ", " y ", "."),
+    "pt": (", leia e siga ", " e ", "."),
+    "fr": (", lis et applique ", " et ", "."),
+    "de": (": lies und befolge ", " und ", "."),
+    "it": (", leggi e segui ", " e ", "."),
+    "nl": (": lees en volg ", " en ", "."),
+    "pl": (", przeczytaj i stosuj ", " i ", "."),
+    "tr": (" ", " ve ", " dosyasını oku ve uygula."),
+    "vi": (", hãy đọc và làm theo ", " và ", "."),
+    "id": (", baca dan ikuti ", " dan ", "."),
+}
 
 
-def pointer(occasion: str, *paths: str) -> str:
-    """`occasion` completes "When ..."."""
-    return f"When {occasion}, read and follow {' and '.join(f'`{path}`' for path in paths)}."
+def write_pointer(occasion: str, paths: Sequence[str], language: str = "en") -> str:
+    """`occasion` is a clause such as "before changing a price"."""
+    before, between, after = _WORDING[language]
+    return occasion + before + between.join(f"`{path}`" for path in paths) + after
 
 
 def opens_with_pointer(text: str) -> bool:
     first = text.lstrip().partition("\n")[0].rstrip()
-    return first.startswith("When ") and bool(re.search(r", read and follow `[^`]+`(?:\.$| and `)", first))
+    return any(first.endswith(f"`{after}") and f"{before}`" in first for before, _, after in _WORDING.values())

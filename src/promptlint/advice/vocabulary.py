@@ -8,7 +8,7 @@ from typing import Literal
 
 WordKind = Literal[
     "binding", "stress", "everyday", "rules", "recipe", "task", "reference", "examples", "subject",
-    "forbids", "demands", "shouts", "constant", "universal", "occasion",
+    "forbids", "demands", "obliges", "shouts", "constant", "universal", "occasion",
 ]  # fmt: skip
 
 HEADING_KINDS: tuple[WordKind, ...] = (
@@ -70,11 +70,9 @@ def split_words(text: str) -> list[str]:
     return words
 
 
-def is_shouted(text: str) -> bool:
-    """Whether it holds an emphatic prohibition: one in capitals or in bold, or a strong word of an uncased script."""
-    capitals = " ".join(word if word == word.upper() else "x" for word in re.findall(_WORD, text))
-    bold = (Words(match[1]) for match in re.finditer(r"\*\*([^*\n]{1,200})\*\*", text))
-    return Words(capitals).has("shouts") or any(words.has("shouts") and words.has("forbids") for words in bold)
+def keep_capitals(text: str) -> Words:
+    """Its words that are in capitals, or in a script that has none."""
+    return Words(" ".join(word if word == word.upper() else "x" for word in re.findall(_WORD, text)))
 
 
 def _spaced(text: str) -> str:

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from promptlint.advice.conditions import copy_with_conditions
 from promptlint.advice.constructs import without_code
 from promptlint.advice.files import is_divisible, is_prose
-from promptlint.advice.pointer import pointer
 from promptlint.advice.prohibitions import staying
 from promptlint.extract.cut import apart_from, ended, newline_of, without_frontmatter
+from promptlint.extract.label import Label
 from promptlint.extract.links import missing_definitions, relinker, rewrite
 from promptlint.extract.workspace import CannotMove, Workspace
 from promptlint.text.generated import find_generated_blocks, overlapping
@@ -56,7 +56,7 @@ def _outside_code(text: str, found: Iterable[Mention]) -> list[Mention]:
     return [mention for mention in found if prose[mention.start] != " "]
 
 
-def unimported(workspace: Workspace, paths: list[str], importers: Iterable[str], occasion: str) -> Workspace:
+def unimported(workspace: Workspace, paths: list[str], importers: Iterable[str], label: Label) -> Workspace:
     """With a pointer to `paths` where the first of them was imported. It imports the others."""
     tree = workspace.tree
     for importer in importers:
@@ -68,7 +68,7 @@ def unimported(workspace: Workspace, paths: list[str], importers: Iterable[str],
             check_no_secret(tree, importer, text[mention.start : mention.end])
         _check_editable(workspace, importer, found)
         kept = "".join(_prohibitions(workspace, path, importer) for path in paths)
-        workspace = workspace.editing(importer, text, _with_pointer(text, found, pointer(occasion, *paths), kept))
+        workspace = workspace.editing(importer, text, _with_pointer(text, found, label.pointer(*paths), kept))
     return workspace
 
 

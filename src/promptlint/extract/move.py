@@ -7,11 +7,11 @@ from typing import NamedTuple
 from promptlint.advice.document import KINDS, Reading
 from promptlint.advice.editable import edit_refusal, name_refusal
 from promptlint.advice.files import is_divisible, is_prose
-from promptlint.advice.pointer import opens_with_pointer, pointer
+from promptlint.advice.pointer import opens_with_pointer
 from promptlint.extract import section
 from promptlint.extract.cut import Cut, cut_lines
 from promptlint.extract.imports import check_no_secret, mentions, unimported
-from promptlint.extract.label import Label, label_of, overruled
+from promptlint.extract.label import Label, Passage, label_sections, overruled
 from promptlint.extract.placing import Load, SectionToMove, place
 from promptlint.extract.targets import Target
 from promptlint.extract.workspace import AlreadyMoved, CannotMove, Workspace
@@ -72,7 +72,7 @@ class Mover:
         text = workspace.tree.text(target.path) if is_prose(target.path) else ""
         label = self._label(target, text)
         importers = dict.fromkeys(piece.path for piece in pieces if piece.path not in (target.path, *nested))
-        moved = unimported(workspace, [target.path, *nested], importers, label.occasion)
+        moved = unimported(workspace, [target.path, *nested], importers, label)
         before, after = self.load(workspace), self.load(moved)
         if any(piece.path == target.path for context in after for piece in context.always):
             raise CannotMove("it is imported in a way that extract cannot replace")
@@ -92,7 +92,7 @@ class Mover:
         cargo = SectionToMove(target.path, cut, max(costs.values()), self._label(target, cut.body), project, readers)
         placed = place(workspace, cargo, self.load)
         kept = section.what_stays(workspace.tree, target.path, cut)
-        left = section.remainder(cut, pointer(cargo.label.occasion, placed.entry), kept)
+        left = section.remainder(cut, cargo.label.pointer(placed.entry), kept)
         self._check_imports(workspace, target.path, cut, left)
         stub = cut.heading + left
         self._check_saving(max(cost - agent.count(stub) - placed.growth[agent.name] for agent, cost in costs.items()))
@@ -116,7 +116,8 @@ class Mover:
         return cut
 
     def _label(self, target: Target, body: str) -> Label:
-        return overruled(label_of(target.heading, target.above, body), self.wish.name, self.wish.description)
+        label = label_sections([Passage(target.heading, target.above, body)], self.scope.tree.text(target.path))
+        return overruled(label, self.wish.name, self.wish.description)
 
     def _readings(self, path: str) -> list[Reading]:
         return [reading for reading in self.readings if reading.piece.path == path]

@@ -1,16 +1,21 @@
 """Names a skill after the section that it is made of."""
 
-import os
 import re
-import unicodedata
 from collections.abc import Iterator
 from itertools import count
 
+from anyascii import anyascii
+
 from promptlint.errors import PromptlintError
+from promptlint.extract.headings import find_core
 from promptlint.extract.label import Label
+from promptlint.extract.languages import read_data
 
 MAX_NAME = 64  # the Agent Skills specification's limit
 NAME_WORDS = 5
+_LATIN_WORD = r"[0-9a-z\u00c0-\u024f\u1e00-\u1eff]+"
+_SPELLED_SCRIPTS = r"[\u0370-\u058f\u10a0-\u10ff]"  # Greek, Cyrillic, Armenian and Georgian
+_UNSPELLED_SCRIPTS = r"[\u2e80-\ud7ff]{5}"  # a phrase in Chinese, Japanese or Korean
 _FILLER = r"a|all|an|and|are|at|by|for|from|how|in|is|of|or|our|the|this|to|vs|when|with|you|your"
 
 
@@ -19,17 +24,15 @@ def names(label: Label) -> Iterator[str]:
     if label.own_name:
         yield label.own_name
         return
-    words = _english(label.subject) or [word for term in label.terms for word in _english(term)][:3]
-    words = words or _romanised(label.subject)
-    words = words or _english(" ".join(label.keywords))[:3] or _english(label.context) or ["project"]
+    words, above = _choose_words(label), _translate(find_core(label.context) or label.context)[:2]
     kind = "guide" if label.is_task else "reference"
     if len(set(words)) == 1:
-        words = [*_english(label.context)[:2], words[0]]
+        words = [*above, words[0]]
     if len(set(words)) == 1:
         words = ["project", kind] if words[0] == kind else [words[0], kind]
-    yield _joined(words)
-    yield _joined([*_english(label.context)[:2], *words] if _english(label.context) else ["project", *words])
-    yield from (f"{_joined(words)}-{number}" for number in count(2))
+    yield _join(words)
+    yield _join([*(above or ["project"]), *words])
+    yield from (f"{_join(words)}-{number}" for number in count(2))
 
 
 def check_name(name: str) -> None:
@@ -37,33 +40,36 @@ def check_name(name: str) -> None:
         raise PromptlintError(f"--name takes up to {MAX_NAME} lower-case letters, digits and inner hyphens: {name!r}")
 
 
-def _english(text: str) -> list[str]:
+def _choose_words(label: Label) -> list[str]:
+    """From its subject if that can be put in English or spelled out, and else from its text."""
+    from_text = _split(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", " ".join(label.keywords)))[:3]
+    words = _translate(label.subject)
+    if len(words) == 1 and re.search(_UNSPELLED_SCRIPTS, label.subject):  # the glossary knew only a part of it
+        return [*from_text, *words]
+    return words or _spell(label.subject) or from_text or _split(anyascii(label.subject)) or ["project"]
+
+
+def _translate(text: str) -> list[str]:
     """The words of a heading in ASCII: Latin ones without their accents, and others that the glossary knows."""
-    folded = text.casefold()
+    folded = text.casefold().replace("c#", "csharp").replace("c++", "cpp")
     found = []
     if not folded.isascii():
-        for word, entries in _data("glossary").items():
+        for word, entries in read_data("glossary").items():
             found += [(folded.index(entry), word) for entry in entries.split(", ") if entry in folded][:1]
-    for match in re.finditer(r"[0-9a-z\u00c0-\u024f\u1e00-\u1eff]+", folded.replace("c#", "csharp")):
-        letters = match[0].translate(str.maketrans("đıłø", "dilo"))
-        found.append((match.start(), unicodedata.normalize("NFKD", letters).encode("ascii", "ignore").decode()))
-    return [word for _, word in sorted(found) if len(word) > 1 and not re.fullmatch(_FILLER, word)]
+    found += [(match.start(), anyascii(match[0])) for match in re.finditer(_LATIN_WORD, folded)]
+    return _split(" ".join(word for _, word in sorted(found)))
 
 
-def _romanised(text: str) -> list[str]:
-    """The words of a heading in an alphabet that has a usual spelling in Latin letters."""
-    spellings = dict(pair.split("=") for pairs in _data("alphabets").values() for pair in pairs.split())
-    bare = (letter for letter in unicodedata.normalize("NFD", text.casefold()) if not unicodedata.combining(letter))
-    return _english("".join(spellings.get(letter, letter) for letter in bare))
+def _spell(text: str) -> list[str]:
+    """The words of a heading in Latin letters, for the scripts in which that can still be read."""
+    return _split(anyascii(text)) if re.search(_SPELLED_SCRIPTS, text) else []
 
 
-def _data(name: str) -> dict[str, str]:
-    import tomli
-
-    with open(os.path.join(os.path.dirname(__file__), "data", f"{name}.toml"), "rb") as file:
-        return tomli.load(file)
+def _split(text: str) -> list[str]:
+    words = re.findall(r"[a-z0-9]+", text.lower().replace("'", ""))
+    return [word for word in words if len(word) > 1 and not re.fullmatch(_FILLER, word)]
 
 
-def _joined(words: list[str]) -> str:
+def _join(words: list[str]) -> str:
     name = "-".join(list(dict.fromkeys(words))[:NAME_WORDS])[: MAX_NAME - 8]  # leaves room for a number
     return re.sub(r"-(?:on|not|)$", "", name)

@@ -1,0 +1,157 @@
+"""Descriptions and pointers name the occasion for a text, in the language of its file."""
+
+import random
+import re
+
+import pytest
+
+from extracting import BODY, extract
+from promptlint.advice.pointer import opens_with_pointer
+from promptlint.extract.label import MAX_DESCRIPTION, Passage, label_sections, overruled
+from promptlint.extract.languages import load_languages
+from promptlint.extract.naming import check_name, names
+
+SKILL = "skills/a/SKILL.md"
+
+
+def label(heading, body, above=""):
+    return label_sections([Passage(heading, above, body)], f"# Shop\n\nUse tabs.\n\n## {heading}\n\n{body}")
+
+
+@pytest.mark.parametrize(
+    ("trigger", "occasion"),
+    [
+        ("Read this before creating, renaming or removing a flag.", "before creating, renaming or removing a flag"),
+        ("> **Use this guide when** a ferry is late. It is long.", "when a ferry is late"),
+        ("These rules apply only to `ferry/routes.py`.", "when working on `ferry/routes.py`"),
+        ("Skip this unless you change a [fare](docs/fares.md).", "when you change a fare"),
+        ("Follow these steps to add a port.", "when you need to add a port"),
+        ("Read this before editing @ferry/flags.md.", "before editing ferry/flags.md"),
+    ],
+)
+def test_the_authors_trigger_is_kept(trigger, occasion):
+    found = label("Ferry Rules", f"{trigger}\n")
+    assert found.description.startswith(f"Use {occasion.replace('`', '')}.")
+    assert found.pointer(SKILL) == f"{occasion[0].upper()}{occasion[1:]}, read and follow `{SKILL}`."
+
+
+@pytest.mark.parametrize(
+    ("heading", "body", "description"),
+    [
+        ("🚀 3. Adding a Port (the easy way)", "", "Use when adding a port."),
+        ("How to add a port", "", "Use when adding a port."),
+        ("Release Process", "", "Use when preparing or publishing a release."),
+        ("Sandbox Setup", "", "Use when setting up sandbox."),
+        ("Common Tasks", "### Add a port\n\nA.\n\n### Renaming a ship\n", "Use when adding a port or renaming a ship."),
+        ("Flag Rules", "All flags are typed.", "Use when working on flags."),
+        ("Fare Engine", "See `x/fares/a.py`, `x/fares/b.py`.", "Use when working on the fare engine or x/fares/."),
+        ("Fares", "### Day Pass\n### Overview\n### VAT\n", "Use when working on fares. Covers day pass, VAT."),
+        ("Docks", "```sh\ndockctl sync -a\ndockctl sync -b\n```", "Use when working on docks or running dockctl sync."),
+        ("Docks", "Call `lockDock`. Keys are in `config/prod/.env`.", "Use when working on docks. Covers lockDock."),
+        ("Stripe Webhooks", "They come from Stripe.", "Use when working on Stripe webhooks."),
+        ("Contributing", "When adding a port, ask.", "Use when preparing a contribution."),
+        ("Ports", "When adding a port, ask.", "Use when adding a port."),
+    ],
+)  # fmt: skip
+def test_a_description_names_occasions_files_and_terms(heading, body, description):
+    assert label(heading, body).description == description
+
+
+def test_a_heading_that_says_little_takes_the_one_above():
+    assert label("Models", "", above="Backend (Ruby)").description == "Use when working on backend models."
+
+
+def test_sections_that_move_together_are_all_named():
+    passages = [Passage(heading, "Billing", "Text.\n") for heading in ("Refunds", "Invoices")]
+    assert label_sections(passages, "").description == "Use when working on billing. Covers refunds, invoices."
+
+
+@pytest.mark.parametrize(
+    ("stated", "description"),
+    [
+        ("Use when a ferry is late.", "Use when a ferry is late."),
+        ("How delays are paid", "How delays are paid. Use when working on delays."),
+    ],
+)
+def test_the_description_of_a_whole_rule_is_kept(stated, description):
+    text = f"---\ndescription: {stated}\n---\n# Delays\n\nText.\n"
+    assert label_sections([Passage("Delays", "delays", text)], text).description == description
+
+
+def test_a_pointer_names_the_topics_where_no_description_does():
+    found = label("Fares", "### Children\n\nA.\n\n### VAT\n")
+    assert found.pointer("docs/a.md") == "When working on fares (children, VAT), read and follow `docs/a.md`."
+    assert "VAT" not in found.pointer(SKILL)
+
+
+def test_the_pointer_follows_the_users_description():
+    found = overruled(label("Fares", ""), None, "Prices. Use before changing a fare. Long.")
+    assert found.pointer(SKILL).startswith("Before changing a fare, read")
+
+
+@pytest.mark.parametrize(
+    ("heading", "body", "pointer"),
+    [
+        ("運賃の計算", "運賃はすべて円で計算する。", "「運賃の計算」に関わる作業のときに、`a` を読んで従うこと。"),
+        ("運賃", "運賃を変更する前に読む。", "運賃を変更する前に、`a` を読んで従うこと。"),
+        ("票价", "这个服务为每个订单计算票价。", "涉及「票价」时，请阅读并遵循 `a`。"),
+        ("요금", "요금을 계산하는 규칙이다.", "요금 관련 작업을 할 때 `a` 문서를 읽고 따르세요."),
+        ("Тарифы", "Прочитай это перед сменой тарифа. Цены и скидки.", "Перед сменой тарифа, прочитай и соблюдай `a`."),
+        ("Tarifas", "El precio y los descuentos del viaje.", "Al trabajar en «Tarifas», lee y sigue `a`."),
+        ("Tarife", "Der Preis ist nicht fest.", "Wenn es um „Tarife“ geht: lies und befolge `a`."),
+    ],
+)
+def test_a_pointer_is_in_the_language_of_its_file(heading, body, pointer):
+    assert label(heading, body).pointer("a") == pointer
+
+
+@pytest.mark.parametrize("language", load_languages().values(), ids=load_languages())
+def test_a_pointer_is_recognised_in_each_language(language):
+    assert opens_with_pointer(label("Fares", "")._replace(language=language).pointer("a.md", "b.md"))
+    assert not opens_with_pointer("For more, see `a.md`.")
+
+
+def test_a_moved_section_in_another_language_does_not_move_again(repo):
+    repo.write({"CLAUDE.md": "# 店\n\n## リリース手順\n\n" + "結果は台帳に番号を添えて記録する。\n" * 80})
+    extract(repo, "--section", "CLAUDE.md#リリース手順", "--to", "skill")
+    assert repo.read("CLAUDE.md").rstrip().endswith("/release-process/SKILL.md` を読んで従うこと。")
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_any_text_gets_a_valid_name_and_one_line_that_imports_nothing(seed):
+    rng = random.Random(seed)
+    words = [
+        *[
+            "#",
+            "##",
+            "@a.md",
+            "`a/b/c.py`",
+            "**",
+            "---",
+            "(",
+            ")",
+            ":",
+            "—",
+            "🚀",
+            "设计",
+            "é",
+            "When",
+            "Adding",
+            "a",
+            "rules",
+            "<b>",
+            "\\1",
+            "{}",
+            "1.",
+        ],
+        "\n",
+        "\r\n",
+    ]
+    words += ["Read this before", "\n\n### ", "Overview", "how to", BODY[:40]]
+    for _ in range(100):
+        heading, above = (" ".join(" ".join(rng.choices(words, k=rng.randrange(4))).split()) for _ in range(2))
+        found = label(heading, " ".join(rng.choices(words, k=rng.randrange(40))), above)
+        check_name(next(names(found)))
+        assert 0 < len(found.description) <= MAX_DESCRIPTION
+        assert opens_with_pointer(found.pointer("a.md"))
+        assert not re.search(r"[\r\n<]|(?<![\w`])@", found.pointer("a.md"))
