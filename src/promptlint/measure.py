@@ -6,9 +6,11 @@ from itertools import pairwise
 
 from promptlint import progress
 from promptlint.advice.classify import Verdict, advise
+from promptlint.advice.files import IS_UNMOVABLE
 from promptlint.advice.reasons import Reason
 from promptlint.config import DEFAULT_BUDGET
 from promptlint.model import Context, Piece, Section
+from promptlint.model.pieces import UNMOVABLE_KINDS
 from promptlint.scan import Scope
 from promptlint.text.generated import end_before_generated, find_generated_blocks
 from promptlint.text.outline import Span, outline
@@ -37,6 +39,8 @@ class TokenizerMeter:
         if piece.secret:  # its comment lines would read as headings, and reach reports
             return (_secret_section(piece),)
         sections = self._measure_spans(piece, outline(piece.body, tags=piece.kind == "system_prompt"))
+        if piece.kind in UNMOVABLE_KINDS:
+            return tuple(section._replace(advice="keep", reason=IS_UNMOVABLE, probability=0) for section in sections)
         if piece.kind in ("instructions", "import", "rule") and not piece.partial:
             return _mark_generated_sections(sections, piece.file_text)
         return tuple(sections)

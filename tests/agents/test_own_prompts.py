@@ -12,7 +12,7 @@ DEV = {
     ".claude/agents/dev.md": "---\nname: dev\ndescription: Writes code.\nmemory: project\n---\nYou write code.\n",
 }
 HOOK = {"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "cat CLAUDE.md"}]}]}}
-LONG = f"# Guide\n\nBe brief.\n\n## Releasing\n\nWhen you cut a release, follow these steps.\n\n{prose(1200)}\n"
+LONG = f"# Guide\n\nBe brief.\n\n## Releasing\n\nWhen you cut a release, follow these steps.\n\n{prose(2500)}\n"
 
 
 def opencode(prompt):
@@ -30,9 +30,15 @@ ROUTES = {
 
 
 @pytest.mark.parametrize("path", ROUTES)
-def test_the_file_counts(repo, path):
+def test_the_file_counts_and_is_never_rewritten(repo, path):
     repo.commit(ROUTES[path] | {path: LONG})
     assert max(context["total_tokens"] for context in repo.report()["contexts"]) > 1200
+    (finding,) = repo.findings("oversized-section")
+    assert finding["path"] == path
+    assert "promptlint extract" not in finding["help"]
+    repo.run("extract")
+    repo.run("check", "--fix")
+    assert repo.git("status", "--porcelain").strip() == ""
 
 
 def test_memory_past_its_limit_is_reported(repo):

@@ -10,6 +10,7 @@ from promptlint.advice.files import is_main, is_prose
 from promptlint.advice.reasons import Reason
 from promptlint.advice.triggers import find_trigger
 from promptlint.model import Context, Piece, Section
+from promptlint.model.pieces import UNMOVABLE_KINDS
 from promptlint.scan import Scan
 from promptlint.text.frontmatter import read_frontmatter
 from promptlint.text.generated import end_before_generated, find_generated_blocks, overlapping
@@ -44,8 +45,8 @@ def always_loaded(scan: Scan) -> Iterator[tuple[Reading, ...]]:
     """The readings of each text, the dearest first."""
     groups: dict[tuple[str, int], dict[str, Reading]] = {}
     for context in scan.contexts:
-        for piece in context.always:
-            if piece.kind in KINDS and not piece.secret:
+        for piece in sorted(context.always, key=lambda piece: piece.kind in UNMOVABLE_KINDS):  # a hook may cut its copy
+            if piece.kind in (*KINDS, *UNMOVABLE_KINDS) and not piece.secret:
                 key = (piece.path, piece.line if context.kind == "app" else 0)
                 groups.setdefault(key, {}).setdefault(context.name, Reading(context, piece))
     for group in groups.values():
@@ -60,6 +61,11 @@ class Document:
         self.sections = self.piece.sections
         self.title, self.children = title_of(self.sections), children_of(self.sections)
         self.is_prompt = readings[0].context.kind == "app"
+        self.is_unmovable = any(
+            piece.kind in UNMOVABLE_KINDS and piece.path == self.piece.path
+            for reading in readings
+            for piece in reading.context.pieces
+        )
         self.source = "" if self.is_prompt else tree.text(self.piece.path)
         self.generated = find_generated_blocks(self.source)
         self._pointers = [section.start for section in self.sections if section.reason is Reason.HAS_MOVED]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from promptlint.advice.classify import Verdict
 from promptlint.advice.document import Document, Reading, always_loaded
-from promptlint.advice.files import is_divisible, is_main
+from promptlint.advice.files import IS_UNMOVABLE, is_divisible, is_main
 from promptlint.advice.reasons import Reason
 from promptlint.model import Context, Piece, Section
 from promptlint.scan import Scan
@@ -162,6 +162,8 @@ class _Chooser:
 
     def _if_over(self, section: Section, *, is_whole: bool = False, is_complete: bool = True) -> list[Oversized]:
         document = self.document
+        if document.is_unmovable:
+            section = section._replace(advice="keep", reason=IS_UNMOVABLE, probability=0)
         # An app's prompt is written for its one task, so there what is unclear most likely has to stay.
         stays = section.advice != "move" if document.is_prompt else section.advice == "keep"
         if section.tokens <= (2 * self.limit if stays else self.limit):

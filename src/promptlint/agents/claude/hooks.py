@@ -20,7 +20,7 @@ from promptlint.model.issues import CutText, IssueKind
 
 MAX_OUTPUT, PREVIEW = 10_000, 2000  # characters
 _EVENTS = {"SessionStart": "SessionStart:startup", "UserPromptSubmit": "UserPromptSubmit"}
-_SAVED_PATH_TOKENS = 100  # of the file that holds the whole output, whose name is random
+_SAVED_PATH_TOKENS = 85  # roughly, since the file that holds the whole output has a random name
 _PREVIEW_OPENING = "<persisted-output>\nOutput too large. Full output saved to:\n\nPreview (first 2KB):\n"
 
 
