@@ -25,6 +25,7 @@ class Files:
         self.unread: dict[str, str] = {}  # by path, why the current job could not read a file
         self._cache = cache
         self.parsed: dict[str, Any] = {}  # by path, for the length of one run
+        self._contents: dict[str, bytes] = {}
         self._asked: dict[tuple[str, str], Any] = {}
         self._read: set[str] = set()
         self._manifests: set[str] = set()
@@ -56,9 +57,11 @@ class Files:
 
     def read(self, path: str) -> bytes:
         self.use(path)
-        if not (content := self.tree.read(path)):
-            self.tree.require_text(path)
-        return normalised(content)
+        if path not in self._contents:
+            if not (content := self.tree.read(path)):
+                self.tree.require_text(path)
+            self._contents[path] = normalised(content)
+        return self._contents[path]
 
     def text(self, path: str) -> str:
         return self.read(path).decode(errors="replace")
@@ -98,6 +101,11 @@ class Files:
         self._asked["ending", suffix] = found = sorted(path for path in named if f"/{path}".endswith(f"/{suffix}"))
         return found
 
+    def within(self, folder: str) -> list[str]:
+        """The listed files of a folder, without those of its subfolders."""
+        self._asked["within", folder] = found = sorted(self._by_folder.get(folder, ()))
+        return found
+
     def stamp(self, path: str) -> str:
         return self.tree.stamp(path)
 
@@ -111,6 +119,13 @@ class Files:
         for path in self.tree.files:
             by_name.setdefault(path[path.rfind("/") + 1 :], []).append(path)
         return by_name
+
+    @cached_property
+    def _by_folder(self) -> dict[str, list[str]]:
+        by_folder: dict[str, list[str]] = {}
+        for path in self.tree.files:
+            by_folder.setdefault(path.rpartition("/")[0], []).append(path)
+        return by_folder
 
 
 def whole_file(files: Files, path: str) -> Text:

@@ -9,6 +9,7 @@ from promptlint.apps import suffixes, words
 from promptlint.apps.files import Files, lower_case_start, require_utf8
 from promptlint.apps.found import Claim, Group, Part, as_rows, from_rows
 from promptlint.apps.languages import SOURCE_SUFFIXES, language_of
+from promptlint.apps.languages.go import Go
 from promptlint.apps.limits import Skip
 from promptlint.apps.screen import paths
 from promptlint.apps.screen.generated import is_generated
@@ -93,9 +94,11 @@ class Reader:
         if path.endswith(SOURCE_SUFFIXES + suffixes.DATA_SUFFIXES):
             require_utf8(self.files.read(path))
         if language := language_of(path):
+            from promptlint.apps.recognize.go import GoFile
             from promptlint.apps.recognize.source_files import SourceFile
 
-            yield from SourceFile(self.files, path, language).groups(claim)
+            reader = GoFile if isinstance(language, Go) else SourceFile
+            yield from reader(self.files, path, language).groups(claim)
             return
         if path.endswith(suffixes.DATA_SUFFIXES):
             from promptlint.apps.recognize import data_files

@@ -1,5 +1,6 @@
 """Notices an LLM app or an MCP server in a language that we do not read, by what its manifest depends on."""
 
+import posixpath
 import re
 from collections.abc import Iterable
 from contextlib import suppress
@@ -7,6 +8,7 @@ from typing import NamedTuple
 
 from promptlint.errors import PromptlintError
 from promptlint.scan import Scope
+from promptlint.tree import inside
 
 
 class Ecosystem(NamedTuple):
@@ -38,14 +40,19 @@ _MAX_MANIFEST_BYTES = 2**18
 
 
 def note_unread_languages(scope: Scope, paths: Iterable[str]) -> list[str]:
-    """At most one note, about the first such manifest. There is none once the config names a snapshot."""
-    if scope.config.snapshots:
-        return []
+    """At most one note, about the first such manifest whose folder has no snapshot in the config."""
     manifests = sorted((path for path in paths if path.endswith(_MANIFESTS)), key=lambda path: (path.count("/"), path))
     for path in manifests:
-        if not scope.config.exclude.matches(path) and (note := _note(scope, path)):
+        if not (scope.config.exclude.matches(path) or _has_snapshot(scope, path)) and (note := _note(scope, path)):
             return [note]
     return []
+
+
+def _has_snapshot(scope: Scope, manifest: str) -> bool:
+    """Whether a snapshot is named for a place in the manifest's folder, or for a folder above it."""
+    folder = posixpath.dirname(manifest)
+    places = ("" if name == "./" else name.partition(":")[0].rstrip("/") for name in scope.config.snapshots)
+    return any(inside(place, folder) or inside(folder, place) for place in places)
 
 
 def _note(scope: Scope, path: str) -> str | None:

@@ -12,6 +12,7 @@ from tree_sitter import Node
 
 from promptlint.apps import suffixes
 from promptlint.apps.evaluate import documents, operations
+from promptlint.apps.evaluate.fields import with_field
 from promptlint.apps.evaluate.values import (
     UNKNOWN,
     Class,
@@ -158,6 +159,8 @@ class Names:
                 if isinstance(mapping := largest_option(either(_summed(operands))), Record) and not mapping.callee:
                     self._steps.take(len(mapping.fields) // 8)
                     operands = [mapping._replace(fields={**mapping.fields, found.binding.key: lazy})]
+            elif found.binding.how == "field":
+                operands = [with_field(either(_summed(operands)), found.binding.fields, lazy)]
             elif found.otherwise:  # alternatives are never added
                 operands.append(UNKNOWN)
             else:

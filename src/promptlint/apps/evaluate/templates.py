@@ -1,4 +1,4 @@
-"""Fills in the placeholders of format strings, and of Jinja and Handlebars templates, as far as they are known."""
+"""Fills in the placeholders of format strings, and of Jinja, Handlebars and Go templates, where they are known."""
 
 import re
 from itertools import count
@@ -12,7 +12,12 @@ _PERCENT_FIELD = r"%%|%(?:\((\w{1,80})\))?[-\d.]{0,8}[sdrf]"
 _PRINTF_FIELD = r"%%|%[-+# \d.]{0,8}(?:\[(\d{1,3})\])?([a-zA-Z])"
 _VARIABLE = r"\{\{ ?(\w{1,80}) ?\}\}|\$\{?(\w{1,80})\}?"
 # An expression has no colon or quote at its start, which tells it from the doubled braces of JSON in a format string.
-_TAG = r"\{%[-+]?\s*+(\w+)[^%]{0,500}%\}|\{\{\{?[-~]?\s*+([#/]?[\w@$>!]+)(?!\"?:)[^{}]{0,500}\}\}\}?|\{#[^#]{0,500}#\}"
+_TAG = (
+    r"\{%[-+]?\s*+(\w+)[^%]{0,500}%\}|\{#[^#]{0,500}#\}"
+    r"|\{\{\{?[-~]?\s*+([#/]?[\w@$>!]+|\.|/\*)(?!\"?:)[^{}]{0,500}\}\}\}?"
+)
+_OPENS_CONDITION = ("if", "#if", "#unless")
+_OPENS_GO_BLOCK = ("range", "with", "define", "block")  # `end` closes these too
 
 
 def formatted(text: Text, call: Record, *, keeps_others: bool = False) -> Text:
@@ -81,14 +86,14 @@ def without_tags(text: Text) -> Text:
             continue
         stack[-1][-1].append(text.slice(done, match.start()))
         done, is_raw = match.end(), word == "raw"
-        if word in ("if", "#if", "#unless") and len(stack) < MAX_NESTING:
+        if (word in _OPENS_CONDITION or match[2] in _OPENS_GO_BLOCK) and len(stack) < MAX_NESTING:
             stack.append([[GAP]])
         elif word in ("else", "elif", "elsif") and stack[1:]:
             stack[-1].append([GAP])
-        elif word in ("endif", "/if", "/unless") and stack[1:]:
+        elif word in ("endif", "/if", "/unless", "end") and stack[1:]:
             _close(stack)
         else:
-            stack[-1][-1].append(EMPTY if word in ("", "raw", "endraw") or word[0] == "!" else GAP)
+            stack[-1][-1].append(EMPTY if word in ("", "raw", "endraw", "/*") or word[0] == "!" else GAP)
     stack[-1][-1].append(text.slice(done, text.size))
     while stack[1:]:
         _close(stack)

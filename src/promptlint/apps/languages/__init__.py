@@ -4,12 +4,14 @@ To add a language, write a module with a `Language` and list it here.
 """
 
 from promptlint.apps.languages.base import Language
+from promptlint.apps.languages.go import Go
 from promptlint.apps.languages.javascript import JavaScript
 from promptlint.apps.languages.python import Python
 
 LANGUAGES: tuple[Language, ...] = (
     Python(),
     JavaScript(),
+    Go(),
 )
 
 _BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes}

@@ -107,9 +107,10 @@ class Binding(NamedTuple):
 
     name: str
     value: Node | Imported | Member | None
-    how: Literal["=", "+=", "append", "entry"] = "="
+    how: Literal["=", "+=", "append", "entry", "field"] = "="
     annotation: Node | None = None
     key: str = ""  # of the entry that is set
+    fields: tuple[str, ...] = ()  # the names that lead to the field that is set; "" for one that is unknown
 
 
 Form: TypeAlias = (

@@ -151,7 +151,8 @@ class Source:
             if statement.type not in self._types.blocks:
                 yield from (Bound(found, statement, block, otherwise) for found in self.language.bindings(statement))
             elif depth < MAX_NESTING:
-                inner = otherwise or statement.type in self._types.else_blocks
+                is_else = statement.type in self._types.else_blocks
+                inner = otherwise or is_else or statement == block.child_by_field_name("alternative")
                 yield from self._bound(statement, depth + 1, otherwise=inner)
 
 

@@ -34,7 +34,7 @@ _FOR_PEOPLE = (
     "upgrade",
 )
 # A string of several lines or words, a CONSTANT, or a file.
-_MAKES_TEXT = rb"""["'`](?:""|''|[^"'`\s]*+\s|[^"'`]{40})|\b[A-Z_]{3,}\b|[rR]ead|go:embed|\.(?:md|txt|j2)\b"""
+_MAKES_TEXT = rb"""["'`](?:""|''|[^"'`\s]*+\s|[^"'`]{40})|\b[A-Z_]{3,}\b|[rR]ead|\.(?:md|txt|j2)\b"""
 
 
 class Constants:
@@ -89,7 +89,9 @@ class Constants:
         if isinstance(form, forms.FunctionForm) and not form.result:
             returns = self._source.bound(node).get("return", ())
             return any(re.search(_MAKES_TEXT, found.statement.text or b"") for found in returns)
-        if isinstance(form, forms.Name | forms.Binary | forms.Embedded) and words.names_system_prompt(name):
+        if isinstance(form, forms.Embedded):
+            return True
+        if isinstance(form, forms.Name | forms.Binary) and words.names_system_prompt(name):
             return True
         return re.search(_MAKES_TEXT, node.text or b"") is not None
 

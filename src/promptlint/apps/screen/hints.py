@@ -26,7 +26,9 @@ _STEMS = _spell("sys|instruction|prompt|tool|schema|parameters|function|you|agen
 
 _SYSTEM_PROMPT = _spell("system|sys", "|_|-", "prompt|instruction")
 _SYSTEM_MESSAGE = _spell("system", "|_|-", "message|msg|template")
-_ROLE = _spell('"system"|"developer"') + _spell("'system'|'developer'|role.system|rolesystem|developermessage")
+_ROLE = _spell('"system"|"developer"') + _spell(
+    "'system'|'developer'|role.system|rolesystem|typesystem,|developermessage"
+)
 _PERSONA = (
     _spell("you are |you're |you will be given|you will act|you will receive|act as |你是|あなたは|당신은")
     + _spell("your ", "role|job|task|goal", " is")
@@ -37,15 +39,18 @@ _TOOL_MAKER = (
     + _spell("function|add|new|beta|agent", "|_", "tool(")
     + _spell("register_function(")
 )
-_TOOL_OWNER = _spell("fastmcp(|mcpserver(|mcp.newserver(|bind_tools|bindtools")
+_TOOL_OWNER = _spell(
+    "fastmcp(|mcpserver(|mcp.newserver(|bind_tools|bindtools|import_server(|setrequesthandler(|list_tools(|toolset("
+    "|with_structured_output(|withstructuredoutput("
+)
 _TOOL = _spell("tool", "(|):|<|[|{| {| = {| extends|definition|param|spec|metadata|base|schema|mixin")
-_AGENT = _spell("agent", "(|<|[")
+_AGENT = _spell("agent", "(|<|[|):| {")
 _LLM = tuple(word.encode() for word in words.LLM_PATH_WORDS + words.LLM_CODE_WORDS)
 # Worth a look, but only in a file that is parsed anyway.
 _NEARBY = _spell(
     "system|developer|prompt(|instructions(|.instructions|super(|execute:|execute(|\"function\"|'function'|tool,|"
     "server(|setrequesthandler|toolset(|team(|handoff(|.mount(|structured_output(|structuredoutput(|"
-    ".partial(|.create(|.run(|.run_sync(|invoke(|stream("
+    ".partial(|.create(|.run(|.run_sync(|invoke(|stream(|.pipe(|add_provider(|add_transform(|list_tools|toolset"
 )
 
 _DATA_RULES: tuple[Rule, ...] = (
@@ -60,6 +65,16 @@ _DATA_RULES: tuple[Rule, ...] = (
     (_spell("parameters", '"|:| =|]|json|_json'), _spell("properties|object"), _spell("description|function")),
     (_spell("function", '"|:|\n'), _spell("description"), _spell("name")),
 )
+
+
+# What only one language needs, by its name.
+_OWN_RULES: dict[str, tuple[Rule, ...]] = {
+    "Go": (
+        (_spell("tool(|toolwith|toolfrom|functiondefinition|) description() string"), _LLM),
+        (_spell("//go:embed"), _spell("prompt|system|instruction")),
+    )
+}
+_OWN_PLACES = {"Go": _spell('prompt|instruction|description:|description":|description() |toolwith|toolfrom|tool[')}
 
 
 @cache
@@ -80,14 +95,20 @@ def _source_rules(assignment_marks: str) -> tuple[Rule, ...]:
         (is_set("tools|functions"), is_set("model|llm") + _AGENT),
         (_TOOL + is_set("schema|parameters") + _spell("functiondeclaration"), described),
         (_spell("tool):|(tool,"), _spell("def ", "apply|run|_run|execute|forward|__call__", "(")),
+        (_spell(".mount(|team("), _spell("mcp|agent")),
+        (_spell("invoke(|stream("), _spell("systemmessage|'system'|\"system\"|prompttemplate")),
         (_spell(".action("), _spell("@"), _spell("param_model|controller|registry|tools")),
     )
+
+
+def _rules(language: Language) -> tuple[Rule, ...]:
+    return _source_rules(language.assignment_marks) + _OWN_RULES.get(language.name, ())
 
 
 def has_keyword(path: str, lowered: bytes) -> bool:
     """Whether a file, given in lower case, may hold a prompt or a tool. Its path counts as part of its text."""
     language = language_of(path)
-    rules = _source_rules(language.assignment_marks) if language else _DATA_RULES
+    rules = _rules(language) if language else _DATA_RULES
     if language and "prompt" in path.lower():
         return b"sys" in lowered or _meets_any(rules, path, lowered)
     return _meets_any(rules, path, lowered)
@@ -95,7 +116,7 @@ def has_keyword(path: str, lowered: bytes) -> bool:
 
 def offsets(lowered: bytes, language: Language) -> list[int]:
     """Where source code may define or use a prompt or a tool."""
-    patterns = _place_patterns(language.assignment_marks)
+    patterns = _place_patterns(language.assignment_marks, _OWN_PLACES.get(language.name, ()))
     return sorted({match.start() for pattern in patterns for match in pattern.finditer(lowered)})
 
 
@@ -115,10 +136,11 @@ def _meets_any(rules: tuple[Rule, ...], path: str, lowered: bytes) -> bool:
 
 
 @cache
-def _place_patterns(assignment_marks: str) -> list[re.Pattern[bytes]]:
+def _place_patterns(assignment_marks: str, own: Keywords) -> list[re.Pattern[bytes]]:
     names = "prompt|instruction|instructions|tools|schema|parameters|backstory|preamble|model"
     keywords = _spell(names, assignment_marks) + _SYSTEM_PROMPT + _PERSONA + _TOOL_MAKER + _TOOL_OWNER + _TOOL
     keywords += _AGENT + _NEARBY + _spell("functiondeclaration|.action(")
+    keywords += own
     return [_pattern(stem, group) for stem, group in _group_by_stem(keywords)]
 
 

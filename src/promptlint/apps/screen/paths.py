@@ -15,7 +15,7 @@ _FOREIGN_FOLDER = (
 )
 _FOREIGN_NAME = (
     r"test[_-]|conftest\.py|tests?\.py|package(?:-lock)?\.json|tsconfig|pnpm-lock|\.?promptlint\.|pyproject\.toml"
-    r"|.*[._-](?:(?:tests?|spec|stories|min|bundle|generated|pb2)\.\w+|d\.[cm]?ts|[jt]sx?\.snap)$"
+    r"|.*[._-](?:(?:tests?|spec|stories|min|bundle|generated|pb2|pb)\.\w+|d\.[cm]?ts|[jt]sx?\.snap)$"
 )
 
 
