@@ -1,7 +1,9 @@
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from promptlint.linter.wording import name_members
 from promptlint.model import Context, Finding, Piece
+from promptlint.model.findings import Member
 from promptlint.scan import Scan
 
 SEVERITY = "warning"
@@ -45,6 +47,11 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
 def _report_file_sent_twice(context: Context, first: Piece, again: Piece) -> Finding:
     routes = [f"through {piece.via[-1]}" if piece.via else f"as {piece.name}" for piece in (first, again)]
     remedy = "remove one of the two ways to it"
+    member = None
+    if bool(first.via) != bool(again.via):
+        importer = (first.via or again.via)[-1]
+        remedy = f"drop its import from {importer}, unless another agent reaches it only that way"
+        member = Member((importer,), again.path)
     if again.via and not first.via:
         remedy = f"drop the import or, if {again.via[-1]} holds nothing else, make it a symlink, which loads once"
     return Finding(
@@ -54,6 +61,19 @@ def _report_file_sent_twice(context: Context, first: Piece, again: Piece) -> Fin
         remedy,
         tokens=again.body_tokens,
         contexts=(context.name,),
+        member=member,
+    )
+
+
+def combine(parts: Sequence[Finding], tokens: int, scan: Scan) -> Finding:
+    """One finding, on the importer, for many imports of files that load anyway."""
+    (importer,) = next(part.member.group for part in parts if part.member)
+    return Finding(
+        importer,
+        1,
+        f"this file imports {len(parts)} files that load anyway, so they are sent twice: {tokens:,} tokens for nothing",
+        f"{name_members(parts)}; drop those imports, unless another agent reaches a file only that way",
+        subject="all imports",
     )
 
 

@@ -1,12 +1,14 @@
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from promptlint.advice.commands import PLAN_FILE, make_file_command
 from promptlint.advice.document import OPENING_CHARACTERS
-from promptlint.advice.next_step import next_step
+from promptlint.advice.next_step import LOAD_IN_AN_APP, next_step
 from promptlint.advice.oversized import Oversized, oversized
 from promptlint.advice.reasons import Reason
-from promptlint.linter.wording import format_tokens
+from promptlint.linter.wording import format_tokens, name_members
 from promptlint.model import Finding, IssueKind
+from promptlint.model.findings import Member
 from promptlint.scan import Scan
 
 SEVERITY = "warning"
@@ -27,18 +29,46 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
         was_meant_to_be_scoped = all((each.context.name, each.piece.path) in unscoped for each in found.readings)
         if was_meant_to_be_scoped and (found.section.advice != "move" or found.section.reason is Reason.DECLARES_PATHS):
             continue  # unscoped-rule has the better remedy
-        section, piece, advice = found.section, found.piece, next_step(found, scan.scope)
+        section, piece, step = found.section, found.piece, next_step(found, scan.scope)
+        prompt = piece.name if piece.kind == "system_prompt" else ""
+        member = Member((piece.path, prompt, step.remedy), _name_section(found), step.saving)
         for context, tokens in found.costs():
             yield Finding(
                 piece.path,
                 section.line,
                 f"{_name_section(found)} costs {format_tokens(tokens, piece.partial)} tokens on every request",
-                advice,
+                step.help,
                 end_line=section.end_line,
                 tokens=tokens,
                 contexts=(context.name,),
                 subject=found.subject,
+                member=None if step.remedy == "keep" else member,
             )
+
+
+def combine(parts: Sequence[Finding], tokens: int, scan: Scan) -> Finding:
+    """One finding, on the largest, for many sections of a file or a prompt that have the same advice."""
+    members = [part.member for part in parts if part.member]
+    path, prompt, remedy = members[0].group
+    saving = f"about {sum(member.saving for member in members):,}"
+    if prompt:
+        each = "each" if remedy == "move" else "each that is rarely needed"
+        advice = f"taking them all out saves {saving}; for {each}, {LOAD_IN_AN_APP}"
+    elif remedy == "move":
+        advice = f"moving them saves {saving}:\n{make_file_command(path, scan.scope)}"
+    else:
+        command = make_file_command(path, scan.scope, "--plan", PLAN_FILE)
+        advice = f"moving them all would save {saving}; have someone who reads them choose, in a plan:\n{command}"
+    is_partial = any(piece.partial for context in scan.contexts for piece in context.always if piece.path == path)
+    which = "that can load on demand" if remedy == "move" else "that most tasks may not need"
+    return Finding(
+        path,
+        parts[0].line,
+        f"{len(parts)} sections {which} cost {format_tokens(tokens, is_partial)} tokens on every request",
+        f"{name_members(parts)}; {advice}",
+        end_line=parts[0].end_line,
+        subject=f"{prompt}: all sections to {remedy}",
+    )
 
 
 def _name_section(found: Oversized) -> str:

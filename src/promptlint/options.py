@@ -8,6 +8,7 @@ class Options(NamedTuple):
     """From the command line or the Python API. Paths are as the user typed them."""
 
     paths: Sequence[str] = ()
+    only_file: str | None = None  # from the root; limits the run as a file among `paths` does
     agents: Sequence[str] = ()
     model: str | None = None
     tokenizer: str | None = None

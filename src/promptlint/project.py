@@ -15,6 +15,7 @@ from promptlint import agents, apps, progress
 from promptlint.cache import Cache
 from promptlint.config import Config, load_config
 from promptlint.errors import PromptlintError, unknown
+from promptlint.linter.grouping import group_findings
 from promptlint.linter.merge_reports import merge_reports
 from promptlint.linter.notes import notes_on
 from promptlint.linter.registry import RuleSet, load_rules
@@ -110,10 +111,14 @@ class Project:
     @cached_property
     def named_files(self) -> tuple[str, ...]:
         """The real paths of the files that the run is limited to; empty if it is not."""
-        for path in self.targets.files:
+        only = self.options.only_file
+        if only is not None and not self.tree.is_file(only):
+            raise PromptlintError(f"{only}: no such file in the repository; write its path from the root")
+        files = self.targets.files if only is None else (only,)
+        for path in files:
             if problem := self.tree.link_problem(path):
                 raise PromptlintError(f"{path} {problem}")
-        return tuple(self.tree.real(path) or path for path in self.targets.files)
+        return tuple(self.tree.real(path) or path for path in files)
 
     def agent_names(self, scope: Scope) -> Sequence[str]:
         """The agents to report: those that the options or the config name, or else those that have files here."""
@@ -204,7 +209,7 @@ class Project:
             tokenizer=self.tokenizer,
             contexts=_largest_first(contexts),
             packages=_largest_first(packages),
-            findings=findings,
+            findings=group_findings(findings, scan, self.rules),
             other_skills=skills,
             notes=scan.notes,
             comparison=scan.comparison,

@@ -126,7 +126,7 @@ def test_several_folders_are_separate_contexts(repo):
 
 
 def test_a_long_report_is_cut_to_a_screen_unless_all(repo):
-    repo.write({"CLAUDE.md": "".join(f"## Reference {n}\n\n{prose(1000, n)}" for n in range(20))})
+    repo.write({f".claude/rules/{n}.md": f"## Reference\n\n{prose(1000, n)}" for n in range(20)})
     assert "more, which --all lists" in repo.run("check").stdout
     assert repo.run("check", "--all").stdout.count("warning[") == len(repo.findings()) - 1
 

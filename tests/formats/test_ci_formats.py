@@ -105,7 +105,7 @@ def test_gitlab_fingerprints_are_distinct_and_outlast_an_edit(repo):
 
 
 def test_annotations_stop_where_github_does_and_count_the_rest(repo):
-    repo.write({"CLAUDE.md": "".join(guide(f"Release process {n}", 1500 + 50 * n, n) for n in range(13))})
+    repo.write({f".claude/rules/{n}.md": guide("Release process", 1500 + 50 * n, n) for n in range(13)})
     findings, found = repo.findings(), annotations(repo)
     assert [level for level, _, _ in found] == ["error", *["warning"] * 10, "notice"]
     assert [int(properties["line"]) for _, properties, _ in found[:11]] == [each["line"] for each in findings[:11]]

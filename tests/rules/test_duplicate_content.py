@@ -8,6 +8,13 @@ def test_a_file_that_copilot_sends_twice(repo):
     assert "sent twice" in finding["message"]
 
 
+def test_many_imports_of_rules_that_load_anyway_are_one_finding_on_the_importer(repo):
+    rules = {f".claude/rules/{name}.md": prose(100, name) for name in "abc"}
+    repo.write(rules | {"CLAUDE.md": "".join(f"@{path}\n" for path in rules)})
+    (finding,) = repo.findings("duplicate-content", "--agent", "copilot")
+    assert (finding["path"], {part["path"] for part in finding["parts"]}) == ("CLAUDE.md", set(rules))
+
+
 def test_repeated_paragraphs_are_one_finding_at_the_copy(repo):
     shared = prose(200, 1)
     repo.write({"CLAUDE.md": prose(100, 2) + shared, ".claude/rules/a.md": f"# A\n\n{shared}{prose(300, 3)}"})

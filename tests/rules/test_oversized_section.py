@@ -148,7 +148,8 @@ def test_every_command_moves_its_own_section(repo, heading, cwd):
     parents = zip(["Web", "Jobs", "Jobs"], bodies, strict=True)
     text = INTRODUCTION + "".join(f"## {parent}\n\n### {heading}\n\n{body}" for parent, body in parents)
     repo.write({"my app/AGENTS.md": text})
-    findings = repo.findings(RULE, "." if cwd else "my app", cwd=cwd)
+    (joint,) = repo.findings(RULE, "." if cwd else "my app", cwd=cwd)
+    findings = joint["parts"]
     assert len({found["fingerprint"] for found in findings}) == 3
     for found, body in zip(sorted(findings, key=lambda found: found["line"]), bodies, strict=True):
         assert body in repo.read("my app/AGENTS.md")
@@ -160,7 +161,8 @@ def test_every_command_moves_its_own_section(repo, heading, cwd):
 def test_a_section_about_one_place_is_sent_to_a_scoped_rule(repo, heading, glob):
     files = dict.fromkeys(["frontend/a.ts", "api/b.py", "api/c.py", "db/d.sql"], "")
     (found,) = repo.write(files | {"AGENTS.md": INTRODUCTION + section(heading, 2000)}).findings(RULE)
-    assert f"it is about {glob}, so a path-scoped rule fits better" in found["help"]
+    assert f"it is about {glob};" in found["help"]
+    assert found["help"].endswith(f" --to rule --paths '{glob}'")
 
 
 def test_an_apps_prompt_gets_advice_that_suits_it(repo):
@@ -188,7 +190,21 @@ def test_a_prompt_with_no_sections_counts_as_one_that_should_stay(repo):
 def test_a_section_that_should_stay_names_a_part_to_start_with(repo):
     parts = section("Orders", 700, 3) + section("Payments", 600, 3) + section("Troubleshooting", 500, 3)
     (found,) = repo.write({"AGENTS.md": INTRODUCTION + section("Conventions", 20) + parts}).findings(RULE)
-    assert re.search(r'; "Troubleshooting" \(line \d+, \d+ tokens\) could move$', found["help"])
+    assert re.search(r'its part "Troubleshooting" \(line \d+, \d+ tokens\)', found["help"])
+    assert found["help"].endswith("\npromptlint extract --section 'AGENTS.md#Troubleshooting'")
+
+
+@pytest.mark.parametrize(
+    ("bulk", "advice"),
+    [
+        (f"```\n{prose(1500, 1)}```\n", "of it is code blocks"),
+        ("| a | b |\n|---|---|\n" + "| the server | a request |\n" * 200, "of it is tables"),
+        ("- Short.\n- " + " ".join(prose(1500, 1).split()) + "\n", "its longest passage is on line 12"),
+    ],
+)
+def test_a_section_that_should_stay_says_where_its_tokens_are(repo, bulk, advice):
+    (found,) = repo.write({"AGENTS.md": INTRODUCTION + section("Conventions", 120) + bulk + prose(400)}).findings(RULE)
+    assert advice in found["help"]
 
 
 def test_ordinary_instructions_behind_an_import_get_no_finding(repo):

@@ -1,4 +1,4 @@
-"""The `extract` command for any one section. It needs only what a report holds."""
+"""The `extract` commands that reports offer. The one for a section needs only what a report holds."""
 
 import os
 import shlex
@@ -6,7 +6,10 @@ from collections.abc import Sequence
 
 from promptlint.advice.files import is_divisible
 from promptlint.model import Piece, Section
+from promptlint.scan import Scope
 from promptlint.text.address import find_section_at
+
+PLAN_FILE = "promptlint-plan.toml"
 
 
 def find_address(piece: Piece, section: Section | None = None) -> str | None:
@@ -31,6 +34,13 @@ def make_command(piece: Piece, section: Section | None = None, paths: Sequence[s
         return ""
     destination = ["--to", "rule", *(word for glob in paths for word in ("--paths", glob))] if paths else []
     return format_command(folder, "--section", address, *destination)
+
+
+def make_file_command(path: str, scope: Scope, *options: str) -> str:
+    """The command that follows the advice on one file. As PATH, a file makes the agents start in the current folder."""
+    if scope.start or scope.command_path != os.curdir or path.startswith("-"):
+        return format_command(scope.command_path, "--from", path, *options)
+    return format_command(path, *options)
 
 
 def format_command(path: str, *options: str) -> str:

@@ -1,100 +1,140 @@
-"""Says what to do about an oversized section, and what that saves."""
+"""Says what to do about an oversized section, what that saves, and which command does it."""
 
-import os
-import shlex
+from typing import NamedTuple
 
-from promptlint.advice.files import is_divisible
+from promptlint.advice.bulk import explain_bulk
+from promptlint.advice.commands import make_command
+from promptlint.advice.editable import edit_refusal
 from promptlint.advice.oversized import Oversized
 from promptlint.advice.prohibitions import emphatic_text
 from promptlint.advice.reasons import Reason
 from promptlint.advice.scoped import scope_of
-from promptlint.model import Context, Piece, Section
+from promptlint.model import Advice, Context, Piece, Section
 from promptlint.scan import Scope
-from promptlint.text.address import find_section_at
 
-# What a move leaves on every request, besides the prohibitions that stay.
+# What a move leaves on every request, besides the orders that stay.
 POINTER_TOKENS = 50
 LISTING_TOKENS = 50
+LEAST_SHARE_SAVED = 0.25
+SMALLEST_PART = 200  # tokens
+LARGEST_PART = 0.9  # of its section
+LOAD_IN_AN_APP = "say in the prompt when it is needed, and let the model load it through a skill or a tool"
 
 
-def next_step(found: Oversized, scope: Scope) -> str:
-    """The advice with its reason and, on a second line, the command that follows it."""
-    return _for_an_app(found) if found.readings[0].context.kind == "app" else _for_an_agent(found, scope)
+class NextStep(NamedTuple):
+    advice: str
+    command: str = ""
+    saving: int = 0
+    remedy: Advice = "keep"  # "keep" also for text that only its author can move
+
+    @property
+    def help(self) -> str:
+        return f"{self.advice}:\n{self.command}" if self.command else self.advice
 
 
-def _for_an_app(found: Oversized) -> str:
-    section = found.section
-    if section.reason is Reason.IS_THE_PROMPT and section.parent is not None:
-        return f"it is the prompt's own task, so keep it there, but shorten it{_where_to_start(found)}"
-    if section.reason is Reason.IS_THE_PROMPT:
-        return "shorten it, or give it headings so that parts of it can load through a skill or a tool"
-    if section.advice == "keep":
-        return f"{section.reason}, so keep it in the prompt, but shorten it{_where_to_start(found)}"
-    saving = f"saves about {_saving(found, POINTER_TOKENS):,}"
-    if section.advice == "move":
-        return f"{section.reason}; loading it through a skill or a tool when it is needed {saving}"
-    return f"{section.reason}; if only some requests need it, loading it through a skill or a tool {saving}"
-
-
-def _for_an_agent(found: Oversized, scope: Scope) -> str:
-    section, piece = found.section, found.piece
+def next_step(found: Oversized, scope: Scope) -> NextStep:
+    if found.readings[0].context.kind == "app":
+        return _for_an_app(found)
     if found.generated:
-        return f"{found.generated.reason}, so an edit here would be overwritten; shorten it at its source"
-    glob = scope_of(section.heading or piece.name.rpartition("/")[2].partition(".")[0], found.text, scope.tree)
-    is_scoped = glob and section.reason not in (Reason.IS_AN_INDEX, Reason.IS_BINDING)
-    scoped = f"it is about {glob}, so a path-scoped rule fits better" if is_scoped else ""
-    if section.advice == "keep":
-        advice = f"{scoped}; otherwise shorten it" if scoped else f"{section.reason}, so keep it here, but shorten it"
-        return advice + _where_to_start(found)
-    is_import = found.is_whole and piece.kind == "import"
-    saving = _saving(found, POINTER_TOKENS if is_import else POINTER_TOKENS + LISTING_TOKENS)
-    means = f"{'a pointer in place of the import' if is_import else 'as a skill it'} saves about {saving:,}"
-    if 4 * saving < section.tokens:
-        return "most of it is prohibitions, which must stay; shorten it"
-    address = _address(found)
-    if section.advice == "move":
-        advice = f"{scoped or section.reason}; {means}"
-    else:
-        advice = f"{scoped or section.reason}; shorten it or, if only some tasks need it, {means}"
-    if piece.local and not is_import:
-        return f"{advice}; git ignores this file, so keep that skill out of git too"
-    return advice if address is None else f"{advice}:\n{_command(address, scope)}"
+        return NextStep(f"{found.generated.reason}, so an edit here would be overwritten; shorten it at its source")
+    return _keep_it(found, scope) if found.section.advice == "keep" else _move_it(found, scope)
 
 
-def _where_to_start(found: Oversized) -> str:
-    """The largest subsection that could move or, if none is worth it, the largest of all."""
-    section = found.section
-    inside = (part for part in found.piece.sections if section.start <= part.start and part.end <= section.end)
-    parts = [part for part in inside if part.heading and 4 * POINTER_TOKENS < part.tokens < 0.9 * section.tokens]
-    if not parts:
-        return ""
-    best = max(parts, key=lambda part: (part.advice == "move", part.tokens))
-    remark = "could move" if best.advice == "move" else "is the largest part"
-    return f'; "{best.heading}" (line {best.line}, {best.tokens:,} tokens) {remark}'
-
-
-def estimate_saving(context: Context, piece: Piece, section: Section) -> int:
+def estimate_saving(context: Context, piece: Piece, section: Section, overhead: int | None = None) -> int:
     """What a move saves on every request: the section, less what has to stay and what leads to it."""
     kept = context.count(emphatic_text(piece.body[section.start : section.end]))
-    return max(0, round(section.tokens - kept - POINTER_TOKENS - LISTING_TOKENS, -1))
+    overhead = POINTER_TOKENS + LISTING_TOKENS if overhead is None else overhead
+    return max(0, round(section.tokens - kept - overhead, -1))
 
 
-def _saving(found: Oversized, overhead: int) -> int:
-    kept = found.readings[0].context.count(emphatic_text(found.text))
-    return max(0, round(found.section.tokens - kept - overhead, -1))
+def _for_an_app(found: Oversized) -> NextStep:
+    section = found.section
+    if section.reason is Reason.IS_THE_PROMPT and section.parent is None:
+        return NextStep(
+            f"shorten it, or give it headings so that parts of it can load on demand; {explain_bulk(found)}"
+        )
+    if section.advice == "keep":
+        why = "it is the prompt's own task" if section.reason is Reason.IS_THE_PROMPT else section.reason
+        part = _choose_part(found)
+        if part and part.advice == "move":
+            return NextStep(f"{why}, so it stays, but not {_name_part(part)}: {LOAD_IN_AN_APP}")
+        return NextStep(f"{why}, so keep it in the prompt, but shorten it; {_where_to_cut(found, part)}")
+    saving = estimate_saving(found.readings[0].context, found.piece, section, POINTER_TOKENS)
+    condition = "" if section.advice == "move" else "if only some requests need it, "
+    advice = f"{section.reason}; {condition}taking it out saves about {saving:,}: {LOAD_IN_AN_APP}"
+    return NextStep(advice, saving=saving, remedy=section.advice)
 
 
-def _address(found: Oversized) -> str | None:
-    """How `extract` is told to move it, if it can."""
-    path = found.piece.path
-    if found.is_whole and (found.piece.kind == "import" or is_divisible(path)):
-        return path
-    if not is_divisible(path) or not found.is_complete:
-        return None
-    place = find_section_at(found.source, found.section.line)
-    return place and f"{path}#{place.address}"
+def _keep_it(found: Oversized, scope: Scope) -> NextStep:
+    """The section stays, though a part of it may not have to."""
+    part, reason = _choose_part(found), found.section.reason
+    if reason not in (Reason.IS_AN_INDEX, Reason.IS_BINDING) and _find_globs(found, scope):
+        return _move_it(found, scope)
+    if part and part.advice != "keep":
+        step = _move_it(found._replace(section=part, is_whole=False, is_complete=True), scope)
+        if step.command:
+            return NextStep(f"{reason}, so it stays; look at its part {_name_part(part)}: {step.advice}", step.command)
+    return NextStep(f"{reason}, so keep it here, but shorten it; {_where_to_cut(found, part)}")
 
 
-def _command(address: str, scope: Scope) -> str:
-    folder = scope.command_path
-    return shlex.join(["promptlint", "extract", *([folder] if folder != os.curdir else []), "--section", address])
+def _move_it(found: Oversized, scope: Scope) -> NextStep:
+    section, piece = found.section, found.piece
+    globs = _find_globs(found, scope)
+    is_import = found.is_whole and piece.kind == "import"
+    overhead = POINTER_TOKENS if is_import or globs else None
+    saving = estimate_saving(found.readings[0].context, piece, section, overhead)
+    if saving < LEAST_SHARE_SAVED * section.tokens:
+        return NextStep(f"most of it is emphatic orders, which would stay after a move; {explain_bulk(found)}")
+    advice = _word_move(section, globs, saving, is_import=is_import)
+    if obstacle := _find_obstacle(found, scope, is_import=is_import):
+        return NextStep(f"{advice}; {obstacle}")
+    command = make_command(piece, None if found.is_whole else section, globs, scope.command_path)
+    return NextStep(advice, command, saving, section.advice if command else "keep")
+
+
+def _find_globs(found: Oversized, scope: Scope) -> tuple[str, ...]:
+    glob = scope_of(
+        found.section.heading or found.piece.name.rpartition("/")[2].partition(".")[0], found.text, scope.tree
+    )
+    return (glob,) if glob else ()
+
+
+def _word_move(section: Section, globs: tuple[str, ...], saving: int, *, is_import: bool) -> str:
+    if globs:
+        files = " and ".join(globs) if len(globs) <= 2 else f"{globs[0]} and {len(globs) - 1} other patterns"
+        condition = "" if section.advice == "move" else "if no other work needs it, "
+        return f"it is about {files}; {condition}as a path-scoped rule it saves about {saving:,}"
+    condition = "" if section.advice == "move" else "if it is rarely needed, "
+    means = "a pointer in place of the import" if is_import else "as a skill it"
+    return f"{section.reason}; {condition}{means} saves about {saving:,}"
+
+
+def _find_obstacle(found: Oversized, scope: Scope, *, is_import: bool) -> str:
+    """Why `extract` cannot make the move, and what to do instead; empty if it can."""
+    section, piece = found.section, found.piece
+    if is_import:
+        return ""
+    if piece.local:
+        return "git ignores this file, so keep the new one out of git too"
+    if not found.is_complete:
+        return "put it under one heading of its own, and `promptlint extract` can move it"
+    refusal = edit_refusal(scope.tree, piece.path, section.line, section.end_line)
+    return refusal and f"`promptlint extract` cannot move it, as {refusal}"
+
+
+def _choose_part(found: Oversized) -> Section | None:
+    """The largest subsection that could move or, if there is none, the largest of all."""
+    section = found.section
+    inside = (part for part in found.piece.sections if section.start <= part.start and part.end <= section.end)
+    parts = [part for part in inside if part.heading and SMALLEST_PART < part.tokens < LARGEST_PART * section.tokens]
+    return max(parts, key=lambda part: (part.advice == "move", part.advice == "review", part.tokens), default=None)
+
+
+def _where_to_cut(found: Oversized, part: Section | None) -> str:
+    if part is None:
+        return explain_bulk(found)
+    return f"start with {_name_part(part)}, where {explain_bulk(found._replace(section=part))}"
+
+
+def _name_part(part: Section) -> str:
+    return f'"{part.heading}" (line {part.line}, {part.tokens:,} tokens)'

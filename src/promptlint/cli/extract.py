@@ -34,6 +34,7 @@ class _Choice(NamedTuple):
 @click.option("--target", metavar="50%|N", help="Make the best safe moves until each total is this small.")
 @click.option("--plan", "new_plan", metavar="FILE", type=click.Path(), help="Only write a plan for someone to review.")
 @click.option("--apply", "plan_file", metavar="FILE", type=click.Path(), help="Make the moves of a reviewed plan.")
+@click.option("--from", "source", metavar="FILE", help="Move only out of this file, named from the root.")
 @click.option("--min-tokens", type=click.IntRange(0), metavar="N", help="Move from this size, not the rule's own.")
 @click.option("--section", "addresses", metavar="'FILE#Heading'", multiple=True, help="Move this one. Repeatable.")
 @click.option("--to", type=click.Choice(["skill", "rule"]), help="With --section: where it goes. [default: skill]")
@@ -47,6 +48,7 @@ def command(
     target: str | None,
     new_plan: str | None,
     plan_file: str | None,
+    source: str | None,
     min_tokens: int | None,
     addresses: Sequence[str],
     to: To | None,
@@ -64,7 +66,7 @@ def command(
     modes = {"--section": addresses or None, "--apply": plan_file, "--plan": new_plan, "--target": target}
     _check_mode([option for option, value in modes.items() if value is not None], min_tokens, is_preview)
     moves = _read_moves(addresses, to, globs, name, description)
-    options = Options(paths=(path,), apps=False, **analysis)
+    options = Options(paths=(path,), only_file=source, apps=False, **analysis)
     if new_plan is not None:
         with Project.open(options) as project, progress.shown():
             printed = save_plan(project, new_plan, min_tokens)

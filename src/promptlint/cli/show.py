@@ -61,14 +61,13 @@ def command(
 
 def _filter_contexts(report: Report, pattern: str) -> Report:
     """Keep only the contexts with this name or glob, and their findings."""
-    chosen = tuple(
-        context for context in report.contexts if context.name == pattern or fnmatchcase(context.name, pattern)
-    )
+    every = (*report.contexts, *report.packages)
+    chosen = tuple(context for context in every if context.name == pattern or fnmatchcase(context.name, pattern))
     if not chosen:
-        raise unknown("context", pattern, [context.name for context in report.contexts])
+        raise unknown("context", pattern, [context.name for context in every])
     names = {context.name for context in chosen}
     findings = tuple(finding for finding in report.findings if names.intersection(finding.contexts))
-    return replace(report, contexts=chosen, findings=findings, other_skills=())
+    return replace(report, contexts=chosen, packages=(), findings=findings, other_skills=())
 
 
 def _render_as_sent(contexts: Sequence[Context]) -> str:
@@ -77,7 +76,7 @@ def _render_as_sent(contexts: Sequence[Context]) -> str:
     for context in contexts:
         pieces = list(context.always)
         pieces += [piece for piece in context.pieces if piece.touched]
-        text = assemble(pieces) if context.kind == "agent" else "\n\n".join(piece.text for piece in pieces)
+        text = "\n\n".join(piece.text for piece in pieces) if context.kind == "app" else assemble(pieces)
         if text and not text.endswith("\n"):
             text += "\n"
         if len(contexts) > 1:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from click import style
 
-from promptlint.advice.commands import format_command
+from promptlint.advice.commands import PLAN_FILE, format_command
 from promptlint.extract.goal import Goal
 from promptlint.extract.plan import Plan
 from promptlint.formats.plain import columns, plain
@@ -13,7 +13,6 @@ from promptlint.model.history import WIDE_SCOPE, History
 from promptlint.project import Project
 from promptlint.text.globs import Globs
 
-PLAN_FILE = "promptlint-plan.toml"
 MAX_LEFT = 5  # files named as what is left
 
 

@@ -40,6 +40,7 @@ def finding_as_dict(finding: Finding) -> dict[str, Any]:
         "fingerprint": finding.fingerprint,
         "status": finding.status,
         "fixable": bool(finding.edits),
+        "parts": [finding_as_dict(part) for part in finding.parts],
     }
 
 

@@ -107,7 +107,7 @@ def _merge(findings: list[Finding]) -> Finding:
             tokens_by_context[name] = finding.tokens or 0
     return replace(
         worst,
-        message=worst.message + _contexts_suffix(tokens_by_context, worst),
+        message=worst.message + contexts_suffix(tokens_by_context, worst),
         end_line=max(worst.end_line, worst.line),
         contexts=tuple(sorted(tokens_by_context)),
         tokens_by_context=tuple(tokens_by_context.items()),
@@ -115,7 +115,7 @@ def _merge(findings: list[Finding]) -> Finding:
     )
 
 
-def _contexts_suffix(tokens: Mapping[str, int], finding: Finding) -> str:
+def contexts_suffix(tokens: Mapping[str, int], finding: Finding) -> str:
     """Name the contexts, unless the message or the path already does.
 
     One that has another figure than the message comes with it: " (claude, cursor, codex: 980)".

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from promptlint.model import Piece
+from promptlint.model import Finding, Piece
 from promptlint.text.sections import chapters_of
 
+MAX_MEMBERS = 4  # named in a finding that stands for them
 _LISTINGS = {"skills": "skill listing", "tools": "subagent and tool listing"}
 
 
@@ -54,6 +55,12 @@ def largest_sections(piece: Piece) -> str:
         return ""
     largest = sorted(candidates, key=lambda section: -section.tokens)[:3]
     return "; largest: " + ", ".join(f'"{section.heading}" {section.tokens:,}' for section in largest)
+
+
+def name_members(parts: Sequence[Finding]) -> str:
+    """Name the worst of the findings that are reported as one, as in `"API" 900, "Setup" 850 and 2 more`."""
+    named = [f"{part.member.label} {part.tokens:,}" for part in parts[:MAX_MEMBERS] if part.member]
+    return ", ".join(named) + (f" and {len(parts) - len(named)} more" if len(parts) > len(named) else "")
 
 
 def copies_clause(copies: Sequence[str]) -> str:

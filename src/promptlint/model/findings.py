@@ -16,6 +16,14 @@ class Edit(NamedTuple):
     new: str
 
 
+class Member(NamedTuple):
+    """A finding's place among those that share a remedy. Many of them are reported as one."""
+
+    group: tuple[str, ...]  # the same for all of them
+    label: str  # what the joint finding calls this one
+    saving: int = 0
+
+
 @dataclass(frozen=True)
 class Finding:
     """One problem. A rule's findings with the same path and subject are merged into one that names every context."""
@@ -36,6 +44,8 @@ class Finding:
     fingerprint: str = ""
     tokens_by_context: tuple[tuple[str, int], ...] = ()  # `tokens` is the largest of these
     status: Status | None = None  # only against a base
+    parts: tuple["Finding", ...] = ()  # the findings that it stands for, worst first
+    member: Member | None = None  # set by a rule that has a `combine` function
 
     @property
     def advice(self) -> str:
