@@ -44,6 +44,10 @@ def find_paths(text: str) -> set[str]:
     return paths
 
 
+def is_link_target(path: str, text: str) -> bool:
+    return f"]({path}" in text or f"](mdc:{path}" in text  # Cursor writes links so
+
+
 def find_orders(text: str, paths: Collection[str]) -> Iterator[Order]:
     """Find where the text tells its reader, with no sign of doubt, to read one of the paths."""
     lead = ""  # the sentence that introduces the current list
@@ -53,7 +57,8 @@ def find_orders(text: str, paths: Collection[str]) -> Iterator[Order]:
         for sentence in sentences:
             named = find_paths(sentence[:_MAX_SENTENCE])
             for path in sorted(path for path in named if path in paths):
-                if opens_with_pointer(_quote(sentence, named)) or _is_order(lead, sentence, path, named):
+                is_ours = opens_with_pointer(_quote(sentence, named))
+                if is_ours or _is_order(lead, sentence, path, named, is_link=is_link_target(path, text)):
                     yield Order(path, max(text.find(path, start), start))
         if not is_item and re.search(_ORDER_OF_LIST, block[-_MAX_SENTENCE:].lower()):
             lead = block[-_MAX_SENTENCE:].rpartition(". ")[2]
@@ -66,11 +71,11 @@ def _quote(sentence: str, paths: Collection[str]) -> str:
     return sentence
 
 
-def _is_order(lead: str, sentence: str, path: str, named: Collection[str]) -> bool:
+def _is_order(lead: str, sentence: str, path: str, named: Collection[str], *, is_link: bool) -> bool:
     words = sentence[:_MAX_SENTENCE]
     for other in sorted(named, key=len, reverse=True):
         words = words.replace(other, _FILE if other == path else "file")
     words = words.lower()
-    is_order = re.search(_ORDER, words) or (lead and _FILE in words)
+    is_order = is_link or re.search(_ORDER, words) or lead
     is_quoted = words.partition(_FILE)[0].count('"') % 2 == 1  # a sample of what to write
-    return bool(is_order) and not is_quoted and not re.search(_DOUBT, f"{lead.lower()} {words}")
+    return bool(is_order) and _FILE in words and not is_quoted and not re.search(_DOUBT, f"{lead.lower()} {words}")

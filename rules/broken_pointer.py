@@ -13,7 +13,7 @@ from promptlint.tree import Tree, folders_down_to, is_vendored_or_fixture, join
 from promptlint.tree.on_purpose import is_absent_on_purpose, list_submodules
 
 from ._load_issues import IssueKinds
-from ._orders_to_read import find_orders, find_paths
+from ._orders_to_read import find_orders, find_paths, is_link_target
 
 SEVERITY = "warning"
 ISSUE_KINDS: IssueKinds = {}  # it is about lost guidance, but looks for itself
@@ -26,6 +26,7 @@ _PLACEHOLDER = r"(?i)\.\.\.|path/to|(?<![a-z])(?:your|my|some|example|sample|foo
 _BUILT = r"(?:^|/)(?:node_modules|vendor|dist|build|out|output|target|tmp|temp|generated[\w-]*|\.venv|\.git)/"
 _FOLDERS_OF_DOCUMENTS = ("docs", "doc", "references", "reference")
 _AGENT_FOLDERS = tuple(f"{name}/" for name in TOP_FOLDER_NAMES)
+_WELL_KNOWN = ("AGENTS.md", "CLAUDE.md", "CONTRIBUTING.md", "README.md")
 _LONGEST_LEAD = 100  # characters between a verb and its file
 _READS = r"(?i)\b(?:read|see|consult|follow|refer)\b"
 _WRITES = r"(?i)\b(?:creat|generat|writ|sav|updat|append|record|produc|output|stor(?:e|ing)|log\b|add\b|track)"
@@ -79,15 +80,23 @@ class _Files:
 
     def belongs_here(self, written: str, piece: Piece) -> bool:
         """Whether a path surely stands for a file of this repository."""
-        if re.search(_PLACEHOLDER, written) or re.search(_BUILT, written):
+        is_link_text = re.search(rf"{re.escape(written)}`?\]\((?!{re.escape(written)})", piece.body)
+        if is_link_text or re.search(_PLACEHOLDER, written) or re.search(_BUILT, written):
             return False
-        if f"]({written}" in piece.body or written.startswith(_AGENT_FOLDERS):
-            return True
+        is_link = is_link_target(written, piece.body)
         first, _, rest = written.removeprefix("./").partition("/")
+        if written.startswith(_AGENT_FOLDERS):
+            return True
         if piece.kind in _PROCEDURES:
-            is_skills_own = piece.kind == "skill" and first == "references"
-            return is_skills_own or self._has_folder(written, piece)
-        return not rest or first in _FOLDERS_OF_DOCUMENTS or any(map(self._tree.is_folder, _list_places(first, piece)))
+            if first == "..":  # a skill that was copied in may link to the collection that it came from
+                return self._has_folder(written, piece) or len(self._find_namesakes(written)) == 1
+            return (piece.kind == "skill" and (is_link or first == "references")) or self._has_folder(written, piece)
+        if is_link:
+            return True
+        if not rest:  # a bare name is often that of a file somewhere else
+            plain_order = rf"(?i)\bread (?:and follow )?\W*{re.escape(written)}"
+            return written in _WELL_KNOWN or bool(re.search(plain_order, piece.body))
+        return first in _FOLDERS_OF_DOCUMENTS or any(map(self._tree.is_folder, _list_places(first, piece)))
 
     def _has_folder(self, written: str, piece: Piece) -> bool:
         folder = posixpath.dirname(written.removeprefix("./"))

@@ -6,14 +6,15 @@ from promptlint.model.issues import Message, MissedSkills, RejectedHeader, Skill
 from promptlint.scan import Scan
 
 from ._header_repairs import quote_value, repair_header
-from ._load_issues import Explanation, IssueKinds, list_names, report_issues
+from ._load_issues import Explanation, IssueKinds, list_names, make_finding, report_issues
 
 SEVERITY = "error"
-ISSUE_KINDS: IssueKinds = {
+_OWN_KINDS: IssueKinds = {
     IssueKind.SKILL_NOT_LOADED: None,
     IssueKind.COMMAND_NOT_LOADED: "warning",
     IssueKind.SUBAGENT_NOT_LOADED: "warning",
 }
+ISSUE_KINDS: IssueKinds = {**_OWN_KINDS, IssueKind.SHARED_SKILL_NOT_LOADED: "warning"}
 
 _EFFECTS = {
     SkillLoss.EVERYTHING: "drops",
@@ -36,6 +37,7 @@ _WORDING = {
     SkillProblem.COMMENT_IN_VALUE: ("YAML takes {0} for a comment", "put the {key} in quotes"),
     SkillProblem.MISSING_KEY: ("it has no {key}", "add {key}: to the frontmatter"),
     SkillProblem.NOT_TEXT: ("YAML does not read its {key} as text", "put the {key} in quotes"),
+    SkillProblem.WRONG_VALUE: ("its {key} must be {0}", "correct or remove {key}:"),
     SkillProblem.TOO_LONG: ("its {key} has {0:,} characters, and the limit is {1:,}", "shorten the {key}"),
     SkillProblem.TOO_DEEP: ("it looks only {0} folders deep in {1}", "move or link each one higher"),
     SkillProblem.NO_FOLDER: ("a skill needs a folder of its own", "move it to {0}/NAME/SKILL.md"),
@@ -48,25 +50,67 @@ _WORDING = {
 
 
 def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
-    return report_issues(scan, ISSUE_KINDS, _explain)
+    yield from report_issues(scan, _OWN_KINDS, _explain)
+    reported = {issue.path for context in scan.contexts for issue in context.issues if issue.kind in _OWN_KINDS}
+    for context in scan.contexts:
+        groups: dict[str, list[LoadIssue]] = {}
+        for issue in _list_shared_losses(context):
+            if issue.path not in reported and not scan.scope.config.exclude.matches(issue.path):
+                groups.setdefault(_name_cause(issue), []).append(issue)
+        for cause, issues in groups.items():
+            first = issues[0]._replace(subject=f"{context.name} {cause}")
+            yield make_finding(context, first, _explain_group(issues, context), "warning", "")
 
 
-def _explain(issue: LoadIssue, context: Context) -> Explanation:
+def _list_shared_losses(context: Context) -> Iterator[LoadIssue]:
+    """What the agent drops from other agents' folders, unless it has its own version of that name."""
+    names = {piece.name for piece in context.pieces if piece.kind in ("skill", "subagent")}
+    for issue in context.issues:
+        if issue.kind is IssueKind.SHARED_SKILL_NOT_LOADED and _name_skill(issue.path) not in names:
+            yield issue
+
+
+def _name_skill(path: str) -> str:
+    return path.removesuffix("/SKILL.md").rpartition("/")[2].removesuffix(".md")
+
+
+def _name_cause(issue: LoadIssue) -> str:
+    if isinstance(issue.details, RejectedHeader):
+        fault = issue.details.fault
+        return f"{issue.details.kind} {getattr(fault.problem, 'name', '')} {fault.key}"
+    return issue.path
+
+
+def _explain_group(issues: list[LoadIssue], context: Context) -> Explanation:
+    """Files that were written for one agent tend to fail another all in the same way."""
+    agent = f"{context.agent_title} reads this folder too, and"
+    explanations = [_explain(issue, context, agent) for issue in issues]
+    cause = explanations[0].cause
+    if others := [_name_skill(issue.path) for issue in issues[1:]]:
+        cause += f"; likewise {list_names(others, 3)}"
+    edits = [edit for explanation in explanations for edit in explanation.edits]
+    headers = "".join(issue.details.front.header for issue in issues if isinstance(issue.details, RejectedHeader))
+    return explanations[0]._replace(cause=cause, edits=edits, text=headers)
+
+
+def _explain(issue: LoadIssue, context: Context, agent: str = "the agent") -> Explanation:
+    if isinstance(issue.details, Message):
+        return Explanation(f"{agent} drops this subagent: {issue.details.cause}", issue.details.remedy)
     if isinstance(issue.details, MissedSkills):
-        return _explain_missed(issue.details)
+        return _explain_missed(issue.details, agent)
     assert isinstance(issue.details, RejectedHeader)
-    return _explain_header(issue.path, issue.details)
+    return _explain_header(issue.path, issue.details, agent)
 
 
-def _explain_missed(missed: MissedSkills) -> Explanation:
+def _explain_missed(missed: MissedSkills, agent: str) -> Explanation:
     reason, remedy = _describe(missed.fault)
     which = "this skill" if len(missed.names) == 1 else f"{len(missed.names)} skills ({list_names(missed.names)})"
-    return Explanation(f"the agent never loads {which}: {reason}", remedy)
+    return Explanation(f"{agent} never loads {which}: {reason}", remedy)
 
 
-def _explain_header(path: str, header: RejectedHeader) -> Explanation:
+def _explain_header(path: str, header: RejectedHeader, agent: str) -> Explanation:
     reason, remedy = _describe(header.fault)
-    cause = f"the agent {_EFFECTS[header.loss]} this {header.kind}: {reason}"
+    cause = f"{agent} {_EFFECTS[header.loss]} this {header.kind}: {reason}"
     if header.fault.problem is SkillProblem.INVALID_YAML:
         _, edits = repair_header(path, header.front, header.dialect)
         if edits:

@@ -5,6 +5,7 @@ from typing import Any
 
 from promptlint.agents.shared.file_patterns import FilePatterns
 from promptlint.agents.shared.scoping import looks_like_glob
+from promptlint.agents.shared.unread import is_material
 from promptlint.model import Context, Finding
 from promptlint.scan import Scan
 from promptlint.text.frontmatter import split_commas
@@ -20,6 +21,7 @@ SEVERITY = "warning"
 ISSUE_KINDS: IssueKinds = {}  # it is about lost guidance, but looks for itself
 
 _MAX_WAITING = 2  # more rules than this for kinds of file that are not there are a collection, and no slip
+_TESTS = r"(?i)(?<![a-z])(?:tests?|spec)(?![a-z])"
 _UNSURE = r"[@+!?*]\(.*\)|\{[^,]*\}"  # agents differ on extglobs, and on braces with no comma
 
 
@@ -30,7 +32,9 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
         unmatched = [
             scoped
             for scoped in list_scoped(context)
-            if not index.has_match(scoped.scope) and not _may_match_unlisted_files(tree, scoped.scope)
+            if not index.has_match(_widen(scoped.scope) if context.from_documentation else scoped.scope)
+            and not _may_match_unlisted_files(tree, scoped.scope)
+            and not _is_for_files_to_come(tree, scoped.scope)
         ]
         waiting = []
         for scoped in unmatched:
@@ -41,6 +45,20 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
                 waiting.append(scoped)
         if len(waiting) <= _MAX_WAITING:
             yield from (_make_finding(context, scoped, "") for scoped in waiting)
+
+
+def _widen(scope: FilePatterns) -> FilePatterns:
+    """Documentation does not say whether a pattern starts at the top, or takes in what a matching folder holds."""
+    plain = [pattern.removeprefix("./").strip("/") for pattern in scope.patterns]
+    return replace(scope, patterns=[f"**/{pattern}/**" for pattern in plain])
+
+
+def _is_for_files_to_come(tree: Tree, scope: FilePatterns) -> bool:
+    """Whether it is a template's rule, or one about tests in a repository that has none yet."""
+    if is_material(scope.folder):
+        return True
+    is_for_tests = any(re.search(_TESTS, pattern) for pattern in scope.patterns)
+    return is_for_tests and not any(re.search(_TESTS, path) for path in tree.files if not path.startswith("."))
 
 
 def _make_finding(context: Context, scoped: Scoped, remedy: str) -> Finding:

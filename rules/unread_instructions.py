@@ -3,6 +3,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
+from promptlint.agents.paths import INSTRUCTION_FILES
 from promptlint.model import Context, Finding, IssueKind, LoadIssue
 from promptlint.model.issues import UnreadFiles
 from promptlint.scan import Scan
@@ -16,6 +17,7 @@ ISSUE_KINDS: IssueKinds = {IssueKind.UNREAD_FILES: None}
 
 _COPY = 0.5  # a file has arrived when this share of its text is sent from other files
 _OWN_VERSION = 0.5  # a file of this share of the size of one that it hides was written to replace it
+_FULL_GUIDE = 2000  # characters; so was one of this size
 _LARGEST_READ = 1_000_000  # in parse cost
 _MAX_FILES = 200  # that are read for one finding
 
@@ -69,14 +71,14 @@ class _Arrivals:
     def _is_named(self, path: str) -> bool:
         """Whether text that does load names the file, so that the model can go and read it."""
         name = posixpath.basename(path)
-        return (path if name.isupper() or name.split(".")[0].isupper() else name) in self._text
+        return (path if name in INSTRUCTION_FILES else name) in self._text  # every folder may have an AGENTS.md
 
     def _is_replaced(self, path: str, hider: str) -> bool:
         """Whether the file that hides it is the team's own version of it for this agent."""
         is_shared = not self._tree.is_ignored(self._tree.real(hider) or hider) and ".local." not in hider
         real = self._tree.real(hider)
         sent = sum(len(piece.body) for piece in self._pieces if real in (piece.path, *piece.via))
-        return is_shared and sent >= _OWN_VERSION * len(_read_body(self._tree, path))
+        return is_shared and sent >= min(_FULL_GUIDE, _OWN_VERSION * len(_read_body(self._tree, path)))
 
     @cached_property
     def _text(self) -> str:

@@ -62,3 +62,54 @@ def test_a_skill_directly_in_the_skills_folder_hides_the_others_from_copilot_alo
     (found,) = repo.findings("skill-not-loaded")
     assert (found["path"], found["contexts"]) == (COPILOT_SKILL, ["copilot"])
     assert "- a: Does it." in repo.run("show", "--agent", "kiro", "--text").stdout
+
+
+def subagent(header):
+    return f"---\nname: a\ndescription: Reviews.\n{header}\n---\nReview.\n"
+
+
+@pytest.mark.parametrize(
+    ("agent", "path", "wrong", "right"),
+    [
+        ("claude", ".claude/agents/a.md", "hooks: []", "hooks: {}"),
+        ("claude", ".claude/agents/a.md", "hooks: {PreToolUse: [{command: a}]}", "hooks: {Stop: [{command: a}]}"),
+        ("copilot", ".github/agents/a.md", "skills: a, b", "skills: [a, b]"),
+        ("copilot", ".claude/agents/a.md", "model:", "model: inherit"),
+        ("gemini", ".gemini/agents/a.md", "color: red", "max_turns: 3"),
+        ("gemini", ".gemini/agents/a.md", "tools: [Read]", "tools: [read_file, mcp_shop_find]"),
+        ("opencode", ".opencode/agents/a.md", "color: #22AA55", 'color: "#22AA55"'),
+        ("opencode", ".opencode/agents/a.md", "tools: Read, Grep", "tools: {write: false}"),
+        ("opencode", ".opencode/agents/a.md", "permission: {bash: true}", "permission: {bash: {'*': ask}}"),
+    ],
+)
+def test_a_subagent_that_its_agent_rejects_is_reported_and_not_listed(repo, agent, path, wrong, right):
+    (found,) = repo.write({path: subagent(wrong)}).findings(None, "--agent", agent)
+    assert (found["path"], found["line"]) == (path, 4)
+    assert found["severity"] == ("error" if agent == "opencode" else "warning")
+    assert repo.context(agent, "--agent", agent)["pieces"] == []
+    assert repo.write({path: subagent(right)}).findings(None, "--agent", agent) == []
+    assert repo.context(agent, "--agent", agent)["pieces"]
+
+
+def test_an_agent_in_the_config_can_stop_opencode_too(repo):
+    config = '{"agent": {\n"a": {"mode": "{env:MODE}", "color": "info"},\n"b": {\n"color": "green"}}}'
+    (found,) = repo.write({"opencode.json": config}).findings()
+    assert (found["line"], "refuses to start" in found["message"]) == (4, True)
+
+
+def test_a_codex_role_needs_its_keys_unless_the_config_declares_it(repo):
+    (found,) = repo.write({".codex/agents/a.toml": 'developer_instructions = "Review."'}).findings()
+    assert "it has no name" in found["message"]
+    config = '[agents.a]\ndescription = "Reviews."\nconfig_file = "agents/a.toml"'
+    assert repo.write({".codex/config.toml": config}).findings() == []
+
+
+def test_what_an_agent_in_use_drops_from_anothers_folder_is_one_warning_with_a_fix(repo):
+    text = "---\ndescription: Finds it.\nargument-hint: [number]\n---\nSteps.\n"
+    assert repo.write({f".claude/skills/{name}/SKILL.md": text for name in "abc"}).findings() == []
+    (found,) = repo.write({".github/skills/c/SKILL.md": "---\ndescription: Its own.\n---\n"}).findings()
+    assert (found["severity"], found["contexts"]) == ("warning", ["copilot"])
+    assert found["message"].startswith("Copilot CLI reads this folder too")
+    assert found["message"].endswith("likewise b")
+    repo.run("check", "--fix")
+    assert repo.findings() == []

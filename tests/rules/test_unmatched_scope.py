@@ -21,7 +21,7 @@ def rule(header):
         (RULE, "paths", "web/*.tsx apps/**", "web/*.tsx, apps/**"),
         (COPILOT_RULE, "applyTo", "web/", "web/**"),
         (COPILOT_RULE, "applyTo", "/web/**", "web/**"),
-        (CURSOR_RULE, "globs", "domain/*.py", "**/domain/*.py"),
+        (CURSOR_RULE, "globs", "web/*.tsx apps/**", "web/*.tsx, apps/**"),
         (f"web/{RULE}", "paths", "web/*.tsx", "*.tsx"),
     ],
 )

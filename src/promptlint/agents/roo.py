@@ -10,6 +10,7 @@ from promptlint.agents.shared.loader import ALWAYS, Agent, Loader, Trigger
 from promptlint.agents.shared.settings import get
 from promptlint.agents.shared.skill_search import SkillRules, find_skills
 from promptlint.agents.shared.skills import MAX_DESCRIPTION, MAX_NAME, Skill, check_length, keep_first_of_each
+from promptlint.agents.shared.unread import note_unread
 from promptlint.model.issues import Message, SkillFault
 from promptlint.text.yaml_values import parse_yaml
 from promptlint.tree import join
@@ -73,6 +74,9 @@ def _load_modes(loader: Loader) -> None:
 def _load_rules(loader: Loader, home: str, fallbacks: tuple[str, ...], trigger: Trigger) -> None:
     found = loader.files_in(join(loader.start, ".roo", home), "")
     paths = [path for path in found if not path.endswith(_SKIPPED_ENDINGS)]
+    if paths:
+        hidden, folder = join(loader.start, fallbacks[0]), join(loader.start, ".roo", home)
+        note_unread(loader, [hidden], Message(f"it reads {folder} instead", f"move it into {folder}"), "hidden")
     for source in map(loader.read, paths or loader.find_first(loader.start, fallbacks)):
         loader.pieces.append(make_file_piece(source, "rule", trigger))
 

@@ -27,6 +27,7 @@ class IssueKind(Enum):
     SKILL_NOT_LOADED = auto()
     COMMAND_NOT_LOADED = auto()
     SUBAGENT_NOT_LOADED = auto()
+    SHARED_SKILL_NOT_LOADED = auto()  # a skill or subagent in another agent's folder
     TRUNCATED_INSTRUCTIONS = auto()
     CUT_TEXT = auto()
     DOCUMENTED_LIMIT = auto()

@@ -4,13 +4,14 @@ import re
 
 from promptlint.agents.claude.agent_memory import load_prompt
 from promptlint.agents.claude.settings import DIALECT, get_denied, get_variable
+from promptlint.agents.claude.validation import accepts_subagent
 from promptlint.agents.shared.assembly import wrap_pieces
 from promptlint.agents.shared.listing import subtract_displaced_tokens
 from promptlint.agents.shared.loader import ALWAYS, Loader
 from promptlint.agents.shared.mcp import DEFERRED, Server, make_identifier, make_tool, read_servers
 from promptlint.agents.shared.settings import Settings, get, get_strings, read_settings
-from promptlint.agents.shared.skills import Skill, find_subagents, keep_first_of_each, locale_order, note_fault
-from promptlint.model.issues import CutText, IssueKind, Message, SkillFault, SkillLoss, SkillProblem
+from promptlint.agents.shared.skills import Skill, find_subagents, keep_first_of_each, locale_order
+from promptlint.model.issues import CutText, IssueKind
 from promptlint.tree import join
 
 _BUILT_IN_TOKENS = {"claude": 48, "Explore": 195, "general-purpose": 87, "Plan": 136, "statusline-setup": 41}
@@ -26,7 +27,7 @@ def load_subagents(loader: Loader, settings: list[Settings]) -> None:
     agents = keep_first_of_each(
         agent._replace(description=agent.description.replace("\\n", "\n"))
         for agent in found
-        if _is_accepted(loader, agent)
+        if accepts_subagent(loader, agent)
     )
     agents.sort(key=lambda agent: locale_order(agent.name))
     hidden = {*get_denied(settings, "Agent"), *get_denied(settings, "Task")}
@@ -38,29 +39,6 @@ def load_subagents(loader: Loader, settings: list[Settings]) -> None:
     loader.pieces += subtract_displaced_tokens(pieces, sum(_BUILT_IN_TOKENS.get(agent.name, 0) for agent in listed))
     for agent in agents:
         load_prompt(loader, settings, agent)
-
-
-def _is_accepted(loader: Loader, agent: Skill) -> bool:
-    if not agent.front.text("name") and not agent.description:
-        return False  # a note, not a subagent
-    if fault := _find_fault(agent):
-        note_fault(loader, agent, SkillLoss.EVERYTHING, fault)
-    return not fault
-
-
-def _find_fault(agent: Skill) -> SkillFault | None:
-    for key in ("name", "description"):
-        if not agent.front.text(key):
-            return (
-                SkillFault(SkillProblem.NOT_TEXT, key)
-                if agent.front.data.get(key)
-                else SkillFault(SkillProblem.MISSING_KEY, key)
-            )
-    if not isinstance(agent.front.data["name"], str):
-        return SkillFault(SkillProblem.NOT_TEXT, "name")
-    if ":" in agent.name or agent.name.startswith("-"):
-        return SkillFault(Message("its name has a colon or a leading hyphen", "rename it"), "name")
-    return None
 
 
 def _describe_tools(agent: Skill) -> str:

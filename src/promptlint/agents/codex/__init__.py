@@ -2,18 +2,14 @@
 
 import posixpath
 import re
-from dataclasses import replace
 
-from promptlint.agents.codex import instructions, skills
-from promptlint.agents.shared.assembly import wrap_pieces
+from promptlint.agents.codex import instructions, roles, skills
 from promptlint.agents.shared.hooks import find_hooks
 from promptlint.agents.shared.loader import ALWAYS, Agent, Loader
 from promptlint.agents.shared.mcp import DEFERRED, read_servers
-from promptlint.agents.shared.settings import Settings, get, get_entries, get_last, read_settings
-from promptlint.model import Piece
+from promptlint.agents.shared.settings import Settings, get, get_last, read_settings
 from promptlint.tree import join
 
-_BUILT_IN_ROLES_TOKENS = 432  # sent only once the project has a role of its own
 _MODELS_THAT_DEFER_TOOLS = ("gpt-5.5", "gpt-5.6-", "gpt-6")
 
 
@@ -24,7 +20,7 @@ def load(loader: Loader) -> None:
     skills.load(loader, config)
     instructions.load(loader)
     if not loader.model.startswith("gpt-5.5"):
-        _load_roles(loader, config)
+        roles.load(loader, config)
     _load_servers(loader, config)
     _note_hooks(loader, config)
 
@@ -66,27 +62,6 @@ def _note_hooks(loader: Loader, config: list[Settings]) -> None:
 def _find_last_value(config: list[Settings], key: str) -> list[tuple[Settings, str]]:
     """Return a list with the last file that sets a key and its value, or an empty list."""
     return [(file, text) for file in config if (text := get(file.data, key, ""))][-1:]
-
-
-def _load_roles(loader: Loader, config: list[Settings]) -> None:
-    paths = (path for folder in loader.folders for path in loader.files_in(join(folder, ".codex/agents"), ".toml"))
-    roles: dict[str, Piece] = {}
-    for file in read_settings(loader, paths, "TOML", "drops this subagent"):
-        name, description, body = (get(file.data, key, "") for key in ("name", "description", "developer_instructions"))
-        if name and description and body:
-            roles[name] = _make_role_entry(file, name, description)
-            piece = file.piece("subagent", "developer_instructions", body, component="tools")
-            loader.pieces.append(replace(piece, name=name, load="on-demand", when="when the subagent is used"))
-    for name, (file, role) in get_entries(config, "agents").items():
-        if description := get(role, "description", ""):
-            roles[name] = _make_role_entry(file, name, description)
-    if roles:
-        first, *others = wrap_pieces([roles[name] for name in sorted(roles)], "Available roles:\n")
-        loader.pieces += [replace(first, hidden_tokens=_BUILT_IN_ROLES_TOKENS), *others]
-
-
-def _make_role_entry(file: Settings, name: str, description: str) -> Piece:
-    return file.source.piece("listing", f"{name}: {{\n{description.strip()}\n}}\n", name=name, component="tools")
 
 
 AGENT = Agent(

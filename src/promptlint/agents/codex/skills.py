@@ -23,10 +23,13 @@ _MANIFESTS = (".codex-plugin/plugin.json", ".claude-plugin/plugin.json")
 
 
 def _find_fault(skill: Skill) -> SkillFault | None:
-    if not isinstance(skill.front.data.get("metadata") or {}, dict):
+    metadata = skill.front.data.get("metadata")
+    if not isinstance(metadata, dict | None):
         return SkillFault(
             Message("its metadata is not a mapping", "write metadata as indented key: value lines"), "metadata"
         )
+    if metadata and isinstance(metadata.get("short-description"), list | dict):
+        return SkillFault(Message("its short-description is not text", "put the value in quotes"), "metadata")
     return check_length("name", skill.name, MAX_NAME)
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from promptlint.agents.copilot import hooks, skills
+from promptlint.agents.copilot import hooks, skills, subagents
 from promptlint.agents.shared.assembly import assemble, wrap_pieces
 from promptlint.agents.shared.imports import Importer
 from promptlint.agents.shared.listing import xml_escape
@@ -75,7 +75,7 @@ def load(loader: Loader) -> None:
     _load_nested_files(loader)
     _note_unread_files(loader)
     skills.load_skills(loader)
-    skills.load_subagents(loader)
+    subagents.load(loader)
     _load_servers(loader, root_and_start)
     hooks.load(loader)
 

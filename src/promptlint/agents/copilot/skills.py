@@ -1,4 +1,4 @@
-"""Copilot CLI's skills, with the commands that it lists among them, and its subagents."""
+"""Copilot CLI's skills, with the commands that it lists among them."""
 
 import posixpath
 import re
@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from promptlint.agents.shared.assembly import wrap_pieces
+from promptlint.agents.shared.fields import FLAG, TEXT, TEXT_OR_LIST, check_fields
 from promptlint.agents.shared.listing import (
     format_xml_entry,
-    make_names_piece,
     note_overflow,
     subtract_displaced_tokens,
     xml_escape,
@@ -20,26 +20,30 @@ from promptlint.agents.shared.skills import (
     MAX_NAME,
     Skill,
     check_length,
-    find_subagents,
     keep_first_of_each,
 )
-from promptlint.model.issues import Message, SkillFault, SkillLoss, SkillProblem
+from promptlint.model.issues import Message, SkillFault, SkillLoss
 from promptlint.text.frontmatter import Dialect, read_frontmatter
 from promptlint.tree import join
 
 BUDGET = 15_000  # characters
 _FALLBACK_LINES = 3
 _NAME_TOKENS = 5  # what is left of a built-in entry that loses its description
-_DIALECT = Dialect(closing=r"\r?\n---[ \t]*(?:\r?\n|\Z)")  # so a block scalar at the end has no last newline
+DIALECT = Dialect(closing=r"\r?\n---[ \t]*(?:\r?\n|\Z)")  # so a block scalar at the end has no last newline
+_FIELDS = {
+    "name": TEXT,
+    "description": TEXT,
+    "argument-hint": TEXT,
+    "allowed-tools": TEXT_OR_LIST,
+    "user-invocable": FLAG,
+    "disable-model-invocation": FLAG,
+}
 
 
 def _find_fault(skill: Skill) -> SkillFault | None:
-    data = skill.front.data
-    for key in ("name", "description", "argument-hint"):
-        if not isinstance(data.get(key, ""), str | None):
-            return SkillFault(SkillProblem.NOT_TEXT, key)
-    if not isinstance(data.get("user-invocable", True), bool) and data["user-invocable"] not in ("true", "false"):
-        return SkillFault(Message("user-invocable is neither true nor false", "write true or false"), "user-invocable")
+    data = {key: value for key, value in skill.front.data.items() if (key, value) != ("argument-hint", None)}
+    if fault := check_fields(data, _FIELDS):
+        return fault
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9 ._:-]*", skill.name):
         return SkillFault(
             Message("its name has a character that is not allowed", "use letters, digits and hyphens"), "name"
@@ -51,7 +55,7 @@ SKILL_RULES = SkillRules(
     own=(".github/skills",),
     others=(".agents/skills", ".claude/skills"),
     bare_hides_others=True,
-    dialect=_DIALECT,
+    dialect=DIALECT,
     required=(),
     fault=_find_fault,
 )
@@ -61,7 +65,7 @@ def load_skills(loader: Loader) -> None:
     folders = loader.folders[::-1]
     skills = keep_first_of_each(map(_fill_in_defaults, find_skills(loader, SKILL_RULES, folders)))
     commands = map(_fill_in_defaults, _find_commands(loader, folders))
-    found = keep_first_of_each([*_sort_by_name(skills), *_sort_by_name(commands)])
+    found = keep_first_of_each([*sort_by_name(skills), *sort_by_name(commands)])
     _list_skills(loader, [skill for skill in found if not skill.front.is_true("disable-model-invocation")])
     loader.pieces += [skill.body_piece() for skill in found]
 
@@ -87,14 +91,14 @@ def _list_skills(loader: Loader, skills: list[Skill]) -> None:
     note_overflow(loader, bare, SkillLoss.DESCRIPTION, BUDGET)
 
 
-def _sort_by_name(skills: Iterable[Skill]) -> list[Skill]:
+def sort_by_name(skills: Iterable[Skill]) -> list[Skill]:
     return sorted(skills, key=lambda skill: skill.name)
 
 
 def _find_commands(loader: Loader, folders: list[str]) -> Iterator[Skill]:
     for folder in folders:
         for source in map(loader.read, loader.files_in(join(folder, ".claude/commands"), ".md", depth=1)):
-            front = read_frontmatter(source.text, _DIALECT)
+            front = read_frontmatter(source.text, DIALECT)
             name = front.text("name") or posixpath.basename(source.path)[:-3]
             command = Skill(source, front, name, front.text("description"), kind="command")
             if not front.error and not _find_fault(command):
@@ -107,29 +111,3 @@ def _fill_in_defaults(skill: Skill) -> Skill:
     fallback = " ".join(islice(lines, _FALLBACK_LINES))[:MAX_DESCRIPTION]
     description = fallback if skill.front.data.get("description") is None else skill.description
     return skill._replace(name=skill.name.replace(" ", "-"), description=description)
-
-
-def load_subagents(loader: Loader) -> None:
-    agent_folders = [
-        join(folder, name) for folder in loader.folders[::-1] for name in (".github/agents", ".claude/agents")
-    ]
-    found = find_subagents(loader, agent_folders, _DIALECT, own=".github/agents")
-    agents = keep_first_of_each(keep_first_of_each(found, _name_from_file), lambda agent: agent.source.real)
-    agents = [agent._replace(name=agent.front.text("name") or _name_from_file(agent)) for agent in agents]
-    agents = list(filter(_is_valid, agents))
-    listed = _sort_by_name(filter(_is_offered, agents))
-    pieces = [agent.listing(f"- **{agent.name}**: {agent.description}\n\n") for agent in listed]
-    loader.pieces += [*wrap_pieces(pieces, "\nUser-provided custom agents:\n"), *make_names_piece(listed, "{0}\n")]
-    loader.pieces += [agent.body_piece() for agent in agents]
-
-
-def _is_valid(agent: Skill) -> bool:
-    return bool(agent.description) and isinstance(agent.front.data.get("tools"), str | list | None)
-
-
-def _is_offered(agent: Skill) -> bool:
-    return not agent.front.is_true("disable-model-invocation") and agent.front.text("infer") != "false"
-
-
-def _name_from_file(agent: Skill) -> str:
-    return agent.source.path[len(agent.home) + 1 : -3].removesuffix(".agent").replace("/", "--")

@@ -5,15 +5,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from promptlint.agents.gemini import hooks, system_prompt
+from promptlint.agents.gemini import hooks, subagents, system_prompt
 from promptlint.agents.shared.assembly import wrap_pieces
 from promptlint.agents.shared.imports import Importer
 from promptlint.agents.shared.listing import make_located_listing, make_names_piece, subtract_displaced_tokens
-from promptlint.agents.shared.loader import ALWAYS, Agent, Loader, Source, Trigger, absolute
+from promptlint.agents.shared.loader import ALWAYS, Agent, Loader, Source, absolute
 from promptlint.agents.shared.mcp import Server, make_tool, read_servers
 from promptlint.agents.shared.settings import Settings, get, get_last, get_strings, read_settings
 from promptlint.agents.shared.skill_search import SkillRules, find_skills
-from promptlint.agents.shared.skills import find_subagents, keep_first_of_each
+from promptlint.agents.shared.skills import keep_first_of_each
 from promptlint.model import Piece
 from promptlint.model.issues import ImportOutcome, IssueKind, Message
 from promptlint.text.frontmatter import Dialect, Frontmatter, read_by_line, read_frontmatter
@@ -102,7 +102,7 @@ def load(loader: Loader) -> None:
     if get_last(settings, "skills.enabled", True):
         _load_skills(loader, settings, is_listed=lists_skills)
     hooks.load(loader, settings)
-    _load_subagents(loader)
+    subagents.load(loader)
 
 
 def _load_skills(loader: Loader, settings: list[Settings], *, is_listed: bool) -> None:
@@ -118,12 +118,6 @@ def _load_skills(loader: Loader, settings: list[Settings], *, is_listed: bool) -
     )
     loader.pieces += make_names_piece([skill for skill in skills if skill.name not in built_in], ", '{0}'\n{0}")
     loader.pieces += [skill.body_piece() for skill in skills]
-
-
-def _load_subagents(loader: Loader) -> None:
-    approved = Trigger("conditional", "once the user has accepted the subagent")
-    for agent in find_subagents(loader, [join(loader.start, ".gemini/agents")]):
-        loader.pieces += [agent.listing(f"{agent.name}: {agent.description}\n", approved), agent.body_piece()]
 
 
 def _read_context_files(loader: Loader, settings: list[Settings]) -> Iterator[Piece]:

@@ -4,8 +4,10 @@ import posixpath
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
+from functools import partial
 
 from promptlint.agents.opencode import prompts
+from promptlint.agents.opencode.validation import check_agent
 from promptlint.agents.shared.assembly import wrap_pieces
 from promptlint.agents.shared.imports import note_secret
 from promptlint.agents.shared.listing import make_located_listing
@@ -14,6 +16,7 @@ from promptlint.agents.shared.mcp import read_servers
 from promptlint.agents.shared.settings import LIST, Settings, get, get_entries, get_last, get_strings, read_settings
 from promptlint.agents.shared.skill_search import SkillRules, find_skills
 from promptlint.agents.shared.skills import Skill, find_subagents, keep_first_of_each, locale_order
+from promptlint.agents.shared.unread import note_hidden
 from promptlint.model import Kind
 from promptlint.model.issues import SkillFault, SkillProblem
 from promptlint.text.frontmatter import Dialect
@@ -85,6 +88,9 @@ def _find_instruction_files(loader: Loader) -> list[str]:
     for name in _INSTRUCTION_FILES:
         candidates = [join(folder, name) for folder in reversed(loader.folders)]
         if paths := list(filter(loader.is_file, candidates)):
+            for folder in loader.folders if name == "AGENTS.md" else ():
+                hidden = join(folder, "CLAUDE.md")
+                note_hidden(loader, hidden, paths[0], f'add "instructions": ["{hidden}"] to opencode.json')
             return paths
     return []
 
@@ -138,8 +144,16 @@ def _is_denied(config: list[Settings], tool: str, name: str) -> bool:
 
 def _load_subagents(loader: Loader, config: list[Settings]) -> None:
     agent_folders = [join(folder, ".opencode", name) for folder in loader.folders[::-1] for name in ("agents", "agent")]
-    agents = keep_first_of_each(find_subagents(loader, agent_folders, _DIALECT))
-    sources = {name: (file.source, data) for name, (file, data) in get_entries(config, "agent").items()}
+    agents = keep_first_of_each(
+        agent
+        for agent in find_subagents(loader, agent_folders, _DIALECT)
+        if check_agent(loader, agent.source, agent.name, agent.front.data, agent.front.line_of)
+    )
+    sources = {
+        name: (file.source, data)
+        for name, (file, data) in get_entries(config, "agent").items()
+        if check_agent(loader, file.source, name, data, partial(_find_line, file, name))
+    }
     sources |= {agent.name: (agent.source, agent.front.data) for agent in agents}
     for name, (source, data) in sorted(sources.items(), key=lambda item: locale_order(item[0])):
         mode = get(data, "mode", "primary" if name in ("build", "plan") else "all")
@@ -148,6 +162,13 @@ def _load_subagents(loader: Loader, config: list[Settings]) -> None:
             loader.pieces.append(source.piece("listing", entry, name=name, component="tools"))
     mode_folders = [join(folder, ".opencode", name) for folder in loader.folders for name in ("modes", "mode")]
     prompts.load(loader, config, [*agents, *find_subagents(loader, mode_folders, _DIALECT)])
+
+
+def _find_line(file: Settings, agent: str, key: str) -> int:
+    """The line of a key of one agent in the config."""
+    start = file.line_of(agent)
+    lines = file.source.text.split("\n")[start - 1 :]
+    return next((number for number, line in enumerate(lines, start) if f'"{key}"' in line), start)
 
 
 AGENT = Agent(

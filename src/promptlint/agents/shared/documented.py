@@ -58,7 +58,7 @@ def load_skills(
     places = folders or [(folder, ALWAYS) for folder in reversed(loader.folders)]
     first_by_name: dict[str, tuple[Skill, str, Trigger]] = {}
     for folder, trigger in places:
-        for skill in find_skills(loader, rules._replace(dialect=LENIENT), [folder]):
+        for skill in find_skills(loader, rules._replace(dialect=LENIENT, judges_others=False), [folder]):
             first_by_name.setdefault(skill.name, (skill, folder, trigger))
     for skill, folder, trigger in first_by_name.values():
         if "paths" in honours and skill.front.items("paths"):

@@ -19,8 +19,9 @@ _SET_ASIDE = r"(?i)/(?:[._]|(?:archived?|disabled|deprecated|drafts?|templates?|
 class SkillRules(NamedTuple):
     """Where one agent looks for skills, and which ones it accepts."""
 
-    own: tuple[str, ...]  # the skills folders where a dropped skill is reported
+    own: tuple[str, ...]  # its own skills folders
     others: tuple[str, ...] = ()  # other agents' folders, which it reads too
+    judges_others: bool = True  # we know its rules well enough to report what it drops there
     depth: int = MAX_FOLDER_DEPTH
     bare: bool = True  # lists a SKILL.md that lies in the skills folder itself
     bare_hides_others: bool = False
@@ -46,7 +47,7 @@ def find_skills(loader: Loader, rules: SkillRules, folders: Iterable[str]) -> li
     skills = []
     for folder in folders:
         for name in rules.folders:
-            search = _Search(loader, rules, join(folder, name), reports=name in rules.own)
+            search = _Search(loader, rules, join(folder, name), is_shared=name not in rules.own)
             skills += search.skills()
     return skills
 
@@ -54,8 +55,9 @@ def find_skills(loader: Loader, rules: SkillRules, folders: Iterable[str]) -> li
 class _Search:
     """Goes through one skills folder."""
 
-    def __init__(self, loader: Loader, rules: SkillRules, home: str, *, reports: bool) -> None:
-        self.loader, self.tree, self.rules, self.home, self.reports = loader, loader.tree, rules, home, reports
+    def __init__(self, loader: Loader, rules: SkillRules, home: str, *, is_shared: bool) -> None:
+        self.loader, self.tree, self.rules, self.home, self.is_shared = loader, loader.tree, rules, home, is_shared
+        self.reports = rules.judges_others or not is_shared
         self._entered: set[str | None] = set()
         self._missed: dict[SkillFault, list[str]] = {}
 
@@ -70,7 +72,8 @@ class _Search:
     def _note_missed(self, fault: SkillFault, paths: list[str]) -> None:
         names = tuple(path[len(self.home) + 1 :].removesuffix(f"/{SKILL_FILE}") for path in paths)
         first = self.tree.real(paths[0]) or paths[0]
-        self.loader.note(IssueKind.SKILL_NOT_LOADED, first, 1, MissedSkills(names, fault), subject="place")
+        kind = IssueKind.SHARED_SKILL_NOT_LOADED if self.is_shared else IssueKind.SKILL_NOT_LOADED
+        self.loader.note(kind, first, 1, MissedSkills(names, fault), subject="place")
 
     def _files(self, folder: str, depth: int) -> Iterator[str]:
         """Find the SKILL.md files that the agent opens, in a folder and below it."""
@@ -138,7 +141,7 @@ class _Search:
         source = self.loader.read(path)
         front = rules.read(source.text, rules.dialect)
         name = front.text("name").strip() or posixpath.basename(source.folder)
-        skill = Skill(source, front, name, front.text("description"), self.home)
+        skill = Skill(source, front, name, front.text("description"), self.home, is_shared=self.is_shared)
         return skill if self._is_accepted(skill) else None
 
     def _is_accepted(self, skill: Skill) -> bool:

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from promptlint.agents.shared.loader import ALWAYS, Loader, Source, Trigger
+from promptlint.agents.shared.loader import ALWAYS, MAX_FOLDER_DEPTH, Loader, Source, Trigger
 from promptlint.model import Kind, Piece
 from promptlint.model.issues import IssueKind, RejectedHeader, SkillFault, SkillLoss, SkillProblem
 from promptlint.text.frontmatter import (
@@ -38,6 +38,7 @@ class Skill(NamedTuple):
     description: str
     home: str = ""  # the skills folder that it was found in
     kind: Kind = "skill"
+    is_shared: bool = False  # that folder is another agent's
 
     @property
     def folder_name(self) -> str:
@@ -65,19 +66,27 @@ def body_piece(kind: Kind, name: str, source: Source, front: Frontmatter) -> Pie
     return source.piece(kind, body, trigger, name=name, line=line, component=component)
 
 
-def find_subagents(loader: Loader, agent_folders: list[str], dialect: Dialect = STANDARD, own: str = "") -> list[Skill]:
+def find_subagents(
+    loader: Loader,
+    agent_folders: list[str],
+    dialect: Dialect = STANDARD,
+    own: str = "",
+    *,
+    judges_others: bool = False,
+    depth: int = MAX_FOLDER_DEPTH,
+) -> list[Skill]:
     """Read the Markdown files in some folders, and keep those whose frontmatter parses.
 
-    The others are noted as issues, but only in folders whose path ends in `own`.
+    The others are noted as issues: in folders whose path ends in `own` and, if it `judges_others`, in the rest.
     """
     agents = []
     for home in agent_folders:
-        for source in map(loader.read, loader.files_in(home, ".md")):
+        for source in map(loader.read, loader.files_in(home, ".md", depth=depth)):
             front = read_frontmatter(source.text, dialect)
             name = front.text("name") or source.path[len(home) + 1 : -3]
-            agent = Skill(source, front, name, front.text("description"), home, "subagent")
+            agent = Skill(source, front, name, front.text("description"), home, "subagent", not home.endswith(own))
             parses = not front.error
-            if home.endswith(own):
+            if judges_others or not agent.is_shared:
                 parses = check_header(loader, agent, dialect, SkillLoss.EVERYTHING)
             if parses:
                 agents.append(agent)
@@ -141,4 +150,6 @@ def _find_comment_in_description(skill: Skill) -> str:
 
 def note_fault(loader: Loader, skill: Skill, loss: SkillLoss, fault: SkillFault, dialect: Dialect = STANDARD) -> None:
     details = RejectedHeader(skill.kind, loss, fault, skill.front, dialect)
-    loader.note(_ISSUE_KINDS[skill.kind], skill.source.real, skill.front.line_of(fault.key), details, subject=fault.key)
+    kind = IssueKind.SHARED_SKILL_NOT_LOADED if skill.is_shared else _ISSUE_KINDS[skill.kind]
+    if loss is SkillLoss.EVERYTHING or not skill.is_shared:  # the folder's own agent reports the lesser losses
+        loader.note(kind, skill.source.real, skill.front.line_of(fault.key), details, subject=fault.key)

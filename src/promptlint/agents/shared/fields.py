@@ -1,0 +1,41 @@
+"""What an agent demands of the fields of a skill or subagent. A key with no value is null, which few take."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from promptlint.model.issues import SkillFault, SkillProblem
+
+
+class Field(NamedTuple):
+    wanted: str  # completes "it must be ..."
+    accepts: Callable[[Any], bool]
+
+
+def is_list_of_text(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(item, str) for item in value)
+
+
+def one_of(*values: str) -> Field:
+    return Field(f"{', '.join(values[:-1])} or {values[-1]}", lambda value: value in values)
+
+
+TEXT = Field("text", lambda value: isinstance(value, str))
+FLAG = Field("true or false, without quotes", lambda value: isinstance(value, bool))
+NUMBER = Field("a number", lambda value: type(value) in (int, float))
+COUNT = Field("a whole number above 0", lambda value: type(value) in (int, float) and value > 0 and value % 1 == 0)
+MAPPING = Field("a mapping of key: value lines", lambda value: isinstance(value, dict))
+LIST_OF_TEXT = Field("a list of names, such as [a, b]", is_list_of_text)
+TEXT_OR_LIST = Field("text or a list of text", lambda value: isinstance(value, str) or is_list_of_text(value))
+
+
+def find_wrong_keys(data: Mapping[str, Any], fields: Mapping[str, Field]) -> list[str]:
+    return [key for key, field in fields.items() if key in data and not field.accepts(data[key])]
+
+
+def check_fields(data: Mapping[str, Any], fields: Mapping[str, Field]) -> SkillFault | None:
+    """The fault of the first field that is there and has a wrong value."""
+    for key in find_wrong_keys(data, fields):
+        if fields[key] is TEXT and data[key] is not None:
+            return SkillFault(SkillProblem.NOT_TEXT, key)
+        return SkillFault(SkillProblem.WRONG_VALUE, key, (fields[key].wanted,))
+    return None
