@@ -13,6 +13,7 @@ from promptlint.formats.plain import plain
 from promptlint.project import Project
 
 MAX_PARTS = 12
+LONG_SECTION = 1500  # tokens
 _SEAL = "# As written by promptlint: "
 
 
@@ -70,6 +71,8 @@ def _evidence(proposal: Proposal, proposals: Sequence[Proposal], project: Projec
         yield f"Paths: {describe_scope(found.move.paths, project.history)}"
     if not proposal.is_chosen and found.move.paths:
         yield 'If it moves, "rule" seems to fit.'
+    if found.tokens > LONG_SECTION and not proposal.parts:
+        yield "It is long and has no large subsections. If it mixes subjects, add headings to move its parts."
     inner = [other.candidate for other in proposals if other.candidate.tokens < found.tokens]
     listed = [other.move.section for other in inner if overlaps(other, [found])]
     if listed:

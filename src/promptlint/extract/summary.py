@@ -68,7 +68,9 @@ def _prohibitions(plan: Plan) -> Iterator[str]:
             line, position = line + text.count("\n", position, offset), offset
             lines.append(plain(f"  {path}:{line}: {words}"))
     if lines:
-        yield style("These prohibitions and duties now load on demand. Copy back any that every task must obey.", bold=True)
+        yield style(
+            "These prohibitions and duties now load on demand. Copy back any that every task must obey.", bold=True
+        )
     yield from lines
 
 
