@@ -24,7 +24,7 @@ from typing import Any, NamedTuple
 import promptlint
 from promptlint.model import Context
 from promptlint.stats.request import read_request
-from promptlint.stats.summary import measure_request
+from promptlint.stats.summary import find_request_model, measure_request
 from promptlint.stats.usage import Usage
 from promptlint.tokens.models import find_model
 from promptlint.tokens.tools import read_tools
@@ -115,7 +115,8 @@ def record(app: Path, prefix: Path) -> Json:
 def count(body: Json) -> Json:
     """What a request holds before the conversation, as `promptlint stats` counts it."""
     request = read_request(body)
-    measured = measure_request(request, find_model(request.model), "estimate", Usage())
+    model = find_request_model(request) if request.model else find_model("")  # a server has none
+    measured = measure_request(request, model, "estimate", Usage())
     names = sorted(tool.name for tool, _ in read_tools(request.tools, certain=True))
     return {"model": request.model, "tokens": measured.fixed_tokens, "tools": names}
 

@@ -187,7 +187,7 @@ def test_prompt_tools_and_model_are_one_context(repo, name):
 
 def test_schema_of_a_signature_and_its_models(repo):
     code = '''
-        mcp = FastMCP("orders", instructions="Use these tools for orders.")
+        from fastmcp import FastMCP; mcp = FastMCP("orders", instructions="Use these tools for orders.")
         class State(str, Enum):
             OPEN = "open"
         class Node(BaseModel):
@@ -205,13 +205,14 @@ def test_schema_of_a_signature_and_its_models(repo):
     context = apps(repo, {"server.py": code})["server.py:orders"]
     node = {"label": {"type": "string", "description": "Its name"}}
     node["children"] = {"type": "array", "items": {"$ref": "#/$defs/Node"}}
+    node_schema = {"type": "object", "properties": node, "required": ["label"]}
     assert tools_of(context)["find"][1:] == (
         "Find orders.\n\nNewest first.",
         {
             "type": "object",
             "properties": {
                 "state": {"type": "string", "enum": ["open"]},
-                "node": {"type": "object", "properties": node, "required": ["label"]},
+                "node": node_schema,
                 "how": {"type": "string", "enum": ["a", "b"], "default": "a"},
                 "limit": {
                     "anyOf": [{"type": "integer"}, {"type": "null"}],
@@ -221,6 +222,8 @@ def test_schema_of_a_signature_and_its_models(repo):
                 },
             },
             "required": ["state", "node"],
+            "additionalProperties": False,
+            "$defs": {"Node": node_schema, "State": {"type": "string", "enum": ["open"]}},
         },
     )
     assert [(piece.line, piece.end_line) for piece in context.pieces] == [(1, 1), (8, 14)]
@@ -248,9 +251,10 @@ def test_zod_tools_in_several_files_make_one_server(repo):
     assert tools["ping"].description == "Check the link."
     assert tools["ping"].parameters["properties"] == {"description": {"type": "string"}}
     assert tools["find"].parameters == {
+        "$schema": "http://json-schema.org/draft-07/schema#",
         "type": "object",
         "properties": {
-            "id": {"type": "integer", "minimum": 1, "description": "Number"},
+            "id": {"type": "integer", "minimum": 1, "maximum": 2**53 - 1, "description": "Number"},
             "tags": {"type": "array", "items": {"type": "string", "enum": ["a", "b"]}},
         },
         "required": ["id"],
@@ -376,7 +380,7 @@ def test_aliases_and_workspace_packages_are_followed(repo, module):
         "    def get_parameters(self):\n        return [Parameter(name='q', type='string', required=True)]",
         "class In(BaseModel):\n    q: str\nclass Find(BaseTool[In, str]):\n"
         "    def __init__(self):\n        super().__init__(In, str, 'find', description='Find an order.')",
-        'def find(q: str):\n    """Find an order."""\napp.tool()(find)',
+        'def find(q: str):\n    """Find an order."""\nregistry.tool()(find)',
         'def find(q: str):\n    """Find an order."""\nAgent(tools=[FunctionTool.from_defaults(fn=f) for f in [find]])',
         "@tool('find', 'Find an order.', {'q': str})\ndef find(args): ...",
     ],

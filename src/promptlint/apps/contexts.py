@@ -3,35 +3,47 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from promptlint.apps.found import Group, Part
+from promptlint.apps.found import FASTMCP, Group, Part
 from promptlint.apps.languages import LANGUAGES, SOURCE_SUFFIXES, language_of
 from promptlint.apps.languages.base import Language, shared_folders
+from promptlint.apps.merging import distinct, merged, with_included, written_parts
 from promptlint.model import Context
 from promptlint.tree import Tree, folders_down_to, join
 
 _MANIFESTS = [name for language in LANGUAGES for name in language.manifests]
+_OWNERS = ("request", "server", "class")
+_MAX_NAMED_TOOLS = 5
 _IN_TOOLS = r"/tools(?:\.\w+|(?:/[^/]+){1,2})$"
 
 
 def contexts(tree: Tree, configured: Sequence[Group], found: Sequence[Group]) -> list[Context]:
     servers: dict[object, list[Group]] = {}  # by file, and by package
-    for server in _merged(group for group in found if group.kind == "server"):
+    for server in merged(group for group in found if group.kind == "server"):
         servers.setdefault(server.path, []).append(server)
         servers.setdefault(_package(tree, server.path), []).append(server)
-    placed = [_placed(tree, group, servers) for group in found]
-    owned = _merged(group for group in placed if group.kind in ("request", "server"))
-    loose = [group for group in placed if group.kind not in ("request", "server")]
+    placed = [_placed(tree, group, servers) for group in found if _fits_server(tree, group, servers)]
+    owned = with_included(merged(group for group in placed if group.kind in _OWNERS))
+    loose = [group for group in placed if group.kind not in _OWNERS]
     claimed = {part.key for group in configured for part in group.parts}
-    owned = _distinct([group for group in owned if any(part.key not in claimed for part in group.parts)])
-    used = claimed | {part.key for group in owned for part in group.parts}
+    used = claimed | {key for group in owned for key in (*group.withheld, *(part.key for part in group.parts))}
+    owned = distinct([group for group in owned if any(part.key not in claimed for part in written_parts(group))])
     tools = (group for group in loose if group.kind != "prompt")
     unused = [group._replace(parts=[part for part in group.parts if part.key not in used]) for group in tools]
     served = {group.key for group in owned if any(part.schema is not None for part in group.parts)}
     adopted = [_adopted(tree, group, servers, served) for group in unused if group.parts]
-    groups = [*_merged([*owned, *adopted]), *_unused_prompts(loose, used)]
+    groups = [*merged([*owned, *adopted]), *_unused_prompts(loose, used)]
     return list(_named([*configured, *sorted(groups, key=lambda group: group.path)]))
+
+
+def _fits_server(tree: Tree, group: Group, servers: Mapping[object, Sequence[Group]]) -> bool:
+    """A tool whose server was not traced is read once for each framework that may serve it."""
+    if group.kind != "served" or not group.framework:
+        return True
+    near = servers.get(group.path) or servers.get(_package(tree, group.path))
+    is_fastmcp = bool(near and _nearest(near, group.path).framework == FASTMCP and group.path.endswith(".py"))
+    return is_fastmcp == (group.framework == FASTMCP)
 
 
 def _placed(tree: Tree, group: Group, servers: Mapping[object, Sequence[Group]]) -> Group:
@@ -40,7 +52,7 @@ def _placed(tree: Tree, group: Group, servers: Mapping[object, Sequence[Group]])
     if group.kind == "served":
         package = _package(tree, group.path)
         if near := beside or servers.get(package, ()):
-            return _nearest(near, group.path)._replace(parts=group.parts)
+            return _nearest(near, group.path)._replace(parts=group.parts, uncounted=group.uncounted)
         folder = package[0] or folder
     elif group.kind != "tools" or not group.label:
         return group
@@ -72,43 +84,6 @@ def _package(tree: Tree, path: str) -> tuple[str, Language | None]:
     return next(found, ""), language_of(path)
 
 
-def _merged(groups: Iterable[Group]) -> list[Group]:
-    by_key: dict[str, list[Group]] = {}
-    for group in groups:
-        by_key.setdefault(group.key, []).append(group)
-    return [
-        same[0]._replace(
-            parts=[part for group in same for part in group.parts],
-            max_output_tokens=next(filter(None, (group.max_output_tokens for group in same)), None),
-            incomplete=any(group.incomplete for group in same),
-            uncounted=sorted({what for group in same for what in group.uncounted}),
-        )
-        for same in by_key.values()
-    ]
-
-
-def _distinct(groups: Sequence[Group]) -> list[Group]:
-    """Requests that send the same parts are one context, unless they name different models.
-
-    A call that only hands a prompt on to the request, which adds a model or tools, is none.
-    """
-
-    def content(group: Group) -> frozenset[tuple[str, str]]:
-        return frozenset((part.key, part.body) for part in group.parts)
-
-    def prompt(group: Group) -> frozenset[tuple[str, str]]:
-        return content(group._replace(parts=[part for part in group.parts if part.schema is None]))
-
-    with_model = {content(group) for group in groups if group.model}
-    with_tools = {(group.path, group.label, prompt(group)) for group in groups if prompt(group) != content(group)}
-    first: dict[object, Group] = {}
-    for group in groups:
-        is_draft = content(group) in with_model or (group.path, group.label, content(group)) in with_tools
-        if group.model or not is_draft:
-            first.setdefault((content(group), group.model), group)
-    return list(first.values())
-
-
 def _unused_prompts(groups: Sequence[Group], used: set[str]) -> list[Group]:
     """The prompts that no request and no larger prompt includes, in their order."""
     prompts = [group for group in groups if group.kind == "prompt"]
@@ -131,10 +106,21 @@ def _named(groups: Sequence[Group]) -> Iterator[Context]:
                 "app",
                 group.model,
                 tuple(part.piece() for part in parts),
-                uncounted=tuple(group.uncounted),
+                uncounted=(*group.uncounted, *_name_partial_tools(parts)),
                 max_output_tokens=group.max_output_tokens,
                 incomplete=group.incomplete,
+                provider=group.provider,
+                chat_api=group.chat_api,
+                forces_tool=group.forces_tool,
             )
+
+
+def _name_partial_tools(parts: Sequence[Part]) -> list[str]:
+    names = [part.name for part in parts if part.partial and part.schema is not None and not part.deferred]
+    more = len(names) - _MAX_NAMED_TOOLS
+    return [f"part of the tool {name}" for name in names[:_MAX_NAMED_TOOLS]] + (
+        [f"part of {more:,} more tools"] if more > 0 else []
+    )
 
 
 def _alternatives(parts: Sequence[Part]) -> list[list[Part]]:
@@ -148,8 +134,8 @@ def _alternatives(parts: Sequence[Part]) -> list[list[Part]]:
     for namesakes in tools.values():
         namesakes.sort(key=lambda part: len(f"{part.body}{part.schema}"))
         by_place = {part.key: part for part in namesakes}  # the largest stays, here and below
-        distinct = {(part.path, part.body): part for part in namesakes if by_place[part.key] is part}
-        for rank, part in enumerate(reversed(distinct.values())):
+        different = {(part.path, part.body): part for part in namesakes if by_place[part.key] is part}
+        for rank, part in enumerate(reversed(different.values())):
             if rank == len(ranks):
                 ranks.append([])
             ranks[rank].append(part)

@@ -3,17 +3,19 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from promptlint.model import Piece, Tool
+from promptlint.model import BuiltIn, Piece, Tool
 
 if TYPE_CHECKING:
     from promptlint.apps.text import Place
 
 # What the user says that a file holds. "named": anything that we recognise, or else a system prompt.
 Claim = Literal["", "named", "prompts", "tools"]
+FASTMCP = "FastMCP"
+UNTRACED_MESSAGES = "a system message, if the messages that are known only at run time hold one"
 
 
 class Part(NamedTuple):
-    """A piece-to-be."""
+    """A prompt, a tool or an output schema, which becomes a piece of a context."""
 
     key: str  # where it is written: the same however it is reached
     name: str
@@ -25,12 +27,30 @@ class Part(NamedTuple):
     lines: Sequence[int] = ()
     schema: Mapping[str, Any] | None = None  # a tool has one
     deferred: bool = False
+    built_in: Sequence[int] = ()  # a `BuiltIn`: what the framework adds to the body
+    provider_type: str = ""  # of a tool that the provider defines
+    output_schema: Mapping[str, Any] | None = None
+
+    @property
+    def is_frameworks_own(self) -> bool:
+        """Whether it is neither a prompt nor a tool that the app writes."""
+        return bool(self.output_schema or (self.built_in and not self.body))
 
     def piece(self) -> Piece:
         place = self.name, self.path, self.line, self.end_line
+        built_in = BuiltIn(*self.built_in) if self.built_in else None
         if self.schema is None:
-            lines, partial = self.lines, self.partial
-            return Piece("system_prompt", *place, "always", "system_prompt", self.body, lines=lines, partial=partial)
+            return Piece(
+                "system_prompt",
+                *place,
+                "always",
+                "instructions" if self.output_schema else "system_prompt",
+                self.body,
+                lines=self.lines,
+                partial=self.partial,
+                built_in=built_in,
+                output_schema=self.output_schema,
+            )
         return Piece(
             "tool",
             *place,
@@ -40,6 +60,8 @@ class Part(NamedTuple):
             when="when the model searches for it" if self.deferred else "",
             partial=self.partial,
             tool=Tool(self.name, self.body, self.schema),
+            built_in=built_in,
+            provider_type=self.provider_type,
         )
 
 
@@ -47,7 +69,8 @@ class Group(NamedTuple):
     """Parts that are sent together. Groups with the same key are one, such as an agent and the tools added to it."""
 
     # A "prompt" or "tools" stands alone unless a request uses it; "served" tools belong to an untraced server.
-    kind: Literal["request", "server", "prompt", "tools", "served"]
+    # A "class" is an agent's attributes, which stand for a request unless one is found that sends them.
+    kind: Literal["request", "server", "class", "prompt", "tools", "served"]
     key: str
     path: str
     label: str
@@ -56,6 +79,15 @@ class Group(NamedTuple):
     max_output_tokens: int | None = None
     uncounted: Sequence[str] = ()
     incomplete: bool = False  # one of its files could not be read in full
+    provider: str = ""
+    chat_api: bool = False
+    forces_tool: bool = False
+    framework: str = ""  # of "served" tools: the one that their server must have
+    includes: Sequence[
+        Sequence[str]
+    ] = ()  # the key of each group whose tools it sends too, and a prefix for their names
+    named_after: str = ""  # the key of the included group whose name it takes
+    withheld: Sequence[str] = ()  # the keys of tools that it is given, but does not send as tools
 
 
 def tool_part(

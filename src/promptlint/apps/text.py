@@ -39,9 +39,11 @@ class Run(NamedTuple):
 
 
 class Text:
-    def __init__(self, runs: Iterable[Run] = (), *, partial: bool = False) -> None:
+    def __init__(self, runs: Iterable[Run] = (), *, partial: bool = False, missing: Iterable[str] = ()) -> None:
         self.runs = [run for run in runs if run.value]
-        self.partial = partial  # more is added at run time
+        # What is added at run time: the name of each constant of a library, and "" for anything else.
+        self.missing = frozenset([*missing, ""] if partial else missing)
+        self.partial = bool(self.missing)
         self.size = sum(len(run.value) for run in self.runs)
         if self.size > MAX_TEXT_CHARACTERS:
             raise Skip(f"builds a text of more than {MAX_TEXT_CHARACTERS:,} characters")
@@ -57,7 +59,7 @@ class Text:
             if offset >= end:
                 break
             runs.append(Run(run.value[max(start - offset, 0) : end - offset], run.line, run.place))
-        return Text(runs, partial=self.partial)
+        return Text(runs, missing=self.missing)
 
     def substitute(self, pattern: str, replace: Callable[[re.Match[str]], Text]) -> Text:
         def parts() -> Iterator[Text]:
@@ -82,7 +84,7 @@ class Text:
     def moved(self, place: Place) -> Text:
         """The same text, with the parts that are written inside a place credited to it."""
         runs = (run._replace(place=place) if place.holds(run.place) else run for run in self.runs)
-        return Text(runs, partial=self.partial)
+        return Text(runs, missing=self.missing)
 
     @cached_property
     def _starts(self) -> list[int]:
@@ -96,14 +98,15 @@ _NOWHERE = Place("", 0, 0)
 
 def joined(parts: Iterable[Text]) -> Text:
     runs: list[Run] = []
-    size, partial = 0, False
+    missing: set[str] = set()
+    size = 0
     for part in parts:
         runs += part.runs
         size += part.size
-        partial |= part.partial
+        missing |= part.missing
         if size > MAX_TEXT_CHARACTERS:
             break
-    return Text(runs, partial=partial)
+    return Text(runs, missing=missing)
 
 
 def separated(parts: Iterable[Text], separator: Text) -> Text:

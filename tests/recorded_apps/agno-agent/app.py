@@ -1,12 +1,11 @@
 from textwrap import dedent
-from typing import Optional
 
 from agno.agent import Agent
 from agno.models.openai import OpenAIChat
 from agno.tools import tool
 
 
-def search_wines(grape: str, max_price: Optional[float] = None, in_stock: bool = True) -> str:
+def search_wines(grape: str, max_price: float | None = None, in_stock: bool = True) -> str:
     """Search the cellar.
 
     Args:

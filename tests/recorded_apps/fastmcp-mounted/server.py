@@ -1,5 +1,4 @@
 from fastmcp import FastMCP
-
 from orders import orders
 from stock import count_stock, move_stock
 

@@ -1,12 +1,11 @@
 import asyncio
-from typing import Optional
 
 from google.adk.agents import Agent
 from google.adk.runners import InMemoryRunner
 from google.adk.tools import FunctionTool, ToolContext
 
 
-def find_flights(origin: str, destination: str, max_stops: Optional[int] = None) -> dict:
+def find_flights(origin: str, destination: str, max_stops: int | None = None) -> dict:
     """Find flights between two airports.
 
     Args:

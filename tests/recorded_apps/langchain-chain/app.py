@@ -1,5 +1,5 @@
-from langchain_core.prompts import ChatPromptTemplate
 from langchain_anthropic import ChatAnthropic
+from langchain_core.prompts import ChatPromptTemplate
 from pydantic import BaseModel, Field
 
 

@@ -2,7 +2,6 @@ from langchain_core.messages import SystemMessage
 from langchain_openai import ChatOpenAI
 from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.prebuilt import ToolNode, tools_condition
-
 from toolbox import TOOLS
 
 SYSTEM_PROMPT = """You are a vet's receptionist.

@@ -1,5 +1,5 @@
 from enum import Enum
-from typing import Any, Optional
+from typing import Any
 
 from mcp.server.mcpserver import Context, MCPServer
 from pydantic import BaseModel, Field
@@ -20,7 +20,7 @@ class Ingredient(BaseModel):
 
 
 @server.tool()
-async def search_recipes(query: str, ctx: Context, course: Optional[Course] = None, max_results: int = 10) -> str:
+async def search_recipes(query: str, ctx: Context, course: Course | None = None, max_results: int = 10) -> str:
     """Search the cookbook.
 
     Args:

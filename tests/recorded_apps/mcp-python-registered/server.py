@@ -1,6 +1,5 @@
-from mcp.server.mcpserver import MCPServer
-
 from features import lights, scenes
+from mcp.server.mcpserver import MCPServer
 
 mcp = MCPServer("home", instructions="Control the lights of the house. Name a room in every call.")
 lights.register(mcp)

@@ -1,6 +1,7 @@
-from agents import Agent, Runner, handoff
 from agents.extensions.handoff_prompt import RECOMMENDED_PROMPT_PREFIX
 from pydantic import BaseModel, Field
+
+from agents import Agent, Runner, handoff
 
 
 class Outcome(BaseModel):

@@ -1,8 +1,9 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from agents import Agent, RunContextWrapper, Runner, WebSearchTool, function_tool
 from typing_extensions import TypedDict
+
+from agents import Agent, RunContextWrapper, Runner, WebSearchTool, function_tool
 
 
 @dataclass

@@ -1,5 +1,4 @@
 from enum import Enum
-from typing import List, Optional
 
 import openai
 from pydantic import BaseModel, Field
@@ -12,7 +11,7 @@ class Priority(str, Enum):
 
 class Label(BaseModel):
     name: str = Field(description="As it is written on the board")
-    colour: Optional[str] = None
+    colour: str | None = None
 
 
 class CreateTicket(BaseModel):
@@ -20,8 +19,8 @@ class CreateTicket(BaseModel):
 
     title: str = Field(description="One line that says what is wrong")
     priority: Priority
-    labels: List[Label]
-    assignee: Optional[str] = Field(None, description="A login, if someone is known to own it")
+    labels: list[Label]
+    assignee: str | None = Field(None, description="A login, if someone is known to own it")
 
 
 class SearchTickets(BaseModel):
@@ -31,7 +30,7 @@ class SearchTickets(BaseModel):
 
 class Reply(BaseModel):
     text: str = Field(description="What the reporter reads")
-    ticket_ids: List[int]
+    ticket_ids: list[int]
 
 
 messages = [{"role": "system", "content": "You triage bug reports. Search for a duplicate before you open a ticket."}]

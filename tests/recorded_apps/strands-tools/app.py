@@ -1,11 +1,10 @@
-from typing import Optional
 
 from strands import Agent, ToolContext, tool
 from strands.models.anthropic import AnthropicModel
 
 
 @tool
-def list_instances(region: str, state: Optional[str] = None, limit: int = 50) -> list:
+def list_instances(region: str, state: str | None = None, limit: int = 50) -> list:
     """List the virtual machines of a region.
 
     Args:

@@ -7,13 +7,16 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
+from itertools import takewhile
 
 from tree_sitter import Node
 
 from promptlint.apps import suffixes
 from promptlint.apps.evaluate import documents, operations
+from promptlint.apps.evaluate.calls import bind_arguments, find_constructors, find_only_call
 from promptlint.apps.evaluate.fields import with_field
 from promptlint.apps.evaluate.values import (
+    SELF,
     UNKNOWN,
     Class,
     Items,
@@ -33,26 +36,40 @@ from promptlint.apps.limits import MAX_DEPTH, MAX_SOURCE_BYTES, Steps
 from promptlint.apps.screen import paths
 from promptlint.apps.text import GAP, Text, unplaced
 from promptlint.errors import FileError, PromptlintError
+from promptlint.tree import folders_down_to, join
 
+_NPM_MANIFESTS = ("package.json", "pnpm-workspace.yaml")
 _ROOT = "\0root"  # starts a path that is built from the importing file's own
 
 
 class Frame:
     """The arguments of the call that is being followed, and of those around its function."""
 
-    def __init__(self, function: int, arguments: Mapping[str, Lazy], outer: Frame | None) -> None:
-        self.arguments: dict[int, Mapping[str, Lazy]] = {**(outer.arguments if outer else {}), function: arguments}
+    def __init__(self, scope: int, values: Mapping[str, Lazy], outer: Frame | None, *, is_loop: bool = False) -> None:
+        self.arguments: dict[int, Mapping[str, Lazy]] = dict(outer.arguments) if outer else {}
+        self.loop_variables: dict[int, Mapping[str, Lazy]] = dict(outer.loop_variables) if outer else {}
+        (self.loop_variables if is_loop else self.arguments)[scope] = values
 
 
 NO_ARGUMENTS = Frame(0, {}, None)
 
 
 class Names:
-    def __init__(self, files: Files, steps: Steps, value: Callable[[Source, Node | None, Frame], Value]) -> None:
+    def __init__(
+        self,
+        files: Files,
+        steps: Steps,
+        value: Callable[[Source, Node | None, Frame], Value],
+        record: Callable[[Source, Node, forms.Call], Record],
+    ) -> None:
         self._files = files
         self._steps = steps
         self._value = value
+        self._record = record
+        self._frames: dict[tuple[int, int], tuple[Frame, Record]] = {}
+        self._callers: dict[int, Mapping[str, Lazy]] = {}
         self._modules: dict[tuple[str, str], tuple[str, ...]] = {}
+        self._libraries: dict[str, list[str]] = {}
         self._asking: set[tuple[object, str]] = set()
 
     def source(self, path: str, language: Language) -> Source:
@@ -88,12 +105,14 @@ class Names:
         if name in language.own_file_names or name in language.own_folder_names:
             own = f"{_ROOT}/{source.path}"
             return unplaced(own if name in language.own_file_names else posixpath.dirname(own))
-        for depth, scope in enumerate(source.scopes(use)):
-            if source.is_class(scope):
-                if name in language.self_names:
-                    return self._value(source, scope, NO_ARGUMENTS)
-                if depth:
-                    continue  # methods do not see the names of their class
+        scopes = source.scopes(use)
+        if name in language.self_names and any(map(source.is_class, scopes)):
+            return self._own_object(source, scopes, frame)
+        for depth, scope in enumerate(scopes):
+            if depth and source.is_class(scope):
+                continue  # methods do not see the names of their class
+            if variable := frame.loop_variables.get(scope.id, {}).get(name):
+                return variable()
             bound = source.bound(scope).get(name, [])
             done = bisect_right(bound, use.start_byte, key=lambda found: found.statement.end_byte)
             before = bound if depth else bound[:done]
@@ -109,32 +128,64 @@ class Names:
     def member(self, source: Source, member: forms.Member, frame: Frame) -> Value:
         return operations.member(self._value(source, member.owner, frame), member.name)
 
-    def attribute(self, source: Source, definition: Node, bases: Sequence[Lazy], name: str) -> Value:
-        """What a class, its constructor or one of its bases sets."""
-        own = source.bound(definition)
-        constructors = (found for each in source.language.constructor_names for found in own.get(each, ()))
+    def attribute(
+        self, source: Source, definition: Node, bases: Sequence[Lazy], call: Record | None, name: str
+    ) -> Value:
+        """What a class, its constructor or one of its bases sets. `call` is the one that makes the object."""
+        constructors = find_constructors(source, definition)
         for constructor in constructors:
-            assigned = source.bound(constructor.statement)
+            assigned = source.bound(constructor)
             for self_name in source.language.self_names:
                 if bound := assigned.get(f"{self_name}.{name}"):
-                    return self.fold(source, bound, NO_ARGUMENTS)
-        if name in own:
+                    return self.fold(source, bound, self._frame_of(source, constructor, call))
+        if name in (own := source.bound(definition)):
             return self.fold(source, own[name], NO_ARGUMENTS)
         classes = (base for base in (lazy() for lazy in bases) if isinstance(base, Class))
-        return self._first(definition.id, name, (base.attribute(name) for base in classes))
+        # A class with no constructor of its own hands its arguments on.
+        handed_on = None if constructors else call
+        inherited = (base.attribute_of(handed_on, name) if handed_on else base.attribute(name) for base in classes)
+        return self._first(definition.id, name, inherited)
 
     def imported(self, source: Source, wanted: forms.Imported) -> Value:
         module = self._find_module(source, wanted.module)
         if module and not wanted.name and module[0].endswith(suffixes.DATA_SUFFIXES):
             return self.document(module[0])
         if not wanted.name:
-            return Module(lambda name: self.imported(source, wanted._replace(name=name)))
+            return Module(
+                wanted.module,
+                lambda name: self.imported(source, wanted._replace(name=name)),
+                partial(self._defined_names, module),
+            )
         found = self._first(module, wanted.name, (self._exported(path, wanted.name) for path in module))
-        if isinstance(found, Unknown):
-            inner = source.language.submodule(wanted.module, wanted.name)
-            if inner and self._find_module(source, inner):
-                return self.imported(source, forms.Imported(inner))
-        return found
+        if not isinstance(found, Unknown) or found.module:
+            return found
+        inner = source.language.submodule(wanted.module, wanted.name)
+        if inner and self._find_module(source, inner):
+            return self.imported(source, forms.Imported(inner))
+        # A folder of the repository may have the name of a library, so only a relative import rules that out.
+        return found if wanted.module.startswith(".") else Unknown(wanted.name, wanted.module)
+
+    def imported_libraries(self, path: str) -> list[str]:
+        """What a source file imports at its top level from outside the repository: "google.genai"."""
+        language = language_of(path)
+        if language is None:
+            return []
+        source = self.source(path, language)
+        if path not in self._libraries:
+            values = (found.binding.value for bound in source.bound(source.root).values() for found in bound)
+            imports = [value for value in values if isinstance(value, forms.Imported)]
+            outside = (value for value in imports if not self._find_module(source, value.module))
+            self._libraries[path] = [f"{value.module}.{value.name}" for value in outside]
+        return self._libraries[path]
+
+    def major_version(self, path: str, package: str) -> int | None:
+        """The version of an npm package that the nearest manifest above a file asks for."""
+        for folder in reversed(folders_down_to(posixpath.dirname(path))):
+            for manifest in filter(self._files.has, (join(folder, name) for name in _NPM_MANIFESTS)):
+                requirement = rf"""[\s{{,]["']?{package}["']?: *["']?[\^~>=]*(\d)"""
+                if found := re.search(requirement, self._files.manifest(manifest)):
+                    return int(found[1])
+        return None
 
     def fold(
         self, source: Source, bound: Sequence[Bound], frame: Frame, use: Node | None = None, start: Lazy | None = None
@@ -156,9 +207,7 @@ class Names:
             if found.binding.how == "=":
                 operands = [either([*_summed(operands), lazy()])]
             elif found.binding.how == "entry":
-                if isinstance(mapping := largest_option(either(_summed(operands))), Record) and not mapping.callee:
-                    self._steps.take(len(mapping.fields) // 8)
-                    operands = [mapping._replace(fields={**mapping.fields, found.binding.key: lazy})]
+                operands = self._with_entry(operands, found.binding.key, lazy)
             elif found.binding.how == "field":
                 operands = [with_field(either(_summed(operands)), found.binding.fields, lazy)]
             elif found.otherwise:  # alternatives are never added
@@ -169,6 +218,37 @@ class Names:
                     operands.append(GAP)
         return either(_summed(operands))
 
+    def _with_entry(self, operands: list[Value], key: str, value: Lazy) -> list[Value]:
+        mapping = largest_option(either(_summed(operands)))
+        if not isinstance(mapping, Record) or mapping.callee:
+            return operands
+        self._steps.take(len(mapping.fields) // 8)
+        return [mapping._replace(fields={**mapping.fields, key: value})]
+
+    def _own_object(self, source: Source, scopes: Sequence[Node], frame: Frame) -> Value:
+        """The object that a method is called on or, where that is not known, its class."""
+        for scope in takewhile(lambda scope: not source.is_class(scope), scopes):
+            if given := frame.arguments.get(scope.id, {}).get(SELF):
+                return given()
+        return self._value(source, next(filter(source.is_class, scopes)), NO_ARGUMENTS)
+
+    def _frame_of(self, source: Source, constructor: Node, call: Record | None) -> Frame:
+        form = source.form(constructor)
+        if call is None or not isinstance(form, forms.FunctionForm):
+            return NO_ARGUMENTS
+        if (key := (constructor.id, id(call))) not in self._frames:
+            frame = Frame(constructor.id, bind_arguments(form, call.arguments, call.fields), NO_ARGUMENTS)
+            self._frames[key] = frame, call  # keeping the call keeps its id from being used again
+        return self._frames[key][0]
+
+    def _defined_names(self, module: Sequence[str]) -> list[str]:
+        names: list[str] = []
+        for path in module:
+            if language := language_of(path):
+                source = self.source(path, language)
+                names += (name for name in source.bound(source.root) if _is_defined(name, source))
+        return names
+
     def _bound_value(self, source: Source, found: Bound, frame: Frame) -> Value:
         match value := found.binding.value:
             case forms.Imported():
@@ -178,12 +258,25 @@ class Names:
         return self._value(source, value, frame)
 
     def _argument(self, source: Source, scope: Node, name: str, frame: Frame) -> Lazy | None:
+        given = frame.arguments.get(scope.id)
+        if given and name in given:
+            return given[name]
         form = source.form(scope)
         for parameter in form.parameters if isinstance(form, forms.FunctionForm) else ():
             if parameter.name == name:
                 default = partial(self._value, source, parameter.default, NO_ARGUMENTS)
-                return frame.arguments.get(scope.id, {}).get(name, default)
+                return default if given is not None else self._only_arguments(source, scope).get(name, default)
         return None
+
+    def _only_arguments(self, source: Source, function: Node) -> Mapping[str, Lazy]:
+        """The arguments of a function that its own file calls exactly once."""
+        if function.id not in self._callers:
+            self._callers[function.id] = {}  # what a cycle finds
+            form, call = source.form(function), find_only_call(source, function)
+            if call and isinstance(form, forms.FunctionForm):
+                record = self._record(source, *call)
+                self._callers[function.id] = bind_arguments(form, record.arguments, record.fields)
+        return self._callers[function.id]
 
     def _find_module(self, importer: Source, module: str) -> tuple[str, ...]:
         key = importer.path, module
@@ -213,7 +306,9 @@ class Names:
     def _starred(self, source: Source, name: str) -> Value:
         stars = (found.binding.value for found in source.bound(source.root).get("*", ()))
         wanted = (star._replace(name=name) for star in stars if isinstance(star, forms.Imported))
-        return self._first(source, name, (self.imported(source, star) for star in wanted))
+        found = self._first(source, name, (self.imported(source, star) for star in wanted))
+        # Any unknown name, `str` too, would seem to come from a library that is imported whole.
+        return Unknown(name) if isinstance(found, Unknown) and not name[:1].isupper() else found
 
     def _first(self, owner: object, name: str, values: Iterable[Value]) -> Value:
         """The first known value. Imports and bases can form a cycle, which finds nothing."""
@@ -222,9 +317,20 @@ class Names:
             return Unknown(name)
         self._asking.add((owner, name))
         try:
-            return next((value for value in values if not isinstance(value, Unknown)), Unknown(name))
+            found = Unknown(name)
+            for value in values:
+                if not isinstance(value, Unknown):
+                    return value
+                found = value if value.module and not found.module else found
+            return found
         finally:
             self._asking.remove((owner, name))
+
+
+def _is_defined(name: str, source: Source) -> bool:
+    """Whether a file defines a name, or has it from another file of the repository."""
+    value = source.bound(source.root)[name][-1].binding.value
+    return name.isidentifier() and not (isinstance(value, forms.Imported) and not value.module.startswith("."))
 
 
 def _find_data_file(files: Files, reader: str, path: str, *, partial: bool) -> str | None:

@@ -11,6 +11,7 @@ from typing import Protocol
 from promptlint.apps import suffixes, words
 from promptlint.apps.evaluate import templates
 from promptlint.apps.evaluate.values import (
+    SELF,
     UNKNOWN,
     Choice,
     Class,
@@ -28,6 +29,7 @@ from promptlint.apps.evaluate.values import (
     known,
     largest_option,
     options,
+    origin,
 )
 from promptlint.apps.languages.base import Language
 from promptlint.apps.limits import MAX_TEXT_CHARACTERS
@@ -82,27 +84,33 @@ def added(operands: Sequence[Value]) -> Value:
 
 
 def member(owner: Value, name: str) -> Value:
-    found: Value = Unknown(name)
     if isinstance(owner, Choice):
         return either(member(option, name) for option in owner.options)
     if isinstance(owner, Text):
-        return _parent(owner) if name == "parent" else owner if name in ("value", "pathname") else found
+        return _parent(owner) if name == "parent" else owner if name in ("value", "pathname") else Unknown(name)
     if isinstance(owner, Record) and name in owner.fields:
         return owner.get(name)
     if isinstance(owner, Record) and owner.callee and name == "shape":
         return owner
     if isinstance(owner, Class | Function) and name in ("__doc__", "__name__"):
         return owner.doc() if name == "__doc__" else unplaced(owner.place.name)
-    if isinstance(definition := owner.target() if isinstance(owner, Record) else owner, Class | Module):
-        found = default_of(definition.attribute(name))
-    return found.call((), {}) if isinstance(found, Function) and found.is_getter else found
+    found = default_of(_attribute(owner, name))
+    return found.call((), {SELF: known(owner)}) if isinstance(found, Function) and found.is_getter else found
+
+
+def _attribute(owner: Value, name: str) -> Value:
+    if isinstance(owner, Class | Module):
+        return owner.attribute(name)
+    if isinstance(owner, Record) and isinstance(made := owner.target(), Class):
+        return made.attribute_of(owner, name)
+    return Unknown(name, origin(owner))
 
 
 def index(owner: Value, keys: Sequence[Lazy], name: str, place: Place) -> Value:
     """An element or, where the owner is unknown, a generic type such as `list[str]`."""
     chosen = largest_option(owner)
-    if isinstance(chosen, Unknown | Class):
-        return Record({}, place, name, keys)
+    if isinstance(chosen, Unknown | Class | Text):
+        return Record({}, place, name, keys, target=known(chosen))
     key = largest_option(keys[0]()) if keys else UNKNOWN
     if isinstance(chosen, Items) and isinstance(key, int) and -len(chosen.items) <= key < len(chosen.items):
         return chosen.items[key]()
@@ -117,7 +125,7 @@ def call(record: Record, reader: FileReader, language: Language) -> Value:
     if name in ("Path", "PurePath", "URL") and record.arguments:
         given = [argument() for argument in record.arguments]
         return _path([_parent(as_text(given[1])), given[0]] if name == "URL" and given[1:] else given)
-    if name in _PASSED_THROUGH and record.arguments and not (name == "String" and record.fields):  # TypeBox has one
+    if _passes_through(record):
         return record.argument(0)
     is_constructor = language.capitalises_constructors and name.lstrip("_")[:1].isupper()
     if not name or is_constructor or words.makes_tool(name):
@@ -126,17 +134,10 @@ def call(record: Record, reader: FileReader, language: Language) -> Value:
     if isinstance(largest_option(receiver), Text):
         return either(_text_method(text, record, reader) for text in options(receiver) if isinstance(text, Text))
     if isinstance(items := largest_option(receiver), Items):
-        if name == "map":
-            return mapped(items, record.argument(0))
-        return _join(record.argument(0), items) if name == "join" else items if name == "filter" else UNKNOWN
-    if isinstance(receiver, Record) and name == "get" and not receiver.callee:
-        return either([index(receiver, record.arguments, name, record.place), record.argument(1)])
-    if (found := _library_function(record, reader, language)) is not None:
-        return found
-    if isinstance(function := largest_option(record.target()), Function):
-        result = function.call(record.arguments, record.fields)
-        return record if isinstance(largest_option(result), Unknown) else result
-    return record
+        return _list_method(items, record)
+    found = _mapping_function(record, receiver)
+    found = _library_function(record, reader, language) if found is None else found
+    return _follow(record, receiver) if found is None else found
 
 
 def mapped(items: Value, function: Value) -> Value:
@@ -146,15 +147,89 @@ def mapped(items: Value, function: Value) -> Value:
     return Items([partial(function.call, [item], {}) for item in chosen.items])
 
 
+def unpack(pattern: str, value: Lazy) -> dict[str, Lazy]:
+    """What each name of `a`, `a, b`, `[a, b]` or `{a, b: c}` is given."""
+
+    def element(at: int) -> Value:
+        items = largest_option(value())
+        return items.items[at]() if isinstance(items, Items) and at < len(items.items) else UNKNOWN
+
+    def attribute(name: str) -> Value:
+        return member(value(), name)
+
+    parts = [re.findall(r"[\w$]+", part.partition("=")[0]) for part in pattern.split(",")]
+    if pattern.startswith("{"):
+        return {names[-1]: partial(attribute, names[0]) for names in parts if names}
+    if parts[1:] or pattern.startswith(("[", "(")):
+        return {names[0]: partial(element, at) for at, names in enumerate(parts) if names}
+    return {pattern: value}
+
+
+def entries(value: Value) -> dict[str, Lazy] | None:
+    """What a mapping or a module holds, by name. None for anything else."""
+    chosen = largest_option(value)
+    if isinstance(chosen, Module) and (names := chosen.names()):
+        return {name: partial(chosen.attribute, name) for name in names}
+    return dict(chosen.fields) if isinstance(chosen, Record) and not chosen.callee else None
+
+
 def default_of(value: Value) -> Value:
     """What an attribute holds, also where it is declared with pydantic's `Field` or a dataclass's `field`."""
-    if isinstance(value, Record) and value.callee.lower() == "field":
-        return value.argument(0) if value.arguments else value.get("default")
-    return value
+    if not (isinstance(value, Record) and value.callee.lower() == "field"):
+        return value
+    if isinstance(factory := value.get("default_factory"), Function):
+        return factory.call((), {})
+    return value.argument(0) if value.arguments else value.get("default")
 
 
 def cleaned(text: Text) -> Text:
     return text.dedented(spare_first_line=True).stripped()
+
+
+def _passes_through(record: Record) -> bool:
+    if record.callee not in _PASSED_THROUGH or not record.arguments:
+        return False
+    # TypeBox has a `String`, and zod a `tuple`.
+    return not (record.callee in ("String", "tuple") and (record.fields or origin(record.receiver())))
+
+
+def _follow(record: Record, receiver: Value) -> Value:
+    function = largest_option(record.target())
+    if not isinstance(function, Function):
+        return record
+    is_method = isinstance(receiver, Class) or (isinstance(receiver, Record) and bool(receiver.callee))
+    result = function.call(record.arguments, {**record.fields, SELF: known(receiver)} if is_method else record.fields)
+    return record if isinstance(largest_option(result), Unknown) else result
+
+
+def _list_method(items: Items, record: Record) -> Value:
+    match record.callee:
+        case "map":
+            return mapped(items, record.argument(0))
+        case "join":
+            return _join(record.argument(0), items)
+        case "concat":
+            return added([items, *(argument() for argument in record.arguments)])
+        case "filter" | "copy" | "flat":
+            return items
+    return UNKNOWN
+
+
+def _mapping_function(record: Record, receiver: Value) -> Value:
+    """A method of a mapping, or one of JavaScript's `Object`. None when the call is neither."""
+    name = record.callee
+    if isinstance(receiver, Record) and name == "get" and not receiver.callee:
+        return either([index(receiver, record.arguments, name, record.place), record.argument(1)])
+    if name not in ("keys", "values", "items", "entries"):
+        return None
+    mapping = largest_option(record.argument(0) if record.arguments else receiver)
+    if (found := entries(mapping)) is None:
+        return None
+    pairs = [(known(unplaced(key)), value) for key, value in found.items()]
+    items = [
+        key if name == "keys" else value if name == "values" else known(Items([key, value])) for key, value in pairs
+    ]
+    return Items([*items, Unknown] if isinstance(mapping, Record) and mapping.open else items)
 
 
 def _library_function(record: Record, reader: FileReader, language: Language) -> Value:

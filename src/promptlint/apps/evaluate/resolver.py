@@ -7,6 +7,7 @@ from tree_sitter import Node
 
 from promptlint.apps import words
 from promptlint.apps.evaluate import operations
+from promptlint.apps.evaluate.calls import bind_arguments, find_calls, find_constructors, find_loop
 from promptlint.apps.evaluate.names import NO_ARGUMENTS, Frame, Names
 from promptlint.apps.evaluate.values import (
     UNKNOWN,
@@ -21,14 +22,17 @@ from promptlint.apps.evaluate.values import (
     as_string,
     as_text,
     either,
+    elements,
     known,
     largest_option,
 )
 from promptlint.apps.files import Files
 from promptlint.apps.languages import forms
 from promptlint.apps.languages.source import Source
-from promptlint.apps.limits import MAX_CALLS, MAX_DEPTH, Steps
+from promptlint.apps.limits import MAX_CALLS, MAX_DEPTH, MAX_NESTING, Steps
 from promptlint.apps.text import Place, Run, Text, joined
+
+_CHANGED_ARGUMENTS = ("tools", "handoffs", "instructions", "instruction", "sub_agents", "mcp_servers")
 
 
 class Resolver:
@@ -36,7 +40,7 @@ class Resolver:
 
     def __init__(self, files: Files) -> None:
         self.steps = Steps()
-        self.names = Names(files, self.steps, self.value)
+        self.names = Names(files, self.steps, self.value, self.record)
         self._values: dict[tuple[int, Frame], Value] = {}
         self._depth = 0
         self._calls: list[int] = []
@@ -70,22 +74,45 @@ class Resolver:
             elif isinstance(spread := largest_option(self.value(source, value, frame)), Record):
                 self.steps.take(len(spread.fields) // 8)
                 fields |= spread.fields
-                is_open |= spread.open
+                is_open |= spread.open or spread.callee not in ("", "object")  # a call that was not followed
             else:
                 is_open = True
         callee, name = source.form(call.callee) if call.callee else None, last_name(source, call.callee)
         place = source.span(node, _variable(source, node, name, fields))
+        target = call.callee
         if name in ("__init__", "super") and (derived := _derived_class(source, node)):
-            place, name = derived[0], derived[1] if name == "__init__" or words.is_agent(derived[1]) else name
+            place, target = derived
+            base = last_name(source, target)
+            name = base if name == "__init__" or words.is_agent(base) else name
         return Record(
             fields,
             place,
             callee="" if name == "dict" and not call.arguments else name,
             arguments=[self.lazy(source, argument, frame) for argument in call.arguments],
             receiver=self.lazy(source, callee.owner, frame) if isinstance(callee, forms.Member) else Unknown,
-            target=self.lazy(source, call.callee, frame),
+            target=self.lazy(source, target, frame),
             open=is_open,
         )
+
+    def find_repetitions(self, source: Source, above: Sequence[Node]) -> list[Frame]:
+        """A frame for each time that a node runs: each pass of the loop around it, or each call of its function."""
+        if loop := find_loop(source, above):
+            scope, variables, over = loop
+            items = elements(self.value(source, over))
+            return [Frame(scope.id, operations.unpack(variables, known(item)), None, is_loop=True) for item in items]
+        function = source.scopes(above[-1])[0]
+        if not isinstance(form := source.form(function), forms.FunctionForm):
+            return []
+        calls = (self.record(source, *call) for call in find_calls(source, function))
+        return [Frame(function.id, bind_arguments(form, call.arguments, call.fields), None) for call in calls]
+
+    def with_later_changes(self, source: Source, node: Node, call: Record) -> Record:
+        """An agent with what statements such as `agent.tools.append(tool)` do to its arguments."""
+        changed = {}
+        for name in _CHANGED_ARGUMENTS if call.place.name else ():
+            if bound := source.bound(source.scopes(node)[0]).get(f"{call.place.name}.{name}"):
+                changed[name] = partial(self.names.fold, source, bound, NO_ARGUMENTS, None, call.fields.get(name))
+        return call._replace(fields={**call.fields, **changed})
 
     def _evaluate(self, source: Source, node: Node, frame: Frame) -> Value:
         match form := source.form(node):
@@ -152,9 +179,7 @@ class Resolver:
         def call(arguments: Sequence[Lazy], named: Mapping[str, Lazy]) -> Value:
             if node.id in self._calls or len(self._calls) >= MAX_CALLS:
                 return UNKNOWN
-            whole = (parameter.name for parameter in form.parameters if parameter.part_of is None)
-            has_parts = any(parameter.part_of == 0 for parameter in form.parameters)
-            given = {**dict(zip(whole, arguments[1:] if has_parts else arguments, strict=False)), **named}
+            given = bind_arguments(form, arguments, named)
             inner = Frame(node.id, given, frame) if given else frame
             results = [found.binding.value for found in source.bound(node).get("return", ())]
             nodes = [form.result] if form.result else results
@@ -166,7 +191,8 @@ class Resolver:
         parameters = [self._field(source, found.name, found.annotation, found.default) for found in form.parameters]
         place = source.span(node, source.name(node) if source.is_holder(node) else "")
         decorators = [self._decorator(source, decorator, frame) for decorator in form.decorators]
-        return Function(place, self._doc(source, form.doc), parameters, call, decorators, form.is_getter)
+        written = self.lazy(source, form.doc) if form.doc else known(Text())
+        return Function(place, self._doc(source, form.doc), parameters, call, decorators, form.is_getter, written)
 
     def _decorator(self, source: Source, node: Node, frame: Frame) -> Record:
         form = source.form(node)
@@ -188,8 +214,19 @@ class Resolver:
             methods,
             bases,
             [last_name(source, base) for base in form.bases],
+            partial(self.names.attribute, source, node, bases, None),
             partial(self.names.attribute, source, node, bases),
+            partial(self._constructor_calls, source, node),
         )
+
+    def _constructor_calls(self, source: Source, definition: Node) -> list[Record]:
+        calls = []
+        for constructor in find_constructors(source, definition):
+            for statement in _statements(source, source.language.body(constructor)):
+                for node in forms.parts(statement)[:1]:
+                    if isinstance(form := source.form(node), forms.Call):
+                        calls.append(self.record(source, node, form))
+        return calls
 
     def _field(self, source: Source, name: str, annotation: Node | None, default: Node | None) -> Field:
         lazy = partial(self.lazy, source)
@@ -207,13 +244,22 @@ def last_name(source: Source, node: Node | None) -> str:
     return form.name if isinstance(form, forms.Name | forms.Member) else "call" if node else ""
 
 
-def _derived_class(source: Source, call: Node) -> tuple[Place, str] | None:
+def _statements(source: Source, block: Node, depth: int = 0) -> Iterator[Node]:
+    """Those of a block, and of the branches in it."""
+    for statement in forms.parts(block):
+        if statement.type not in source.language.nodes.blocks:
+            yield statement
+        elif depth < MAX_NESTING:
+            yield from _statements(source, statement, depth + 1)
+
+
+def _derived_class(source: Source, call: Node) -> tuple[Place, Node] | None:
     """The class around a call of its base's constructor, and that base, if it is an agent or a tool."""
     for scope in source.scopes(call):
         form = source.form(scope)
         for base in form.bases if isinstance(form, forms.ClassForm) else ():
             if words.is_agent(name := last_name(source, base)) or words.is_tool_type(name):
-                return source.span(scope, source.name(scope)), name
+                return source.span(scope, source.name(scope)), base
     return None
 
 

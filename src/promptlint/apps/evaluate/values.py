@@ -8,11 +8,14 @@ from typing import Any, NamedTuple, TypeAlias
 from promptlint.apps.limits import MAX_ALTERNATIVES, MAX_NESTING, TOO_DEEP, Skip
 from promptlint.apps.text import GAP, Place, Text, unplaced
 
+_MAX_ORIGIN_DEPTH = 6
+
 
 class Unknown(NamedTuple):
     """A value from outside the repository, or one that is known only at run time."""
 
     name: str = ""  # the last name that it goes by: "dirname" for os.path.dirname
+    module: str = ""  # the library that it comes from, with the names that lead to it: "os.path"
 
 
 class Items(NamedTuple):
@@ -63,6 +66,7 @@ class Function(NamedTuple):
     call: Callable[[Sequence[Lazy], Mapping[str, Lazy]], Value]
     decorators: Sequence[Record]
     is_getter: bool
+    written_doc: Lazy  # with its indent
 
 
 class Class(NamedTuple):
@@ -73,15 +77,20 @@ class Class(NamedTuple):
     bases: Sequence[Lazy]
     base_names: Sequence[str]
     attribute: Callable[[str], Value]  # inherited ones too
+    attribute_of: Callable[[Record, str], Value]  # of the object that a call of the class makes
+    constructor_calls: Callable[[], Sequence[Record]]  # the calls that are statements of its constructor
 
 
 class Module(NamedTuple):
+    name: str
     attribute: Callable[[str], Value]
+    names: Callable[[], Sequence[str]]  # all that it defines
 
 
 Value: TypeAlias = "Text | bool | int | float | Unknown | Items | Choice | Record | Function | Class | Module | None"
 Lazy: TypeAlias = "Callable[[], Value]"
 UNKNOWN = Unknown()
+SELF = "\0self"  # the name under which a method is given its object
 
 
 def known(value: Value) -> Lazy:
@@ -102,6 +111,7 @@ def largest_option(value: Value) -> Value:
 
     def rank(option: Value) -> tuple[bool, int]:
         size = option.size if isinstance(option, Text) else len(option.items) if isinstance(option, Items) else 0
+        size = len(option.fields) if isinstance(option, Record) and not option.callee else size
         return option is not None and not isinstance(option, Unknown), size
 
     return max(options(value), key=rank)
@@ -117,6 +127,8 @@ def as_text(value: Value) -> Text:
     chosen = largest_option(value)
     if isinstance(chosen, int | float):
         return unplaced(str(chosen))
+    if isinstance(chosen, Unknown) and chosen.module and chosen is value:
+        return Text(missing=[chosen.name])
     if not isinstance(chosen, Text):
         return GAP
     return chosen if chosen is value else Text(chosen.runs, partial=True)
@@ -125,6 +137,29 @@ def as_text(value: Value) -> Text:
 def as_string(value: Value) -> str:
     chosen = largest_option(value)
     return chosen.value if isinstance(chosen, Text) else ""
+
+
+def origin(value: Value, depth: int = 0) -> str:
+    """The library name that a value comes from: "openai.OpenAI.chat" for `openai.OpenAI().chat`. Empty if none."""
+    chosen = largest_option(value)
+    if isinstance(chosen, Unknown):
+        return chosen.module and f"{chosen.module}.{chosen.name}"
+    if isinstance(chosen, Module):
+        return chosen.name
+    sources = [chosen.target] if isinstance(chosen, Record) else chosen.bases if isinstance(chosen, Class) else []
+    found = (origin(source(), depth + 1) for source in sources if depth < _MAX_ORIGIN_DEPTH)
+    return next(filter(None, found), "")
+
+
+def is_set(value: Value) -> bool:
+    """Whether an argument may be anything but nothing, false or an empty list."""
+    return any(option not in (None, False) and not _is_empty(option) for option in options(value))
+
+
+def _is_empty(value: Value) -> bool:
+    if isinstance(value, Record):
+        return not (value.callee or value.fields or value.open)
+    return isinstance(value, Items) and not value.items
 
 
 class Plain:

@@ -41,6 +41,7 @@ class Python(Language):
         holders=_DEFINITIONS | _ENTRIES | _ASSIGNMENTS,
         entries=_ENTRIES,
         additions=frozenset({"augmented_assignment"}),
+        loops=frozenset({"for_statement"}),
         decorated=frozenset({"decorated_definition"}),
         decorators=frozenset({"decorator"}),
     )

@@ -14,6 +14,7 @@ from promptlint.apps.evaluate.values import (
     elements,
     largest_option,
     options,
+    origin,
 )
 from promptlint.apps.found import Group, Part
 from promptlint.apps.limits import Skip
@@ -51,8 +52,9 @@ def system_content(value: Value) -> Value:
         return message.items[1]() if as_string(message.items[0]()) == "system" else None
     if not isinstance(message, Record):
         return None
-    if words.key(message.callee) == "frommessages":
-        return next(filter(None, map(system_content, elements(message.argument(0)))), None)
+    if words.key(message.callee) in ("frommessages", "chatprompttemplate"):
+        messages = message.argument(0) if message.arguments else message.get("messages")
+        return next(filter(None, map(system_content, elements(messages))), None)
     if message.callee == "partial":
         template = largest_option(system_content(message.receiver()))
         return templates.formatted(template, message, keeps_others=True) if isinstance(template, Text) else None
@@ -111,7 +113,8 @@ def _wrapped(record: Record, depth: int) -> Iterator[Text]:
     elif record.callee not in ("", "describe", "_", "t", "gettext"):  # these hold text about a prompt, for people
         given = [lazy() for lazy in (record.receiver, *record.arguments[:1])]
         inner = (text for value in given for option in options(value) for text in texts(option, depth))
-        yield from (joined([text, GAP]) for text in inner if words.is_prose(text.value, 5))
+        added = Text(missing=[record.callee]) if origin(record) else GAP
+        yield from (joined([text, added]) for text in inner if words.is_prose(text.value, 5))
 
 
 def _part(place: Place, runs: list[Run], *, partial: bool) -> Part:

@@ -3,100 +3,114 @@
 from collections.abc import Iterator
 
 from promptlint.apps import words
-from promptlint.apps.evaluate.values import Lazy, Record, Value, as_string, as_text, elements, largest_option, options
-from promptlint.apps.found import Group, Part
-from promptlint.apps.recognize import prompts, tools
-from promptlint.apps.text import Text, separated, unplaced
+from promptlint.apps.evaluate.values import (
+    Items,
+    Record,
+    Unknown,
+    Value,
+    as_string,
+    as_text,
+    elements,
+    is_set,
+    largest_option,
+    origin,
+)
+from promptlint.apps.found import UNTRACED_MESSAGES, Group
+from promptlint.apps.recognize import additions, crews, frameworks, prompts
+from promptlint.apps.recognize.drafts import RUN_TIME_PROMPT, Draft
+from promptlint.apps.recognize.senders import NO_SENDER, Sender, keyed
+from promptlint.apps.recognize.tool_lists import add_tools
+from promptlint.apps.text import Text
 
-_MAX_MODEL_DEPTH = 4
+_PROMPT_KEYS = (*words.SYSTEM_KEYS, *words.AMBIGUOUS_KEYS)
+_REQUEST_KEYS = (*_PROMPT_KEYS, *words.MESSAGE_KEYS, *words.TOOL_KEYS)
 
 
-def request(record: Record, label: str, *, expected: bool = False) -> Iterator[Group]:
+def request(record: Record, label: str, *, expected: bool = False, sender: Sender = NO_SENDER) -> Iterator[Group]:
     """The request, if it is one, and its other possible prompts. In a file of prompts, one is `expected`."""
-    fields = _fields(record)
-    has_prompt = any(key in fields for key in (*words.SYSTEM_KEYS, *words.AMBIGUOUS_KEYS, *words.MESSAGE_KEYS))
-    has_tools = any(key in fields for key in words.TOOL_KEYS) or words.key(record.callee) == "bindtools"
-    is_agent, is_server = words.is_agent(record.callee), words.is_server(record.callee)
-    if not (has_prompt or has_tools or is_agent or is_server):
+    callee = record.callee
+    is_maker = words.calls_model(callee) or words.is_server(callee) or callee in frameworks.AGENT_TYPES
+    if not (is_maker or keyed(record).has(*_REQUEST_KEYS)):
         return
-    is_llm = (
-        words.calls_model(record.callee) or is_server or ("model" in fields and (has_tools or "messages" in fields))
+    record, settings = crews.with_settings(record, sender)
+    draft = Draft(record, sender)
+    is_sure = words.calls_model(callee) or words.is_server(callee) or _is_frameworks_own(draft)
+    yield from _add_prompts(draft, is_llm=is_sure, expected=expected)
+    if not (draft.parts or is_sure or (draft.sender.model and draft.call.has(*words.TOOL_KEYS))):
+        return
+    _add_given_tools(draft)
+    additions.add_all(draft)
+    is_empty_server = words.is_server(callee) and callee != "Server"
+    if draft.parts or draft.includes or is_empty_server or _is_extended(draft):
+        group = draft.finish(label)
+        yield group._replace(includes=[*group.includes, (settings, "")], named_after=settings) if settings else group
+
+
+def _is_frameworks_own(draft: Draft) -> bool:
+    """Whether a call makes one of a framework's agents under another name, such as `Team` or `Agent.create`."""
+    callee, framework = draft.call.callee, draft.framework
+    return callee in (*framework.agents, *framework.toolset_types) or bool(
+        callee == "create" and draft.call.has("instructions") and origin(draft.call).endswith("Agent.create")
     )
-    parts: list[Part] = []
-    for value, is_sure in _system_values(record, fields):
+
+
+def _is_extended(draft: Draft) -> bool:
+    """Whether decorators may add prompts and tools to an agent that has none of its own."""
+    return draft.framework.has_decorators and (words.is_agent(draft.call.callee) or _is_frameworks_own(draft))
+
+
+def _add_prompts(draft: Draft, *, is_llm: bool, expected: bool) -> Iterator[Group]:
+    """Add what is sent as a system prompt, and yield the alternatives to it."""
+    call = draft.call
+    is_llm = is_llm or (call.has("model") and call.has("messages", *words.TOOL_KEYS))
+    for value, is_sure in _system_values(draft):
         found = prompts.texts(value)
-        is_llm = is_llm or bool(found and (find_request_model(record) or any(_tools(record, fields))))
+        if not found and is_set(value) and not _is_blank(value):
+            draft.uncounted.append(RUN_TIME_PROMPT)
+        is_llm = is_llm or bool(found and (draft.sender.model or _has_known_tools(draft)))
         found = [text for text in found if _is_prompt(text, is_llm, is_sure or expected)]
-        sent = 0 if record.callee == "partial" else 1  # which only fills in a part of something else
-        parts += (part for text in found[:sent] for part in prompts.parts_of(text))
+        sent = 0 if call.callee == "partial" else 1  # which only fills in a part of something else
+        for text in found[:sent]:
+            draft.add_text(text)
         for other in found[sent:]:
             if words.is_prose(other.value, 5):
                 yield from prompts.alone(other)
-    sends_tools = parts or words.calls_model(record.callee) or is_server or (has_tools and find_request_model(record))
-    listed = list(_tools(record, fields)) if sends_tools else []
-    parts += filter(None, listed)
-    if parts or (is_server and record.callee != "Server"):
-        limit = largest_option(_first(fields, words.OUTPUT_KEYS))
-        yield owned_by(record, label, parts)._replace(
-            max_output_tokens=limit if isinstance(limit, int) else None,
-            uncounted=["tools that are known only at run time"] if None in listed else [],
-        )
 
 
-def owned_by(owner: Record, label: str, parts: list[Part]) -> Group:
-    """Parts of a request, an agent or a server."""
-    is_server = words.is_server(owner.callee)
-    if is_server or words.is_agent(owner.callee):
-        first = largest_option(owner.argument(0))
-        given = first.get("name") if isinstance(first, Record) else first if is_server else None
-        names = (as_text(owner.get("name")), as_text(given))
-        label = next(
-            (name.value for name in names if 0 < name.size < 60 and not name.partial), owner.place.name or label
-        )
-    return Group(
-        "server" if is_server else "request", owner.place.key, owner.place.path, label, parts, find_request_model(owner)
-    )
-
-
-def find_request_model(record: Record, depth: int = 0) -> str:
-    """The model's name, through the clients and settings that wrap it."""
-    takes_model = depth or words.is_agent(record.callee)
-    given = [_first(_fields(record), words.MODEL_KEYS), record.argument(0) if takes_model else None]
-    given += [record.receiver()] if words.key(record.callee) == "bindtools" else []
-    for value in (option for each in given for option in elements(each) or options(each)):
-        if isinstance(value, Text) and not value.partial and words.is_model(value.value) and value.size < 200:
-            return value.value.strip()
-        if isinstance(value, Record) and depth < _MAX_MODEL_DEPTH and (name := find_request_model(value, depth + 1)):
-            return name
-    return ""
-
-
-def _fields(record: Record) -> dict[str, Lazy]:
-    fields = {words.key(name): field for name, field in record.fields.items()}
-    if "model" in fields and isinstance(settings := largest_option(_first(fields, words.SETTINGS_KEYS)), Record):
-        return {words.key(name): field for name, field in settings.fields.items()} | fields
-    return fields
-
-
-def _first(fields: dict[str, Lazy], keys: tuple[str, ...]) -> Value:
-    return next((fields[key]() for key in keys if key in fields), None)
-
-
-def _system_values(record: Record, fields: dict[str, Lazy]) -> Iterator[tuple[Value, bool]]:
+def _system_values(draft: Draft) -> Iterator[tuple[Value, bool]]:
     """Each value that is sent as a system prompt, and whether its key alone says so."""
-    for key, field in fields.items():
+    call = draft.call
+    is_agent = words.is_agent(call.callee)
+    for key, field in call.fields.items():
         if key == "backstory":
-            if "goal" in fields or words.is_agent(record.callee):
-                yield _crew_member(record), True
-        elif key in words.SYSTEM_KEYS or key in words.AMBIGUOUS_KEYS:
+            if call.has("goal") or is_agent:
+                yield crews.system_prompt(call), True
+        elif key in _PROMPT_KEYS:
             yield field(), _is_sure(key, field())
-        elif key == "prompt" and words.is_agent(record.callee) and ("tools" in fields or _is_given_a_list(record)):
+        elif key == "prompt" and is_agent and (call.has("tools") or _is_given_a_list(call)):
             yield field(), True
-        elif key == "description" and record.callee == "Agent" and words.has_persona(as_text(field()).value):
-            yield field(), True  # Agno's system prompt opens with it
         elif key in words.MESSAGE_KEYS:
-            contents = map(prompts.system_content, elements(field()))
-            yield from ((content, True) for content in contents if content is not None)
+            yield from ((content, True) for content in _system_messages(draft, field()))
+
+
+def _system_messages(draft: Draft, messages: Value) -> list[Value]:
+    contents: list[Value] = [found for found in map(prompts.system_content, elements(messages)) if found is not None]
+    has_own_argument = draft.call.has(*_PROMPT_KEYS) or not draft.sender.chat_api
+    if not (contents or has_own_argument or _opens_with_a_known_turn(messages)):
+        draft.uncounted.append(UNTRACED_MESSAGES)
+    return contents
+
+
+def _opens_with_a_known_turn(messages: Value) -> bool:
+    chosen = largest_option(messages)
+    if isinstance(chosen, Items) and chosen.items:
+        return not isinstance(largest_option(chosen.items[0]()), Unknown)
+    return isinstance(chosen, Text | Items)
+
+
+def _is_blank(value: Value) -> bool:
+    text = as_text(value)
+    return not (text.partial or text.value.strip())
 
 
 def _is_sure(key: str, value: Value) -> bool:
@@ -107,12 +121,6 @@ def _is_given_a_list(call: Record) -> bool:
     return bool(call.arguments[1:] or elements(call.argument(0)))
 
 
-def _crew_member(record: Record) -> Text:
-    """CrewAI makes one system prompt of three settings."""
-    given = [as_text(record.get(name)) for name in ("role", "backstory", "goal") if name in record.fields]
-    return separated(given, unplaced("\n")).moved(record.place._replace(name="backstory"))
-
-
 def _is_prompt(text: Text, is_llm: bool, is_sure: bool) -> bool:
     if is_llm:
         return words.is_prose(text.value, 2)
@@ -120,12 +128,21 @@ def _is_prompt(text: Text, is_llm: bool, is_sure: bool) -> bool:
     return words.has_persona(text.value) or (is_sure and not is_label and words.is_statement(text.value))
 
 
-def _tools(record: Record, fields: dict[str, Lazy]) -> Iterator[Part | None]:
-    if any(key in fields for key in words.TOOL_KEYS):
-        yield from tools.listed_tools(_first(fields, words.TOOL_KEYS))
-    elif words.key(record.callee) == "bindtools":
-        yield from tools.listed_tools(record.argument(0))
-    elif words.is_agent(record.callee) and "plugins" in fields:
-        yield from tools.listed_tools(fields["plugins"]())
-    elif words.is_agent(record.callee) and elements(record.argument(1)):
-        yield from tools.listed_tools(record.argument(1))
+def _has_known_tools(draft: Draft) -> bool:
+    trial = Draft(draft.call, draft.sender)
+    _add_given_tools(trial)
+    return trial.has_tools
+
+
+def _add_given_tools(draft: Draft) -> None:
+    call = draft.call
+    is_agent = words.is_agent(call.callee)
+    if call.has(*words.TOOL_KEYS):
+        add_tools(draft, call.get(*words.TOOL_KEYS))
+    elif words.key(call.callee) == "bindtools" or call.callee in draft.framework.toolset_types:
+        add_tools(draft, call.argument(0) if call.arguments else None)
+    elif is_agent and call.has("plugins") and not draft.framework.name:
+        add_tools(draft, call.get("plugins"))
+    elif is_agent and draft.framework.tools_position < len(call.arguments):
+        given = call.argument(draft.framework.tools_position)
+        add_tools(draft, given if draft.framework.name or elements(given) else None)

@@ -10,12 +10,16 @@ from promptlint.apps import words
 from promptlint.apps.evaluate.resolver import Resolver
 from promptlint.apps.evaluate.values import Class, Function, Record, Unknown, Value, largest_option
 from promptlint.apps.files import Files
-from promptlint.apps.found import Claim, Group, Part
+from promptlint.apps.found import UNTRACED_MESSAGES, Claim, Group, Part
 from promptlint.apps.languages import forms
 from promptlint.apps.languages.base import Language
 from promptlint.apps.limits import Skip
-from promptlint.apps.recognize import prompts, requests, tools
+from promptlint.apps.recognize import prompts, requests, servers, tools
+from promptlint.apps.recognize.agent_classes import class_request
+from promptlint.apps.recognize.chains import chain_request
 from promptlint.apps.recognize.constants import Constants
+from promptlint.apps.recognize.drafts import RUN_TIME_PROMPT, Draft
+from promptlint.apps.recognize.senders import Sender
 from promptlint.apps.screen import hints
 from promptlint.apps.text import Text
 
@@ -26,6 +30,7 @@ class SourceFile:
     def __init__(self, files: Files, path: str, language: Language) -> None:
         self._resolver = Resolver(files)
         self._source = self._resolver.names.source(path, language)
+        self._sender = Sender(self._resolver.names)
         self._lowered = self._source.data.lower()
         self._is_broken = False
         self._seen: set[int] = set()
@@ -65,7 +70,10 @@ class SourceFile:
                 yield from self._constants.by_opening(holder)
         for group in self._bound:
             message = max(self._messages.get(group.label, ()), key=lambda text: text.size, default=Text())
-            yield group._replace(parts=[*prompts.parts_of(message), *group.parts])
+            missing = [] if message.size else [UNTRACED_MESSAGES]
+            yield group._replace(
+                parts=[*prompts.parts_of(message), *group.parts], uncounted=[*group.uncounted, *missing]
+            )
 
     def _examine(self, node: Node, above: list[Node]) -> Iterator[Group]:
         source = self._source
@@ -73,28 +81,44 @@ class SourceFile:
             if any(map(_is_marker, forms.parts(node)[:-1])):
                 yield from self._decorated(self._value(forms.parts(node)[-1]))
         elif source.is_class(node):
-            if "tool" in source.heading(node).lower():
-                yield from self._tool(self._value(node))
+            yield from self._examine_class(node)
         elif source.is_holder(node):
             yield from self._constants.named(node)
         elif source.is_container(node) and not source.is_decorator(above[-1]):
-            yield from self._examine_container(node, above[-1])
+            yield from self._examine_container(node, above)
+        elif _is_pipe(source.form(node)) and not _is_pipe(source.form(above[-1])):
+            yield from chain_request(self._value(node), self._sender)
 
-    def _examine_container(self, node: Node, parent: Node) -> Iterator[Group]:
+    def _examine_class(self, node: Node) -> Iterator[Group]:
+        heading = self._source.heading(node).lower()
+        if "tool" in heading:
+            yield from self._tool(self._value(node))
+        if ("agent" in heading or "assistant" in heading) and isinstance(agent := self._value(node), Class):
+            yield from class_request(agent, self._sender)
+
+    def _examine_container(self, node: Node, above: list[Node]) -> Iterator[Group]:
         """A call, a mapping or a list may be a tool, a request or a system message."""
-        source, form = self._source, self._source.form(node)
+        source, form, parent = self._source, self._source.form(node), above[-1]
         value = self._resolver.record(source, node, form) if isinstance(form, forms.Call) else self._value(node)
         if isinstance(form, forms.Call) and isinstance(value, Record):
-            yield from self._tool(value)
+            for call in self._repeat(value, form, [*above, node]):
+                yield from self._tool(call)
+            yield from servers.extend(value, self._sender)
+            yield from chain_request(value, self._sender)
             if not source.is_options_argument(node, parent):  # those were examined with their call
-                yield from self._request(value, node)
+                yield from self._request(self._resolver.with_later_changes(source, node, value), node)
         for text in prompts.texts(prompts.system_content(value)):
             if self._is_for_a_model(text, parent):
                 self._messages.setdefault(source.label(node), []).append(text)
                 yield from prompts.alone(text)
 
+    def _repeat(self, call: Record, form: forms.Call, above: list[Node]) -> list[Record]:
+        """A call that registers a tool in a loop, or in a helper, once for each tool."""
+        frames = self._resolver.find_repetitions(self._source, above) if servers.find_owner(call) else []
+        return [self._resolver.record(self._source, above[-1], form, frame) for frame in frames] or [call]
+
     def _request(self, call: Record, node: Node) -> Iterator[Group]:
-        for found in requests.request(call, ""):
+        for found in requests.request(call, "", sender=self._sender):
             group = found if found.label or found.kind == "prompt" else found._replace(label=self._source.label(node))
             if words.key(call.callee) == "bindtools":
                 self._bound.append(group)
@@ -117,25 +141,30 @@ class SourceFile:
     def _decorated(self, function: Value) -> Iterator[Group]:
         yield from self._tool(function)
         for decorator in function.decorators if isinstance(function, Function) else ():
-            if decorator.callee in ("system_prompt", "instructions") and (found := prompts.texts(function)):
-                if isinstance(owner := largest_option(decorator.receiver()), Record):
-                    yield requests.owned_by(owner, "", prompts.parts_of(found[0]))
-                yield from (group for text in found for group in prompts.alone(text))
+            if decorator.callee == "list_tools":
+                yield from servers.list_tools(decorator.receiver(), function, self._sender)
+            elif decorator.callee in ("system_prompt", "instructions"):
+                yield from self._added_prompt(largest_option(decorator.receiver()), prompts.texts(function))
+
+    def _added_prompt(self, agent: Value, alternatives: list[Text]) -> Iterator[Group]:
+        if isinstance(agent, Record):
+            draft = Draft(agent, self._sender)
+            draft.add_text(alternatives[0] if alternatives else Text())
+            draft.uncounted += [] if alternatives else [RUN_TIME_PROMPT]
+            yield draft.finish("")
+        yield from (group for text in alternatives for group in prompts.alone(text))
 
     def _tool(self, value: Value) -> Iterator[Group]:
-        found = tools.defined_tool(value)
-        if found is None or self._is_inside_last_tool(found, value):
+        owner, path = servers.find_owner(value), self._source.path
+        found = tools.defined_tool(value, sender=self._sender)
+        if found and self._is_inside_last_tool(found, value):
             return
-        if isinstance(value, Record) and not self._is_models_tool(value, found):
+        if found and isinstance(value, Record) and not self._is_models_tool(value, found):
             return
-        self._tools.append(found)
-        owner = _registered_with(value)
-        path = self._source.path
-        if isinstance(owner, Record) and owner.callee[:1].isupper():
-            yield requests.owned_by(owner, owner.place.name, [found])
-        elif isinstance(owner, Unknown | Record) and self._registers_on_server:
-            yield Group("served", "", path, "tools", [found])
-        else:
+        self._tools += [found] if found else []
+        if servers.is_traced(owner) or (isinstance(owner, Unknown | Record) and self._registers_on_server):
+            yield from servers.register(value, owner, self._sender, path)
+        elif found:
             yield Group("tools", path, path, "tools", [found])
 
     def _is_models_tool(self, call: Record, found: Part) -> bool:
@@ -156,20 +185,14 @@ class SourceFile:
 
     @cached_property
     def _registers_on_server(self) -> bool:
-        return re.search(rb"(?:server|mcp)\.(?:register|add)?_?tool\b", self._lowered) is not None
+        return re.search(rb"(?:server|mcp|\bapp)\.(?:register|add)?_?tool\b", self._lowered) is not None
 
     def _value(self, node: Node | None) -> Value:
         return self._resolver.value(self._source, node)
 
 
-def _registered_with(tool: Value) -> Value:
-    """The `server` of `@server.tool` or `server.registerTool(...)`."""
-    call = tools.tool_decorator(tool) if isinstance(tool, Function) else tool
-    if not isinstance(call, Record):
-        return None
-    call = tools.applied_decorator(call) or call
-    registers = words.key(call.callee) in ("tool", "toolplain", "registertool", "addtool")
-    return largest_option(call.receiver()) if registers else None
+def _is_pipe(form: forms.Form) -> bool:
+    return isinstance(form, forms.Binary) and form.operator == "|"
 
 
 def _is_marker(decorator: Node) -> bool:

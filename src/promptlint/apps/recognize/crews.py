@@ -1,0 +1,28 @@
+"""CrewAI's agents, whose system prompt is made of three settings that are often kept in YAML."""
+
+from promptlint.apps.evaluate.operations import member
+from promptlint.apps.evaluate.values import Record, Unknown, as_string, as_text, largest_option
+from promptlint.apps.recognize.senders import Sender
+from promptlint.apps.text import Text, separated, unplaced
+
+_USUAL_SETTINGS = "config/agents.yaml"
+
+
+def system_prompt(agent: Record) -> Text:
+    given = [as_text(agent.get(name)) for name in ("role", "backstory", "goal") if name in agent.fields]
+    text = separated(given, unplaced("\n"))
+    return text.moved(agent.place._replace(name="backstory"))
+
+
+def with_settings(agent: Record, sender: Sender) -> tuple[Record, str]:
+    """An agent with the entry that `config=self.agents_config["name"]` means, and the key of that entry, if any."""
+    entry = largest_option(agent.get("config")) if agent.callee == "Agent" else None
+    if isinstance(entry, Record) and entry.callee == "agents_config" and sender.names:
+        given = entry.target()
+        path = unplaced(_USUAL_SETTINGS) if isinstance(given, Unknown) else as_text(given)
+        whole = as_text(sender.names.read(agent.place.path, path))
+        document = sender.names.document(whole.runs[0].place.path) if whole.runs else None
+        entry = member(document, as_string(entry.argument(0)))
+    if not (isinstance(entry, Record) and entry.has("backstory")):
+        return agent, ""
+    return agent._replace(fields={**entry.fields, **agent.fields}), entry.place.key
