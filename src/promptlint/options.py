@@ -18,4 +18,4 @@ class Options(NamedTuple):
     touch: Sequence[str] = ()
     history: bool = False
     base: str | None = None
-    apps: bool = True  # naming agents turns this off too
+    apps: bool = True  # and plugins; naming agents turns this off too

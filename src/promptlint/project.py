@@ -12,6 +12,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
 from promptlint import agents, apps, progress
+from promptlint.agents.plugins import load_plugins
 from promptlint.cache import Cache
 from promptlint.config import Config, load_config
 from promptlint.errors import PromptlintError, unknown
@@ -137,8 +138,10 @@ class Project:
         progress.stage("reading agents' files")
         contexts = self.load_agents(self.agent_names(scope), scope)
         packages = load_packages(contexts, scope, self.tokenizer) if with_packages else ()
-        other_skills = self._load_other_skills(scope, contexts)
         wants_apps = self.options.apps and not self.options.agents
+        if wants_apps:
+            contexts += [measure(plugin, scope, self.tokenizer) for plugin in load_plugins(scope)]
+        other_skills = self._load_other_skills(scope, contexts)
         found = self._load_apps(scope, contexts, other_skills) if wants_apps else apps.Apps()
         contexts += found.contexts
         notes = [*(file.note for file in found.skipped), *found.notes]

@@ -24,6 +24,7 @@ __all__ = [
     "assemble",
     "built_in_skills",
     "detect",
+    "is_linted",
     "load",
     "other_skills",
 ]
@@ -59,10 +60,10 @@ def _has_files(agent: Agent, scope: Scope) -> bool:
             path = join(folder, name)
             if tree.real(path) is not None or tree.link_problem(path):
                 return True
-    return any(_is_linted(path, scope) for name in agent.marker_files for path in tree.named(name))
+    return any(is_linted(path, scope) for name in agent.marker_files for path in tree.named(name))
 
 
-def _is_linted(path: str, scope: Scope) -> bool:
+def is_linted(path: str, scope: Scope) -> bool:
     return inside(path, scope.start) and not is_vendored_or_fixture(path) and not scope.config.exclude.matches(path)
 
 
@@ -82,10 +83,10 @@ def load(name: str, scope: Scope) -> Context:
 
 
 def other_skills(scope: Scope, contexts: Iterable[Context]) -> tuple[Piece, ...]:
-    """The bodies of the skills that none of the contexts loads, such as a plugin's."""
+    """The bodies of the skills that none of the contexts loads."""
     tree = scope.tree
     loaded = {piece.path for context in contexts for piece in context.pieces}
-    paths = {tree.real(path) for path in tree.named("SKILL.md") if _is_linted(path, scope) and tree.is_file(path)}
+    paths = {tree.real(path) for path in tree.named("SKILL.md") if is_linted(path, scope) and tree.is_file(path)}
     others = sorted(filter(None, paths - loaded))
     share = min(MAX_PARSE_COST, max(MAX_TOTAL_COST // max(len(others), 1), _MIN_COST_PER_SKILL))
     sources = (read_source(tree, path, share) for path in others)

@@ -11,8 +11,7 @@ from promptlint.model import Context
 from promptlint.scan import Scope
 from promptlint.tree import folders_down_to, inside
 
-# Nobody starts an agent in a hidden folder, a translation or a template.
-_NOT_A_PACKAGE = r"/(?:\.|(?:translations|i18n|locales)/[a-z]{2,3}(?:[-_]\w+)?/$|templates?/.)"
+_MATERIAL = r"/(?:\.|(?:translations|i18n|locales)/[a-z]{2,3}(?:[-_]\w+)?/$|templates?/.)"
 
 
 class _StartUpLoader(Loader):
@@ -39,9 +38,13 @@ def find_packages(parent: Context, scope: Scope) -> list[str]:
     return [
         folder
         for folder in parent.nested_folders
-        if not re.search(_NOT_A_PACKAGE, f"/{folder.removeprefix(scope.start).lstrip('/')}/")
-        and not scope.config.exclude.matches(f"{folder}/")
+        if not is_material(folder, scope.start) and not scope.config.exclude.matches(f"{folder}/")
     ]
+
+
+def is_material(folder: str, start: str) -> bool:
+    """Whether a folder is hidden, a translation or a template. Nobody starts an agent there, or installs it."""
+    return re.search(_MATERIAL, f"/{folder.removeprefix(start).lstrip('/')}/") is not None
 
 
 def has_only_named_files(parent: Context, folder: str, scope: Scope) -> bool:

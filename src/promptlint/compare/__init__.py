@@ -88,6 +88,7 @@ def _compare_scans(
     for old, new in pair_contexts(base.contexts, head.contexts, renames):
         old_name = old.name if old and new and old.name != new.name else ""
         lacks_text = any(context.name in incomplete for context in (old, new) if context)
+        lacks_text |= bool(new and new.kind == "plugin" and new.incomplete)
         if old:
             old = measure_like(old, new, base.scope)
             old_contexts.append(old)

@@ -93,7 +93,7 @@ def scan_base(
                 gaps.append(Gap("", f"nothing was compared: in the base, {error}", fails=True))
                 old_files = {}
         else:
-            existing = tuple(context for context in scan.contexts if context.pieces or context.kind == "agent")
+            existing = tuple(context for context in scan.contexts if context.pieces or context.kind != "app")
             return scan._replace(contexts=existing), gaps
 
 

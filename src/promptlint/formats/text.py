@@ -17,6 +17,7 @@ MAX_FINDINGS = 12
 MAX_NOTES = 4
 MAX_UNCOUNTED = 3
 MAX_NAME = 60
+_KINDS = ("agent", "package", "plugin", "app")  # in the order of the table
 _NOTHING_FOUND = (
     "No prompts found: looked for CLAUDE.md, AGENTS.md and other agents' instructions, rules and skills, "
     "and for system prompts and tools in Python, TypeScript, JavaScript and data files.\n"
@@ -121,8 +122,8 @@ def _totals(report: Report, everything: bool) -> Iterator[str]:
     packages = report.packages if everything else worst_packages(report)
     shown = [context for context in report.contexts if context not in small_apps and context not in small_plugins]
     if shown:
-        agents_first = sorted([*shown, *packages], key=lambda context: context.kind not in ("agent", "package"))
-        yield from _totals_table(agents_first, report.comparison)
+        in_order = sorted([*shown, *packages], key=lambda context: _KINDS.index(context.kind))
+        yield from _totals_table(in_order, report.comparison)
     if small_apps:
         yield f"  and {plural(len(small_apps), 'smaller app context')}, which `promptlint show` lists"
     left_out = {"package context": len(report.packages) - len(packages), "plugin": len(small_plugins)}

@@ -20,21 +20,24 @@ from promptlint.model.issues import CutText, IssueKind
 
 MAX_OUTPUT, PREVIEW = 10_000, 2000  # characters
 _EVENTS = {"SessionStart": "SessionStart:startup", "UserPromptSubmit": "UserPromptSubmit"}
+_PLUGIN_ROOT = "CLAUDE_PLUGIN_ROOT"
 _SAVED_PATH_TOKENS = 85  # roughly, since the file that holds the whole output has a random name
 _PREVIEW_OPENING = "<persisted-output>\nOutput too large. Full output saved to:\n\nPreview (first 2KB):\n"
 
 
-def load(loader: Loader, settings: list[Settings]) -> None:
+def load(loader: Loader, settings: list[Settings], plugin: str | None = None) -> None:
+    """`plugin` is the folder of the plugin that has the hooks. They run in a project that is not known."""
     if get_last(settings, "disableAllHooks", False):
         return
     commands = set()
     for hook in find_hooks(settings, *_EVENTS):
         command = _get_command(hook)
-        if not runs_at_startup(hook) or get(hook.settings, "async", False):
+        is_elsewhere = plugin is not None and _PLUGIN_ROOT not in command
+        if is_elsewhere or not runs_at_startup(hook) or get(hook.settings, "async", False):
             loader.uncounted.append(hook.label)
         elif (hook.event, command) not in commands:  # one command runs once
             commands.add((hook.event, command))
-            loader.pieces += _load_hook(loader, hook, command)
+            loader.pieces += _load_hook(loader, hook, command, plugin)
 
 
 def _get_command(hook: Hook) -> str:
@@ -42,8 +45,9 @@ def _get_command(hook: Hook) -> str:
     return shlex.join(map(str, [hook.command, *arguments])) if arguments else hook.command
 
 
-def _load_hook(loader: Loader, hook: Hook, command: str) -> list[Piece]:
-    output = read_output(loader, hook, command, loader.start, "CLAUDE_PROJECT_DIR")
+def _load_hook(loader: Loader, hook: Hook, command: str, plugin: str | None) -> list[Piece]:
+    folder, variable = (loader.start, "CLAUDE_PROJECT_DIR") if plugin is None else (plugin, _PLUGIN_ROOT)
+    output = read_output(loader, hook, command, folder, variable)
     if output.data is None:
         pieces, opening = output.pieces, f"{_EVENTS[hook.event]} hook success: "
     elif get(output.data, "hookSpecificOutput.hookEventName", "") == hook.event:

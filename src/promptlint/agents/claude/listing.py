@@ -30,10 +30,15 @@ class _Entry(NamedTuple):
         return f"- {self.skill.name}"
 
 
-def list_skills(loader: Loader, settings: list[Settings], skills: list[tuple[Skill, Trigger]], taken: set[str]) -> None:
-    """List every skill's name. Add the descriptions in order, each if it still fits in the budget."""
+def list_skills(
+    loader: Loader, settings: list[Settings], skills: list[tuple[Skill, Trigger]], taken: set[str], prefix: str = ""
+) -> None:
+    """List every skill's name. Add the descriptions in order, each if it still fits in the budget.
+
+    The names of a plugin's skills start with its `prefix`.
+    """
     cap = int(get_last(settings, "skillListingMaxDescChars", _MAX_ENTRY))
-    listed = list(_make_entries(settings, skills, cap))
+    listed = list(_make_entries(settings, skills, cap, prefix))
     built_in, displaced = _fit_built_in_entries(loader, settings, taken, cap)
     budget = _compute_budget(loader, settings)
     least = [_display_width(entry.name_only) for entry in listed if entry.trigger == ALWAYS]
@@ -52,12 +57,14 @@ def list_skills(loader: Loader, settings: list[Settings], skills: list[tuple[Ski
     note_overflow(loader, name_only, SkillLoss.DESCRIPTION, budget)
 
 
-def _make_entries(settings: list[Settings], skills: list[tuple[Skill, Trigger]], cap: int) -> Iterator[_Entry]:
+def _make_entries(
+    settings: list[Settings], skills: list[tuple[Skill, Trigger]], cap: int, prefix: str
+) -> Iterator[_Entry]:
     overrides = {name: value for name, (_, value) in get_entries(settings, "skillOverrides").items()}
     for skill, trigger in skills:
         override = overrides.get(skill.name, "on")
         if override in ("on", "name-only") and not skill.front.is_true("disable-model-invocation"):
-            yield _Entry(skill, _format_entry(skill, cap) if override == "on" else f"- {skill.name}", trigger)
+            yield _Entry(skill, _format_entry(skill, cap, prefix) if override == "on" else f"- {skill.name}", trigger)
 
 
 def _fit_built_in_entries(loader: Loader, settings: list[Settings], taken: set[str], cap: int) -> tuple[_Sizes, int]:
@@ -87,7 +94,7 @@ def _count_crowded_out_tokens(built_in: _Sizes, room: int) -> int:
     return lost
 
 
-def _format_entry(skill: Skill, cap: int) -> str:
+def _format_entry(skill: Skill, cap: int, prefix: str) -> str:
     text = describe_skill(skill)
     if when := skill.front.text("when_to_use"):
         text += f" - {when}"
@@ -96,9 +103,10 @@ def _format_entry(skill: Skill, cap: int) -> str:
     units = text.encode("utf-16-le", "replace")
     if len(units) > 2 * cap:
         text = units[: 2 * max(cap - 1, 0)].decode("utf-16-le", "replace") + "…"
-    alias = skill.front.text("name") if skill.kind == "skill" else ""
-    shows_alias = alias != skill.folder_name and re.fullmatch(r"[\w.:-]+", alias)
-    return f"- {skill.name} ({alias}): {text}" if shows_alias else f"- {skill.name}: {text}"
+    alias = skill.front.text("name").removeprefix(prefix) if prefix or skill.kind == "skill" else ""
+    own_name = skill.name.removeprefix(prefix) if prefix else skill.folder_name
+    shows_alias = alias != own_name and re.fullmatch(r"[\w.:-]+", alias)
+    return f"- {skill.name} ({prefix}{alias}): {text}" if shows_alias else f"- {skill.name}: {text}"
 
 
 def describe_skill(skill: Skill) -> str:

@@ -47,9 +47,9 @@ def _find_at_start(loader: Loader) -> list[tuple[Skill, Trigger]]:
     for folder in folders:
         found += _find_skills(loader, folder)
     for folder in folders:
-        found += [(command, ALWAYS) for command in _find_commands(loader, folder)]
+        found += [(command, ALWAYS) for command in find_commands(loader, join(folder, ".claude/commands"))]
     for folder in folders:
-        found += [(workflow, ALWAYS) for workflow in _find_workflows(loader, folder)]
+        found += [(workflow, ALWAYS) for workflow in find_workflows(loader, join(folder, ".claude/workflows"))]
     return found
 
 
@@ -74,8 +74,8 @@ def _find_skills(loader: Loader, folder: str) -> Iterator[tuple[Skill, Trigger]]
         yield skill, read_paths_trigger(loader, skill.front, folder, ALWAYS)
 
 
-def _find_commands(loader: Loader, folder: str) -> list[Skill]:
-    home, commands = join(folder, ".claude/commands"), []
+def find_commands(loader: Loader, home: str) -> list[Skill]:
+    commands = []
     for path in loader.files_in(home, ".md"):
         parent, name = posixpath.split(path)
         is_hidden = name != SKILL_FILE and loader.tree.is_file(join(parent, SKILL_FILE))
@@ -89,8 +89,8 @@ def _find_commands(loader: Loader, folder: str) -> list[Skill]:
     return sorted(commands, key=lambda command: locale_order(command.name))
 
 
-def _find_workflows(loader: Loader, folder: str) -> Iterator[Skill]:
-    for source in map(loader.read, loader.files_in(join(folder, ".claude/workflows"), ".js", depth=1)):
+def find_workflows(loader: Loader, home: str) -> Iterator[Skill]:
+    for source in map(loader.read, loader.files_in(home, ".js", depth=1)):
         meta = _read_meta(source.text)
         if meta.get("name") and meta.get("description"):
             front = Frontmatter({"when_to_use": meta.get("whenToUse")})

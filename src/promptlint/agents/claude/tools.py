@@ -1,6 +1,7 @@
 """Claude Code's subagents and MCP servers."""
 
 import re
+from collections.abc import Iterable
 
 from promptlint.agents.claude.agent_memory import load_prompt
 from promptlint.agents.claude.settings import DIALECT, get_denied, get_variable
@@ -11,6 +12,7 @@ from promptlint.agents.shared.loader import ALWAYS, Loader
 from promptlint.agents.shared.mcp import DEFERRED, Server, make_identifier, make_tool, read_servers
 from promptlint.agents.shared.settings import Settings, get, get_strings, read_settings
 from promptlint.agents.shared.skills import Skill, find_subagents, keep_first_of_each, locale_order
+from promptlint.model import Piece
 from promptlint.model.issues import CutText, IssueKind
 from promptlint.tree import join
 
@@ -33,12 +35,14 @@ def load_subagents(loader: Loader, settings: list[Settings]) -> None:
     hidden = {*get_denied(settings, "Agent"), *get_denied(settings, "Task")}
     may_delegate = "Agent" not in get_strings(settings, "permissions.deny")
     listed = [agent for agent in agents if may_delegate and agent.name not in hidden]
-    pieces = [
-        agent.listing(f"\n- {agent.name}: {agent.description} (Tools: {_describe_tools(agent)})") for agent in listed
-    ]
+    pieces = [list_subagent(agent) for agent in listed]
     loader.pieces += subtract_displaced_tokens(pieces, sum(_BUILT_IN_TOKENS.get(agent.name, 0) for agent in listed))
     for agent in agents:
         load_prompt(loader, settings, agent)
+
+
+def list_subagent(agent: Skill) -> Piece:
+    return agent.listing(f"\n- {agent.name}: {agent.description} (Tools: {_describe_tools(agent)})")
 
 
 def _describe_tools(agent: Skill) -> str:
@@ -60,8 +64,13 @@ def load_servers(loader: Loader, settings: list[Settings]) -> None:
     files = read_settings(loader, (join(folder, ".mcp.json") for folder in loader.folders), "JSON", "starts no server")
     search = get_variable(settings, "ENABLE_TOOL_SEARCH")
     defers = search not in ("false", "0") and not search.startswith("auto")
+    servers = read_servers(loader, files, "mcpServers", get_strings(settings, "disabledMcpjsonServers"))
+    list_servers(loader, servers, defers=defers)
+
+
+def list_servers(loader: Loader, servers: Iterable[Server], *, defers: bool = True) -> None:
     instructions = []
-    for server in read_servers(loader, files, "mcpServers", get_strings(settings, "disabledMcpjsonServers")):
+    for server in servers:
         names = []
         for entry in server.tools:
             tool = make_tool(entry, f"mcp__{make_identifier(server.name)}__{make_identifier(entry['name'])}")
