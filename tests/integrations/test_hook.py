@@ -45,6 +45,29 @@ def test_it_runs_on_a_deletion_and_sees_only_what_is_committed(repo, commit):
     assert "Always loaded" in done.stderr
 
 
+def test_with_a_base_it_stops_the_growth_of_a_package(repo, commit):
+    config = yaml.safe_load(repo.read(".pre-commit-config.yaml"))
+    config["repos"][0]["hooks"][0]["args"] = ["--base", "HEAD"]
+    files = {"promptlint.toml": "max-growth = 500", "packages/web/CLAUDE.md": "Use pnpm.\n"}
+    repo.commit(files | {".pre-commit-config.yaml": yaml.safe_dump(config)})
+    before = repo.git("rev-parse", "HEAD")
+    repo.write({"packages/web/CLAUDE.md": prose(900)})
+    blocked = commit("-a")
+    assert (blocked.returncode, repo.git("rev-parse", "HEAD")) == (1, before)
+    assert "packages/web/CLAUDE.md:1: error[always-loaded-growth] claude in packages/web grew by" in blocked.stderr
+    repo.write({"packages/web/CLAUDE.md": prose(90)})
+    assert commit("-a").returncode == 0
+
+
+def test_without_a_base_it_holds_a_package_to_the_budget_that_init_wrote(repo, commit):
+    repo.write({"packages/web/CLAUDE.md": "Use pnpm.\n"}).run("init")
+    repo.commit()
+    repo.write({"packages/web/CLAUDE.md": prose(900)})
+    blocked = commit("-a")
+    assert blocked.returncode == 1
+    assert "error[always-loaded-budget] claude in packages/web starts" in blocked.stderr
+
+
 @pytest.fixture
 def init_hook(repo, tmp_path, monkeypatch):
     """Returns the entry that `init` prints, when the installer recorded `origin` as promptlint's source."""
@@ -70,7 +93,7 @@ def test_init_names_the_clone_and_its_commit(repo, tmp_path, init_hook):
     head = subprocess.check_output(["git", "rev-parse", "HEAD"], cwd=clone, text=True).strip()
     repo.commit({"CLAUDE.md": "Hello\n"})
     entry = init_hook({"url": clone.as_uri(), "dir_info": {}})
-    assert entry == {"repo": str(clone), "rev": head, "hooks": [{"id": "promptlint"}]}
+    assert entry == {"repo": str(clone), "rev": head, "hooks": [{"id": "promptlint", "args": ["--base", "HEAD"]}]}
 
 
 def test_init_names_the_git_url_and_the_installed_commit(init_hook):
@@ -83,7 +106,8 @@ def test_init_names_the_git_url_and_the_installed_commit(init_hook):
 def test_without_a_clone_the_hook_that_init_prints_runs_the_installed_command(repo, tmp_path, init_hook, source):
     repo.commit({"CLAUDE.md": "Hi\n", "promptlint.whl": "", "unpacked/pyproject.toml": ""})
     entry = init_hook(source and {"url": (repo.path / source).as_uri()})
-    repo.commit({".pre-commit-config.yaml": yaml.safe_dump({"repos": [entry]}), "CLAUDE.md": prose(900)})
+    repo.commit({".pre-commit-config.yaml": yaml.safe_dump({"repos": [entry]})})
+    repo.write({"CLAUDE.md": prose(900)}).git("add", "-A")
     env = os.environ | {"PRE_COMMIT_HOME": str(tmp_path / "pre-commit")}
     done = subprocess.run(
         [sys.executable, "-m", "pre_commit", "run"], cwd=repo.path, env=env, capture_output=True, text=True
@@ -99,4 +123,4 @@ def test_the_local_hook_in_init_and_in_the_docs_matches_the_published_one(init_h
     assert yaml.safe_load(documented)["repos"][0]["hooks"] == [published | {"language": "system"}]
     (printed,) = init_hook(None)["hooks"]
     assert printed["entry"].endswith(published["entry"])
-    assert printed == published | {"language": "system", "entry": printed["entry"]}
+    assert printed == published | {"language": "system", "entry": printed["entry"], "args": ["--base", "HEAD"]}

@@ -1,19 +1,20 @@
 """`promptlint init`"""
 
-import json
-import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import click
 
 from promptlint import progress
+from promptlint.cli.budgets import Budget, choose_budgets, choose_max_growth, tighten_budgets
 from promptlint.cli.installation import find_command, find_hook_repository
 from promptlint.cli.options import cache_option, emit
-from promptlint.config import DEFAULT_BUDGET
+from promptlint.config import DEFAULT_BUDGET, Config
+from promptlint.config.edit import append_block, format_key, set_budgets
 from promptlint.config.load import parse_config
 from promptlint.errors import PromptlintError
 from promptlint.extract.checkout import why_not_replaceable
+from promptlint.formats.changes import join_names
 from promptlint.formats.plain import columns, plain, plural
 from promptlint.formats.recipes import recipe_lines
 from promptlint.model import Context, Finding, Report
@@ -22,74 +23,71 @@ from promptlint.project import Project
 from promptlint.tree import WorkTree, join
 from promptlint.writing import create_file, locked, replace_file
 
-# Other apps keep the default budget, if they fit it. So the config stays short, and a small prompt is free to change.
-NAMED_APPS = 10
-SMALL_APP = 2000
-
 
 @click.command("init", short_help="Write a config whose budgets fit the repository as it is.")
 @click.argument("path", default=".", type=click.Path(exists=True, file_okay=False))
+@click.option("--update", is_flag=True, help="Lower the config's budgets to today's totals, and add new contexts.")
 @cache_option
-def command(path: str, cache: bool) -> None:
+def command(path: str, update: bool, cache: bool) -> None:
     """Write a config whose budgets are today's totals and a little room, so that `check` passes them from the start.
 
     It is added to the pyproject.toml in PATH or, without one, becomes promptlint.toml.
+    --update never raises a budget, and changes nothing else in the file.
     """
     with Project.open(Options((path,), cache=cache)) as project, progress.shown():
-        if project.config.path:
+        if project.config.path and not update:
             raise PromptlintError(
-                f"{project.config.path} already holds a config for promptlint; edit the budgets there"
+                f"{project.config.path} already holds a config for promptlint; --update lowers its budgets"
             )
-        as_cloned = project.refreshed(project.options._replace(skip_ignored=True))
-        budgets = _choose_budgets(as_cloned.scan().contexts)
-        with locked(project.root):
-            written = _write_config(project, budgets)
-        report = project.refreshed().check()
-        errors = [finding for finding in report.findings if finding.severity == "error"]
-        blocking = [finding for finding in errors if finding.rule != "always-loaded-budget"]
-        lines = [*_summary_lines(written, budgets), *_remaining_error_lines(report, blocking)]
-    lines += recipe_lines(project.start, find_hook_repository(), find_command(), against_head=bool(blocking))
+        as_cloned = project.refreshed(project.options._replace(skip_ignored=True)).scan(with_packages=True)
+        contexts = [*as_cloned.contexts, *as_cloned.packages]
+        lines = _update(project, contexts) if project.config.path else _create(project, contexts)
     emit("".join(f"{plain(line)}\n" for line in lines))
 
 
-def _choose_budgets(contexts: Sequence[Context]) -> dict[Context, int]:
-    """Give a budget to each agent, to the largest apps, and to any other app that the default would not fit."""
-    ranked = sorted(contexts, key=lambda context: (-context.total_tokens, context.name))
-    agents = [context for context in ranked if context.kind == "agent"]
-    apps = [context for context in ranked if context.kind == "app" and context.total_tokens > SMALL_APP]
-    near_default = [app for app in apps[NAMED_APPS:] if _add_headroom(app.total_tokens) > DEFAULT_BUDGET]
-    return {context: _add_headroom(context.total_tokens) for context in (*agents, *apps[:NAMED_APPS], *near_default)}
+def _create(project: Project, contexts: Sequence[Context]) -> list[str]:
+    budgets, max_growth = choose_budgets(contexts), choose_max_growth(contexts)
+    with locked(project.root):
+        written = _write_config(project, budgets, max_growth)
+    report = project.refreshed().check()
+    errors = [finding for finding in report.findings if finding.severity == "error"]
+    blocking = [finding for finding in errors if finding.rule != "always-loaded-budget"]
+    return [
+        *_summary_lines(written, budgets, max_growth),
+        *_remaining_error_lines(report, blocking),
+        *recipe_lines(project.start, find_hook_repository(), find_command()),
+    ]
 
 
-def _add_headroom(tokens: int) -> int:
-    """Add 5%, or 100 tokens if that is more, and round up to a hundred: 1,250 becomes 1,400."""
-    return math.ceil((tokens + max(tokens // 20, 100)) / 100) * 100
+def _update(project: Project, contexts: Sequence[Context]) -> list[str]:
+    config, tree = project.config, project.disk
+    if config.folder != project.start:
+        raise PromptlintError(f"the budgets in {config.path} are for its own folder; run `init --update` there")
+    budgets = tighten_budgets(contexts, config)
+    if budgets:
+        if reason := why_not_replaceable(tree, config.path):
+            raise PromptlintError(f"{config.path} {reason}, so it was not updated")
+        with locked(project.root):
+            old = tree.read(config.path)
+            new = set_budgets(old, config.path, {key: budget.limit for key, budget in budgets.items()})
+            replace_file(tree.root, config.path, old, new)
+    return list(_update_lines(config, budgets, contexts))
 
 
-def _write_config(project: Project, budgets: dict[Context, int]) -> str:
+def _write_config(project: Project, budgets: Mapping[str, Budget], max_growth: int) -> str:
     """Add the budgets to pyproject.toml if that works, or else create promptlint.toml. Return the file's path."""
     tree = project.disk
     pyproject = join(project.start, "pyproject.toml")
     config_file = join(project.start, "promptlint.toml")
     if _can_extend(tree, pyproject):
         old = tree.read(pyproject)
-        new = _append(old, "[tool.promptlint]\n" + _render_settings("tool.promptlint.", budgets))
+        settings = "[tool.promptlint]\n" + _render_settings("tool.promptlint.", budgets, max_growth)
+        new = append_block(old.decode(errors="surrogateescape"), settings).encode(errors="surrogateescape")
         if _is_valid(new, pyproject):
             replace_file(tree.root, pyproject, old, new)
             return pyproject
-    create_file(tree.root, config_file, _render_settings("", budgets).encode())
+    create_file(tree.root, config_file, _render_settings("", budgets, max_growth).encode())
     return config_file
-
-
-def _append(content: bytes, text: str) -> bytes:
-    """Add text after a blank line, with the line ends that the file already has."""
-    if content.endswith(b"\n"):
-        text = "\n" + text
-    elif content:
-        text = "\n\n" + text
-    if b"\r\n" in content:
-        text = text.replace("\n", "\r\n")
-    return content + text.encode()
 
 
 def _can_extend(tree: WorkTree, path: str) -> bool:
@@ -104,34 +102,42 @@ def _is_valid(content: bytes, path: str) -> bool:
         return False
 
 
-def _render_settings(prefix: str, budgets: dict[Context, int]) -> str:
+def _render_settings(prefix: str, budgets: Mapping[str, Budget], max_growth: int) -> str:
     lines = [
-        '# max-growth = "5%"  # what one pull request may add to a context, with --base',
+        f"max-growth = {max_growth}  # the tokens that one change may add to a context, with --base",
         "",
         f"[{prefix}budgets]  # always-loaded tokens; any other context may have {DEFAULT_BUDGET:,}",
     ]
-    lines += [f"{_toml_key(context.name)} = {budget}" for context, budget in budgets.items()]
+    lines += [f"{format_key(key)} = {budget.limit}" for key, budget in budgets.items()]
     return "\n".join(lines) + "\n"
 
 
-def _toml_key(name: str) -> str:
-    if name.isascii() and name.isalpha():
-        return name
-    # A key is a glob, so `?` can stand for what TOML cannot hold.
-    writable = "".join(character if character.isprintable() else "?" for character in name)
-    return json.dumps(writable, ensure_ascii=False)
-
-
-def _summary_lines(written: str, budgets: dict[Context, int]) -> Iterator[str]:
+def _summary_lines(written: str, budgets: Mapping[str, Budget], max_growth: int) -> Iterator[str]:
     if not budgets:
         yield f"Wrote {written}. Nothing needs a budget of its own yet; the default is {DEFAULT_BUDGET:,} tokens."
         return
-    yield f"Wrote {written}. Lower the budgets as the totals shrink."
+    yield f"Wrote {written}. One change may add {max_growth:,} tokens; `init --update` lowers the budgets after a cut."
     yield ""
-    rows = [
-        (f"  {plain(context.name)}", f"{context.total_tokens:,}", f"{budget:,}") for context, budget in budgets.items()
-    ]
+    rows = [(f"  {plain(key)}", f"{budget.tokens:,}", f"{budget.limit:,}") for key, budget in budgets.items()]
     yield from columns([("Always loaded", "tokens", "budget"), *rows], "<>>")
+
+
+def _update_lines(config: Config, budgets: Mapping[str, Budget], contexts: Sequence[Context]) -> Iterator[str]:
+    """`config` is the one from before the update."""
+    if budgets:
+        yield from (f"Updated {config.path}.", "")
+        rows = [("Always loaded", "tokens", "was", "budget")]
+        for key, budget in budgets.items():
+            was = f"{config.budgets[key]:,}" if key in config.budgets else "new"
+            rows.append((f"  {plain(key)}", f"{budget.tokens:,}", was, f"{budget.limit:,}"))
+        yield from columns(rows, "<>>>")
+    else:
+        yield f"No budget in {config.path} can fall, and no context needs a new one."
+    with_budget = [context for context in contexts if not context.budget_is_default]
+    if over := [context.name for context in with_budget if context.excess]:
+        yield from ("", f"Over budget, which --update never raises: {join_names(over)}.")
+    if lacking := [context.name for context in with_budget if context.incomplete]:
+        yield from ("", f"Left as they were, since not all of their text can be counted here: {join_names(lacking)}.")
 
 
 def _remaining_error_lines(report: Report, blocking: Sequence[Finding]) -> Iterator[str]:

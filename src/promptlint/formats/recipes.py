@@ -15,17 +15,15 @@ class HookRepository(NamedTuple):
     commit: str
 
 
-def recipe_lines(start: str, repository: HookRepository | None, command: str, *, against_head: bool) -> Iterator[str]:
+def recipe_lines(start: str, repository: HookRepository | None, command: str) -> Iterator[str]:
     """`start` is the folder to check. Without a `repository`, the hook runs the installed `command`.
 
-    With `against_head`, the hook fails only on new and worse findings.
+    The hook compares with HEAD, which `max-growth` needs.
     """
     folder = [start] if start else []
-    hook_arguments = ["--base", "HEAD", *folder] if against_head else folder
     yield from ("", "Run `pre-commit install`, with this in .pre-commit-config.yaml:", "", "  repos:")
     yield from _repository_hook_lines(repository) if repository else _command_hook_lines(command)
-    if hook_arguments:
-        yield f"          args: {_to_yaml(hook_arguments)}"
+    yield f"          args: {_to_yaml(['--base', 'HEAD', *folder])}"
     yield from _action_lines(start)
     check = shlex.join(["promptlint", "check", "--base", "origin/main", *folder])
     yield from ("", "In any other CI, with the full history:", "", f"  {check}")
