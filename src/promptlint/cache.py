@@ -42,6 +42,11 @@ class Cache:
             _delete_other_versions(folder)
         return cls(os.path.join(folder, f"{__version__}-{digest(root, sys.prefix)}.json"))
 
+    @property
+    def is_empty(self) -> bool:
+        """Whether nothing was saved by an earlier run, or computed by this one."""
+        return not (self._saved or self._known)
+
     def remember(self, key: str, compute: Callable[[], T], *, is_private: Callable[[T], bool] | None = None) -> T:
         """The value stored under `key`, which must name the job and all its inputs; computed if there is none.
 

@@ -135,14 +135,15 @@ class Project:
     def scan(self, scope: Scope | None = None, *, with_packages: bool = False) -> Scan:
         """Load and measure every context. Another `scope` gives those of a base revision or a planned move."""
         scope = scope or self.scope
+        wants_apps = self.options.apps and not self.options.agents
+        screen = apps.Screen(scope) if wants_apps else None  # first, so that git searches beside the rest
         progress.stage("reading agents' files")
         contexts = self.load_agents(self.agent_names(scope), scope)
         packages = load_packages(contexts, scope, self.tokenizer) if with_packages else ()
-        wants_apps = self.options.apps and not self.options.agents
         if wants_apps:
             contexts += [measure(plugin, scope, self.tokenizer) for plugin in load_plugins(scope)]
         other_skills = self._load_other_skills(scope, contexts)
-        found = self._load_apps(scope, contexts, other_skills) if wants_apps else apps.Apps()
+        found = self._load_apps(scope, screen, contexts, other_skills) if screen else apps.Apps()
         contexts += found.contexts
         notes = [*(file.note for file in found.skipped), *found.notes]
         notes += notes_on([*contexts, *packages], scope, self.tokenizer, complete=wants_apps)
@@ -183,14 +184,16 @@ class Project:
             return ()
         return measure(Context("", "agent", scope.model or "opus", skills), scope, self.tokenizer).pieces
 
-    def _load_apps(self, scope: Scope, agent_contexts: Sequence[Context], skills: Sequence[Piece]) -> apps.Apps:
+    def _load_apps(
+        self, scope: Scope, screen: apps.Screen, agent_contexts: Sequence[Context], skills: Sequence[Piece]
+    ) -> apps.Apps:
         """A named file that no agent reads is taken for an app's."""
         progress.stage("looking for app prompts")
         agents_files = {skill.path for skill in skills}
         for context in agent_contexts:
             agents_files |= context.paths
         named = [path for path in self.named_files if path not in agents_files and scope.tree.is_file(path)]
-        found = apps.load(scope, named)
+        found = apps.load(scope, named, screen)
         if scope.config.snapshots:
             from promptlint.apps.snapshots import apply_snapshots  # late, since it needs the request readers
 

@@ -5,7 +5,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from promptlint.apps.files import Files
-from promptlint.apps.screen.candidates import find_candidates, searched_folders
+from promptlint.apps.screen.candidates import Screen as Screen
 from promptlint.apps.suffixes import TEXT_SUFFIXES
 from promptlint.apps.unread_languages import note_unread_languages
 from promptlint.model import Context, Skipped
@@ -19,15 +19,15 @@ class Apps(NamedTuple):
     notes: tuple[str, ...] = ()  # besides those of the skipped files
 
 
-def load(scope: Scope, named_files: Sequence[str]) -> Apps:
+def load(scope: Scope, named_files: Sequence[str], screen: Screen | None = None) -> Apps:
     """The apps below the start folder.
 
     Each of `named_files` is read wherever it is, and as a system prompt if nothing else is recognised in it.
     """
     files, config = Files(scope.tree, scope.cache), scope.config
-    folders = searched_folders(scope)
-    found = find_candidates(scope, files, folders)
-    notes = tuple(note_unread_languages(scope, chain.from_iterable(folders.values())))
+    screen = screen or Screen(scope)
+    found = screen.find_candidates(files)
+    notes = tuple(note_unread_languages(scope, chain.from_iterable(screen.folders.values())))
     if not (found or named_files or scope.always_read or config.prompts or config.tools or config.contexts):
         return Apps(notes=notes)
     from promptlint.apps.configured import Configured

@@ -8,6 +8,7 @@ from typing import NamedTuple
 # Under a hook these describe the repository being committed to, which may not be ours.
 _LOCATING_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
 _SETTINGS = (("core.fsmonitor", "false"), ("core.hooksPath", os.devnull), ("protocol.allow", "never"))
+_LARGE_PIPE_BYTES = 2**20  # the most that Linux allows by default
 
 
 class GitError(Exception):
@@ -57,10 +58,13 @@ class Git:
         if git_dir:
             self._inherited["GIT_DIR"] = git_dir
 
-    def start(self, *arguments: str, compares_files: bool = False, index_file: str = "") -> subprocess.Popen[bytes]:
+    def start(
+        self, *arguments: str, compares_files: bool = False, index_file: str = "", prints_much: bool = False
+    ) -> subprocess.Popen[bytes]:
         """Start a command.
 
         Set `compares_files` if it compares files with the index: that turns off the filters that git would run on them.
+        One that `prints_much` gets a large pipe where the system has them, so that it need not wait for its reader.
         """
         if self._program is None:
             raise GitError("git is not installed, or not on PATH outside the repository")
@@ -80,7 +84,8 @@ class Git:
         pipe = subprocess.PIPE
         try:
             command = [self._program, "-C", self.root, *arguments]
-            return subprocess.Popen(command, env=env, stdin=pipe, stdout=pipe, stderr=pipe)
+            size = _LARGE_PIPE_BYTES if prints_much else -1
+            return subprocess.Popen(command, env=env, stdin=pipe, stdout=pipe, stderr=pipe, pipesize=size)
         except OSError as error:
             raise GitError(f"cannot run git: {error.strerror}") from error
 

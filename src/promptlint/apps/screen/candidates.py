@@ -1,6 +1,7 @@
 """Picks the few files that are worth parsing: by path, then by keyword."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
@@ -9,6 +10,7 @@ from promptlint.apps.files import Files, lower_case_start, normalised
 from promptlint.apps.languages import SOURCE_SUFFIXES
 from promptlint.apps.screen import hints, paths
 from promptlint.apps.screen.generated import is_generated
+from promptlint.apps.screen.git_grep import start_grep
 from promptlint.cache import digest
 from promptlint.errors import PromptlintError
 from promptlint.scan import Scope
@@ -19,35 +21,57 @@ _SUFFIXES = SOURCE_SUFFIXES + suffixes.DATA_SUFFIXES + suffixes.TEXT_SUFFIXES
 _PROMPT_PATH = r"(?i)system|prompt|instruction|persona"
 
 
-def searched_folders(scope: Scope) -> dict[str, list[str]]:
-    """The files of each folder from the start down, less tests, vendored code and skills. Folders end in a slash."""
+class Screen:
+    """Made early in a run, so that git can search while the agents' files are read."""
+
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+        self.folders, skipped = _sort_folders(scope)
+        self._has_no_keyword = start_grep(scope, self.folders, skipped)
+
+    def find_candidates(self, files: Files) -> list[str]:
+        """The files that may hold a prompt or a tool, sorted."""
+        found: list[str] = []
+        for held in self.folders.values():
+            if readable := sorted(path for path in held if path.endswith(_SUFFIXES)):
+                key = digest("app candidates", "\0".join(_stamps(files, readable)))
+                found += self._scope.cache.remember(key, partial(self._screen, files, readable))
+        return sorted(path for path in found if not self._scope.config.exclude.matches(path))
+
+    def _screen(self, files: Files, readable: list[str]) -> list[str]:
+        left = (path for path in readable if hints.is_named_for_prompts(path) or not self._has_no_keyword(path))
+        wanted = (path for path in left if not paths.is_skipped_file(path))
+        return [path for path in wanted if _is_candidate(files, path) and not paths.is_agents_own(path)]
+
+
+def _sort_folders(scope: Scope) -> tuple[dict[str, list[str]], Counter[str]]:
+    """The files of each folder that is searched, and the number of files in each outermost one that is not.
+
+    Tests, vendored code and skills are not. Folders end in a slash.
+    """
     listed, prefix = scope.tree.files, f"{scope.start}/".lstrip("/")
     folders: dict[str, list[str]] = {}
     for path in listed:
         if path.startswith(prefix):
             folders.setdefault(path[: path.rfind("/") + 1], []).append(path)
     # Only the folders below the start count, so that a user can start in one that is skipped.
-    skipped = {prefix: bool(prefix) and f"{prefix}SKILL.md" in listed}
+    outermost = {prefix: prefix if f"{prefix}SKILL.md" in listed else ""}
 
-    def is_skipped(folder: str) -> bool:
-        if folder not in skipped:
-            above = folder[: folder.rfind("/", 0, -1) + 1]
-            skipped[folder] = (
-                is_skipped(above) or f"{folder}SKILL.md" in listed or paths.is_skipped_folder(folder[len(prefix) : -1])
-            )
-        return skipped[folder]
+    def find_skipped(folder: str) -> str:
+        if folder not in outermost:
+            above = find_skipped(folder[: folder.rfind("/", 0, -1) + 1])
+            is_skipped = above or f"{folder}SKILL.md" in listed or paths.is_skipped_folder(folder[len(prefix) : -1])
+            outermost[folder] = (above or folder) if is_skipped else ""
+        return outermost[folder]
 
-    return {folder: held for folder, held in folders.items() if not is_skipped(folder)}
-
-
-def find_candidates(scope: Scope, files: Files, folders: dict[str, list[str]]) -> list[str]:
-    """The files of `folders` that may hold a prompt or a tool, sorted."""
-    found: list[str] = []
-    for held in folders.values():
-        if readable := sorted(path for path in held if path.endswith(_SUFFIXES)):
-            key = digest("app candidates", "\0".join(_stamps(files, readable)))
-            found += scope.cache.remember(key, partial(_screen, files, readable))
-    return sorted(path for path in found if not scope.config.exclude.matches(path))
+    searched: dict[str, list[str]] = {}
+    skipped: Counter[str] = Counter()
+    for folder, held in folders.items():
+        if top := find_skipped(folder):
+            skipped[top] += len(held)
+        else:
+            searched[folder] = held
+    return searched, skipped
 
 
 def _stamps(files: Files, readable: list[str]) -> Iterator[str]:
@@ -60,11 +84,6 @@ def _stamps(files: Files, readable: list[str]) -> Iterator[str]:
 def _is_screened_by_name(path: str) -> bool:
     """Most text files are pages for people, so they are not even opened."""
     return path.endswith(suffixes.TEXT_SUFFIXES) and not path.endswith(suffixes.TEMPLATE_SUFFIXES)
-
-
-def _screen(files: Files, readable: list[str]) -> list[str]:
-    wanted = (path for path in readable if not paths.is_skipped_name(path.rpartition("/")[2]))
-    return [path for path in wanted if _is_candidate(files, path) and not paths.is_agents_own(path)]
 
 
 def _is_candidate(files: Files, path: str) -> bool:

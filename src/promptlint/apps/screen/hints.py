@@ -4,25 +4,23 @@ Keywords are literal, and match in any case. The screen only saves time, and the
 result. So when a recogniser learns a new spelling, add its keyword here.
 """
 
-import re
+from collections.abc import Sequence
 from functools import cache
 from itertools import product
 
 from promptlint.apps import words
 from promptlint.apps.languages import language_of
 from promptlint.apps.languages.base import Language
+from promptlint.apps.screen.keywords import Keywords
 
-Keywords = tuple[bytes, ...]
-Rule = tuple[Keywords, ...]  # a file meets it if it has a keyword of each group
+Group = tuple[bytes, ...]
+Rule = tuple[Group, ...]  # a file meets it if it has a keyword of each group
 
 
-def _spell(*parts: str) -> Keywords:
+def _spell(*parts: str) -> Group:
     """Every way to join one choice from each part: ("a|b", "=|:") gives a=, a:, b= and b:."""
     return tuple("".join(choice).encode() for choice in product(*(part.split("|") for part in parts)))
 
-
-# The first group of each rule is made of these. Most files have few of them, and are searched no further.
-_STEMS = _spell("sys|instruction|prompt|tool|schema|parameters|function|you|agent|mcp|backstory|preamble|developer")
 
 _SYSTEM_PROMPT = _spell("system|sys", "|_|-", "prompt|instruction")
 _SYSTEM_MESSAGE = _spell("system", "|_|-", "message|msg|template")
@@ -77,9 +75,8 @@ _OWN_RULES: dict[str, tuple[Rule, ...]] = {
 _OWN_PLACES = {"Go": _spell('prompt|instruction|description:|description":|description() |toolwith|toolfrom|tool[')}
 
 
-@cache
 def _source_rules(assignment_marks: str) -> tuple[Rule, ...]:
-    def is_set(names: str) -> Keywords:
+    def is_set(names: str) -> Group:
         return _spell(names, assignment_marks)
 
     model_call = _spell("model|generate|stream|complet|converse|session|server|tools")
@@ -101,60 +98,54 @@ def _source_rules(assignment_marks: str) -> tuple[Rule, ...]:
     )
 
 
-def _rules(language: Language) -> tuple[Rule, ...]:
-    return _source_rules(language.assignment_marks) + _OWN_RULES.get(language.name, ())
+class Rules:
+    def __init__(self, rules: Sequence[Rule]) -> None:
+        self._rules = rules
+        self.first = Keywords(keyword for rule in rules for keyword in rule[0])  # a file with none meets no rule
+
+    def is_met(self, path: str, lowered: bytes) -> bool:
+        """Whether a file meets any. Its path counts as part of its text, but not for a rule's first group."""
+        around = path.lower().encode(errors="replace")
+        left = list(self._rules)
+        for _, found in self.first.find(b"\n" + lowered):
+            for rule in [rule for rule in left if found in rule[0]]:
+                if all(any(keyword in around or keyword in lowered for keyword in group) for group in rule[1:]):
+                    return True
+                left.remove(rule)
+        return False
+
+
+def rules_for(language: Language | None) -> Rules:
+    """Those for source code or, with no language, for data."""
+    return _rules(language.name, language.assignment_marks) if language else _rules("", "")
 
 
 def has_keyword(path: str, lowered: bytes) -> bool:
-    """Whether a file, given in lower case, may hold a prompt or a tool. Its path counts as part of its text."""
+    """Whether a file, given in lower case, may hold a prompt or a tool."""
     language = language_of(path)
-    rules = _rules(language) if language else _DATA_RULES
-    if language and "prompt" in path.lower():
-        return b"sys" in lowered or _meets_any(rules, path, lowered)
-    return _meets_any(rules, path, lowered)
+    if language and is_named_for_prompts(path) and b"sys" in lowered:
+        return True
+    return rules_for(language).is_met(path, lowered)
+
+
+def is_named_for_prompts(path: str) -> bool:
+    """In such a file, a vague name such as `main_system` is enough."""
+    return "prompt" in path.lower()
 
 
 def offsets(lowered: bytes, language: Language) -> list[int]:
     """Where source code may define or use a prompt or a tool."""
-    patterns = _place_patterns(language.assignment_marks, _OWN_PLACES.get(language.name, ()))
-    return sorted({match.start() for pattern in patterns for match in pattern.finditer(lowered)})
-
-
-def _meets_any(rules: tuple[Rule, ...], path: str, lowered: bytes) -> bool:
-    text = b"%b\n%b" % (path.lower().encode(errors="replace"), lowered)
-    has_stem: dict[bytes, bool] = {}
-
-    def has_any(keywords: Keywords) -> bool:
-        for stem, group in _group_by_stem(keywords):
-            if stem not in has_stem:
-                has_stem[stem] = stem in text
-            if has_stem[stem] and any(keyword in text for keyword in group):
-                return True
-        return False
-
-    return any(all(map(has_any, rule)) for rule in rules)
+    return sorted({at for at, _ in _places(language.name, language.assignment_marks).find(lowered)})
 
 
 @cache
-def _place_patterns(assignment_marks: str, own: Keywords) -> list[re.Pattern[bytes]]:
+def _rules(language: str, assignment_marks: str) -> Rules:
+    return Rules((*_source_rules(assignment_marks), *_OWN_RULES.get(language, ())) if language else _DATA_RULES)
+
+
+@cache
+def _places(language: str, assignment_marks: str) -> Keywords:
     names = "prompt|instruction|instructions|tools|schema|parameters|backstory|preamble|model"
     keywords = _spell(names, assignment_marks) + _SYSTEM_PROMPT + _PERSONA + _TOOL_MAKER + _TOOL_OWNER + _TOOL
-    keywords += _AGENT + _NEARBY + _spell("functiondeclaration|.action(")
-    keywords += own
-    return [_pattern(stem, group) for stem, group in _group_by_stem(keywords)]
-
-
-def _pattern(stem: bytes, keywords: list[bytes]) -> re.Pattern[bytes]:
-    """Matches from the stem on, since a search that starts with a literal is many times faster."""
-    endings = (re.escape(keyword.partition(stem)[2]) + b"(?<=%b)" % re.escape(keyword) for keyword in keywords)
-    return re.compile(b"%b(?:%b)" % (re.escape(stem), b"|".join(endings)))
-
-
-@cache
-def _group_by_stem(keywords: Keywords) -> list[tuple[bytes, list[bytes]]]:
-    """A keyword that has none of the stems is its own."""
-    groups: dict[bytes, list[bytes]] = {}
-    for keyword in keywords:
-        stem = next((stem for stem in _STEMS if stem in keyword), keyword)
-        groups.setdefault(stem, []).append(keyword)
-    return list(groups.items())
+    keywords += _AGENT + _NEARBY + _spell("functiondeclaration|.action(") + _OWN_PLACES.get(language, ())
+    return Keywords(keywords)

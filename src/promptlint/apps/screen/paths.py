@@ -35,5 +35,9 @@ def is_skipped_folder(folder: str) -> bool:
     return bool(re.search(_FOREIGN_FOLDER, slashed) or is_vendored_or_fixture(slashed) or _is_in_agent_folder(slashed))
 
 
-def is_skipped_name(name: str) -> bool:
+def is_skipped_file(path: str) -> bool:
+    """Tests, generated code and settings, by their names. `tools/test-plans.ts` is a tool that is about tests."""
+    folder, _, name = path.rpartition("/")
+    if folder.rpartition("/")[2] == "tools":
+        name = name.removeprefix("test-")
     return re.match(_FOREIGN_NAME, name) is not None

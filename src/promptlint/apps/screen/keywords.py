@@ -1,0 +1,40 @@
+"""Searches text for many literal keywords, by searching for the few stems that they share."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+# A keyword that has none of these is its own stem.
+_STEMS = (
+    *(b"sys", b"instruction", b"prompt", b"tool", b"schema", b"parameters", b"function", b"you", b"agent", b"mcp"),
+    *(b"backstory", b"preamble", b"developer", b"model", b"description", b"as a", b"execute", b".run"),
+)
+
+
+class Keywords:
+    def __init__(self, keywords: Iterable[bytes]) -> None:
+        self.all = frozenset(keywords)
+        # For each stem, the keywords by how far into them it is.
+        self._by_stem: dict[bytes, dict[int, tuple[bytes, ...]]] = {}
+        for keyword in sorted(self.all):
+            stem = next((stem for stem in _STEMS if stem in keyword), keyword)
+            by_lead, lead = self._by_stem.setdefault(stem, {}), keyword.index(stem)
+            by_lead[lead] = (*by_lead.get(lead, ()), keyword)
+
+    def find(self, text: bytes) -> Iterator[tuple[int, bytes]]:
+        """Each keyword in a text, with the offset of its stem."""
+        for stem, by_lead in self._by_stem.items():
+            at = text.find(stem)
+            while at >= 0:
+                for lead, keywords in by_lead.items():
+                    if at >= lead and text.startswith(keywords, at - lead):
+                        yield from ((at, keyword) for keyword in keywords if text.startswith(keyword, at - lead))
+                at = text.find(stem, at + 1)
+
+    def line_pattern(self) -> bytes:
+        """A Perl pattern that matches in any case wherever a keyword does. It takes no notice of line ends."""
+        choices = []
+        for stem, by_lead in self._by_stem.items():
+            trimmed = [keyword.strip(b"\n") for keywords in by_lead.values() for keyword in keywords]
+            endings = (re.escape(each.partition(stem)[2]) + b"(?<=%b)" % re.escape(each) for each in trimmed)
+            choices.append(b"%b(?:%b)" % (re.escape(stem), b"|".join(endings)))
+        return b"(?i)" + b"|".join(choices)
