@@ -33,9 +33,12 @@ LABELS = Path(__file__).with_name("advice_labels.tsv")
 CLASSES = ("keep", "skill", "scoped", "derivable")  # after the first, in the order of scoring.KINDS
 FOLDS = 5
 FEWEST_OWNERS = 3  # a word that fewer use is one project's jargon
-LEAST_WEIGHT = 0.15  # smaller weights of words are dropped, which keeps the model quick to load
+LEAST_WEIGHT = 0.18  # smaller weights of words are dropped, which keeps the model quick to load
 # How far the weights of each group of features are expected to lie from zero. Those of measures are per deviation.
-SPREADS = {"heading": 0.7, "gram": 0.7, "above": 0.4, "below": 0.4, "text": 1.8, "kind": 0.5, "measure": 0.1}
+SPREADS = {
+    "heading": 0.55, "gram": 0.55, "end": 0.45, "above": 0.35, "below": 0.35, "opening": 0.65, "text": 1.1,
+    "kind": 0.4, "measure": 0.1,
+}  # fmt: skip
 
 Array = Any
 

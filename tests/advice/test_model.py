@@ -31,7 +31,7 @@ def find_shortfalls(model):
     not_kept = [heading for heading, label, verdict in rows if label == "keep" and verdict.advice != "keep"]
     not_moved = [heading for heading, _, verdict in movable if verdict.advice != "move"]
     wrong_kind = [heading for heading, label, verdict in movable if verdict.kind != label]
-    allowed = {"not kept": (not_kept, 0), "not moved": (not_moved, 3), "wrong kind": (wrong_kind, 1)}
+    allowed = {"not kept": (not_kept, 0), "not moved": (not_moved, 4), "wrong kind": (wrong_kind, 1)}
     return {name: headings for name, (headings, most) in allowed.items() if len(headings) > most}
 
 

@@ -12,6 +12,7 @@ Features = dict[str, float]
 
 GRAM = 4  # letters, so that "deploy" and "deployment" share features
 MOST_SUBHEADINGS = 20
+OPENING = 200  # characters
 OPENING_WORDS = 40  # characters
 LEAST_SIZE = 500  # characters; below it, one bold word would count as a high rate
 
@@ -30,8 +31,23 @@ def _describe_words(unit: Unit) -> Features:
         | _bag("gram", grams)
         | _bag("above", above)
         | _bag("below", below)
+        | _bag("opening", split_words(_find_opening(unit)))
         | _bag("text", unit.signals.words)
+        | _describe_heading_ends(unit.heading)
     )
+
+
+def _find_opening(unit: Unit) -> str:
+    """Its first sentences, which often say whom it is for."""
+    while unit.children and not unit.own_text.strip():
+        unit = unit.children[0]
+    return unit.own_text.lstrip()[:OPENING]
+
+
+def _describe_heading_ends(heading: str) -> Features:
+    """The first and last words give its form, as in "Adding ..." and "... conventions"."""
+    words = split_words(re.split(r"[(:—]", heading)[0]) or split_words(heading)
+    return {f"end:first {words[0]}": 1.0, f"end:last {words[-1]}": 1.0} if words else {}
 
 
 def _bag(group: str, words: Iterable[str]) -> Features:

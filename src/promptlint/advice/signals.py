@@ -8,11 +8,12 @@ from promptlint.advice.vocabulary import Words, split_words
 from promptlint.text.markdown import events
 
 LONGEST_POINTER = 600  # characters; the rest of a longer line is a paragraph that happens to name a document
+POINTS_WITHIN = 250  # characters; a line that names a document later says something itself
 WORDS_WITHIN = 4000  # characters of prose below one heading that are enough to tell its subject
 _DRAWING = r"[│├└┌┐┘┬┴┼║╔╚]|^[ \t|]*[|`+\\]-- |^[ \t]*[\w.@-]+/(?:\s|$)| -->|->>"
 _SHELL_FENCE = r"[ \t]*[`~]+ ?(?:bash|sh|shell|console|zsh|powershell)\b"
 _ENTRY = r"(?:(?:[-*+]|\d+\.) )?\**`[^`]+`[^`]{0,60}?(?::|：| [-–—→] )|\|"
-_POINTER = r"(?i)\.mdc?\b|\bskills?\b|(?<![\w/])\$[a-z]+-[a-z]|^\| `/[a-z]+(?:[-:][a-z]+)*` \|"
+_POINTER = r"(?i)\.mdc?\b|(?<![\w-])skills?\b(?!-)|(?<![\w/])\$[a-z]+-[a-z]|^\| `/[a-z]+(?:[-:][a-z]+)*` \|"
 _EVERYDAY_COMMAND = (
     r"(?m)(?:^[ \t$]{0,8}|`|\b(?:run|exec|-m) )(?:(?:npm|pnpm|yarn|bun|deno|make|just|task|cargo|go|dotnet"
     r"|(?:\./)?mvnw?|(?:\./)?gradlew?|mix|swift|flutter|rake|composer)"
@@ -77,7 +78,7 @@ def count_signals(text: str) -> Signals:
     counts["shell"] = sum(len(block) for block in blocks if re.match(_SHELL_FENCE, block))
     counts["drawings"] = sum(len(block) for block in blocks if _is_drawing(block))
     counts["entries"] = sum(len(line) for line in lines if re.match(_ENTRY, line))
-    counts["pointers"] = sum(min(len(line), LONGEST_POINTER) for line in lines if re.search(_POINTER, line))
+    counts["pointers"] = sum(min(len(line), LONGEST_POINTER) for line in lines if _points_elsewhere(line))
     counts["pointers"] += sum(len(block) for block in blocks if _lists_documents(block))
     counts["prohibitions"] = words.count("forbids")
     counts["obligations"] = words.count("demands")
@@ -85,6 +86,10 @@ def count_signals(text: str) -> Signals:
     counts["commands"] = len(re.findall(_EVERYDAY_COMMAND, text))
     plain = re.sub(_CODE_OR_LINK, " ", prose[:WORDS_WITHIN])
     return Signals(sum(map(len, lines + blocks)), counts, frozenset(split_words(plain)))
+
+
+def _points_elsewhere(line: str) -> bool:
+    return bool(re.search(_POINTER, line[:POINTS_WITHIN]))
 
 
 def _lists_documents(block: str) -> bool:
