@@ -23,9 +23,9 @@ import numpy as np
 from scipy import optimize, sparse, special
 
 from promptlint.advice.classify import Verdict, classify
-from promptlint.advice.features import Features, describe
 from promptlint.advice.scoring import KINDS, MODEL_FILE, SCALE, Model, surroundings, weigh
-from promptlint.advice.units import Unit, distinct, split_units
+from promptlint.advice.scoring.features import Features, describe
+from promptlint.advice.scoring.units import Unit, distinct, split_units
 from promptlint.text.frontmatter import find_frontmatter
 from promptlint.text.outline import outline
 

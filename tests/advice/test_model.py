@@ -7,7 +7,7 @@ import pytest
 
 from promptlint.advice.classify import classify
 from promptlint.advice.scoring import load_model
-from promptlint.advice.units import split_units
+from promptlint.advice.scoring.units import split_units
 from promptlint.text.outline import outline
 
 LABEL = r"(?m)^label: (\w+)\n"

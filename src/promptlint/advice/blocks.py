@@ -2,14 +2,20 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
-from promptlint.advice.sentences import sentences_of
 from promptlint.text.markdown import Event, events
 
 LONG_PARAGRAPH = 600  # characters; a longer one is about more than one thing
 _HOLDS_TEXT = ("Paragraph", "Heading", "Item", "TableRow", "TableHead", "HtmlBlock")
 _INLINE = ("Emphasis", "Strong", "Strikethrough", "Link", "Image", "TableCell")
+_BOUNDARY = r"(?<!\be\.g)(?<!\bi\.e)[.!?]\s+(?=[A-ZА-Я]|\*\*\w)|[。！？]\s*(?=\w)"
+_LEANS_ON_THE_LAST = (
+    r"(?i)(?:\S+\s+){0,4}?(?:it|its|this|that|these|those|they|them|so|but|otherwise|except(?:ions?)?|unless)\b"
+    r"|[^.]{0,200}\binstead\b"
+)
+_OPENS_WITH_A_LABEL = r"\W{0,8}(?:\*\*|[A-Z][A-Z ]{3,30}[:!])"  # which speaks for all that follows
 
 
 class Block(NamedTuple):
@@ -81,7 +87,7 @@ def _divided(text: str, draft: _Draft) -> Iterator[Block]:
         yield block
         return
     paragraph = text[block.start : block.end]
-    for start, end in sentences_of(paragraph):
+    for start, end in split_sentences(paragraph):
         sentence = paragraph[start:end]
         words = " ".join(part.finished(sentence).words for part in _drafts(sentence))
         yield Block(block.tag, block.start + start, block.start + end, words)
@@ -95,6 +101,28 @@ def _extend_headings(drafts: list[_Draft], size: int) -> None:
             above.pop().end = heading.start
         heading.end = size
         above.append(heading)
+
+
+def split_sentences(paragraph: str) -> list[tuple[int, int]]:
+    """The start and end of each sentence that can be understood without its neighbours."""
+    starts = [] if re.match(_OPENS_WITH_A_LABEL, paragraph) else find_sentence_starts(paragraph)
+    return list(pairwise([0, *starts, len(paragraph)]))
+
+
+def find_sentence_starts(paragraph: str) -> list[int]:
+    """Where each sentence after the first starts, unless it leans on the one before."""
+    leans = re.compile(_LEANS_ON_THE_LAST).match
+    return [at for at in _find_boundaries(paragraph) if not leans(paragraph, at, at + 200)]
+
+
+def _find_boundaries(paragraph: str) -> Iterator[int]:
+    """Never inside a link, emphasis or code."""
+    ends = {match.start(): match.end() for match in re.finditer(_BOUNDARY, paragraph)}
+    depth = 0
+    for event in events(paragraph):
+        depth += {"Start": 1, "End": -1}.get(event.type, 0)
+        if event.type == "Text" and depth == 1:
+            yield from (ends[at] for at in range(event.start, event.end) if at in ends)
 
 
 def line_start(text: str, offset: int) -> int:

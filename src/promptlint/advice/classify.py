@@ -11,8 +11,8 @@ from typing import NamedTuple
 from promptlint.advice.pointer import opens_with_pointer
 from promptlint.advice.reasons import Reason
 from promptlint.advice.scoring import Model, Score, load_model, score_units
+from promptlint.advice.scoring.units import Unit, distinct, split_units
 from promptlint.advice.triggers import OPENING, find_trigger
-from promptlint.advice.units import Unit, distinct, split_units
 from promptlint.advice.vocabulary import Words
 from promptlint.model import Advice, MoveKind
 from promptlint.text.outline import Span

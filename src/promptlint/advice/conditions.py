@@ -6,9 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from promptlint.advice.blocks import LONG_PARAGRAPH, Block, line_end, line_start
+from promptlint.advice.blocks import LONG_PARAGRAPH, Block, line_end, line_start, split_sentences
 from promptlint.advice.constructs import constructs_of
-from promptlint.advice.sentences import sentences_of
 from promptlint.advice.vocabulary import Words
 from promptlint.text.markdown import events
 
@@ -152,7 +151,7 @@ class _Document:
             if node.tag != "Paragraph" or block.start <= node.start:
                 continue
             if node not in conditions:
-                sentences = sentences_of(self.text[node.start : node.end])
+                sentences = split_sentences(self.text[node.start : node.end])
                 placed = ((node.start + start, node.start + end) for start, end in sentences)
                 conditions[node] = [(start, end) for start, end in placed if _is_condition(self.text[start:end])]
             if before := bisect_left(conditions[node], (block.start, 0)):

@@ -68,3 +68,14 @@ def without_code(text: str) -> str:
             parts += [text[covered : event.start], " " * (event.end - event.start)]
             covered = event.end
     return "".join([*parts, text[covered:]])
+
+
+def split_code(text: str) -> tuple[str, list[str]]:
+    """The prose, and the code blocks."""
+    prose, blocks, covered = [], [], 0
+    for event in events(text):
+        if event.type == "Start" and event.tag == "CodeBlock":
+            prose.append(text[covered : event.start])
+            blocks.append(text[event.start : event.end])
+            covered = event.end
+    return "".join([*prose, text[covered:]]), blocks

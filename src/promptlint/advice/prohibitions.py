@@ -4,9 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
-from promptlint.advice.blocks import LONG_PARAGRAPH, Block, blocks_of
+from promptlint.advice.blocks import LONG_PARAGRAPH, Block, blocks_of, find_sentence_starts
 from promptlint.advice.conditions import copy_with_conditions
-from promptlint.advice.sentences import find_sentence_starts
 from promptlint.advice.vocabulary import Words, keep_capitals
 
 QUOTE_CHARACTERS = 160

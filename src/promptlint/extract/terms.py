@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from promptlint.advice.signals import split_code
+from promptlint.advice.constructs import split_code
 from promptlint.advice.vocabulary import Words
 from promptlint.extract.headings import clean_heading, find_core, is_statement, remove_syntax
 from promptlint.text.outline import outline

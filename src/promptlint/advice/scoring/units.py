@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from promptlint.advice.files import is_main
-from promptlint.advice.signals import Signals, add_signals, count_signals
+from promptlint.advice.scoring.signals import Signals, add_signals, count_signals
 from promptlint.advice.vocabulary import WordKind, kinds_in_heading
 from promptlint.text.outline import Span
 from promptlint.text.sections import title_of

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
+from promptlint.advice.constructs import split_code
 from promptlint.advice.vocabulary import Words, split_words
-from promptlint.text.markdown import events
 
 LONGEST_POINTER = 600  # characters; the rest of a longer line is a paragraph that happens to name a document
 POINTS_WITHIN = 250  # characters; a line that names a document later says something itself
@@ -56,17 +56,6 @@ def add_signals(parts: list[Signals]) -> Signals:
     for part in parts:
         counts.update(part.counts)
     return Signals(sum(part.size for part in parts), counts, frozenset().union(*(part.words for part in parts)))
-
-
-def split_code(text: str) -> tuple[str, list[str]]:
-    """The prose, and the code blocks."""
-    prose, blocks, covered = [], [], 0
-    for event in events(text):
-        if event.type == "Start" and event.tag == "CodeBlock":
-            prose.append(text[covered : event.start])
-            blocks.append(text[event.start : event.end])
-            covered = event.end
-    return "".join([*prose, text[covered:]]), blocks
 
 
 def count_signals(text: str) -> Signals:

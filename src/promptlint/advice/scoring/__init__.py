@@ -6,8 +6,8 @@ from functools import cache
 from math import exp, log
 from typing import NamedTuple
 
-from promptlint.advice.features import Features, describe
-from promptlint.advice.units import Unit
+from promptlint.advice.scoring.features import Features, describe
+from promptlint.advice.scoring.units import Unit
 from promptlint.model import MoveKind
 
 MODEL_FILE = os.path.join(os.path.dirname(__file__), "data", "model.json")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from math import log1p, sqrt
 
-from promptlint.advice.signals import COUNTS, SHARES
-from promptlint.advice.units import Unit
+from promptlint.advice.scoring.signals import COUNTS, SHARES
+from promptlint.advice.scoring.units import Unit
 from promptlint.advice.vocabulary import Words, split_words
 
 Features = dict[str, float]
