@@ -81,3 +81,8 @@ def test_a_secret_in_a_prompt_is_reported_and_never_quoted(repo):
 def test_a_variable_in_a_prompt_is_named(repo):
     context = repo.write(opencode("Follow {env:RULES}")).context("opencode")
     assert context["uncounted"] == ["variables in the prompt of the build agent (opencode.json)"]
+
+
+def test_a_system_prompt_that_no_file_selects_is_conditional(repo):
+    context = repo.write({".gemini/system.md": prose(100)}).context("gemini")
+    assert [(piece["path"], piece["load"]) for piece in context["pieces"]] == [(".gemini/system.md", "conditional")]

@@ -3,11 +3,13 @@
 import posixpath
 import re
 
-from promptlint.agents.shared.loader import Loader
+from promptlint.agents.shared.loader import ALWAYS, Loader, Source, Trigger
 from promptlint.agents.shared.settings import Settings, get_last
+from promptlint.model import Piece
 from promptlint.tree import join
 
 DEFAULT_PATH = ".gemini/system.md"
+_IF_SET = Trigger("conditional", "when GEMINI_SYSTEM_MD is set")  # as it may be in a shell, or in an ignored file
 _SKILLS_PLACEHOLDER = "${AgentSkills}"
 _VARIABLE = r"""(?m)^[\ufeff \t]*(?:export[ \t]+)?GEMINI_SYSTEM_MD[ \t]*[=:][ \t]*(?:(["'`])(.*?)\1|([^#\r\n]*))"""
 
@@ -18,6 +20,8 @@ def load(loader: Loader, settings: list[Settings]) -> bool:
     values = re.findall(_VARIABLE, loader.tree.excerpt(environment)[0]) if environment else []
     value = "".join(values[-1][1:]).strip() if values else ""
     if value.lower() in ("", "0", "false"):
+        for source in map(loader.read, loader.find_existing(loader.start, [DEFAULT_PATH])):
+            loader.pieces.append(_make_piece(source, _IF_SET))
         return True
     name = DEFAULT_PATH if value.lower() in ("1", "true") else value
     path = posixpath.normpath(join(loader.start, name))
@@ -26,9 +30,13 @@ def load(loader: Loader, settings: list[Settings]) -> bool:
         loader.uncounted.append(f"the system prompt that GEMINI_SYSTEM_MD names ({environment})")
         return True
     source = loader.read(path)
-    piece = source.piece("agent_prompt", source.text.removeprefix("\ufeff"), component="system_prompt", suffix="\n")
-    loader.pieces.append(piece)
+    loader.pieces.append(_make_piece(source, ALWAYS))
     return _SKILLS_PLACEHOLDER in source.text
+
+
+def _make_piece(source: Source, trigger: Trigger) -> Piece:
+    body = source.text.removeprefix("\ufeff")
+    return source.piece("agent_prompt", body, trigger, component="system_prompt", suffix="\n")
 
 
 def _find_environment_file(loader: Loader, settings: list[Settings]) -> str:
