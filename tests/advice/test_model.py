@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from statistics import mean
 
 import pytest
 
@@ -10,6 +11,7 @@ from promptlint.advice.scoring import load_model
 from promptlint.advice.scoring.units import split_units
 from promptlint.text.outline import outline
 
+MOST_ERROR = 0.032  # the mean squared error of the probabilities
 LABEL = r"(?m)^label: (\w+)\n"
 
 
@@ -32,14 +34,16 @@ def find_shortfalls(model):
     not_moved = [heading for heading, _, verdict in movable if verdict.advice != "move"]
     wrong_kind = [heading for heading, label, verdict in movable if verdict.kind != label]
     allowed = {"not kept": (not_kept, 0), "not moved": (not_moved, 4), "wrong kind": (wrong_kind, 1)}
-    return {name: headings for name, (headings, most) in allowed.items() if len(headings) > most}
+    shortfalls = {name: headings for name, (headings, most) in allowed.items() if len(headings) > most}
+    error = mean((verdict.probability - (label != "keep")) ** 2 for _, label, verdict in rows)
+    return shortfalls | ({"squared error": error} if error > MOST_ERROR else {})
 
 
 def test_the_shipped_model_agrees_with_the_labels():
     assert find_shortfalls(load_model()) == {}
 
 
-@pytest.mark.parametrize("groups", [("text",), ("heading", "gram"), ("kind",), ("measure",)])
+@pytest.mark.parametrize("groups", [("text", "opening"), ("heading", "gram", "end"), ("kind",), ("measure",)])
 def test_a_model_that_lacks_a_group_of_features_falls_short(groups):
     model = load_model()
     weights = {name: row for name, row in model.weights.items() if name.partition(":")[0] not in groups}
