@@ -96,11 +96,9 @@ def test_the_skill_goes_where_its_readers_look(repo, file, folders):
 
 def test_every_recorded_agent_lists_a_shared_skill_once(repo):
     extract(
-        repo.write({"AGENTS.md": f"{instructions()}\n## Upgrading\n\n{prose(900, 1)}"}).link("CLAUDE.md", "AGENTS.md"),
-        "--agent",
-        "gemini",
-        "--agent",
-        "codex",
+        repo.write({"AGENTS.md": f"{instructions()}\n## Upgrading\n\n{prose(900, 1)}"})
+        .link("CLAUDE.md", "AGENTS.md")
+        .link("GEMINI.md", "AGENTS.md")
     )
     assert os.readlink(repo.path / "CLAUDE.md") == "AGENTS.md"
     assert os.readlink(repo.path / ".claude/skills/release-process") == "../../.agents/skills/release-process"
@@ -195,7 +193,7 @@ def test_a_whole_rule_moves_and_keeps_its_frontmatter(repo):
 
 
 def test_too_many_moves_are_refused(repo):
-    repo.write({"CLAUDE.md": "".join(f"## Release {number}\n\n{prose(20)}" for number in range(201))})
+    repo.write({"CLAUDE.md": "".join(f"## FAQ {number}\n\n{prose(20)}" for number in range(201))})
     assert "201 sections could move, and the limit is 200" in repo.run("extract", "--min-tokens", "10").stderr
 
 

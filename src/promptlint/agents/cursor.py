@@ -12,6 +12,7 @@ from promptlint.agents.shared.documented import (
 )
 from promptlint.agents.shared.imports import Importer
 from promptlint.agents.shared.loader import ALWAYS, Agent, Loader, Source, Trigger
+from promptlint.agents.shared.rule_form import RuleForm
 from promptlint.agents.shared.scoping import limits_files, note_unscoped
 from promptlint.agents.shared.skill_search import SkillRules
 from promptlint.agents.shared.skills import find_subagents, keep_first_of_each
@@ -77,12 +78,16 @@ def _load_subagents(loader: Loader) -> None:
             loader.pieces += [agent.listing(f"- {agent.name}: {agent.description}\n"), agent.body_piece()]
 
 
+_NOT_ALWAYS = {"alwaysApply": "false"}
+
 AGENT = Agent(
     name="cursor",
     title="Cursor",
     load=load,
     folders=(".cursor",),
     files=(".cursorrules", "*.mdc"),
+    rule_forms=(RuleForm(".cursor/rules", ".mdc", "globs", "commas", _NOT_ALWAYS, _NOT_ALWAYS, include="@{}"),),
+    nested_file="AGENTS.md",
     skill_folders=_SKILLS.folders,
     marker_paths=(".cursor", ".cursorrules"),
 )

@@ -11,6 +11,7 @@ from promptlint.agents.shared.documented import (
 )
 from promptlint.agents.shared.imports import Importer
 from promptlint.agents.shared.loader import ALWAYS, Agent, Loader, Source, Trigger
+from promptlint.agents.shared.rule_form import RuleForm
 from promptlint.agents.shared.scoping import limits_files, note_misplaced_header, note_unscoped
 from promptlint.agents.shared.skill_search import SkillRules
 from promptlint.text.frontmatter import (
@@ -81,6 +82,12 @@ AGENT = Agent(
     load=load,
     folders=(".kiro",),
     files=(),
+    rule_forms=(
+        RuleForm(
+            ".kiro/steering", ".md", "fileMatchPattern", when_scoped={"inclusion": "fileMatch"}, include="#[[file:{}]]"
+        ),
+    ),
+    nested_file="AGENTS.md",
     skill_folders=_SKILLS.folders,
     marker_paths=(".kiro/steering", ".kiro/skills", ".kiro/settings"),
 )

@@ -11,6 +11,7 @@ from promptlint.agents.shared.documented import (
     read_scope,
 )
 from promptlint.agents.shared.loader import ALWAYS, Agent, Loader, Source, Trigger
+from promptlint.agents.shared.rule_form import RuleForm
 from promptlint.agents.shared.scoping import limits_files, note_unscoped
 from promptlint.agents.shared.skill_search import SkillRules
 from promptlint.model.issues import IssueKind, OverLimit
@@ -54,12 +55,16 @@ def _load_rule(loader: Loader, source: Source, folder: str, inherited: Trigger) 
         loader.note(IssueKind.DOCUMENTED_LIMIT, source.real, line, details)
 
 
+_RULE_FORM = RuleForm(".windsurf/rules", ".md", "globs", "commas", {"trigger": "glob"}, {"trigger": "model_decision"})
+
 AGENT = Agent(
     name="windsurf",
     title="Windsurf",
     load=load,
     folders=(".windsurf", ".devin"),
     files=(".windsurfrules", "AGENTS.local.md"),
+    rule_forms=(_RULE_FORM, _RULE_FORM._replace(folder=".devin/rules")),
+    nested_file="AGENTS.md",
     skill_folders=_SKILLS.folders,
     marker_paths=(".windsurf", ".windsurfrules", ".devin/rules", ".devin/skills"),
 )

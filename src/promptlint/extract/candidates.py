@@ -1,20 +1,57 @@
-"""Lists the moves that could be made."""
+"""Lists the moves that could be made, with the evidence for each."""
 
-from promptlint.advice.oversized import oversized
+from collections.abc import Iterator, Mapping
+
+from promptlint.extract.advised import Advisor
+from promptlint.extract.bundle import Bundle
+from promptlint.extract.destinations.base import Placement
 from promptlint.extract.moves import Candidate, Move
+from promptlint.extract.naming import names
+from promptlint.extract.place import Placer, estimate_savings
+from promptlint.extract.readers import Readers
+from promptlint.extract.select import Selection
+from promptlint.extract.workspace import Workspace
+from promptlint.model import Section
 from promptlint.project import Project
-from promptlint.text.address import find_section_at
+
+IS_A_DUPLICATE = "every agent that loads it also loads another copy"
 
 
 def find_candidates(project: Project, min_tokens: int | None = None) -> list[Candidate]:
-    """Doubtful ones too, the largest saving first. No two overlap."""
-    candidates = []
-    for found in oversized(project.scan(), 800 if min_tokens is None else min_tokens):
-        section, path = found.section, found.piece.path
-        place = None if found.is_whole else find_section_at(found.source, section.line)
-        if found.can_move or found.is_doubtful:
-            move = Move(f"{path}#{place.address}" if place else path)
-            where = (path, section.line, section.end_line, found.text)
-            evidence = (section.reason, section.probability, found.is_doubtful)
-            candidates.append(Candidate(move, *where, section.tokens, max(0, section.tokens - 100), *evidence))
-    return sorted(candidates, key=lambda candidate: -candidate.saving)
+    """Doubtful ones too, the largest saving first. No two overlap, and twins are left out, since they move along."""
+    readers = Readers(project, Workspace(project.disk, project.tree))
+    advisor = Advisor(readers, min_tokens)
+    firm, doubtful = advisor.groups(), advisor.doubtful()
+    proposals = [*doubtful, *(proposal for group in firm for proposal in group)]
+    selection = Selection(readers, advisor.may_move, is_explicit=False)
+    groups = [*([proposal.move for proposal in group] for group in firm), *advisor.duplicates()]
+    selection.add_all([*groups, *([proposal.move] for proposal in doubtful)])
+    placements = Placer(readers).place_all(sorted(selection.bundles, key=lambda bundle: -bundle.tokens))
+
+    advice = {proposal.target.address: proposal.section for proposal in proposals}
+    in_doubt = {proposal.target.address for proposal in doubtful} - {move.section for group in groups for move in group}
+    found = [each for placed in placements.items() for each in _describe(readers, *placed, advice, in_doubt)]
+    return sorted(found, key=lambda candidate: -candidate.saving)
+
+
+def _describe(
+    readers: Readers, bundle: Bundle, placement: Placement, advice: Mapping[str, Section], in_doubt: set[str]
+) -> Iterator[Candidate]:
+    paths = bundle.scope.globs if placement.loaded_by else ()
+    name = placement.name or (next(names(bundle.label)) if len(bundle.sections) > 1 else "")
+    description = "" if bundle.original else bundle.label.description
+    for section, saving in estimate_savings(readers.contexts, bundle, placement).items():
+        target = section.target
+        advised = None if bundle.original else advice.get(target.address)
+        yield Candidate(
+            move=Move(target.address, "rule" if paths else "skill", name, description, paths),
+            path=target.path,
+            line=target.line,
+            end_line=target.end_line,
+            text=section.cut.section,
+            tokens=section.tokens,
+            saving=saving,
+            reason=advised.reason if advised else IS_A_DUPLICATE,
+            probability=advised.probability if advised else 1,
+            is_doubtful=target.address in in_doubt,
+        )

@@ -1,6 +1,7 @@
 """Asks git and the disk what may be written in this checkout."""
 
 import os
+from functools import lru_cache
 
 from promptlint.text.globs import IgnoreFile
 from promptlint.tree import WorkTree, folders_down_to
@@ -41,6 +42,7 @@ def tracked_names(disk: WorkTree, folder: str) -> set[str]:
     return {path.split("/")[folder.count("/") + 1] for path in paths if path.count("/") > folder.count("/")}
 
 
+@lru_cache(maxsize=1024)  # a run asks about the same folders again and again
 def _ask(disk: WorkTree, *arguments: str) -> str | None:
     """None when git fails, which is how it says no."""
     try:

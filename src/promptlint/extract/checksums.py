@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from promptlint.cache import digest
-from promptlint.extract.targets import named
+from promptlint.extract.address import named
 from promptlint.tree import Tree
 
 CHECKSUM_LENGTH = 12
@@ -20,7 +20,7 @@ def locate_section(tree: Tree, address: str) -> Located:
     """Find the lines that an address names. Raises PromptlintError if it names none."""
     target = named(tree, address)
     text = tree.text(target.path)
-    line, end_line = target.lines_in(text)
+    line, end_line = target.line, target.end_line
     return Located(target.path, line, end_line, compute_checksum("\n".join(text.split("\n")[line - 1 : end_line])))
 
 

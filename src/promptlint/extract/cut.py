@@ -1,6 +1,7 @@
-"""Divides a file into what comes before a section, the section, and what comes after."""
+"""Finds the stretch of a file that moves when a section does."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from promptlint.advice.blocks import line_end, line_start
@@ -18,14 +19,22 @@ _BETWEEN_SECTIONS = (
 
 
 class Cut(NamedTuple):
-    before: str
+    text: str  # of the whole file
+    start: int
     heading: str  # its lines; empty for text with no heading
     body: str
-    after: str
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.heading) + len(self.body)
+
+    @property
+    def section(self) -> str:
+        return self.heading + self.body
 
     @property
     def newline(self) -> str:
-        return newline_of(self.heading + self.body + self.before)
+        return newline_of(self.section if "\n" in self.section else self.text)
 
 
 def newline_of(text: str) -> str:
@@ -43,8 +52,8 @@ def apart_from(text: str, following: str) -> str:
 
 def cut_lines(text: str, line: int, end_line: int, *, has_heading: bool) -> Cut:
     """Around some lines. The frontmatter is never part of them."""
-    lines = text.split("\n")
-    start, end = (min(len(text), sum(map(len, lines[:count])) + count) for count in (line - 1, end_line))
+    line_starts = _line_starts(text)
+    start, end = (line_starts[min(count, len(line_starts) - 1)] for count in (line - 1, end_line))
     if not start and (frontmatter := re.match(_FRONTMATTER, text)):
         start = min(frontmatter.end(), end)
     body = start
@@ -53,7 +62,15 @@ def cut_lines(text: str, line: int, end_line: int, *, has_heading: bool) -> Cut:
         body = text.find("\n", start + first.end - 1, end) + 1 or end
     trimmed = _before_separators(text, body, body + _before_footer(text[body:end]))
     end = _between_constructs(text, body, trimmed, end)
-    return Cut(text[:start], text[start:body], text[body:end], text[end:])
+    return Cut(text, start, text[start:body], text[body:end])
+
+
+@lru_cache(maxsize=8)  # many sections leave one file
+def _line_starts(text: str) -> list[int]:
+    return [0, *(match.end() for match in re.finditer("\n", text)), len(text)]
+
+
+_constructs = lru_cache(maxsize=8)(constructs_of)
 
 
 def without_frontmatter(text: str) -> str:
@@ -62,7 +79,7 @@ def without_frontmatter(text: str) -> str:
 
 def _between_constructs(text: str, body: int, end: int, section_end: int) -> int:
     """The place nearest to `end` at which the body holds all of each construct, or none of it."""
-    constructs = constructs_of(text)
+    constructs = _constructs(text)
     for construct in constructs:
         if body <= construct.start < end < construct.end <= section_end:
             end = line_end(text, construct.end)

@@ -10,7 +10,6 @@ from promptlint.advice.constructs import without_code
 from promptlint.advice.files import is_divisible, is_prose
 from promptlint.advice.prohibitions import staying
 from promptlint.extract.cut import apart_from, ended, newline_of, without_frontmatter
-from promptlint.extract.label import Label
 from promptlint.extract.links import missing_definitions, relinker, rewrite
 from promptlint.extract.workspace import CannotMove, Workspace
 from promptlint.text.generated import find_generated_blocks, overlapping
@@ -56,8 +55,8 @@ def _outside_code(text: str, found: Iterable[Mention]) -> list[Mention]:
     return [mention for mention in found if prose[mention.start] != " "]
 
 
-def unimported(workspace: Workspace, paths: list[str], importers: Iterable[str], label: Label) -> Workspace:
-    """With a pointer to `paths` where the first of them was imported. It imports the others."""
+def unimported(workspace: Workspace, paths: list[str], importers: Iterable[str], pointer: str) -> Workspace:
+    """With the `pointer` to `paths` where the first of them was imported. It imports the others."""
     tree = workspace.tree
     for importer in importers:
         text = tree.text(importer)
@@ -68,7 +67,7 @@ def unimported(workspace: Workspace, paths: list[str], importers: Iterable[str],
             check_no_secret(tree, importer, text[mention.start : mention.end])
         _check_editable(workspace, importer, found)
         kept = "".join(_prohibitions(workspace, path, importer) for path in paths)
-        workspace = workspace.editing(importer, text, _with_pointer(text, found, label.pointer(*paths), kept))
+        workspace = workspace.editing(importer, text, _with_pointer(text, found, pointer, kept))
     return workspace
 
 

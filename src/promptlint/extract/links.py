@@ -16,7 +16,7 @@ _DEFINITION = rf"(?m)^[ \t>]*\[([^\[\]\n]+)\]:[ \t]*(?:\r?\n[ \t]*)?{_DESTINATIO
 _TITLE_BELOW = r"""\n[ \t]*(?:"[^"\n]*"|'[^'\n]*'|\([^()\n]*\))[ \t]*\r?$"""
 _ATTRIBUTE = r"""(?i)\s(?:{})\s*=\s*(?:"([^"]*)"|'([^']*)')"""
 
-Anchors = Mapping[str, tuple[str, str]]  # an anchor's old name -> its file and name now
+Anchors = Mapping[tuple[str, str], tuple[str, str]]  # the file and name that an anchor had -> those that it has now
 
 
 def rewrite(text: str, change: Callable[[str], str]) -> str:
@@ -28,18 +28,16 @@ def rewrite(text: str, change: Callable[[str], str]) -> str:
     return "".join([*parts, text[covered:]])
 
 
-def relinker(
-    tree: Tree, origin: str, target: str, source: str = "", anchors: Anchors | None = None
-) -> Callable[[str], str]:
-    """For `rewrite`: the text moves from the file `origin` to `target`, and the `anchors` of `source` have moved."""
+def relinker(tree: Tree, origin: str, target: str, anchors: Anchors | None = None) -> Callable[[str], str]:
+    """For `rewrite`: the text moves from the file `origin` to `target`, and some `anchors` have moved."""
 
     def change(destination: str) -> str:
         if re.match(r"[A-Za-z][\w+.-]*:|//|[{$]", destination):
             return destination
         written, _, fragment = destination.partition("#")
         path = _resolved(tree, written, origin)
-        now = anchors.get(unquote(fragment).lower()) if anchors and tree.real(unquote(path)) == source else None
-        if now and now != (source, unquote(fragment).lower()):
+        now = anchors.get((tree.real(unquote(path)) or "", unquote(fragment).lower())) if anchors else None
+        if now:
             path, fragment = _quoted(now[0]), now[1]
         elif origin == target or written.startswith("/"):
             return destination

@@ -17,14 +17,6 @@ def evicts_an_entry(before: Iterable[Context], after: Iterable[Context]) -> bool
     return False
 
 
-def listing_growth(before: Iterable[Context], after: Iterable[Context]) -> dict[str, int]:
-    return {old.name: _tokens(new) - _tokens(old) for old, new in zip(before, after, strict=True)}
-
-
-def _tokens(context: Context) -> int:
-    return sum(piece.tokens for piece in context.always if piece.kind == "listing")
-
-
 def _entry_sizes(context: Context) -> dict[tuple[str, str], int]:
     """A listing has other pieces too, which pass from one skill's file to another's as the order changes."""
     skills = {(piece.path, piece.name) for piece in context.pieces if piece.kind in ("skill", "command")}

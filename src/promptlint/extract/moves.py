@@ -39,6 +39,8 @@ class Moved(NamedTuple):
     paths: tuple[str, ...] = ()  # the globs that load it, if any do
     note: str = ""
     kept: int = 0  # passages that stay under the heading as well
+    has_pointer: bool = True  # without one, every reader loads the text when it needs it, and nothing stays
+    is_duplicate: bool = False  # `file` held the text before
 
 
 class FileEdit(NamedTuple):

@@ -1,22 +1,26 @@
-"""Works out every move on an overlay, and measures the result."""
+"""Works out moves on an overlay, and measures the result. Nothing is written."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from functools import partial
+import posixpath
+from collections.abc import Callable, Mapping, Sequence, Set
 from typing import NamedTuple
 
-from promptlint import agents, progress
+from promptlint import agents
 from promptlint.errors import PromptlintError
-from promptlint.extract.move import Move as Made
-from promptlint.extract.move import Mover, MoveRequest
+from promptlint.extract.address import named
+from promptlint.extract.advised import Advisor
+from promptlint.extract.bundle import Bundle
+from promptlint.extract.destinations.base import Placement
+from promptlint.extract.edit import make_edits
 from promptlint.extract.moves import FileEdit, Move, Moved
-from promptlint.extract.targets import Target, flagged, named
-from promptlint.extract.workspace import AlreadyMoved, CannotMove, Workspace
+from promptlint.extract.place import Placer
+from promptlint.extract.readers import Readers, scope_of
+from promptlint.extract.section import SectionToMove
+from promptlint.extract.select import Refusals, Selection
+from promptlint.extract.stub import Stub
+from promptlint.extract.verify import count_skills_that_fit, find_misplaced
+from promptlint.extract.workspace import AlreadyMoved, Workspace
 from promptlint.model import Context
 from promptlint.project import Project
-from promptlint.scan import Scope
-
-MAX_MOVES = 200  # each is tried in every listing, which then holds all the earlier ones
 
 
 class Plan(NamedTuple):
@@ -37,97 +41,108 @@ class Plan(NamedTuple):
 
 def plan_moves(project: Project, moves: Sequence[Move], *, strict: bool = True, may_link: bool = True) -> Plan:
     """Plan the chosen moves. One that cannot be made is an error or, if not `strict`, goes into `skipped`."""
-    planner = Planner(project, MoveRequest())
-    planner.workspace = replace(planner.workspace, may_link=may_link)
-    for move in moves:
-        planner.wish = MoveRequest(True, move.name, move.description)
-        try:
-            planner.move_named(move.section)
-        except PromptlintError as error:
-            if strict:
-                raise
-            planner.skipped[move.section] = str(error)
-    return planner.result()
+    return _plan(project, lambda planner: planner.make_chosen(moves, strict=strict), may_link=may_link)
 
 
 def plan_advised(project: Project, min_tokens: int | None = None, *, may_link: bool = True) -> Plan:
     """Plan every move that is not in doubt, until nothing is left."""
-    planner = Planner(project, MoveRequest())
-    planner.workspace = replace(planner.workspace, may_link=may_link)
-    planner.move_flagged(min_tokens)
-    return planner.result()
+    return _plan(project, lambda planner: planner.make_advised(min_tokens), may_link=may_link)
 
 
-class Planner:
-    def __init__(self, project: Project, wish: MoveRequest) -> None:
-        self.project, self.wish = project, wish
-        self.workspace = Workspace(project.disk)
-        self.files = project.named_files  # where PATH is a file
-        self.moves: list[Made] = []
-        self.skipped: dict[str, str] = {}
+def _plan(project: Project, make_moves: Callable[["_Planner"], None], *, may_link: bool) -> Plan:
+    """Where an agent's total would rise, start again, and keep the new skills out of that agent's listing."""
+    start = Readers(project, Workspace(project.disk, project.tree, may_link=may_link))
+    spared: set[str] = set()
+    while True:
+        planner = _Planner(start, spared)
+        make_moves(planner)
+        after = project.load_agents(start.in_use, scope_of(project, planner.workspace)) if planner.moves else []
+        before = {context.name: context.total_tokens for context in start.contexts}
+        risen = {context.name for context in after if context.total_tokens > before[context.name]}
+        if risen <= spared:
+            return planner.result()
+        spared |= risen
 
-    def move_flagged(self, min_tokens: int | None) -> None:
-        """Until nothing more can move, since a move can bring text within Codex's limit, or reveal an agent."""
+
+class _Planner:
+    def __init__(self, start: Readers, spared: Set[str]) -> None:
+        self.project, self.start, self.spared = start.project, start, spared
+        self.workspace = start.workspace
+        self.moves: list[Moved] = []
+        self.refusals: Refusals = {}
+
+    def make_advised(self, min_tokens: int | None) -> None:
+        """In rounds, since a move can bring text within Codex's limit, or change the advice on what is left."""
+        readers = self.start
         while True:
-            done, self.skipped = len(self.moves), {}
-            targets = flagged(self.project.scan(self._scope(self.workspace)), self.project.rules, min_tokens)
-            targets = [target for target in targets if not self.files or target.path in self.files]
-            if len(targets) > MAX_MOVES:
-                raise PromptlintError(
-                    f"{len(targets):,} sections could move, and the limit is {MAX_MOVES} a run; raise --min-tokens"
-                )
-            mover = self._mover(self._agents())
-            for target in sorted(targets, key=mover.is_import):
-                if mover.is_import(target) and len(self.moves) > done:
-                    break  # it changes what loads, and lines of its importer
-                try:
-                    self._move(mover, target)
-                except CannotMove as error:
-                    self.skipped[target.address] = str(error)
+            advisor, done, self.refusals = Advisor(readers, min_tokens), len(self.moves), {}
+            # First the duplicates, so that the copy which stays is judged by itself.
+            self._make(Selection(readers, advisor.may_move, is_explicit=False).add_all(advisor.duplicates()))
+            if len(self.moves) == done:
+                self._make(Selection(readers, advisor.may_move, is_explicit=False).add_all(advisor.moves()))
             if len(self.moves) == done:
                 return
+            readers = Readers(self.project, self.workspace)
 
-    def move_named(self, address: str) -> None:
-        target = named(self.workspace.tree, address)
-        mover = self._mover(self._agents())
-        if not mover.loads(target.path):
-            everyone = self._load(self.workspace, agents.NAMES)
-            readers = [c.name for c in everyone if any(piece.path == target.path for piece in c.pieces)]
-            mover = self._mover([*self._agents(), *readers])
-        try:
-            self._move(mover, target)
-        except AlreadyMoved as error:
-            self.skipped[target.address] = str(error)
-        except CannotMove as error:
-            raise PromptlintError(f"cannot move {target.address}: {error}") from error
+    def make_chosen(self, moves: Sequence[Move], *, strict: bool) -> None:
+        readers = self._with_other_readers({named(self.start.tree, move.section).path for move in moves})
+        groups: dict[str | int, list[Move]] = {}
+        for index, move in enumerate(moves):
+            groups.setdefault(move.name or index, []).append(move)
+        self._make(Selection(readers, Advisor(readers).may_move, is_explicit=True).add_all(list(groups.values())))
+        for address, error in self.refusals.items():
+            if strict and not isinstance(error, AlreadyMoved):
+                raise PromptlintError(f"cannot move {address}: {error}") from error
 
     def result(self) -> Plan:
         """The totals are those of the agents that `check` reports, before or after."""
-        untouched = Workspace(self.workspace.disk)
-        reported = [*self._reported(untouched), *self._reported(self.workspace)]
-        totals = zip(self._load(untouched, reported), self._load(self.workspace, reported), strict=True)
-        moves = [Moved(m.target.address, m.target.path, m.file, (), m.note, m.kept) for m in self.moves]
-        return Plan(self.workspace, moves, self.skipped, list(totals))
+        project, scopes = self.project, (self.start.scope, scope_of(self.project, self.workspace))
+        reported = [name for scope in scopes for name in project.agent_names(scope)]
+        before, after = (project.load_agents(reported, scope) for scope in scopes)
+        skipped = {address: str(error) for address, error in self.refusals.items()}
+        return Plan(self.workspace, self.moves, skipped, list(zip(before, after, strict=True)))
 
-    def _move(self, mover: Mover, target: Target) -> None:
-        progress.stage(f"moving {target.address}")
-        self.workspace, move = mover.move(self.workspace, target)
-        self.moves.append(move)
+    def _with_other_readers(self, paths: Set[str]) -> Readers:
+        """A file that no agent in use loads may be meant for one that has no other files here."""
+        unread = {path for path in paths if not self.start.of(path)}
+        everyone = self.project.load_agents(agents.NAMES, self.start.scope) if unread else []
+        others = [context.name for context in everyone if any(piece.path in unread for piece in context.pieces)]
+        return Readers(self.project, self.workspace, others) if others else self.start
 
-    def _mover(self, names: Sequence[str]) -> Mover:
-        return Mover(
-            self._scope(self.workspace), self._load(self.workspace, names), partial(self._load, names=names), self.wish
-        )
+    def _make(self, selection: Selection) -> None:
+        readers, placer = selection.readers, Placer(selection.readers, self.spared)
+        bundles = sorted(selection.bundles, key=lambda bundle: -bundle.tokens)
+        while placements := placer.place_all(bundles):
+            skills = [placement for placement in placements.values() if placement.is_skill]
+            if (room := count_skills_that_fit(readers, skills)) < len(skills):
+                placer.skill_room = room
+                continue
+            placements = {bundle: placements[bundle] for bundle in selection.bundles if bundle in placements}
+            workspace, stubs = make_edits(self.workspace, placements)
+            misplaced = dict(find_misplaced(readers.load(workspace), placements))
+            for bundle, why in misplaced.items():
+                placer.ruled_out[bundle, posixpath.dirname(placements[bundle].file)] = why
+            if not misplaced:
+                self.workspace = workspace
+                for bundle, placement in placements.items():
+                    self._record(bundle, placement, stubs)
+                break
+        self.refusals |= selection.refusals
+        for bundle, error in placer.refusals.items():
+            self.refusals |= {selection.moves[section].section: error for section in bundle.sections}
 
-    def _agents(self) -> list[str]:
-        """All that have to find what moves. Claude Code reads a lone AGENTS.md, where it is not reported."""
-        return [*self._reported(self.workspace), *agents.detect(self._scope(self.workspace)), "claude"]
-
-    def _reported(self, workspace: Workspace) -> Sequence[str]:
-        return self.project.agent_names(self._scope(workspace))
-
-    def _load(self, workspace: Workspace, names: Sequence[str]) -> Sequence[Context]:
-        return self.project.load_agents(names, self._scope(workspace))
-
-    def _scope(self, workspace: Workspace) -> Scope:
-        return self.project.scope._replace(tree=workspace.tree)
+    def _record(self, bundle: Bundle, placement: Placement, stubs: Mapping[SectionToMove, Stub]) -> None:
+        paths = bundle.scope.globs if placement.loaded_by else ()
+        for section in bundle.leaving:
+            stub = stubs.get(section)
+            moved = Moved(
+                section=section.target.address,
+                source=section.path,
+                file=section.path if placement.edit else placement.file,
+                paths=paths,
+                note=placement.note,
+                kept=stub.kept if stub else 0,
+                has_pointer=bool(placement.pointer),
+                is_duplicate=bool(bundle.original),
+            )
+            self.moves.append(moved)

@@ -1,86 +1,122 @@
-"""Takes a section out of its file, and leaves its heading, a pointer and what has to stay."""
+"""A section on its way out of its file, and the checks that it must pass wherever it goes."""
 
-import os
 import posixpath
-from collections.abc import Iterator
-from urllib.parse import quote
+import re
+from collections.abc import Mapping, Set
+from dataclasses import dataclass
+from functools import cached_property
 
 from promptlint.advice.blocks import Block
 from promptlint.advice.conditions import copy_with_conditions
+from promptlint.advice.editable import edit_refusal
+from promptlint.advice.files import is_divisible, is_prose
+from promptlint.advice.pointer import opens_with_pointer
 from promptlint.advice.prohibitions import staying
-from promptlint.extract.cut import Cut, apart_from, ended
-from promptlint.extract.imports import mentions
-from promptlint.extract.links import Anchors, anchors_of, missing_definitions, relinker, rewrite
-from promptlint.extract.workspace import CannotMove, Workspace
-from promptlint.text.generated import find_generated_blocks
-from promptlint.tree import MAX_FILE_BYTES, Tree, is_vendored_or_fixture
+from promptlint.agents import AGENTS
+from promptlint.extract.address import Target
+from promptlint.extract.cut import Cut, cut_lines
+from promptlint.extract.imports import check_no_secret, mentions
+from promptlint.extract.readers import Readers
+from promptlint.extract.workspace import AlreadyMoved, CannotMove
+from promptlint.tree import Tree
 
 
-def what_stays(tree: Tree, source: str, cut: Cut) -> list[Block]:
-    """Emphatic prohibitions and imports. An imported file may hold standing rules, so it is judged by itself."""
-    return staying(cut.body, lambda block: any(mentions(tree, source, cut.body[block.start : block.end])))
+@dataclass(frozen=True, eq=False)
+class SectionToMove:
+    target: Target
+    cut: Cut
+    tree: Tree
+    costs: Mapping[str, int]  # in tokens, for each agent that loads it
+    is_always_loaded: bool
+    is_import: bool = False  # a whole file that loads only because another imports it, and so is not edited
+    own_lines: Set[str] = frozenset()  # of a twin: those that the copy which moves lacks
+
+    @property
+    def path(self) -> str:
+        return self.target.path
+
+    @property
+    def tokens(self) -> int:
+        return max(self.costs.values())
+
+    @cached_property
+    def kept(self) -> list[Block]:
+        """What stays beside a pointer: emphatic rules, and what can never leave."""
+        return staying(self.cut.body, self.cannot_leave)
+
+    @cached_property
+    def kept_text(self) -> str:
+        return copy_with_conditions(self.cut.body, self.kept)
+
+    @cached_property
+    def is_tied_to_its_file(self) -> bool:
+        return any(map(self.cannot_leave, self.kept))
+
+    def cannot_leave(self, block: Block) -> bool:
+        """An imported file may hold standing rules, so it is judged by itself."""
+        text = self.cut.body[block.start : block.end]
+        is_own = bool(self.own_lines) and not self.own_lines.isdisjoint(lines_of(text))
+        return is_own or any(mentions(self.tree, self.path, text))
 
 
-def remainder(cut: Cut, pointer: str, kept: list[Block]) -> str:
-    """What takes the place of the section's body."""
-    left = (f"\n{pointer}\n" if cut.heading else f"{pointer}\n") + copy_with_conditions(cut.body, kept)
-    left += missing_definitions(cut.before + cut.heading + left + "\n" + cut.after, cut.body)
-    return apart_from(left, cut.after).replace("\n", cut.newline)
+def lines_of(text: str) -> list[str]:
+    """For comparing copies: the lines that hold anything, with their spaces evened out."""
+    return [" ".join(line.split()) for line in text.split("\n") if line.strip()]
 
 
-def moved_text(tree: Tree, source: str, cut: Cut, destination: str) -> str:
-    """The section as its new file holds it."""
-    text = ended(cut.heading + cut.body, cut.newline)
-    text += missing_definitions(text, cut.before + "\n\n" + cut.after).replace("\n", cut.newline)
-    anchors = _anchors_now(cut, "", source, destination) if "#" in cut.body else {}
-    return rewrite(text, relinker(tree, source, destination, source, anchors))
+def is_skill(path: str) -> bool:
+    return posixpath.basename(path) == "SKILL.md"
 
 
-def without_section(workspace: Workspace, source: str, cut: Cut, left: str, destination: str) -> Workspace:
-    """With `left` in place of the body, and with links to anchors in the body leading to `destination`."""
-    tree = workspace.tree
-    linking = list(_files_that_link_into(workspace, source))
-    anchors = _anchors_now(cut, left, source, destination) if linking else {}
-    workspace = workspace.editing(source, "".join(cut), cut.before + cut.heading + left + cut.after)
-    for path in linking:
-        old = workspace.editable(path)
-        if (new := rewrite(old, relinker(tree, path, path, source, anchors))) != old:
-            workspace = workspace.editing(path, old, new)
-    return workspace
+def open_section(readers: Readers, target: Target, *, is_explicit: bool) -> SectionToMove:
+    """Raises CannotMove if it has to stay."""
+    path, tree, readings = target.path, readers.tree, readers.of(target.path)
+    if not readings and not is_skill(path) and path not in readers.workspace.unmovable:
+        if any(f"`{path}`" in reading.piece.body for reading in readers.all):
+            raise AlreadyMoved
+        start = readers.scope.start or "the root folder"
+        raise CannotMove(
+            f"no agent that starts in {start} loads {path}, and extract does not edit the prompt of an app"
+        )
+    costs = {reading.context.name: reading.tokens(target.line, target.end_line) for reading in readings}
+    is_always_loaded = bool(readers.always_loading(path))
+    if target.is_whole and {reading.piece.kind for reading in readings} == {"import"} and not _is_a_rule(path):
+        text = tree.text(path) if is_prose(path) else ""
+        return SectionToMove(target, Cut(text, 0, "", text), tree, costs, is_always_loaded, is_import=True)
+
+    cut = _cut(readers, target)
+    check_no_secret(tree, path, cut.section)
+    if not is_explicit and re.search(r"promptlint:\s*ignore\[[^\]]*oversized-section", cut.body):
+        raise CannotMove("a comment in it says that a part of it should stay")
+    section = SectionToMove(target, cut, tree, costs or {"": readers.contexts[0].count(cut.section)}, is_always_loaded)
+    _check_imports_stay(readers, section)
+    return section
 
 
-def _anchors_now(cut: Cut, left: str, source: str, destination: str) -> Anchors:
-    """Anchors with one name are numbered, so those after the section may change too."""
-    start = len(cut.before + cut.heading)
-    end = start + len(cut.body)
-    old = anchors_of("".join(cut))
-    inside = [name for at, name in old if start <= at < end]
-    below = [name for at, name in old if at >= end]
-    in_destination = [name for at, name in anchors_of(cut.heading + cut.body) if at >= len(cut.heading)]
-    in_source = [name for _, name in anchors_of(cut.before + cut.heading + (left or "\n") + cut.after)]
-    moved = {name: (destination, now) for name, now in zip(inside, in_destination, strict=False)}
-    return moved | {name: (source, now) for name, now in zip(below[::-1], in_source[::-1], strict=False)}
+def _is_a_rule(path: str) -> bool:
+    """It would load by itself, were it not imported."""
+    return any(form.holds(path) for agent in AGENTS.values() for form in agent.rule_forms)
 
 
-def _files_that_link_into(workspace: Workspace, source: str) -> Iterator[str]:
-    tree = workspace.tree
-    aliases = [path for path in tree.find(r"\.md") if tree.is_link(path) and tree.real(path) == source]
-    basenames = [posixpath.basename(path) for path in (source, *aliases)]
-    names = {f"{spelling}#" for name in basenames for spelling in (name, quote(os.fsencode(name)))}
-    for path in dict.fromkeys([source, *workspace.files, *tree.find(r"\.(?:md|mdc|markdown)")]):
-        if (
-            tree.is_link(path)
-            or not tree.is_file(path)
-            or is_vendored_or_fixture(path)
-            or tree.size(path) > MAX_FILE_BYTES
-        ):
-            continue
-        content = tree.read(path)
-        signs = [*names, "(#", "(<#", ": #", '"#', "'#"] if path == source else names
-        if any(os.fsencode(sign) in content for sign in signs):
-            try:
-                text = workspace.editable(path)
-            except CannotMove:
-                continue
-            if path == source or not find_generated_blocks(text):
-                yield path
+def _cut(readers: Readers, target: Target) -> Cut:
+    if not is_divisible(target.path) and not (is_skill(target.path) and not target.is_whole):
+        raise CannotMove(f"{target.path} is not an instruction file in Markdown, so extract does not edit it")
+    text = readers.workspace.editable(target.path)
+    if refusal := edit_refusal(readers.tree, target.path, target.line, target.end_line):
+        raise CannotMove(refusal)
+    cut = cut_lines(text, target.line, target.end_line, has_heading=bool(target.heading))
+    if opens_with_pointer(cut.body):
+        raise AlreadyMoved
+    if not cut.body.strip():
+        raise CannotMove("it has no text")
+    return cut
+
+
+def _check_imports_stay(readers: Readers, section: SectionToMove) -> None:
+    source, cut = section.path, section.cut
+    leaving = {mention.path for mention in mentions(readers.tree, source, cut.body)}
+    imported = {path for path in leaving if any(each.piece.via[-1:] == (source,) for each in readers.of(path))}
+    if imported:
+        rest = cut.text[: cut.start] + section.kept_text + cut.text[cut.end :]
+        for path in sorted(imported - {mention.path for mention in mentions(readers.tree, source, rest)}):
+            raise CannotMove(f"it imports {path} from inside a code block")

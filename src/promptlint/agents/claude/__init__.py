@@ -2,6 +2,7 @@
 
 from promptlint.agents.claude import memory, settings, skills, tools
 from promptlint.agents.shared.loader import Agent, Loader
+from promptlint.agents.shared.rule_form import RuleForm
 
 
 def load(loader: Loader) -> None:
@@ -13,12 +14,16 @@ def load(loader: Loader) -> None:
     tools.load_servers(loader, files)
 
 
+RULE_FORM = RuleForm(".claude/rules", ".md", "paths")
+
 AGENT = Agent(
     name="claude",
     title="Claude Code",
     load=load,
     folders=(".claude", ".claude-plugin"),
     files=("CLAUDE.md", "CLAUDE.local.md", ".mcp.json", ".claude.json", ".claude/docs/**.md"),
+    rule_forms=(RULE_FORM,),
+    nested_file="AGENTS.md",  # where there is no CLAUDE.md; otherwise a rule fits better
     skill_folders=skills.SKILL_RULES.folders,
     user_folder_variable="CLAUDE_CONFIG_DIR",
     version="2.1.358",

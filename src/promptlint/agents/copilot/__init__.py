@@ -5,12 +5,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from promptlint.agents import claude
 from promptlint.agents.copilot import hooks, skills, subagents
 from promptlint.agents.shared.assembly import assemble, wrap_pieces
 from promptlint.agents.shared.imports import Importer
 from promptlint.agents.shared.listing import xml_escape
 from promptlint.agents.shared.loader import ALWAYS, Agent, Loader, Source, Trigger, absolute, relative
 from promptlint.agents.shared.mcp import read_servers
+from promptlint.agents.shared.rule_form import RuleForm
 from promptlint.agents.shared.scoping import check_unscoped
 from promptlint.agents.shared.settings import read_settings
 from promptlint.agents.shared.unread import note_misnamed_rules, note_unread
@@ -189,6 +191,8 @@ AGENT = Agent(
         "*.chatmode.md",
         ".github/prompts/*.md",
     ),
+    rule_forms=(RuleForm(".github/instructions", ".instructions.md", "applyTo", "quoted commas"), claude.RULE_FORM),
+    nested_file="AGENTS.md",
     skill_folders=skills.SKILL_RULES.folders,
     user_folder_variable="COPILOT_HOME",
     version="1.0.102",

@@ -170,6 +170,7 @@ AGENT = Agent(
     load=load,
     folders=(".gemini",),
     files=("GEMINI.md",),
+    nested_file="GEMINI.md",
     skill_folders=_SKILLS.folders,
     version="0.72.0",
     model="gemini-3.1-pro-preview",

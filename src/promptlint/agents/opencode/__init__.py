@@ -177,6 +177,7 @@ AGENT = Agent(
     load=load,
     folders=(".opencode",),
     files=("opencode.json", "opencode.jsonc"),
+    nested_file="AGENTS.md",
     skill_folders=_SKILLS.folders,
     user_folders=(".config/opencode",),
     user_folder_variable="OPENCODE_CONFIG_DIR",

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from promptlint.agents.shared.file_patterns import FilePatterns
+from promptlint.agents.shared.rule_form import RuleForm
 from promptlint.agents.shared.work_limit import ENTRY_COST, FILE_COST, WorkLimit, check_countable, too_large
 from promptlint.model import Context, Kind, Load, Piece
 from promptlint.model.issues import BrokenLink, Details, IssueKind, LoadIssue, PlainLinks
@@ -36,6 +37,8 @@ class Agent(NamedTuple):
     skill_folders: tuple[str, ...]  # that it reads skills from; a new skill belongs in the first
     marker_paths: tuple[str, ...]  # at or above the start folder, one of these shows that the repository uses it
     marker_files: tuple[str, ...] = ()  # these show it in any folder
+    rule_forms: tuple[RuleForm, ...] = ()  # in which it takes a rule that loads by path; its own first
+    nested_file: str = ""  # the instruction file that it loads from a folder once it reads a file there
     user_folders: tuple[str, ...] = ()  # below the home folder, besides `folders`
     user_folder_variable: str = ""  # the environment variable that moves the user's folder
     version: str = ""  # of the client that was recorded; empty when we follow its documentation

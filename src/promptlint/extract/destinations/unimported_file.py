@@ -1,0 +1,49 @@
+"""An imported file stays where it is, and a pointer replaces its import."""
+
+from functools import partial
+
+from promptlint.advice.editable import name_refusal
+from promptlint.extract.bundle import Bundle
+from promptlint.extract.destinations.base import Placement, Site
+from promptlint.extract.destinations.folders import git_accepts, is_free, names_for, real_folder
+from promptlint.extract.destinations.scoped_rule import readers_in_use, rule_forms, rule_header
+from promptlint.extract.imports import check_no_secret, unimported
+from promptlint.extract.workspace import CannotMove
+from promptlint.tree import Tree, join
+from promptlint.tree.secrets import is_secret
+
+
+def place(site: Site, bundle: Bundle) -> Placement | None:
+    path, readers = bundle.first.path, site.readers
+    pieces = [reading.piece for reading in readers.all]
+    nested = {piece.path: piece for piece in pieces if path in piece.via and piece.path != path}
+    for each in (path, *nested):
+        _check_can_point_to(readers.tree, each)
+    for piece in () if bundle.is_explicit else nested.values():
+        if any(part.advice != "move" for part in piece.sections if part.parent is None):
+            raise CannotMove(f"it imports {piece.path}, which may have to stay")
+    paths = [path, *nested]
+    importers = list(dict.fromkeys(piece.path for piece in pieces if piece.path not in paths))
+    pointer = bundle.label.pointer(*paths)
+    edit = partial(unimported, paths=paths, importers=importers, pointer=pointer)
+    edit(readers.workspace)  # raises if an importer may not be edited
+    files = _write_reminder(site, bundle, pointer) if bundle.move.to == "rule" else {}
+    return Placement(path, pointer=pointer, files=files, edit=edit, note="a pointer replaces its import")
+
+
+def _check_can_point_to(tree: Tree, path: str) -> None:
+    if is_secret(path):
+        raise CannotMove(f"it loads {path}, a file of secrets; remove that import first")
+    if refusal := name_refusal(path):
+        raise CannotMove(refusal)
+    check_no_secret(tree, path, tree.excerpt(path)[0])
+
+
+def _write_reminder(site: Site, bundle: Bundle, pointer: str) -> dict[str, str]:
+    """A scoped rule that repeats the pointer. It cannot import the file, which would then load at the start again."""
+    for form in rule_forms(site, bundle, readers_in_use(site, bundle)):
+        if folder := real_folder(site.readers.tree, join(bundle.project, form.folder)):
+            name = next(name + form.ending for name in names_for(bundle) if is_free(site, folder, name + form.ending))
+            if git_accepts(site, bundle, folder, [join(folder, name)]):
+                return {join(folder, name): f"{rule_header(bundle, form)}{pointer}\n"}
+    return {}

@@ -1,0 +1,100 @@
+"""Puts sections that belong together into one file, so that a move does not leave many tiny ones."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from promptlint.advice.document import Document, always_loaded
+from promptlint.advice.files import is_divisible
+from promptlint.advice.reasons import Reason
+from promptlint.extract.address import Target, target_at
+from promptlint.extract.moves import Move
+from promptlint.model import Section
+from promptlint.scan import Scan
+from promptlint.text.address import find_section_at
+
+SMALLEST_PART = 80  # tokens; a smaller section is not worth moving even with others
+SMALL = 800  # up to this size, a section shares a skill if it can
+LARGEST_GROUP = 3000
+FEWEST_ENTRIES = 3  # of a log
+_DATE = r"\b20\d\d[-/.年] ?\d\d?[-/.月]|\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)\w* (?:\d\d?, )?20\d\d\b"
+_MUST_STAY = (Reason.HAS_MOVED, Reason.SAYS_ALWAYS, Reason.IS_BINDING, Reason.IS_GENERATED, Reason.HOLDS_THE_COMMANDS)
+# Headings that share only such a word are not about one subject.
+_GENERAL_WORDS = """about adding advanced architecture available basic best code common configuration convention core
+creating current design detail development example feature file from guide guideline implementation important
+integration management note overview pattern practice process project quick reference rule structure support system
+tool usage using when with workflow working your"""
+_GENERAL = frozenset(_GENERAL_WORDS.split())
+
+
+class Proposal(NamedTuple):
+    move: Move
+    target: Target
+    section: Section  # with its size and its advice
+
+
+def group_related(proposals: Sequence[Proposal], limit: int) -> list[list[Proposal]]:
+    """Each group is over `limit`, though its members need not be. They come in the order of the files."""
+    paths = {path: index for index, path in enumerate(dict.fromkeys(each.target.path for each in proposals))}
+    groups: list[list[Proposal]] = []
+    open_groups: dict[tuple[object, ...], list[Proposal]] = {}
+    for proposal in sorted(proposals, key=lambda each: (paths[each.target.path], each.target.line)):
+        keys = _what_it_shares(proposal)
+        known = (open_groups[key] for key in keys if key in open_groups)
+        group = next((group for group in known if _tokens([*group, proposal]) <= LARGEST_GROUP), [])
+        if not group:
+            groups.append(group)
+            open_groups |= dict.fromkeys(keys, group)
+        group.append(proposal)
+    return [group for group in groups if _tokens(group) > limit]
+
+
+def _what_it_shares(proposal: Proposal) -> list[tuple[object, ...]]:
+    """Rules share their paths. Small skills share the heading above them or, at the top, a word of their own."""
+    target = proposal.target
+    if target.place is None or not target.heading:
+        return []
+    if proposal.move.paths:
+        return [(target.path, proposal.move.paths)]
+    if proposal.section.tokens > SMALL or proposal.section.trigger:
+        return []
+    if target.place.trail[-2:-1] == (target.above,):
+        return [(target.path, target.place.span.parent)]
+    words = [word.removesuffix("s") for word in re.findall(r"[^\W\d_]{4,}", target.heading.lower())]
+    return [(target.path, word) for word in words if word not in _GENERAL and f"{word}s" not in _GENERAL]
+
+
+def _tokens(group: Sequence[Proposal]) -> int:
+    return sum(proposal.section.tokens for proposal in group)
+
+
+def find_logs(scan: Scan, limit: int) -> Iterator[list[Proposal]]:
+    """Sections with a date in each heading, side by side. Where they are all that their parent holds, the parent."""
+    for readings in always_loaded(scan):
+        if readings[0].piece.body_tokens <= limit or not is_divisible(readings[0].piece.path):
+            continue
+        document = Document(readings, scan.scope.tree)
+        dated: dict[int | None, list[Section]] = defaultdict(list)
+        for section in document.sections:
+            if re.search(_DATE, section.heading) and section.reason not in _MUST_STAY:
+                dated[section.parent].append(section)
+        for parent, entries in dated.items():
+            # A standing rule often carries the date on which it was made.
+            is_log = 2 * sum(entry.advice == "keep" for entry in entries) < len(entries) or _open_with_dates(entries)
+            if is_log and len(entries) >= FEWEST_ENTRIES and sum(entry.tokens for entry in entries) > limit:
+                yield _propose_log(document, parent, entries)
+
+
+def _open_with_dates(entries: Sequence[Section]) -> bool:
+    return all(re.match(rf"\W*(?:{_DATE})", entry.heading) for entry in entries)
+
+
+def _propose_log(document: Document, parent: int | None, entries: list[Section]) -> list[Proposal]:
+    if parent is not None and parent != document.title and len(entries) == len(document.children[parent]):
+        above = document.sections[parent]
+        if above.reason not in _MUST_STAY and document.introduction(parent).tokens < SMALLEST_PART:
+            entries = [above]
+    path, text = document.piece.path, document.source
+    targets = [target_at(path, text, find_section_at(text, entry.line)) for entry in entries]
+    return [Proposal(Move(target.address), target, entry) for target, entry in zip(targets, entries, strict=True)]

@@ -1,0 +1,63 @@
+"""Chooses the sections that an oversized skill can do without until they are needed."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from promptlint.advice.classify import advise
+from promptlint.advice.pointer import opens_with_pointer
+from promptlint.extract.address import target_at
+from promptlint.extract.destinations.skill import SUBSTITUTED
+from promptlint.extract.grouping import Proposal
+from promptlint.extract.moves import Move
+from promptlint.extract.readers import Readers
+from promptlint.extract.section import is_skill
+from promptlint.model import Section
+from promptlint.text.address import places
+from promptlint.text.sections import chapters_of
+
+RULE = "oversized-skill"
+SMALLEST_PART = 300  # tokens
+
+
+def split_large_skills(readers: Readers, paths: Iterable[str]) -> Iterator[Proposal]:
+    """Of each of these files that is a skill over the limit, enough to bring it under."""
+    count = readers.contexts[0].count
+    for path in filter(is_skill, paths):
+        text = readers.tree.text(path)
+        tokens = max((reading.piece.body_tokens for reading in readers.of(path)), default=count(text))
+        excess = tokens - readers.project.rules.known[RULE].options["max-tokens"]
+        for proposal in sorted(_parts(readers, path, text), key=_likeliest_first) if excess > 0 else ():
+            yield proposal
+            excess -= proposal.section.tokens
+            if excess <= 0:
+                break
+
+
+def _parts(readers: Readers, path: str, text: str) -> Iterator[Proposal]:
+    every = places(text)
+    spans = tuple(place.span for place in every)
+    verdicts = advise(text, spans, path, in_app=False)[1:]
+    for index in chapters_of(spans):
+        place, span = every[index], spans[index]
+        written = text[span.start : span.end]
+        tokens = readers.contexts[0].count(written)
+        has_moved = opens_with_pointer(written.lstrip().partition("\n")[2])
+        if span.level and tokens >= SMALLEST_PART and not has_moved and not re.search(SUBSTITUTED, written):
+            target = target_at(path, text, place)
+            where = (place.line, place.end_line, tokens)
+            section = Section(
+                span.heading,
+                span.level,
+                *where,
+                trail=place.trail,
+                parent=span.parent,
+                start=span.start,
+                end=span.end,
+                **verdicts[index]._asdict(),
+            )
+            yield Proposal(Move(target.address), target, section)
+
+
+def _likeliest_first(proposal: Proposal) -> float:
+    """The most tokens that a use of the skill can be expected not to need."""
+    return -proposal.section.probability * proposal.section.tokens

@@ -1,0 +1,42 @@
+"""Loads the agents after a planned change, and finds what did not turn out as meant."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
+
+from promptlint.extract.bundle import Bundle
+from promptlint.extract.destinations.base import Placement
+from promptlint.extract.listing import evicts_an_entry
+from promptlint.extract.readers import Readers
+from promptlint.model import Context
+
+
+def count_skills_that_fit(readers: Readers, skills: Sequence[Placement]) -> int:
+    """How many of the new skills, from the first on, every listing holds without losing any text."""
+    # Only new files can change a listing, and loading the rest from the disk is a matter of cache hits.
+    workspace = readers.workspace.additions()
+    before = readers.load(workspace) if readers.workspace.originals else readers.contexts
+
+    def overflows(count: int) -> bool:
+        files: dict[str, str] = {}
+        links: dict[str, str] = {}
+        for skill in skills[:count]:
+            files |= skill.files or {skill.file: f"{skill.header}Text.\n"}
+            links |= skill.links
+        return evicts_an_entry(before, readers.load(workspace.adding(files, links)))
+
+    if not skills or not overflows(len(skills)):
+        return len(skills)
+    return 0 if overflows(1) else bisect_left(range(1, len(skills)), True, key=overflows)
+
+
+def find_misplaced(after: Sequence[Context], placements: Mapping[Bundle, Placement]) -> Iterator[tuple[Bundle, str]]:
+    """Each bundle whose file loads on every request all the same, or does not load by path as it should; and why."""
+    always = {piece.path: each for each in after for piece in each.always if piece.kind != "listing"}
+    by_path = {each.name: {piece.path for piece in each.pieces if piece.load == "conditional"} for each in after}
+    titles = {context.name: context.agent_title for context in after}
+    for bundle, placement in placements.items():
+        missing = sorted(name for name in placement.loaded_by if placement.file not in by_path[name])
+        if placement.file in always and not bundle.original:
+            yield bundle, f"{always[placement.file].agent_title} would load {placement.file} on every request"
+        elif missing:
+            yield bundle, f"{titles[missing[0]]} would not load {placement.file}"
