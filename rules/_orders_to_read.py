@@ -2,29 +2,38 @@
 
 import re
 from collections.abc import Collection, Iterator
-from typing import NamedTuple
+from itertools import pairwise
+from typing import Literal, NamedTuple
 
 from promptlint.advice.pointer import opens_with_pointer
 
 from ._prose import split_into_blocks
 
+# From the surest down: the line that `extract` writes, a link, "read FILE", and any looser wording.
+Form = Literal["pointer", "link", "read", "mention"]
+
+DOCUMENTS = ("md", "mdx", "mdc", "rst", "adoc")
+_OTHER_FILES = "c cpp cs go h java js json jsx kt php prisma proto py rb rs sh sql swift toml ts tsx txt vue yaml yml"
 _MAX_SENTENCE = 1000
 _LONGEST_PATH = 300
-_EXTENSION = r"\.(?:md|mdx|mdc|rst|adoc)(?![\w/-]|\.\w)"
-_NOT_IN_PATH = r"[\s`'\"()\[\]|,;=：，。（）、「」]"
+_EXTENSION = re.compile(rf"\.(?:{'|'.join([*DOCUMENTS, *_OTHER_FILES.split()])})(?![\w/-]|\.\w)")
+_WORD = re.compile(r"[^\s`'\"()\[\]|,;=：，。（）、「」]*")
 _FILE = "\ue000"  # stands for a path in a sentence
-_VERB = (
-    r"\b(?:read|re-read|see|consult|refer to|follow|load|review|check|study|look (?:at|in)|start (?:with|at|from)"
+_READ = r"\b(?:read|re-read|see|consult|refer to)(?![\w-])"
+_LOOK = (
+    r"\b(?:follow|load|review|check|study|look (?:at|in)|start (?:with|at|from)"
     r"|(?:documented|described|defined|explained|covered|detailed|outlined|found|lives?|are|is) (?:in|at))(?![\w-])"
 )
-_ORDER = rf"{_VERB}(?:\W+[\w'’/-]+){{0,7}}\W*{_FILE}"
-_ORDER_OF_LIST = rf"{_VERB}[^.]{{0,60}}:$"
+_DIRECT_ORDER = rf"{_READ}(?: and follow| also| first| the| file|,| and)*\W*{_FILE}"
+_ORDER = rf"(?:{_READ}|{_LOOK})(?:\W+[\w'’/-]+){{0,7}}\W*{_FILE}"
+_ORDER_OF_LIST = rf"(?:{_READ}|{_LOOK})[^.]{{0,60}}:$"
+_IF_IT_EXISTS = r"\bif (?:it |one )?(?:exists|(?:is )?present)"
 # The file is an example, may be absent, is gone or still to be made, or lies somewhere else.
 _DOUBT = (
-    r"\b(?:e\.g|eg|i\.e|such as|for (?:example|instance)|example:|like|say|sample|pattern:|memory|hypothetical"
-    r"|exists?|existing|present|available|if any|optional\w*|missing|absent|not found|fall ?back|has|have one"
+    r"\b(?:e\.g|eg|i\.e|such as|for (?:example|instance)|(?:example|pattern)s?(?=:)|like|say|sample|hypothetical"
+    r"|exists?|present|available|if any|optional\w*|missing|absent|not found|fall ?back|has|have one"
     r"|create\w*|generate\w*|writes?|written|writing to|save[ds]?|produce[ds]?|outputs?|install\w*|cop(?:y|ied)"
-    r"|not|never|don't|no longer|removed|deleted|former\w*|previous\w*|renamed|planned|future|todo|tbd|will"
+    r"|not|never|don't|no longer|removed|deleted|former\w*|previous\w*|renamed|planned|future|todo|tbd|will|memory"
     r"|\w*ignored|untracked|local|private|locally|upstream|sibling|external|repos?|repository|branch|user's|their)\b"
 )
 
@@ -32,50 +41,55 @@ _DOUBT = (
 class Order(NamedTuple):
     path: str  # as written
     offset: int  # in the text
+    form: Form
 
 
 def find_paths(text: str) -> set[str]:
-    """The words of a text that end like the name of a document. This is much quicker than parsing it."""
+    """The words of a text that end like the name of a file. This is much quicker than parsing it."""
     paths = set()
-    for end in re.finditer(_EXTENSION, text):
-        before = text[max(end.start() - _LONGEST_PATH, 0) : end.start()]
-        word = re.split(_NOT_IN_PATH, before[::-1], maxsplit=1)[0][::-1]
-        paths.add(re.sub(r"^\*\*(?=[\w.])", "", word) + end[0])
+    for end in _EXTENSION.finditer(text):
+        backwards = _WORD.match(text[max(end.start() - _LONGEST_PATH, 0) : end.start()][::-1])
+        word = backwards[0][::-1] if backwards else ""
+        paths.add(word.removeprefix("mdc:").removeprefix("**") + end[0])  # Cursor's links start with mdc:
     return paths
-
-
-def is_link_target(path: str, text: str) -> bool:
-    return f"]({path}" in text or f"](mdc:{path}" in text  # Cursor writes links so
 
 
 def find_orders(text: str, paths: Collection[str]) -> Iterator[Order]:
     """Find where the text tells its reader, with no sign of doubt, to read one of the paths."""
     lead = ""  # the sentence that introduces the current list
-    for start, block, is_item in split_into_blocks(text):
+    for (start, prose, is_item), (end, _, _) in pairwise([*split_into_blocks(text), (len(text), "", False)]):
         lead = lead if is_item else ""
-        sentences = re.split(r"(?<!e\.g\.)(?<!i\.e\.)(?<=[.!?])\s+", block) if find_paths(block) else []
-        for sentence in sentences:
-            named = find_paths(sentence[:_MAX_SENTENCE])
-            for path in sorted(path for path in named if path in paths):
-                is_ours = opens_with_pointer(_quote(sentence, named))
-                if is_ours or _is_order(lead, sentence, path, named, is_link=is_link_target(path, text)):
-                    yield Order(path, max(text.find(path, start), start))
-        if not is_item and re.search(_ORDER_OF_LIST, block[-_MAX_SENTENCE:].lower()):
-            lead = block[-_MAX_SENTENCE:].rpartition(". ")[2]
+        written = text[start:end]
+        for path in sorted(path for path in find_paths(prose) if path in paths):
+            if form := _classify(path, written, prose, lead):
+                yield Order(path, start + max(written.find(path), 0), form)
+        if not is_item and re.search(_ORDER_OF_LIST, prose[-_MAX_SENTENCE:].lower()):
+            lead = prose[-_MAX_SENTENCE:].rpartition(". ")[2].lower()
 
 
-def _quote(sentence: str, paths: Collection[str]) -> str:
-    """Put back the backticks around paths, which parsing took away."""
-    for path in paths:
-        sentence = sentence.replace(f" {path}", f" `{path}`")
-    return sentence
-
-
-def _is_order(lead: str, sentence: str, path: str, named: Collection[str], *, is_link: bool) -> bool:
-    words = sentence[:_MAX_SENTENCE]
-    for other in sorted(named, key=len, reverse=True):
-        words = words.replace(other, _FILE if other == path else "file")
-    words = words.lower()
-    is_order = is_link or re.search(_ORDER, words) or lead
+def _classify(path: str, written: str, prose: str, lead: str) -> Form | None:
+    """`written` is the Markdown of the block that holds the path, and `prose` its words."""
+    if opens_with_pointer(written) and f"`{path}`" in written and not re.search(_IF_IT_EXISTS, prose.lower()):
+        return "pointer"
+    is_link = re.search(rf"(?:^|\]\((?:mdc:)?){re.escape(path)}(?:[#)]| \")", written) and "](" not in prose
+    if not is_link and re.search(rf"{re.escape(path)}`?\]\(", written):
+        return None  # the text of a link that leads somewhere else
+    words = _find_sentence(path, prose)
     is_quoted = words.partition(_FILE)[0].count('"') % 2 == 1  # a sample of what to write
-    return bool(is_order) and _FILE in words and not is_quoted and not re.search(_DOUBT, f"{lead.lower()} {words}")
+    if _FILE not in words or is_quoted or re.search(_DOUBT, f"{lead} {words}"):
+        return None
+    if is_link:
+        return "link"
+    if re.search(_DIRECT_ORDER, words):
+        return "read"
+    return "mention" if lead or re.search(_ORDER, words) else None
+
+
+def _find_sentence(path: str, prose: str) -> str:
+    """The first sentence with the path, in lower case, with a mark for it and the word "file" for other paths."""
+    at = prose.find(path)
+    nearby = prose[max(at - _MAX_SENTENCE, 0) : at + _MAX_SENTENCE]
+    sentence = next(part for part in re.split(r"(?<!e\.g\.)(?<!i\.e\.)(?<=[.!?])\s+", nearby) if path in part)
+    for other in sorted(find_paths(sentence), key=len, reverse=True):
+        sentence = sentence.replace(other, _FILE if other == path else "file")
+    return sentence.lower()

@@ -6,6 +6,8 @@ from promptlint.model import Context, Finding, Piece
 from promptlint.model.findings import Member
 from promptlint.scan import Scan
 
+from ._load_issues import list_names
+
 SEVERITY = "warning"
 OPTIONS = {"min-tokens": 100}
 MIN_RUN_CHARACTERS = 120  # shorter stretches repeat by chance: a command, a table header
@@ -29,6 +31,7 @@ class _Repeat(NamedTuple):
 
 def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
     for context in scan.contexts:
+        yield from _report_skills_listed_twice(context)
         pieces = [piece for piece in context.always if piece.kind not in ("listing", "tool")]
         firsts: dict[str, Piece] = {}
         for piece in pieces:
@@ -42,6 +45,26 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
             # A repeat within one file is mostly a second example, and worth a finding only when it is large.
             if tokens >= options["min-tokens"] * (2 if earlier is later else 1):
                 yield _report_repeats(context, later, repeats, tokens)
+
+
+def _report_skills_listed_twice(context: Context) -> Iterator[Finding]:
+    firsts: dict[str, Piece] = {}
+    entries = (piece for piece in context.always if piece.kind == "listing" and piece.component == "skills")
+    copies = [entry for entry in entries if firsts.setdefault(entry.name, entry) is not entry]
+    if not copies:
+        return
+    tokens, first = sum(copy.body_tokens for copy in copies), copies[0]
+    which = "this skill" if len(copies) == 1 else f"{len(copies)} skills ({list_names([c.name for c in copies], 3)})"
+    yield Finding(
+        first.path,
+        1,
+        f"{context.agent_title} lists {which} twice, as {firsts[first.name].path} has the same name: "
+        f"{tokens:,} tokens for nothing, and the model may pick either",
+        "delete one copy or make its folder a link to the other; if the two differ, rename one",
+        tokens=tokens,
+        contexts=(context.name,),
+        subject="listed twice",
+    )
 
 
 def _report_file_sent_twice(context: Context, first: Piece, again: Piece) -> Finding:

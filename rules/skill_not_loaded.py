@@ -1,20 +1,23 @@
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from promptlint.model import Context, Finding, IssueKind, LoadIssue
+from promptlint.model.findings import Member
 from promptlint.model.issues import Message, MissedSkills, RejectedHeader, SkillFault, SkillLoss, SkillProblem
 from promptlint.scan import Scan
 
 from ._header_repairs import quote_value, repair_header
-from ._load_issues import Explanation, IssueKinds, list_names, make_finding, report_issues
+from ._load_issues import Explanation, IssueKinds, list_names, make_finding
 
 SEVERITY = "error"
-_OWN_KINDS: IssueKinds = {
+ISSUE_KINDS: IssueKinds = {
     IssueKind.SKILL_NOT_LOADED: None,
     IssueKind.COMMAND_NOT_LOADED: "warning",
     IssueKind.SUBAGENT_NOT_LOADED: "warning",
+    IssueKind.SHARED_SKILL_NOT_LOADED: "warning",
 }
-ISSUE_KINDS: IssueKinds = {**_OWN_KINDS, IssueKind.SHARED_SKILL_NOT_LOADED: "warning"}
+_OWN_KINDS = ISSUE_KINDS.keys() - {IssueKind.SHARED_SKILL_NOT_LOADED}
 
 _EFFECTS = {
     SkillLoss.EVERYTHING: "drops",
@@ -50,16 +53,14 @@ _WORDING = {
 
 
 def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
-    yield from report_issues(scan, _OWN_KINDS, _explain)
     reported = {issue.path for context in scan.contexts for issue in context.issues if issue.kind in _OWN_KINDS}
     for context in scan.contexts:
-        groups: dict[str, list[LoadIssue]] = {}
+        for issue in context.issues:
+            if issue.kind in _OWN_KINDS:
+                yield _make_finding(context, issue, "the agent")
         for issue in _list_shared_losses(context):
-            if issue.path not in reported and not scan.scope.config.exclude.matches(issue.path):
-                groups.setdefault(_name_cause(issue), []).append(issue)
-        for cause, issues in groups.items():
-            first = issues[0]._replace(subject=f"{context.name} {cause}")
-            yield make_finding(context, first, _explain_group(issues, context), "warning", "")
+            if issue.path not in reported:
+                yield _make_finding(context, issue, f"{context.agent_title} reads this folder too, and")
 
 
 def _list_shared_losses(context: Context) -> Iterator[LoadIssue]:
@@ -74,26 +75,24 @@ def _name_skill(path: str) -> str:
     return path.removesuffix("/SKILL.md").rpartition("/")[2].removesuffix(".md")
 
 
-def _name_cause(issue: LoadIssue) -> str:
-    if isinstance(issue.details, RejectedHeader):
-        fault = issue.details.fault
-        return f"{issue.details.kind} {getattr(fault.problem, 'name', '')} {fault.key}"
-    return issue.path
+def _make_finding(context: Context, issue: LoadIssue, agent: str) -> Finding:
+    explanation = _explain(issue, agent)
+    finding = make_finding(context, issue, explanation, ISSUE_KINDS[issue.kind], "")
+    if issue.kind in (IssueKind.SKILL_NOT_LOADED, IssueKind.COMMAND_NOT_LOADED):
+        return finding
+    group = (context.name, issue.kind.name, issue.subject, explanation.remedy)
+    return replace(finding, member=Member(group, _name_skill(issue.path)))
 
 
-def _explain_group(issues: list[LoadIssue], context: Context) -> Explanation:
-    """Files that were written for one agent tend to fail another all in the same way."""
-    agent = f"{context.agent_title} reads this folder too, and"
-    explanations = [_explain(issue, context, agent) for issue in issues]
-    cause = explanations[0].cause
-    if others := [_name_skill(issue.path) for issue in issues[1:]]:
-        cause += f"; likewise {list_names(others, 3)}"
-    edits = [edit for explanation in explanations for edit in explanation.edits]
-    headers = "".join(issue.details.front.header for issue in issues if isinstance(issue.details, RejectedHeader))
-    return explanations[0]._replace(cause=cause, edits=edits, text=headers)
+def combine(parts: Sequence[Finding], tokens: int, scan: Scan) -> Finding:
+    """Subagents, and skills that were written for another agent, tend to fail all in the same way."""
+    first, *others = parts
+    message = f"{first.message}; likewise {list_names([_name_skill(part.path) for part in others], 3)}"
+    edits = tuple(edit for part in parts for edit in part.edits)
+    return Finding(first.path, first.line, message, first.help, subject=f"all {first.subject}", edits=edits)
 
 
-def _explain(issue: LoadIssue, context: Context, agent: str = "the agent") -> Explanation:
+def _explain(issue: LoadIssue, agent: str) -> Explanation:
     if isinstance(issue.details, Message):
         return Explanation(f"{agent} drops this subagent: {issue.details.cause}", issue.details.remedy)
     if isinstance(issue.details, MissedSkills):

@@ -113,7 +113,8 @@ def _find_remedy(tree: Tree, index: FileIndex, scope: FilePatterns) -> str:
         [f"**/{pattern.removeprefix('./')}" for pattern in written if "/" in pattern],
     ]
     for patterns in attempts:
-        if patterns != written and index.has_match(replace(scope, patterns=patterns)):
+        tried = [pattern for pattern in patterns if pattern not in written]
+        if matching := [pattern for pattern in tried if index.has_match(replace(scope, patterns=[pattern]))]:
             form = ", as separate patterns" if len(patterns) > len(written) else ""
-            return f"write {list_names(patterns, 3)}{form}, which would match"
+            return f"write {', '.join(matching)}{form}, which would match"
     return ""

@@ -1,11 +1,13 @@
 import posixpath
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from promptlint.agents.paths import INSTRUCTION_FILES
 from promptlint.model import Context, Finding, IssueKind, LoadIssue
-from promptlint.model.issues import UnreadFiles
+from promptlint.model.findings import Member
+from promptlint.model.issues import Message, UnreadFiles
 from promptlint.scan import Scan
 from promptlint.text.frontmatter import find_frontmatter
 from promptlint.tree import Tree
@@ -15,29 +17,39 @@ from ._load_issues import Explanation, IssueKinds, list_names, make_finding
 SEVERITY = "warning"
 ISSUE_KINDS: IssueKinds = {IssueKind.UNREAD_FILES: None}
 
+_COST = "the model misses {:,} tokens"
 _COPY = 0.5  # a file has arrived when this share of its text is sent from other files
 _OWN_VERSION = 0.5  # a file of this share of the size of one that it hides was written to replace it
 _FULL_GUIDE = 2000  # characters; so was one of this size
 _LARGEST_READ = 1_000_000  # in parse cost
-_MAX_FILES = 200  # that are read for one finding
+_MAX_FILES = 200  # that are read for one reason
 
 
 def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
     for context in scan.contexts:
         arrivals = _Arrivals(scan.scope.tree, context)
         for issue in context.issues:
-            if isinstance(issue.details, UnreadFiles):
-                paths = [path for path in issue.details.paths if not scan.scope.config.exclude.matches(path)]
-                if lost := [path for path in paths[:_MAX_FILES] if arrivals.is_lost(path, issue.details)]:
-                    yield _make_finding(scan.scope.tree, context, issue, issue.details, lost)
+            if isinstance(unread := issue.details, UnreadFiles):
+                for path in unread.paths[:_MAX_FILES]:
+                    if arrivals.is_lost(path, unread):
+                        yield _make_finding(scan.scope.tree, context, issue._replace(path=path), unread.why)
 
 
-def _make_finding(tree: Tree, context: Context, issue: LoadIssue, unread: UnreadFiles, lost: list[str]) -> Finding:
-    which = "this file" if len(lost) == 1 else f"{len(lost)} files ({list_names(lost, 3)})"
-    cause = f"{context.agent_title} does not load {which}: {unread.why.cause}"
-    explanation = Explanation(cause, unread.why.remedy, "".join(_read_body(tree, path) for path in lost))
-    issue = issue._replace(path=tree.real(lost[0]) or lost[0])
-    return make_finding(context, issue, explanation, None, "the model misses {:,} tokens")
+def _make_finding(tree: Tree, context: Context, issue: LoadIssue, why: Message) -> Finding:
+    cause = f"{context.agent_title} does not load this file: {why.cause}"
+    explanation = Explanation(cause, why.remedy, _read_body(tree, issue.path))
+    finding = make_finding(context, issue, explanation, None, _COST)
+    member = Member((context.agent_title, why.cause), issue.path)
+    return replace(finding, path=tree.real(issue.path) or issue.path, member=member)
+
+
+def combine(parts: Sequence[Finding], tokens: int, scan: Scan) -> Finding:
+    """One finding, on the largest, for many files that go unread for one reason."""
+    members = [part.member for part in parts if part.member]
+    agent, cause = members[0].group
+    names = list_names([member.label for member in members], 3)
+    message = f"{agent} does not load {len(parts)} files ({names}): {cause}; {_COST.format(tokens)}"
+    return Finding(parts[0].path, 1, message, parts[0].help, subject=cause)
 
 
 def _read_body(tree: Tree, path: str) -> str:

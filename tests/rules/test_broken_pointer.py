@@ -11,6 +11,8 @@ FILES = {"docs/testing.md": "Use pytest.", "web/docs/style.md": "Use tabs.", ".g
     [
         "When you change the format, read `docs/wire.md`.",
         "See [the format](docs/wire.md#header) for details.",
+        "[Das Format](docs/wire.md)",
+        "修改格式时，请阅读并遵循 `docs/wire.md`。",
         "The format is documented in\ndocs/wire.md.",
         "Before a change, read:\n\n- `docs/testing.md`\n- **docs/wire.md**: the format",
         "When you create a message that does not exist yet, read and follow `docs/wire.md`.",
@@ -38,6 +40,10 @@ def test_an_order_to_read_a_missing_file_is_reported_at_its_line(repo, text, lin
         'Write links so: "See [the format](wire.md)".',
         "Keep notes: append them to `docs/notes.md`.\n\nRead `docs/notes.md` first.",
         "`docs/wire.md` was our first page.",
+        "See [docs/wire.md](https://example.com/wire).",
+        "Write `[the format](wire.md)`.",
+        "If it exists, read and follow `docs/wire.md`.",
+        "Handlers are in `web/handlers.py`.",
         "Read all .md files.",
     ],
 )
@@ -58,6 +64,10 @@ def test_files_that_this_clone_lacks_pass(repo):
     assert repo.findings() == []
 
 
+def test_a_rule_may_name_a_neighbouring_repository(repo):
+    assert repo.write({".claude/rules/a.md": "Read `../handbook/rules/git.md`."}).findings() == []
+
+
 def test_a_moved_file_is_named(repo):
     (found,) = repo.write(FILES | {"CLAUDE.md": "Read docs/old/testing.md."}).findings()
     assert "docs/testing.md" in found["help"]
@@ -69,3 +79,13 @@ def test_the_pointer_of_an_extracted_section_breaks_with_its_file(repo):
     assert repo.findings("broken-pointer") == []
     repo.git("clean", "-fdq")
     assert [found["path"] for found in repo.findings("broken-pointer")] == ["AGENTS.md"]
+
+
+def test_a_plain_order_to_read_a_source_file_counts(repo):
+    (found,) = repo.write(FILES | {"CLAUDE.md": "See `web/client.ts` for the pattern."}).findings()
+    assert "web/client.ts" in found["message"]
+
+
+def test_a_file_full_of_broken_pointers_is_one_finding(repo):
+    (found,) = repo.write({"CLAUDE.md": "".join(f"- [Page](docs/{n}.md)\n" for n in range(9))}).findings()
+    assert "9 files" in found["message"]

@@ -25,3 +25,15 @@ def test_repeated_paragraphs_are_one_finding_at_the_copy(repo):
 
 def test_copies_for_different_agents_are_no_duplicates(repo):
     assert repo.write({"CLAUDE.md": prose(300), "AGENTS.md": prose(300)}).findings("duplicate-content") == []
+
+
+def test_skills_that_codex_lists_twice_count_twice_until_one_folder_is_a_link(repo):
+    def write_skills(home):
+        return repo.write({f"{home}/skills/{n}/SKILL.md": f"---\ndescription: Does {n}.\n---\n" for n in "ab"})
+
+    once = write_skills(".agents").context("codex")["total_tokens"]
+    (found,) = write_skills(".codex").findings()
+    assert "Codex lists 2 skills (a, b) twice" in found["message"]
+    assert repo.context("codex")["total_tokens"] >= once + found["tokens"]
+    repo.git("clean", "-fdq", ".codex")
+    assert repo.link(".codex/skills", "../.agents/skills").findings() == []

@@ -106,10 +106,10 @@ def test_a_codex_role_needs_its_keys_unless_the_config_declares_it(repo):
 
 def test_what_an_agent_in_use_drops_from_anothers_folder_is_one_warning_with_a_fix(repo):
     text = "---\ndescription: Finds it.\nargument-hint: [number]\n---\nSteps.\n"
-    assert repo.write({f".claude/skills/{name}/SKILL.md": text for name in "abc"}).findings() == []
+    assert repo.write({f".claude/skills/{name}/SKILL.md": text for name in "abcd"}).findings() == []
     (found,) = repo.write({".github/skills/c/SKILL.md": "---\ndescription: Its own.\n---\n"}).findings()
     assert (found["severity"], found["contexts"]) == ("warning", ["copilot"])
     assert found["message"].startswith("Copilot CLI reads this folder too")
-    assert found["message"].endswith("likewise b")
+    assert found["message"].endswith("likewise b, d")
     repo.run("check", "--fix")
     assert repo.findings() == []

@@ -34,12 +34,13 @@ def test_a_file_that_never_loads_is_reported(repo, agent, path, others, words):
 
 def test_nested_files_with_no_bridge_are_one_finding_and_a_link_mends_each(repo):
     repo.write({"AGENTS.md": "Be brief.", "a/AGENTS.md": TEXT, "b/AGENTS.md": prose(50), "a/x.py": ""})
+    repo.write({"c/AGENTS.md": "Use tabs."})
     assert repo.write({".claude/settings.json": "{}"}).findings() == []
     (found,) = repo.link("CLAUDE.md", "AGENTS.md").findings()
-    assert "2 files (a/AGENTS.md, b/AGENTS.md)" in found["message"]
+    assert "3 files (a/AGENTS.md, b/AGENTS.md, c/AGENTS.md)" in found["message"]
     assert not is_sent(repo, "claude", "--touch", "a/x.py")
-    (found,) = repo.link("a/CLAUDE.md", "AGENTS.md").findings()
-    assert found["path"] == "b/AGENTS.md"
+    left = repo.link("a/CLAUDE.md", "AGENTS.md").findings()
+    assert [found["path"] for found in left] == ["b/AGENTS.md", "c/AGENTS.md"]
     assert is_sent(repo, "claude", "--touch", "a/x.py")
 
 

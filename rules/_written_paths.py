@@ -1,0 +1,50 @@
+"""Looks for a file in every place that a path in prose may mean."""
+
+import posixpath
+import re
+from functools import cached_property
+from urllib.parse import unquote
+
+from promptlint.tree import Tree, folders_down_to, join
+from promptlint.tree.on_purpose import is_absent_on_purpose, list_submodules
+
+
+class WrittenPaths:
+    """In each method, `written` is a path as the text has it, and `file` is the file that holds the text."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+
+    def is_missing(self, written: str, file: str) -> bool:
+        """Whether the path stays in the repository, and names no file from any folder, in any letter case."""
+        places = _list_places(written, file)
+        if not places or any(self._tree.real(path) is not None or self._tree.link_problem(path) for path in places):
+            return False
+        ending = "/" + re.sub(r"^(?:\.\.?/)+", "", unquote(written)).lower()
+        return not any(f"/{path}".lower().endswith(ending) for path in self.find_namesakes(written))
+
+    def is_folder(self, written: str, file: str) -> bool:
+        return bool(written) and any(map(self._tree.is_folder, _list_places(written, file)))
+
+    def is_absent_on_purpose(self, written: str, file: str) -> bool:
+        """Whether git ignores it, or it belongs to a submodule."""
+        if any(self._tree.is_file(join(folder, written)) for folder in list_submodules(self._tree)):
+            return True
+        return any(is_absent_on_purpose(self._tree, path) for path in _list_places(written, file))
+
+    def find_namesakes(self, written: str) -> list[str]:
+        return self._paths_by_name.get(posixpath.basename(unquote(written)).lower(), [])
+
+    @cached_property
+    def _paths_by_name(self) -> dict[str, list[str]]:
+        paths: dict[str, list[str]] = {}
+        for path in self._tree.files:
+            paths.setdefault(path.rpartition("/")[2].lower(), []).append(path)
+        return paths
+
+
+def _list_places(written: str, file: str) -> list[str]:
+    """Where a path leads from the file's folder and each one above it. Nowhere, if it leaves the repository."""
+    folders = folders_down_to(posixpath.dirname(file))[::-1]
+    places = [posixpath.normpath(join(folder, unquote(written))) for folder in folders]
+    return [] if places[0].startswith("../") else [path for path in places if not path.startswith("../")]
