@@ -49,6 +49,7 @@ def test_the_authors_trigger_is_kept(trigger, occasion):
         ("Docks", "```sh\ndockctl sync -a\ndockctl sync -b\n```", "Use when working on docks or running dockctl sync."),
         ("Docks", "Call `lockDock`. Keys are in `config/prod/.env`.", "Use when working on docks. Covers lockDock."),
         ("Stripe Webhooks", "They come from Stripe.", "Use when working on Stripe webhooks."),
+        ("Docks", "When moving docks (east, west), ask.", "Use when moving docks."),
         ("Contributing", "When adding a port, ask.", "Use when preparing a contribution."),
         ("Ports", "When adding a port, ask.", "Use when adding a port."),
     ],
@@ -59,6 +60,11 @@ def test_a_description_names_occasions_files_and_terms(heading, body, descriptio
 
 def test_a_heading_that_says_little_takes_the_one_above():
     assert label("Models", "", above="Backend (Ruby)").description == "Use when working on backend models."
+
+
+def test_a_heading_that_is_a_sentence_becomes_a_topic():
+    found = label("Never Round Twice", "", above="Fares")
+    assert found.description == "Use when working on fares. Covers never round twice."
 
 
 def test_sections_that_move_together_are_all_named():

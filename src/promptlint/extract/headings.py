@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from functools import lru_cache
 from itertools import pairwise
 
@@ -21,9 +22,11 @@ _SUBTITLE = r":\s|：|\s[-–—]+\s|—"
 _OPENING_FILLER = (
     "additional|advanced|available|basic|common|complete|core|critical|current|detailed|essential|full|general"
     "|important|key|main|mandatory|other|our|project|recommended|repo|repository|the|useful|understanding"
+    "|high-level|(?:patterns?|rules|guidelines|conventions|notes) (?:for|on)"
 )
 _CLOSING_FILLER = (
-    "and|architecture|best|checklists?|concepts|conventions?|details|discipline|examples?|expectations|flow|guidance|guide"
+    "advanced|and|architecture|best|common|checklists?|concepts|conventions?|details"
+    "|discipline|examples?|expectations|flow|guidance|guide"
     "|guidelines|implementation|information|instructions|management|notes?|overview|patterns?|policy|practices"
     "|principles|procedures?|process|quick|reference|requirements|gotchas|rules?|standards?|summary|tasks|tips|usage|workflows?"
 )
@@ -39,7 +42,7 @@ _STATEMENT = r"(?i)\b(?:is|are|must|never|always|should|do|does|don't|not|no|why
 _TAKES_AN_ARTICLE = (
     r"(?i)(?:\w{3,}[eo]r|api|app|architecture|backend|cache|changelog|cli|client|dashboard|database|engine|flow|format"
     r"|framework|frontend|gate|guide|interface|library|lifecycle|loop|model|module|package|pattern|pipeline|plugin"
-    r"|process|protocol|registry|runtime|schema|sdk|service|stack|store|structure|system|tree|ui|workflow)"
+    r"|process|protocol|registry|runtime|schema|sdk|service|stack|store|structure|system|tree|ui|website|workflow)"
 )
 
 
@@ -55,7 +58,7 @@ def remove_syntax(text: str) -> str:
     """Drop emoji, and all that an agent or Markdown could take for syntax."""
     text = text.replace("\ufe0f", "").replace("’", "'")
     kept = (c if c in "./_+#&',:-、，・" or unicodedata.category(c)[0] in "LMN" else " " for c in text)
-    return " ".join(re.sub("-{3,}", " ", "".join(kept)).split()).lstrip(" :,").rstrip(" ./:,_-")
+    return " ".join(re.sub("-{3,}", " ", "".join(kept)).split()).lstrip(" :,").rstrip(" ./:,-")
 
 
 def find_core(subject: str) -> str:
@@ -93,9 +96,10 @@ def to_running_text(heading: str, document: str) -> str:
     prose, ordinary, capitalised = _read_prose(document)
     words = re.findall(r"[A-Za-z]+", heading)
     pairs = [pair for pair in pairwise(words) if all(map(str.istitle, pair)) and prose.count(" ".join(pair)) > 1]
-    names = (capitalised - ordinary) | {word.lower() for pair in pairs for word in pair}
+    names = {word for word, count in capitalised.items() if count > 2 * ordinary[word]}
+    names |= {word.lower() for pair in pairs for word in pair}
     if any(word.islower() and len(word) > SHORT_WORD for word in heading.split()):  # in sentence case, capitals count
-        names |= {word.lower() for word in words[1:]} - ordinary
+        names |= {word.lower() for word in words[1:] if word.lower() not in ordinary}
 
     def recase(match: re.Match[str]) -> str:
         word = match[0].lower()
@@ -106,8 +110,8 @@ def to_running_text(heading: str, document: str) -> str:
 
 
 @lru_cache(maxsize=16)
-def _read_prose(document: str) -> tuple[str, set[str], set[str]]:
+def _read_prose(document: str) -> tuple[str, Counter[str], Counter[str]]:
     """Its sentences, the words that they have in lower case, and those that they capitalise in mid-sentence."""
     prose = re.sub(r"(?m)^[ \t]*#.*|\*\*[^*\n]*\*\*|\[[^\[\]\n]*\]", "|", without_code(document))
-    ordinary = set(re.findall(r"(?<![\w./-])[a-z]+\b(?![./-]\w)", prose))
-    return prose, ordinary, {word.lower() for word in re.findall(r"\b[a-z]+,? (?=([A-Z][a-z]+)\b)", prose)}
+    ordinary = Counter(re.findall(r"(?<![\w./-])[a-z]+\b(?![./-]\w)", prose))
+    return prose, ordinary, Counter(map(str.lower, re.findall(r"\b[a-z]+,? (?=([A-Z][a-z]+)\b)", prose)))

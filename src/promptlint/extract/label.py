@@ -27,7 +27,7 @@ MOST_TOPICS = 5
 TOPIC_CHARACTERS = 110  # a description loads on every request
 MOST_ACTIVITIES = 5
 ACTIVITY_CHARACTERS = 170
-LONGEST_CONTEXT = 3  # words of the heading above, which can go before a heading of one word
+LONGEST_CONTEXT = 3  # words of the heading above, which can be added to a subject
 MOST_FILES = 2
 FILE_CHARACTERS = 60
 
@@ -86,7 +86,7 @@ def label_sections(passages: Sequence[Passage], document: str) -> Label:
     own_occasion = writer.find_stated_occasion(stated)
     occasion = own_occasion or writer.write_occasion(subject)
     topics = writer.choose_topics(f"{subject} {occasion}")
-    if own_occasion and not _mentions(occasion, subject):
+    if (own_occasion and not _mentions(occasion, subject)) or _is_left_out(subject, occasion):
         topics = (subject, *topics)
     label = Label(writer.language, subject, context, topics, occasion, writer.find_keywords())
     return _with_stated_description(label, stated)
@@ -173,12 +173,13 @@ class _Writer(NamedTuple):
         return f"{occasion} or running `{commands[0]}`" if commands else occasion
 
     def _name_subject(self, subject: str) -> list[str]:
-        """Its subject, or its topics where that is a sentence or says nothing."""
+        """Its subject or, where that is a sentence or says nothing, the heading above it or its topics."""
+        above = find_core(self.phrase(self.passage.above))
         if not find_core(subject) or is_statement(subject):
-            return list(self.choose_topics("")[:3]) or [f'"{subject or "these instructions"}"']
+            wider = [self.language.subject.format(above)] if above and not is_statement(above) else []
+            return wider or list(self.choose_topics("")[:3]) or [f'"{subject or "these instructions"}"']
         if self.language.code != "en":
             return [self.language.subject.format(subject)]
-        above = find_core(self.phrase(self.passage.above))
         is_a_name = len(above.split()) <= LONGEST_CONTEXT and not occasions.find_common_occasion(above, self.language)
         return [
             to_object(subject, self.document) + (f" ({above})" if is_a_name and not _mentions(subject, above) else "")
@@ -202,7 +203,7 @@ def _qualify(subject: str, context: str, language: Language) -> str:
         return subject
     if core.casefold() in above.casefold() and core:
         return context
-    return f"{above} {subject}" if len(above.split()) <= LONGEST_CONTEXT or not core else subject
+    return f"{above} {subject}" if not core or (len(above.split()) < LONGEST_CONTEXT and core.islower()) else subject
 
 
 def _with_stated_description(label: Label, stated: str) -> Label:
@@ -213,6 +214,10 @@ def _with_stated_description(label: Label, stated: str) -> Label:
     if not occasions.find_clause(stated, language):
         stated = stated.rstrip(".。") + language.stop + language.space + label.when_to_use
     return label._replace(own_description=stated) if len(stated) <= MAX_DESCRIPTION else label
+
+
+def _is_left_out(subject: str, occasion: str) -> bool:
+    return is_statement(subject) and not occasions.find_activity(subject) and subject not in occasion
 
 
 def _is_said(topic: str, said: str) -> bool:

@@ -15,7 +15,8 @@ _VERBS = (
 _ACTIVITIES = (
     "adding|authoring|bumping|changing|choosing|configuring|creating|cutting|debugging|defining|deploying|diagnosing"
     "|editing|extending|finding|fixing|generating|handling|implementing|installing|investigating|making|managing"
-    "|migrating|modifying|moving|opening|porting|preparing|publishing|referencing|registering|releasing|removing"
+    "|migrating|modifying|moving|opening|porting|preparing|reading|calling|sending"
+    "|publishing|referencing|registering|releasing|removing"
     "|renaming|resolving|reviewing|running|setting|submitting|troubleshooting|updating|upgrading|using|working|writing"
 )
 _OBJECT = "(?:a|an|the|new|your)"
@@ -79,5 +80,5 @@ def _tidy(clause: str) -> str:
         clause = re.sub(r"\s*\([^()]*\)", "", clause)
     if len(clause) > LONGEST_CLAUSE:
         clause = clause[:LONGEST_CLAUSE].rsplit("," if "," in clause[:LONGEST_CLAUSE] else " ", 1)[0]
-    clause = re.sub(r"(?<![\w`])@|[<>]", "", clause)
+    clause = re.sub(r"(?<![\w`])@|[<>]|\([^()]*$", "", clause)
     return (clause.replace("`", "") if clause.count("`") % 2 else clause).strip(" ,:")

@@ -52,7 +52,9 @@ def find_identifiers(body: str, document: str) -> list[str]:
     names = re.findall(_IDENTIFIER, prose) or re.findall(
         _IN_CODE, "".join(block for block in blocks if "└" not in block)
     )
-    names = [name for name in names if re.search(r"[a-z][A-Z]|\w_\w|^--|^[A-Z][a-z]", name) and not is_secret(name)]
+    names = [
+        name for name in names if re.search(r"[a-z][A-Z]|\w_\w|^--|^[A-Z]\w+[.:]+\w", name) and not is_secret(name)
+    ]
     return _keep_own([name for name in names if not re.search(r"\.[a-z]{1,4}$|[.:-]$", name)], body, document)
 
 
@@ -82,7 +84,9 @@ def find_commands(body: str, document: str) -> list[str]:
 
 
 def _keep_telling(phrases: Iterable[str]) -> list[str]:
-    return [phrase for phrase in dict.fromkeys(phrases) if find_core(phrase) and not Words(phrase).has("binding")]
+    """Leave out "Overview", "Example 2" and "Never do this", which name no topic."""
+    named = {phrase: Words(phrase) for phrase in phrases if find_core(phrase)}
+    return [phrase for phrase, words in named.items() if not words.has("binding") and not words.opens_with("examples")]
 
 
 def _keep_own(terms: list[str], body: str, document: str) -> list[str]:
