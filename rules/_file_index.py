@@ -11,6 +11,10 @@ from promptlint.tree import Tree
 _WILDCARDS = r"(?:\*+/)+|[*?!]|\[[^\]]*\]|[\[{(\\].*"
 
 
+def is_about_tests(path: str) -> bool:
+    return re.search(r"(?i)(?<![a-z])(?:tests?|spec)(?![a-z])", path) is not None
+
+
 class FileIndex:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
@@ -19,6 +23,10 @@ class FileIndex:
         """Whether the patterns match a file that git does not ignore."""
         patterns = (pattern for pattern in expand_braces(scope.patterns) if not pattern.startswith("!"))
         return any(scope([path]) for pattern in patterns for path in self._find_candidates(pattern))
+
+    @cached_property
+    def has_tests(self) -> bool:
+        return any(is_about_tests(path) for path in self._tree.files if not path.startswith("."))
 
     def _find_candidates(self, pattern: str) -> Iterator[str]:
         """The paths that hold each stretch of the pattern that has no wildcard, in any letter case."""

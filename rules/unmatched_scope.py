@@ -13,7 +13,7 @@ from promptlint.text.globs import expand_braces
 from promptlint.tree import Tree, folders_down_to, join
 from promptlint.tree.on_purpose import is_absent_on_purpose, list_submodules
 
-from ._file_index import FileIndex
+from ._file_index import FileIndex, is_about_tests
 from ._load_issues import IssueKinds, list_names
 from ._scopes import Scoped, list_scoped
 
@@ -21,7 +21,6 @@ SEVERITY = "warning"
 ISSUE_KINDS: IssueKinds = {}  # it is about lost guidance, but looks for itself
 
 _MAX_WAITING = 2  # more rules than this for kinds of file that are not there are a collection, and no slip
-_TESTS = r"(?i)(?<![a-z])(?:tests?|spec)(?![a-z])"
 _UNSURE = r"[@+!?*]\(.*\)|\{[^,]*\}"  # agents differ on extglobs, and on braces with no comma
 
 
@@ -29,22 +28,26 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
     tree = scan.scope.tree
     index = FileIndex(tree)
     for context in scan.contexts:
-        unmatched = [
-            scoped
-            for scoped in list_scoped(context)
-            if not index.has_match(_widen(scoped.scope) if context.from_documentation else scoped.scope)
-            and not _may_match_unlisted_files(tree, scoped.scope)
-            and not _is_for_files_to_come(tree, scoped.scope)
-        ]
         waiting = []
-        for scoped in unmatched:
-            remedy = _find_remedy(tree, index, scoped.scope)
-            if remedy or _names_a_place(scoped.scope):
+        for scoped in _list_unmatched(tree, index, context):
+            if remedy := _find_remedy(tree, index, scoped.scope):
                 yield _make_finding(context, scoped, remedy)
+            elif _is_for_first_tests(index, scoped.scope):
+                continue
+            elif _names_a_place(scoped.scope):
+                yield _make_finding(context, scoped, "")
             else:
                 waiting.append(scoped)
         if len(waiting) <= _MAX_WAITING:
             yield from (_make_finding(context, scoped, "") for scoped in waiting)
+
+
+def _list_unmatched(tree: Tree, index: FileIndex, context: Context) -> Iterator[Scoped]:
+    for scoped in list_scoped(context):
+        scope = scoped.scope
+        has_match = index.has_match(_widen(scope) if context.from_documentation else scope)
+        if not has_match and not is_material(scope.folder) and not _may_match_unlisted_files(tree, scope):
+            yield scoped
 
 
 def _widen(scope: FilePatterns) -> FilePatterns:
@@ -53,12 +56,9 @@ def _widen(scope: FilePatterns) -> FilePatterns:
     return replace(scope, patterns=[f"**/{pattern}/**" for pattern in plain])
 
 
-def _is_for_files_to_come(tree: Tree, scope: FilePatterns) -> bool:
-    """Whether it is a template's rule, or one about tests in a repository that has none yet."""
-    if is_material(scope.folder):
-        return True
-    is_for_tests = any(re.search(_TESTS, pattern) for pattern in scope.patterns)
-    return is_for_tests and not any(re.search(_TESTS, path) for path in tree.files if not path.startswith("."))
+def _is_for_first_tests(index: FileIndex, scope: FilePatterns) -> bool:
+    """Whether it is about tests, in a repository that has none yet."""
+    return any(map(is_about_tests, scope.patterns)) and not index.has_tests
 
 
 def _make_finding(context: Context, scoped: Scoped, remedy: str) -> Finding:

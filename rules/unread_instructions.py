@@ -61,6 +61,12 @@ def _split_lines(text: str) -> set[str]:
     return {line.strip("\ufeff \t\r") for line in text.split("\n")} - {""}
 
 
+def _is_named(path: str, text: str) -> bool:
+    """Whether a text names the file, so that the model can go and read it."""
+    name = posixpath.basename(path)
+    return (path if name in INSTRUCTION_FILES else name) in text  # every folder may have an AGENTS.md
+
+
 class _Arrivals:
     """Tells whether the text of an unread file still reaches an agent."""
 
@@ -73,17 +79,12 @@ class _Arrivals:
         hider = unread.hider
         if unread.only_below:
             return f"../{posixpath.basename(path)}" not in _read_body(self._tree, hider)
-        if self._tree.real(path) in self._paths or self._is_named(path):
+        if self._tree.real(path) in self._paths or _is_named(path, self._start_text if hider else self._text):
             return False
         if hider and self._is_replaced(path, hider):
             return False
         lines = _split_lines(_read_body(self._tree, path))
         return sum(map(len, lines & self._lines)) < _COPY * sum(map(len, lines))
-
-    def _is_named(self, path: str) -> bool:
-        """Whether text that does load names the file, so that the model can go and read it."""
-        name = posixpath.basename(path)
-        return (path if name in INSTRUCTION_FILES else name) in self._text  # every folder may have an AGENTS.md
 
     def _is_replaced(self, path: str, hider: str) -> bool:
         """Whether the file that hides it is the team's own version of it for this agent."""
@@ -95,6 +96,10 @@ class _Arrivals:
     @cached_property
     def _text(self) -> str:
         return "\n".join(piece.body for piece in self._pieces)
+
+    @cached_property
+    def _start_text(self) -> str:
+        return "\n".join(piece.body for piece in self._pieces if piece.load == "always")
 
     @cached_property
     def _lines(self) -> set[str]:

@@ -22,13 +22,14 @@ def rule(header):
         (COPILOT_RULE, "applyTo", "web/", "web/**"),
         (COPILOT_RULE, "applyTo", "/web/**", "web/**"),
         (CURSOR_RULE, "globs", "web/*.tsx apps/**", "web/*.tsx, apps/**"),
+        (".kiro/steering/a.md", "inclusion: fileMatch\nfileMatchPattern", "web/*.tsx,tests/**", "web/*.tsx"),
         (f"web/{RULE}", "paths", "web/*.tsx", "*.tsx"),
     ],
 )
 def test_the_patterns_that_it_suggests_work(repo, path, key, written, corrected):
     files = CODE | {"CLAUDE.md": "Be brief.", path: rule(f'{key}: "{written}"')}
     (found,) = repo.write(files).findings("unmatched-scope")
-    assert (found["path"], found["line"]) == (path, 2)
+    assert (found["path"], found["line"]) == (path, 2 + key.count("\n"))
     assert found["help"].startswith(f"write {corrected}")
     assert repo.write({path: rule(f'{key}: "{corrected}"')}).findings("unmatched-scope") == []
 
@@ -44,6 +45,7 @@ def test_a_skill_that_no_file_unlocks_is_reported(repo):
         ('["lib/**", "web/**"]', {}),
         ('"WEB/**/*.{ts,tsx}"', {}),
         ('"web/*.{tsx}"', {}),
+        ('"tests/**"', {}),
         ('"dist/**"', {".gitignore": "dist/\n"}),
         ('"**/*.gen.ts"', {".gitignore": "*.gen.ts\n"}),
         ('"engine/src/**"', {".gitmodules": '[submodule "e"]\n\tpath = engine\n'}),

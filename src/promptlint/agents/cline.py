@@ -8,6 +8,7 @@ from promptlint.agents.shared.loader import Agent, Loader, Source
 from promptlint.agents.shared.scoping import limits_files, note_unscoped
 from promptlint.agents.shared.skill_search import SkillRules, find_skills
 from promptlint.agents.shared.skills import Skill, locale_order
+from promptlint.agents.shared.unread import note_misnamed_rules
 from promptlint.model import Kind, Piece
 from promptlint.model.issues import IssueKind, Message, SkillFault, SkillProblem
 from promptlint.text.frontmatter import Dialect, Frontmatter, read_frontmatter
@@ -15,6 +16,7 @@ from promptlint.tree import join
 
 _RULE_FOLDERS = (".clinerules", ".cline/rules")
 _RULE_ENDINGS = (".md", ".markdown", ".txt")
+_UNREAD_RULE = r"(?!(?:workflows|skills|hooks)/)(?:.*/.*\.md|.*\.mdc)"  # those folders hold no rules
 _DIALECT = Dialect(opening=r"\ufeff?---\r?\n", closing=r"---(?<=\n---)\r?\n?")
 _SKILL_TOOL_TOKENS = 225  # the tool that lists skills is sent only once there is one
 
@@ -58,6 +60,9 @@ def load(loader: Loader) -> None:
         rules |= _read_rule(loader, loader.read(path), name)
     loader.pieces += wrap_pieces([rules[name] for name in sorted(rules, key=locale_order)], "\n# Rules\n")
     _load_skills(loader)
+    why = Message("it reads only .md and .txt files that lie directly in the folder", "move or rename each one so")
+    for folder in _RULE_FOLDERS:
+        note_misnamed_rules(loader, join(loader.start, folder), _UNREAD_RULE, why)
 
 
 def _find_rule_files(loader: Loader) -> dict[str, str]:

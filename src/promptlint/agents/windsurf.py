@@ -14,11 +14,13 @@ from promptlint.agents.shared.loader import ALWAYS, Agent, Loader, Source, Trigg
 from promptlint.agents.shared.rule_form import RuleForm
 from promptlint.agents.shared.scoping import limits_files, note_unscoped
 from promptlint.agents.shared.skill_search import SkillRules
-from promptlint.model.issues import IssueKind, OverLimit
+from promptlint.agents.shared.unread import note_unread
+from promptlint.model.issues import IssueKind, Message, OverLimit
 from promptlint.text.frontmatter import find_frontmatter, read_by_line
 from promptlint.tree import join
 
 MAX_RULE_CHARACTERS = 12_000
+_RULE_FOLDERS = (".devin/rules", ".windsurf/rules")
 _SKILLS = SkillRules(own=(".devin/skills", ".windsurf/skills"), others=(".agents/skills",))
 _TRIGGERS = {"model_decision": WHEN_RELEVANT, "manual": WHEN_NAMED}
 
@@ -30,8 +32,10 @@ def load(loader: Loader) -> None:
             loader.pieces.append(make_file_piece(source, "instructions", trigger))
     load_files(loader, (".windsurfrules", "AGENTS.local.md", "AGENT.md", "CLAUDE.md"))
     for folder, trigger in [*at_start, *loader.find_nested_folders(r"\.(?:devin|windsurf)/rules/[^\0]*")]:
-        homes = (list(loader.files_in(join(folder, home), ".md")) for home in (".devin/rules", ".windsurf/rules"))
-        for source in map(loader.read, next(filter(None, homes), [])):
+        preferred, older = (list(loader.files_in(join(folder, home), ".md")) for home in _RULE_FOLDERS)
+        if preferred:
+            note_unread(loader, older, Message("it reads .devin/rules instead", "move each one there"), "hidden")
+        for source in map(loader.read, preferred or older):
             _load_rule(loader, source, folder, trigger)
     load_skills(loader, _SKILLS)
     load_servers(loader, ".devin/mcp_config.json")

@@ -1,5 +1,6 @@
 """Copilot CLI's subagents, which it calls custom agents."""
 
+import re
 from typing import Any
 
 from promptlint.agents.copilot.skills import DIALECT, sort_by_name
@@ -53,8 +54,11 @@ def load(loader: Loader) -> None:
 def _is_accepted(loader: Loader, agent: Skill) -> bool:
     front = agent.front
     fault = check_fields(front.data, _FIELDS)
-    if "description" not in front.data:
-        fault = SkillFault(SkillProblem.MISSING_KEY, "description") if front.end else SkillFault(SkillProblem.NO_HEADER)
+    if not front.end:
+        is_further_down = re.search(r"\n---\r?\n(?:name|description):", agent.source.text)
+        fault = SkillFault(SkillProblem.MISPLACED_HEADER if is_further_down else SkillProblem.NO_HEADER)
+    elif "description" not in front.data:
+        fault = SkillFault(SkillProblem.MISSING_KEY, "description")
     is_meant = "name" in front.data or "description" in front.data or agent.source.path.endswith(".agent.md")
     if fault and is_meant and front.text("target") != "vscode":
         note_fault(loader, agent, SkillLoss.EVERYTHING, fault)
