@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from promptlint.agents.packages import as_package, find_packages, has_only_named_files, load_package
+from promptlint.agents.packages import Results, as_package, find_packages, has_only_named_files, load_package
 from promptlint.errors import FileError
 from promptlint.measure import measure
 from promptlint.model import Context, Piece
@@ -23,20 +23,21 @@ class PackageLoader:
 
     def __init__(self, parent: Context, scope: Scope, tokenizer: str) -> None:
         self._parent, self._scope, self._tokenizer = parent, scope, tokenizer
+        self._results: Results = {}
         self._common: Context | None = None  # the rules and listings, once a package has shown them
 
     def load(self, folder: str) -> Context:
         """A package that is past a limit is incomplete. It does not end the run, since few requests start there."""
         try:
             if not has_only_named_files(self._parent, folder, self._scope):
-                return self._measure(load_package(self._parent, folder, self._scope))
+                return self._measure(load_package(self._parent, folder, self._scope, self._results))
             return self._load_sharing(folder)
         except FileError as error:
             empty = Context("", "agent", self._parent.model, (), uncounted=(str(error),), incomplete=True)
             return self._measure(as_package(empty, self._parent, folder))
 
     def _load_sharing(self, folder: str) -> Context:
-        named = load_package(self._parent, folder, self._scope, only_named_files=True)
+        named = load_package(self._parent, folder, self._scope, self._results, only_named_files=True)
         if common := self._common:
             named = self._measure(named)
             return replace(
@@ -45,7 +46,7 @@ class PackageLoader:
                 uncounted=named.uncounted + common.uncounted,
                 incomplete=named.incomplete or common.incomplete,
             )
-        whole = self._measure(load_package(self._parent, folder, self._scope))
+        whole = self._measure(load_package(self._parent, folder, self._scope, self._results))
         if (rest := _subtract(whole, self._measure(named))) is not None:
             uncounted = tuple(name for name in whole.uncounted if name not in named.uncounted)
             self._common = replace(whole, pieces=rest, uncounted=uncounted)

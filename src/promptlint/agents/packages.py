@@ -1,15 +1,19 @@
 """What an agent loads when it starts in a package: a folder below the start folder with instructions of its own."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
+from typing import TypeVar, cast
 
 from promptlint.agents import AGENTS
-from promptlint.agents.paths import TOP_FOLDER_NAMES
-from promptlint.agents.shared.loader import MAX_FOLDER_DEPTH, Loader, Trigger
+from promptlint.agents.shared.loader import MAX_FOLDER_DEPTH, Agent, Loader, Source, Trigger
 from promptlint.model import Context
 from promptlint.scan import Scope
 from promptlint.tree import folders_down_to, inside
+
+T = TypeVar("T")
+Results = dict[Hashable, object]  # of the steps that are the same for all the packages of one agent
 
 _MATERIAL = r"/(?:\.|(?:translations|i18n|locales)/[a-z]{2,3}(?:[-_]\w+)?/$|templates?/.)"
 
@@ -19,12 +23,34 @@ class _StartUpLoader(Loader):
 
     notes_issues = False
 
+    def __init__(self, agent: Agent, scope: Scope, results: Results) -> None:
+        super().__init__(agent, scope)
+        self._results = results
+
     def find_nested_folders(self, *patterns: str) -> Iterator[tuple[str, Trigger]]:
         return iter(())
+
+    def reuse(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """A step that notes something as not counted is done again, so that each package has the note."""
+        if key in self._results:
+            return cast(T, self._results[key])
+        notes = len(self.uncounted), len(self._missing)
+        result = compute()
+        if notes == (len(self.uncounted), len(self._missing)):
+            self._results[key] = result
+        return result
+
+    def read(self, path: str, importer: str = "") -> Source:
+        if importer:  # imports can multiply the work, so each is charged
+            return super().read(path, importer)
+        return self.reuse(path, partial(super().read, path))
 
 
 class _NamedFilesLoader(_StartUpLoader):
     """Also leaves out what the agent finds by listing a folder: rules, skills, commands and subagents."""
+
+    def reuse(self, key: Hashable, compute: Callable[[], T]) -> T:
+        return super().reuse((_NamedFilesLoader, key), compute)  # a search that finds nothing must not stand for others
 
     def children(self, folder: str) -> Iterable[str]:
         return ()
@@ -48,23 +74,25 @@ def is_material(folder: str, start: str) -> bool:
 
 
 def has_only_named_files(parent: Context, folder: str, scope: Scope) -> bool:
-    """Whether a package has no agent's folder or settings, and no file that loads from the start above it.
+    """Whether a package has none of the agent's folders or settings, and no file that loads from the start above it.
 
     All such packages get the same rules and listings.
     """
-    markers = TOP_FOLDER_NAMES.union(AGENTS[parent.name].marker_paths)
+    agent = AGENTS[parent.name]
+    markers = {path.partition("/")[0] for path in (*agent.folders, *agent.skill_folders, *agent.marker_paths)}
     on_the_way = folders_down_to(folder)[len(folders_down_to(scope.start)) :]
     if any(markers.intersection(scope.tree.children(above)) for above in on_the_way):
         return False
     return not any(inside(path, folder) for path in parent.always_paths)
 
 
-def load_package(parent: Context, folder: str, scope: Scope, *, only_named_files: bool = False) -> Context:
+def load_package(
+    parent: Context, folder: str, scope: Scope, results: Results, *, only_named_files: bool = False
+) -> Context:
     """What the agent of a context always loads when it starts in a folder. The pieces are not yet measured."""
     agent = AGENTS[parent.name]
-    loader = (_NamedFilesLoader if only_named_files else _StartUpLoader)(
-        agent, scope._replace(start=folder, touched=())
-    )
+    make_loader = _NamedFilesLoader if only_named_files else _StartUpLoader
+    loader = make_loader(agent, scope._replace(start=folder, touched=()), results)
     agent.load(loader)
     return as_package(loader.build_context(), parent, folder)
 

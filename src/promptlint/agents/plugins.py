@@ -47,8 +47,7 @@ def _load_marketplace(scope: Scope, root: str) -> tuple[Context, list[Listed]]:
     except FileError as error:
         listed, loader.uncounted = [], [str(error)]
     loader.uncounted += [f"plugin {plugin.entry.data['name']} ({path})" for plugin in listed if plugin.folder is None]
-    context = _as_plugin(loader.build_context(), f"marketplace in {root}" if root else "marketplace", root)
-    return replace(context, incomplete=True), listed
+    return _as_plugin(loader.build_context(), f"marketplace in {root}" if root else "marketplace", root), listed
 
 
 def _load_plugin(scope: Scope, folder: str, listed: Listed | None, work_limit: WorkLimit) -> Context:
@@ -67,7 +66,9 @@ def _load_plugin(scope: Scope, folder: str, listed: Listed | None, work_limit: W
 
 
 def _as_plugin(context: Context, name: str, folder: str) -> Context:
-    return replace(context, name=name, kind="plugin", folder=folder, fixed_tokens=None)
+    """One that has only what cannot be counted, such as a server, reads "at least 0"."""
+    incomplete = context.incomplete or bool(context.uncounted and not context.always)
+    return replace(context, name=name, kind="plugin", folder=folder, fixed_tokens=None, incomplete=incomplete)
 
 
 def _with_distinct_names(contexts: list[Context]) -> Iterator[Context]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from promptlint.compare.matching import Pairing
 from promptlint.model import Piece
-from promptlint.text.sections import children_of
+from promptlint.text.sections import children_of, title_of
 
 
 class SectionText(NamedTuple):
@@ -72,14 +72,12 @@ def _own_texts(piece: Piece | None) -> list[SectionText]:
 def _sections_to_expand(piece: Piece | None, paired: Iterable[int]) -> set[int | None]:
     """Find the sections whose subsections are reported one by one. None means the piece itself.
 
-    They are a lone top heading, and every section above one that is on both sides.
+    They are the title, and every section above one that is on both sides.
     """
     sections = piece.sections if piece else ()
     expanded: set[int | None] = {None}
     expanded.update(sections[index].parent for index in paired)
-    top_headings = [index for index, section in enumerate(sections) if section.parent is None and section.heading]
-    if len(top_headings) == 1:
-        expanded.add(top_headings[0])
+    expanded.add(title_of(sections))
     for index in reversed(range(len(sections))):
         if index in expanded:
             expanded.add(sections[index].parent)

@@ -8,6 +8,7 @@ from promptlint.formats.markdown_escape import code, prose, table_row
 from promptlint.formats.text import format_total, worst_packages
 from promptlint.model import Context, Piece, Report, Section
 from promptlint.model.changes import Comparison, ContextChange, DeferredChange, PieceChange, SectionChange
+from promptlint.text.sections import chapters_of
 
 SHOWN_CONTEXTS = 6
 _SUBROW = "↳ "
@@ -110,10 +111,8 @@ def largest_tables(report: Report) -> list[Table]:
 
 
 def _main_sections(piece: Piece) -> list[Section]:
-    """List the outermost headed sections or, if there is only one, those directly below it. Largest first."""
-    outermost = [index for index, section in enumerate(piece.sections) if section.heading and section.parent is None]
-    parent = outermost[0] if len(outermost) == 1 else None
-    sections = [section for section in piece.sections if section.heading and section.parent == parent]
+    """List the chapters that have a heading, largest first."""
+    sections = [piece.sections[index] for index in chapters_of(piece.sections) if piece.sections[index].heading]
     return sorted(sections, key=lambda section: (section.tokens, section.heading), reverse=True)
 
 

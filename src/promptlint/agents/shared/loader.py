@@ -2,9 +2,9 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from promptlint.agents.shared.file_patterns import FilePatterns
 from promptlint.agents.shared.rule_form import RuleForm
@@ -20,6 +20,8 @@ from promptlint.text.parse_cost import MAX_PARSE_COST
 from promptlint.tree import LinkProblem, Tree, folders_down_to, inside, is_vendored_or_fixture, join
 from promptlint.tree.on_purpose import find_missing_submodule, is_absent_on_purpose, list_submodules
 from promptlint.tree.secrets import is_secret
+
+T = TypeVar("T")
 
 NOMINAL_ROOT = "/pkg/r"  # wrappers hold absolute paths, and a total must not depend on where the clone is
 MAX_FOLDER_DEPTH = 32
@@ -194,6 +196,10 @@ class Loader:
         """Note an issue, once for each subject. Files of secrets get none, since a finding may quote its file."""
         if self.notes_issues and not is_secret(path) and not is_vendored_or_fixture(relative(path, self.start)):
             self._issues.setdefault((kind, path, subject), LoadIssue(kind, path, line, details, subject))
+
+    def reuse(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Do a step whose result is the same from every start folder. The loaders of packages do it only once."""
+        return compute()
 
     def is_file(self, path: str) -> bool:
         """Whether the agent finds a file there. A broken link on the way is noted."""

@@ -48,7 +48,7 @@ def find_skills(loader: Loader, rules: SkillRules, folders: Iterable[str]) -> li
     for folder in folders:
         for name in rules.folders:
             search = _Search(loader, rules, join(folder, name), is_shared=name not in rules.own)
-            skills += search.skills()
+            skills += loader.reuse((rules, search.home), search.skills)
     return skills
 
 
