@@ -26,6 +26,7 @@ class Files:
         self._cache = cache
         self.parsed: dict[str, Any] = {}  # by path, for the length of one run
         self._contents: dict[str, bytes] = {}
+        self._endings: dict[str, list[str]] = {}
         self._asked: dict[tuple[str, str], Any] = {}
         self._read: set[str] = set()
         self._manifests: set[str] = set()
@@ -80,6 +81,8 @@ class Files:
 
     def use(self, path: str) -> None:
         """Note that the result depends on a file's content."""
+        if path in self._read:
+            return
         self._read.add(path)
         if len(self._read) > MAX_FILES_READ:
             raise Skip(f"needs more than {MAX_FILES_READ} other files")
@@ -97,9 +100,11 @@ class Files:
 
     def ending(self, suffix: str) -> list[str]:
         """The listed files whose last parts are `suffix`."""
-        named = self._by_name.get(suffix.rpartition("/")[2], ())
-        self._asked["ending", suffix] = found = sorted(path for path in named if f"/{path}".endswith(f"/{suffix}"))
-        return found
+        if suffix not in self._endings:
+            named = self._by_name.get(suffix.rpartition("/")[2], ())
+            self._endings[suffix] = sorted(path for path in named if f"/{path}".endswith(f"/{suffix}"))
+        self._asked["ending", suffix] = self._endings[suffix]
+        return self._endings[suffix]
 
     def within(self, folder: str) -> list[str]:
         """The listed files of a folder, without those of its subfolders."""

@@ -11,7 +11,7 @@ from promptlint.apps.languages import forms
 from promptlint.apps.languages.base import Language, NodeTypes, nearest_file
 from promptlint.apps.languages.forms import Binding, Form, Imported, parts, source
 from promptlint.apps.text import rows
-from promptlint.tree import inside
+from promptlint.tree import inside, join
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -257,6 +257,10 @@ def _find_relative(files: Files, importer: str, module: str) -> str | None:
 
 def _find_absolute(files: Files, importer: str, module: str) -> str | None:
     stem = module.replace(".", "/")
+    # The folder of a script comes first on its path. Many folders may have a module of that name.
+    folder = posixpath.dirname(importer)
+    if files.has(beside := join(folder, f"{stem}.py")) and beside != importer:
+        return files.real(beside)
     found = []
     for suffix in (f"{stem}.py", f"{stem}/__init__.py"):
         for path in files.ending(suffix):

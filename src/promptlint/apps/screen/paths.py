@@ -11,7 +11,7 @@ from promptlint.tree import is_vendored_or_fixture
 _OTHER_AGENTS_FOLDER = "/.agent/"  # of coding agents that promptlint has no loader for
 _FOREIGN_FOLDER = (
     r"(?i)/(?:(?:[^/]*[-_.])?tests?_*|tests?[-_][^/]*|e2e|_*mocks?_*|cassettes|vendored|_vendor|\.?venv|\.yarn|dist"
-    r"|build|\.next|_*generated_*|locales?|i18n|translations|logs|_?archived?|\.github/workflows)/"
+    r"|build|\.next|_*generated_*|locales?|i18n|translations|logs|_?archived?|\.github/(?:workflows|\w+_template))/"
 )
 _FOREIGN_NAME = (
     r"test[_-]|conftest\.py|tests?\.py|package(?:-lock)?\.json|tsconfig|pnpm-lock|\.?promptlint\.|pyproject\.toml"
