@@ -252,3 +252,44 @@ def test_windows_line_ends_and_a_bom_change_nothing(repo):
     code = request("voice + `Be kind\nto all.`", "//go:embed voice.md\nvar voice string")
     files = {"main.go": "\ufeff" + code.replace("\n", "\r\n"), "voice.md": "Be brief. "}
     assert text_of(only(repo, files)) == "Be brief. Be kind\nto all."
+
+
+def test_a_handler_that_is_returned_with_its_tool_gives_the_schema(repo):
+    code = """type Input struct { Order string `json:"order"` }
+func Find() (mcp.Tool, mcp.ToolHandlerFor[Input, any]) {
+	return mcp.Tool{Name: "find", Description: "Find an order"},
+		func(ctx context.Context, _ *mcp.CallToolRequest, in Input) (*mcp.CallToolResult, any, error) { return }
+}
+"""
+    assert schemas_of(only(repo, {"main.go": SDK + code})) == {"find": closed({"order": STRING}, "order")}
+
+
+def test_a_handlers_request_is_not_taken_for_its_input(repo):
+    code = """type CallToolRequest struct { Name string }
+var find = lib.NewTool("find", "Find an order", parameters, func(ctx context.Context, r CallToolRequest) {})
+"""
+    (piece,) = only(repo, {"main.go": MCP + code}).pieces
+    assert (piece.tool.parameters, piece.partial) == ({"type": "object"}, True)
+
+
+def test_tools_that_a_loop_names_are_listed_as_not_counted(repo):
+    code = """func main() {
+	s := server.NewMCPServer("shop", "1")
+	s.AddTool(mcp.NewTool("find", mcp.WithDescription("Find an order")), find)
+	for _, row := range load() { s.AddTool(mcp.NewTool(row.Name, mcp.WithDescription(row.About)), run) }
+}
+"""
+    assert only(repo, {"main.go": MCP + code}).uncounted == ("tools that are known only at run time",)
+
+
+def test_a_schema_that_holds_itself_ends(repo):
+    code = """func tree(depth int) *Schema { return &Schema{Type: "array", Items: tree(depth + 1)} }
+var find = mcp.Tool{Name: "find", InputSchema: tree(0)}
+"""
+    assert only(repo, {"main.go": SDK + code}).pieces[0].partial
+
+
+def test_only_the_end_of_a_name_marks_a_test(repo):
+    code = MCP + 'var list = mcp.NewTool("NAME", mcp.WithDescription("List the test runs"))\n'
+    files = {"test_runs.go": code.replace("NAME", "list_runs"), "runs_test.go": code.replace("NAME", "fake")}
+    assert list(schemas_of(only(repo, files))) == ["list_runs"]

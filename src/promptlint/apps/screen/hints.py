@@ -43,7 +43,10 @@ _TOOL_OWNER = _spell(
 )
 _TOOL = _spell("tool", "(|):|<|[|{| {| = {| extends|definition|param|spec|metadata|base|schema|mixin")
 _AGENT = _spell("agent", "(|<|[|):| {")
-_LLM = tuple(word.encode() for word in words.LLM_PATH_WORDS + words.LLM_CODE_WORDS)
+_IN_PATH = "\0{}\0"  # a whole word of the file's path
+_LLM = tuple(word.encode() for word in (*map(_IN_PATH.format, words.LLM_PATH_WORDS), *words.LLM_CODE_WORDS))
+# At the start of a string, a line or a sentence, unlike "if you are".
+_YOU_ARE = _spell('"|\'|`|\n|\t|\\n|*|>|  |" |. |> |: |! |# |- |* ', "you are ")
 # Worth a look, but only in a file that is parsed anyway.
 _NEARBY = _spell(
     "system|developer|prompt(|instructions(|.instructions|super(|execute:|execute(|\"function\"|'function'|tool,|"
@@ -88,10 +91,12 @@ def _source_rules(assignment_marks: str) -> tuple[Rule, ...]:
         (_ROLE, _spell("role|message")),
         (is_set("prompt"), _LLM),
         (_spell("prompt|instruction"), _PERSONA),
-        (_spell("you are "), _LLM + _spell("sys")),
+        (_spell("you are "), _YOU_ARE, _LLM + _spell("sys")),
         (is_set("tools|functions"), is_set("model|llm") + _AGENT),
         (_TOOL + is_set("schema|parameters") + _spell("functiondeclaration"), described),
         (_spell("tool):|(tool,"), _spell("def ", "apply|run|_run|execute|forward|__call__", "(")),
+        (is_set("inputschema|input_schema"), is_set("name")),
+        (_spell("agent("), _spell("crewai")),
         (_spell(".mount(|team("), _spell("mcp|agent")),
         (_spell("invoke(|stream("), _spell("systemmessage|'system'|\"system\"|prompttemplate")),
         (_spell(".action("), _spell("@"), _spell("param_model|controller|registry|tools")),
@@ -104,8 +109,8 @@ class Rules:
         self.first = Keywords(keyword for rule in rules for keyword in rule[0])  # a file with none meets no rule
 
     def is_met(self, path: str, lowered: bytes) -> bool:
-        """Whether a file meets any. Its path counts as part of its text, but not for a rule's first group."""
-        around = path.lower().encode(errors="replace")
+        """Whether a file meets any."""
+        around = "".join(map(_IN_PATH.format, words.split(path))).encode()
         left = list(self._rules)
         for _, found in self.first.find(b"\n" + lowered):
             for rule in [rule for rule in left if found in rule[0]]:

@@ -13,8 +13,9 @@ _FOREIGN_FOLDER = (
     r"(?i)/(?:(?:[^/]*[-_.])?tests?_*|tests?[-_][^/]*|e2e|_*mocks?_*|cassettes|vendored|_vendor|\.?venv|\.yarn|dist"
     r"|build|\.next|_*generated_*|locales?|i18n|translations|logs|_?archived?|\.github/(?:workflows|\w+_template))/"
 )
+# Only the end of its name makes a Go file a test.
 _FOREIGN_NAME = (
-    r"test[_-]|conftest\.py|tests?\.py|package(?:-lock)?\.json|tsconfig|pnpm-lock|\.?promptlint\.|pyproject\.toml"
+    r"test[_-](?!.*\.go$)|conftest\.py|tests?\.py|package(?:-lock)?\.json|tsconfig|pnpm-lock|\.?promptlint\.|pyproject\.toml"
     r"|.*[._-](?:(?:tests?|spec|stories|min|bundle|generated|pb2|pb)\.\w+|d\.[cm]?ts|[jt]sx?\.snap)$"
 )
 

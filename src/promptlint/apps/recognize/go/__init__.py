@@ -12,11 +12,12 @@ from promptlint.apps.evaluate.values import Function, Record, Unknown, Value, la
 from promptlint.apps.found import Group, Part
 from promptlint.apps.languages import forms
 from promptlint.apps.languages.go.expressions import receiver_of
+from promptlint.apps.recognize.drafts import RUN_TIME_TOOLS
 from promptlint.apps.recognize.go import requests, tools
 from promptlint.apps.recognize.source_files import SourceFile
 
 _RECENT = 3  # a tool is seen again in each literal inside its call
-_MCP_IMPORT = rb'"[^"\n]*(?:/mcp-go|modelcontextprotocol/|/mcp)[^"\n]*"\n'
+_MCP_IMPORT = rb'"[^"\s]*(?:\bmcp|modelcontextprotocol)[^"\s]*"\n'
 
 
 class GoFile(SourceFile):
@@ -32,6 +33,8 @@ class GoFile(SourceFile):
                 yield from self._offered(self._tool_from_literal(node, written))
             elif tools.may_make_tool(written.callee):
                 yield from self._offered(self._tool_from_call(node, written))
+            if self._imports_mcp and self._is_named_at_run_time(node, written):
+                yield Group("served", source.path, source.path, "tools", [], uncounted=[RUN_TIME_TOOLS])
             for group in requests.find_groups(written, is_about_llms=source.is_about_llms):
                 yield self._completed(group, node)
 
@@ -52,7 +55,13 @@ class GoFile(SourceFile):
         if bound[1:] and bound[0].statement == holder and all(later.binding.how == "field" for later in bound[1:]):
             changed = largest_option(self._resolver.names.fold(source, bound, NO_ARGUMENTS))
             literal = changed if isinstance(changed, Record) and changed.place == literal.place else literal
-        return tools.from_literal(literal)
+        return tools.from_literal(literal, self._returned_handler(node))
+
+    def _returned_handler(self, literal: Node) -> Value:
+        """The handler in `return mcp.Tool{...}, func(...) {...}`."""
+        results = [up for up in self._source.ancestors(literal)[-4:] if up.type == "expression_list"]
+        others = (self._value(result) for listed in results for result in forms.parts(listed)[1:2])
+        return next((value for value in others if isinstance(value, Function)), None)
 
     def _tool_from_call(self, node: Node, call: Record) -> Part | None:
         """As the call is written or, if it is of the project's own helper, as that builds the tool."""
@@ -68,6 +77,17 @@ class GoFile(SourceFile):
         if not is_inside and f'"{built.name}"' in code:
             return built._replace(path=call.place.path, line=call.place.line, end_line=call.place.end_line)
         return built
+
+    def _is_named_at_run_time(self, node: Node, written: Record) -> bool:
+        """Whether a loop makes tools whose names are not known, as from a table or from another server."""
+        if written.callee == "NewTool":
+            name = written.argument(0)
+        elif written.callee == "Tool" and written.has("Name"):
+            name = written.get("Name")
+        else:
+            return False
+        is_in_loop = any(up.type == "for_statement" for up in self._source.ancestors(node))
+        return is_in_loop and isinstance(largest_option(name), Unknown)
 
     def _tool_from_methods(self, description: Node) -> Part | None:
         kind = receiver_of(description)[1]

@@ -17,6 +17,7 @@ from promptlint.apps.evaluate.values import (
 )
 from promptlint.apps.found import Group, Part
 from promptlint.apps.recognize import prompts
+from promptlint.apps.recognize.drafts import RUN_TIME_PROMPT, RUN_TIME_TOOLS
 from promptlint.apps.recognize.go import tools
 from promptlint.apps.recognize.go.schemas import arguments_of
 from promptlint.apps.text import GAP, Text, separated, unplaced
@@ -69,6 +70,9 @@ def _request(record: Record) -> Iterator[Group]:
     texts = [text for text in map(_text, contents) if words.is_prose(text.value, 2)]
     listed = list(_listed_tools(record.get("Tools", "tools"))) if record.has("Tools", "tools") else []
     parts = [*(part for text in texts for part in prompts.parts_of(text)), *filter(None, listed)]
+    uncounted = [RUN_TIME_TOOLS] if None in listed else []
+    if not texts and (record.has(*_SYSTEM_FIELDS) or _may_have_system_message(record)):
+        uncounted.append(RUN_TIME_PROMPT)
     limit = largest_option(record.get(*_LIMIT_FIELDS))
     if parts or listed:
         yield Group(
@@ -79,8 +83,16 @@ def _request(record: Record) -> Iterator[Group]:
             parts,
             model=_model(record.get("Model", "model")),
             max_output_tokens=limit if isinstance(limit, int) else None,
-            uncounted=["tools that are known only at run time"] if None in listed else [],
+            uncounted=uncounted,
         )
+
+
+def _may_have_system_message(request: Record) -> bool:
+    """Anthropic's requests have a field for the prompt. Any other may hold it in a message that was not resolved."""
+    if request.callee.endswith("MessageNewParams") or not request.has("Messages", "messages"):
+        return False
+    first = next(iter(elements(request.get("Messages", "messages"))), None)
+    return not isinstance(largest_option(first), Record) or _system_content(first) is not None
 
 
 def _listed_tools(value: Value) -> Iterator[Part | None]:

@@ -18,9 +18,11 @@ from promptlint.apps.evaluate.values import (
 from promptlint.apps.languages.go.calls import TYPE_ARGUMENT
 from promptlint.apps.limits import MAX_NESTING, TOO_DEEP, Skip
 from promptlint.apps.recognize.go.structs import Schema, Structs
-from promptlint.apps.text import Text
+from promptlint.apps.text import Place, Text
 
 _RENAMED = {"Types": "type", "Ref": "$ref", "Defs": "$defs", "Schema": "$schema"}
+_REQUEST_TYPES = ("ToolRequest", "ToolCall")
+_MAX_REENTRIES = 3  # of one literal, in a function that calls itself
 _NOT_SENT = ("PropertyOrder", "ExtraFields")
 _JSON_TYPES = ("string", "number", "integer", "boolean", "object", "array")
 # mcp-go's options that add a parameter, and the schema that each starts from.
@@ -39,6 +41,10 @@ _KEYWORDS = {
 
 
 class Schemas(Plain):
+    def __init__(self) -> None:
+        super().__init__()
+        self._open: list[Place] = []
+
     def parameters(self, value: Value) -> Schema:
         """A tool's input, which some libraries take as a mapping of the properties alone."""
         schema = self._json(value) if isinstance(largest_option(value), Text) else self.data(value)
@@ -55,10 +61,12 @@ class Schemas(Plain):
         return schema
 
     def of_handler(self, handler: Value) -> Schema:
-        """That of the last parameter that is a struct of the project. A last one of type `any` takes no input."""
+        """That of the parameter, after the context and the request, that is a struct of the project or `any`."""
         function = largest_option(handler)
         parameters = function.parameters if isinstance(function, Function) else ()
         for parameter in reversed(parameters[1:3]):
+            if parameter.annotation_source.endswith(_REQUEST_TYPES):
+                continue
             kind = largest_option(parameter.annotation and parameter.annotation())
             if isinstance(kind, Class) or parameter.annotation_source == "any":
                 return self.of_type(kind)
@@ -79,9 +87,19 @@ class Schemas(Plain):
             return self.of_type(chosen.get(TYPE_ARGUMENT))
         if chosen.arguments:
             return self._unfollowed(chosen, depth)
-        self.partial |= chosen.open or not chosen.fields  # with none, it is a call that was not followed
-        sent = {name: field for name, field in chosen.fields.items() if name not in _NOT_SENT}
-        return {_json_name(name): self._field(name, field(), depth + 1) for name, field in sent.items()}
+        return self._struct(chosen, depth)
+
+    def _struct(self, literal: Record, depth: int) -> Schema:
+        # With no fields, it is a call that was not followed.
+        if not literal.fields or self._open.count(literal.place) >= _MAX_REENTRIES:
+            self.partial = True
+            return {}
+        self.partial |= literal.open
+        self._open.append(literal.place)
+        sent = {name: field for name, field in literal.fields.items() if name not in _NOT_SENT}
+        schema = {_json_name(name): self._field(name, field(), depth + 1) for name, field in sent.items()}
+        self._open.pop()
+        return schema
 
     def _unfollowed(self, call: Record, depth: int) -> Any:
         """A call of one argument is most often a conversion. Around a schema, it may add to it."""

@@ -55,6 +55,8 @@ def defined_tool(value: Value, handler: Value = None, depth: int = 0) -> Part | 
 
 def from_literal(record: Record, handler: Value = None) -> Part | None:
     """With no schema of its own, a tool of the MCP SDK gets that of its handler's input."""
+    if not as_text(record.get("Name", "name")).size:
+        return None
     schemas = Schemas()
     if record.has(*_SCHEMA_FIELDS, *_SCHEMA_KEYS):
         schema = schemas.parameters(record.get(*_SCHEMA_FIELDS, *_SCHEMA_KEYS))
