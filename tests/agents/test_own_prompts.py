@@ -36,6 +36,8 @@ def test_the_file_counts_and_is_never_rewritten(repo, path):
     (finding,) = repo.findings("oversized-section")
     assert finding["path"] == path
     assert "promptlint extract" not in finding["help"]
+    for section in (path, f"{path}#Releasing"):
+        assert "does not edit" in repo.run("extract", "--section", section).stderr
     repo.run("extract")
     repo.run("check", "--fix")
     assert repo.git("status", "--porcelain").strip() == ""

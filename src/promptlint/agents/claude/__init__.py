@@ -1,6 +1,6 @@
 """Claude Code."""
 
-from promptlint.agents.claude import memory, settings, skills, tools
+from promptlint.agents.claude import hooks, memory, settings, skills, tools
 from promptlint.agents.shared.loader import Agent, Loader
 from promptlint.agents.shared.rule_form import RuleForm
 
@@ -12,6 +12,7 @@ def load(loader: Loader) -> None:
     tools.load_subagents(loader, files)
     skills.load(loader, files)
     tools.load_servers(loader, files)
+    hooks.load(loader, files)
 
 
 RULE_FORM = RuleForm(".claude/rules", ".md", "paths")

@@ -3,7 +3,6 @@
 import posixpath
 import re
 
-from promptlint.agents.claude import hooks
 from promptlint.agents.shared.loader import Loader
 from promptlint.agents.shared.settings import (
     FLAG,
@@ -55,7 +54,6 @@ def read(loader: Loader) -> list[Settings]:
     for name, (file, enabled) in get_entries(files, "enabledPlugins").items():
         if enabled:
             loader.uncounted.append(f"plugin {name} ({file.source.real})")
-    hooks.load(loader, files)
     return files
 
 
