@@ -82,14 +82,14 @@ def _source_rules(assignment_marks: str) -> tuple[Rule, ...]:
     def is_set(names: str) -> Group:
         return _spell(names, assignment_marks)
 
-    model_call = _spell("model|generate|stream|complet|converse|session|server|tools")
+    model_call = _spell("model|generate|stream|complet|converse|session|server|tools|agent|assistant|mcp")
     described = is_set("description") + _spell("description(")
     return (
         (_SYSTEM_PROMPT + _SYSTEM_MESSAGE + is_set("system|backstory") + _TOOL_MAKER + _TOOL_OWNER,),
         (is_set("instruction|instructions|preamble"), model_call + _LLM + _PERSONA),
         (_spell("system", ",| }|}"), _spell("model:|model,|generatetext|streamtext")),
         (_ROLE, _spell("role|message")),
-        (is_set("prompt"), _LLM),
+        (is_set("prompt"), _LLM + _AGENT + _spell("supervisor(")),
         (_spell("prompt|instruction"), _PERSONA),
         (_spell("you are "), _YOU_ARE, _LLM + _spell("sys")),
         (is_set("tools|functions"), is_set("model|llm") + _AGENT),
