@@ -1,4 +1,4 @@
-"""Finds the files that globs match, without trying each glob on each file."""
+"""Finds the files that globs match. One search picks the likely ones, since trying each file is slow."""
 
 import re
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from promptlint.agents.shared.file_patterns import FilePatterns
 from promptlint.text.globs import expand_braces
 from promptlint.tree import Tree
 
-_WILDCARDS = r"(?:\*+/)+|[*?!]|\[[^\]]*\]|[\[{(\\].*"
+_WILDCARD = r"[*?]+|\\.|\[.*\]|[\[{].*"
 
 
 def is_about_tests(path: str) -> bool:
@@ -22,26 +22,54 @@ class FileIndex:
     def has_match(self, scope: FilePatterns) -> bool:
         """Whether the patterns match a file that git does not ignore."""
         patterns = (pattern for pattern in expand_braces(scope.patterns) if not pattern.startswith("!"))
-        return any(scope([path]) for pattern in patterns for path in self._find_candidates(pattern))
+        return any(scope([path]) for pattern in patterns for path in self._find_candidates(pattern, scope.folder))
 
     @cached_property
     def has_tests(self) -> bool:
         return any(is_about_tests(path) for path in self._tree.files if not path.startswith("."))
 
-    def _find_candidates(self, pattern: str) -> Iterator[str]:
-        """The paths that hold each stretch of the pattern that has no wildcard, in any letter case."""
-        literals = [part.strip("/") for part in re.split(_WILDCARDS, pattern.lower().removeprefix("./"))]
-        if not all(literal in self._lower_listing for literal in literals):
+    def _find_candidates(self, pattern: str, folder: str) -> Iterator[str]:
+        """Every path that some agent's reading of the pattern matches, and a few more."""
+        pattern, listing = pattern.lower().strip().removeprefix("./").removesuffix("/**").strip("/"), self._listing
+        literals = [part for name in pattern.split("/") for part in re.split(_WILDCARD, name)]
+        if not all(literal in listing for literal in literals):
             return
-        longest = max(literals, key=len)
-        for lower, path in self._paths:
-            if longest in lower and all(literal in lower for literal in literals):
-                yield path
+        for match in re.finditer(_translate(pattern, folder.lower()), listing):
+            lower = listing[listing.rfind("\0", 0, match.end()) + 2 : match.end()]
+            if all(literal in lower for literal in literals):
+                yield from self._paths.get(lower, ())
 
     @cached_property
-    def _paths(self) -> list[tuple[str, str]]:
-        return [(path.lower(), path) for path in self._tree.files]
+    def _paths(self) -> dict[str, list[str]]:
+        """By their lower case."""
+        paths: dict[str, list[str]] = {}
+        for path in self._tree.files:
+            paths.setdefault(path.lower(), []).append(path)
+        return paths
 
     @cached_property
-    def _lower_listing(self) -> str:
-        return "\0".join(self._tree.files).lower()
+    def _listing(self) -> str:
+        """All paths in lower case, each after a NUL and a slash."""
+        return "\0/" + "\0/".join(self._paths) + "\0"
+
+
+def _translate(pattern: str, folder: str) -> str:
+    """An expression that matches up to the end of each candidate in the listing. It never backtracks far."""
+    runs = [""]  # of names that follow each other; any folders may lie between two runs
+    for name in filter(None, pattern.split("/")):
+        if name == "**":
+            runs.append("")
+        else:
+            runs[-1] += _translate_name(name)
+    if runs[0] and "/" in pattern:  # it starts at its folder
+        runs[0] = "\0" + re.escape(f"/{folder}" if folder else "") + runs[0]
+    first, *later = [run for run in runs if run] or ["/"]
+    return first + "".join(f"(?>[^\0]*?{run})" for run in later) + "[^\0]*+"
+
+
+def _translate_name(name: str) -> str:
+    """Only the text before the first wildcard and after the last one counts."""
+    parts = [re.escape(part) for part in re.split(_WILDCARD, name)]
+    if len(parts) == 1:
+        return f"/{parts[0]}(?=[/\0])"
+    return f"/{parts[0]}[^/\0]*+(?<={parts[-1]})"

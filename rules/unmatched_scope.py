@@ -110,6 +110,7 @@ def _find_remedy(tree: Tree, index: FileIndex, scope: FilePatterns) -> str:
         [part for pattern in written for part in split_commas(pattern)],
         [part for pattern in written for part in re.split(r"[\s;]+", pattern) if looks_like_glob(part)],
         [f"{pattern.rstrip('/')}/**" for pattern in written if tree.is_folder(join(scope.folder, pattern))],
+        [re.sub(r"\[+[\w.-]+\]+", "*", pattern) for pattern in written],  # a route's [id] is a set of letters
         [f"**/{pattern.removeprefix('./')}" for pattern in written if "/" in pattern],
     ]
     for patterns in attempts:

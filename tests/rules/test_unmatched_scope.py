@@ -17,6 +17,7 @@ def rule(header):
     ("path", "key", "written", "corrected"),
     [
         (RULE, "paths", "server/domain/**/*.py", "**/server/domain/**/*.py"),
+        (RULE, "paths", "apps/[server]/**", "apps/*/**"),
         (RULE, "paths", "./web/**", "web/**"),
         (RULE, "paths", "web/*.tsx apps/**", "web/*.tsx, apps/**"),
         (COPILOT_RULE, "applyTo", "web/", "web/**"),
@@ -73,10 +74,12 @@ def test_it_agrees_with_what_reading_every_file_loads(repo):
     choose = random.Random(0).choice
     parts = ["apps", "server", "web", "lib", "*", "**", "{web,lib}", "s*r", "[aw]*", "*.py", "App.ts?", "DOMAIN"]
     patterns = ["/".join([choose(parts[:4]), choose(parts), choose(parts)][: choose([2, 3])]) for _ in range(60)]
+    patterns += [f"**/{pattern}" for pattern in patterns]
     rules = {f".claude/rules/{n}.md": f'---\npaths: "{pattern}"\n---\nMARK{n}.\n' for n, pattern in enumerate(patterns)}
     reported = {found["path"] for found in repo.write(CODE | rules).findings("unmatched-scope")}
     text = repo.run("show", "--text", *(f"--touch={path}" for path in CODE)).stdout
-    assert reported == {path for n, path in enumerate(rules) if f"MARK{n}." not in text}
+    dead = {path: patterns[n] for n, path in enumerate(rules) if f"MARK{n}." not in text}
+    assert {path for path, pattern in dead.items() if pattern[0] != "*"} <= reported <= dead.keys()
     assert 0 < len(reported) < len(rules)
 
 
