@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-from promptlint.apps.found import FASTMCP, Group, Part
+from promptlint.apps.found import FASTMCP, RUN_TIME_TOOLS, Group, Part
 from promptlint.apps.languages import LANGUAGES, SOURCE_SUFFIXES, language_of
 from promptlint.apps.languages.base import Language, shared_folders
 from promptlint.apps.merging import distinct, merged, with_included, written_parts
@@ -25,6 +25,7 @@ def contexts(tree: Tree, configured: Sequence[Group], found: Sequence[Group]) ->
         servers.setdefault(_package(tree, server.path), []).append(server)
     placed = [_placed(tree, group, servers) for group in found if _fits_server(tree, group, servers)]
     owned = with_included(merged(group for group in placed if group.kind in _OWNERS))
+    lacking = {group.key for group in owned if RUN_TIME_TOOLS in group.uncounted}
     loose = [group for group in placed if group.kind not in _OWNERS]
     claimed = {part.key for group in configured for part in group.parts}
     used = claimed | {key for group in owned for key in (*group.withheld, *(part.key for part in group.parts))}
@@ -32,7 +33,7 @@ def contexts(tree: Tree, configured: Sequence[Group], found: Sequence[Group]) ->
     tools = (group for group in loose if group.kind != "prompt")
     unused = [group._replace(parts=[part for part in group.parts if part.key not in used]) for group in tools]
     served = {group.key for group in owned if any(part.schema is not None for part in group.parts)}
-    adopted = [_adopted(tree, group, servers, served) for group in unused if group.parts]
+    adopted = [_adopted(tree, group, servers, served, lacking) for group in unused if group.parts]
     groups = [*merged([*owned, *adopted]), *_unused_prompts(loose, used)]
     return list(_named([*configured, *sorted(groups, key=lambda group: group.path)]))
 
@@ -63,15 +64,24 @@ def _placed(tree: Tree, group: Group, servers: Mapping[object, Sequence[Group]])
     return group._replace(key=f"{folder or '.'}/", path=f"{folder or '.'}/", label="")
 
 
-def _adopted(tree: Tree, group: Group, servers: Mapping[object, Sequence[Group]], served: set[str]) -> Group:
-    """Where no server of a package shows tools, they are registered in a loop, from the package's `tools` folders."""
+def _adopted(
+    tree: Tree, group: Group, servers: Mapping[object, Sequence[Group]], served: set[str], lacking: set[str]
+) -> Group:
+    """Tools that nothing was seen to use go to a server whose registering of them could not be followed.
+
+    That is the only server of a package, if it is `lacking` tools. Where none is seen to have `served` any, it is
+    the nearest, for the tools in the package's `tools` folders.
+    """
     path = group.parts[0].path
     package = _package(tree, path)
     near, below = servers.get(package, ()), f"/{path.removeprefix(package[0])}"
-    is_its_own = path.endswith(SOURCE_SUFFIXES) and re.search(_IN_TOOLS, below) and not re.search("agent.*/", below)
-    if not near or not is_its_own or any(server.key in served for server in near):
+    if not near or not path.endswith(SOURCE_SUFFIXES) or re.search("agent.*/", below):
         return group
-    return _nearest(near, path)._replace(parts=group.parts)
+    is_lacked = len(near) == 1 and near[0].key in lacking and not re.search("(?:example|script|eval)s?/", below)
+    if is_lacked or (re.search(_IN_TOOLS, below) and not any(server.key in served for server in near)):
+        server = _nearest(near, path)
+        return server._replace(parts=group.parts, uncounted=[*server.uncounted, *group.uncounted])
+    return group
 
 
 def _nearest(servers: Sequence[Group], path: str) -> Group:

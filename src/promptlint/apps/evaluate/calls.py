@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache, partial
+from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -14,6 +15,13 @@ from promptlint.apps.languages.source import Source, encloses
 # Of a function's name, among which its calls are looked for.
 _MAX_MENTIONS = 500
 _FEW_MENTIONS = 3
+
+
+class Loop(NamedTuple):
+    node: Node
+    scope: Node  # of its variables
+    variables: str  # as they are written
+    items: Node
 
 
 def bind_arguments(form: forms.FunctionForm, arguments: Sequence[Lazy], named: Mapping[str, Lazy]) -> dict[str, Lazy]:
@@ -53,17 +61,17 @@ def find_only_call(source: Source, function: Node) -> tuple[Node, forms.Call] | 
     return calls[0] if len(calls) == 1 and not encloses(function, calls[0][0]) else None
 
 
-def find_loop(source: Source, above: Sequence[Node]) -> tuple[Node, str, Node] | None:
-    """The innermost loop around a node: the scope of its variables, how they are written, and what it goes through."""
+def find_loop(source: Source, above: Sequence[Node]) -> Loop | None:
+    """The innermost loop around the last of some nested nodes."""
     for depth in reversed(range(1, len(above))):
         node, form = above[depth], source.form(above[depth])
         if node.type in source.language.nodes.loops:
             variables, items = source.language.held(node)
-            return (source.scopes(node)[0], variables, items) if items else None
+            return Loop(node, source.scopes(node)[0], variables, items) if items else None
         if isinstance(form, forms.FunctionForm) and form.parameters:
             over = form.over or _mapped_list(source, above[depth - 2])
             if over:
-                return node, _first_parameter(form), over
+                return Loop(node, node, _first_parameter(form), over)
     return None
 
 

@@ -13,7 +13,7 @@ from tree_sitter import Node
 
 from promptlint.apps import suffixes
 from promptlint.apps.evaluate import documents, operations
-from promptlint.apps.evaluate.calls import bind_arguments, find_constructors, find_only_call
+from promptlint.apps.evaluate.calls import bind_arguments, find_constructors, find_loop, find_only_call
 from promptlint.apps.evaluate.fields import with_field
 from promptlint.apps.evaluate.values import (
     SELF,
@@ -26,6 +26,8 @@ from promptlint.apps.evaluate.values import (
     Unknown,
     Value,
     either,
+    elements,
+    known,
     largest_option,
 )
 from promptlint.apps.files import Files, whole_file
@@ -138,7 +140,11 @@ class Names:
             for self_name in source.language.self_names:
                 if bound := assigned.get(f"{self_name}.{name}"):
                     return self.fold(source, bound, self._frame_of(source, constructor, call))
-        if name in (own := source.bound(definition)):
+        own = source.bound(definition)
+        declared = [field for field, bound in own.items() if bound[0].binding.annotation] if call else []
+        if call and not constructors and name in declared[: len(call.arguments)]:  # of a dataclass or a named tuple
+            return call.argument(declared.index(name))
+        if name in own:
             return self.fold(source, own[name], NO_ARGUMENTS)
         classes = (base for base in (lazy() for lazy in bases) if isinstance(base, Class))
         # A class with no constructor of its own hands its arguments on.
@@ -213,10 +219,27 @@ class Names:
             elif found.otherwise:  # alternatives are never added
                 operands.append(UNKNOWN)
             else:
-                operands.append(Items([lazy]) if found.binding.how == "append" else lazy())
+                operands += self._additions(source, found, frame, use)
                 if isinstance(operands[-1], Text) and not is_certain(found):
                     operands.append(GAP)
         return either(_summed(operands))
+
+    def _additions(self, source: Source, found: Bound, frame: Frame, use: Node | None) -> list[Value]:
+        """What a statement adds to a list or a text: once or, in a loop that ends before `use`, for each pass."""
+        loop = find_loop(source, source.ancestors(found.statement)) if found.block.parent else None
+        frames, is_known = [frame], True
+        if loop and loop.scope == source.scopes(found.statement)[0] and not (use and encloses(loop.node, use)):
+            items = elements(self._value(source, loop.items, frame))
+            self._steps.take(len(items))
+            passes = (operations.unpack(loop.variables, known(item)) for item in items)
+            frames, is_known = (
+                [Frame(loop.scope.id, each, frame, is_loop=True) for each in passes] or frames,
+                bool(items),
+            )
+        values = [partial(self._bound_value, source, found, each) for each in frames]
+        if found.binding.how == "append":
+            return [Items(values if is_known else [*values, Unknown])]
+        return [value() for value in values]
 
     def _with_entry(self, operands: list[Value], key: str, value: Lazy) -> list[Value]:
         mapping = largest_option(either(_summed(operands)))

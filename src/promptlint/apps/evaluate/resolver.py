@@ -97,9 +97,10 @@ class Resolver:
     def find_repetitions(self, source: Source, above: Sequence[Node]) -> list[Frame]:
         """A frame for each time that a node runs: each pass of the loop around it, or each call of its function."""
         if loop := find_loop(source, above):
-            scope, variables, over = loop
-            items = elements(self.value(source, over))
-            return [Frame(scope.id, operations.unpack(variables, known(item)), None, is_loop=True) for item in items]
+            passes = (
+                operations.unpack(loop.variables, known(item)) for item in elements(self.value(source, loop.items))
+            )
+            return [Frame(loop.scope.id, each, None, is_loop=True) for each in passes]
         function = source.scopes(above[-1])[0]
         if not isinstance(form := source.form(function), forms.FunctionForm):
             return []

@@ -109,6 +109,8 @@ def _lower_literal(node: Node) -> Form:
     match node.type:
         case "string" | "template_string":
             return forms.Template(list(_string(node)))
+        case "regex":
+            return forms.Template([(source(node.child_by_field_name("pattern")), forms.line_of(node))])
         case "object":
             return forms.Call(None, (), [entry for child in parts(node) for entry in _entry(child)])
         case "array":

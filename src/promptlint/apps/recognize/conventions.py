@@ -20,6 +20,7 @@ class Adds(NamedTuple):
 
     prompt: BuiltIn = NO_TOKENS
     tools: Mapping[str, BuiltIn] = {}  # each size is without the name
+    unless: tuple[str, ...] = ()  # the arguments that turn it off
 
 
 class Wraps(NamedTuple):

@@ -9,7 +9,6 @@ from promptlint.apps.recognize.senders import Sender, keyed
 from promptlint.apps.text import Text
 from promptlint.model import BuiltIn
 
-RUN_TIME_TOOLS = "tools that are known only at run time"
 RUN_TIME_PROMPT = "a prompt that is known only at run time"
 _MAX_NAME_CHARACTERS = 60
 
@@ -47,6 +46,8 @@ class Draft:
 
     def add(self, adds: Adds) -> None:
         """Add the framework's own text and tools."""
+        if self.is_set(*adds.unless):
+            return
         self.add_tokens(adds.prompt)
         self.parts += (self._built_in(name, size)._replace(schema={}) for name, size in adds.tools.items())
 

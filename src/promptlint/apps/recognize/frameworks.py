@@ -37,7 +37,7 @@ _GOOGLE_GENAI = Framework(
     "Google's SDK",
     ("google.genai", "@google/genai"),
     provider="google",
-    tools=Tools(steps=(dialects.inline_definitions, dialects.drop_parameter_titles)),
+    tools=Tools(steps=(dialects.drop_parameter_titles,)),
     unresolved=("cached_content",),
 )
 
@@ -229,7 +229,7 @@ _AGNO = Framework(
         "additional_context": Wraps(),
     },
     switches={
-        "markdown": Adds(short(14)),
+        "markdown": Adds(short(14), unless=("output_schema", "response_model")),
         "add_datetime_to_context": Adds(short(28)),
         "add_name_to_context": Adds(short(8)),
     },
@@ -348,6 +348,7 @@ UNKNOWN_FRAMEWORK = Framework(
     "",
     (),
     is_recorded=False,
+    zod_steps=(dialects.name_draft_7,),  # as every converter does
     tools=Tools(
         injected_types=tuple(name for row in FRAMEWORKS for name in row.tools.injected_types),
         injected_names=("tool_context", "run_manager"),

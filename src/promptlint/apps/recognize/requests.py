@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from promptlint.apps import words
 from promptlint.apps.evaluate.values import (
+    Function,
     Items,
     Record,
     Unknown,
@@ -139,6 +140,8 @@ def _add_given_tools(draft: Draft) -> None:
     is_agent = words.is_agent(call.callee)
     if call.has(*words.TOOL_KEYS):
         add_tools(draft, call.get(*words.TOOL_KEYS))
+    elif isinstance(handler := call.get("onlisttools"), Function):
+        add_tools(draft, handler.call((), {}))
     elif words.key(call.callee) == "bindtools" or call.callee in draft.framework.toolset_types:
         add_tools(draft, call.argument(0) if call.arguments else None)
     elif is_agent and call.has("plugins") and not draft.framework.name:

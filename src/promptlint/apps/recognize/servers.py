@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from promptlint.apps import words
 from promptlint.apps.evaluate.values import Function, Record, Unknown, Value, as_string, largest_option
-from promptlint.apps.found import Group, Part
+from promptlint.apps.found import RUN_TIME_TOOLS, Group, Part
 from promptlint.apps.languages import has_runtime_types
 from promptlint.apps.recognize import frameworks, tools
-from promptlint.apps.recognize.drafts import RUN_TIME_TOOLS, Draft
+from promptlint.apps.recognize.drafts import Draft
 from promptlint.apps.recognize.senders import Sender
 from promptlint.apps.recognize.tool_lists import add_tools
 

@@ -162,7 +162,8 @@ class SourceFile:
         if found and isinstance(value, Record) and not self._is_models_tool(value, found):
             return
         self._tools += [found] if found else []
-        if servers.is_traced(owner) or (isinstance(owner, Unknown | Record) and self._registers_on_server):
+        may_be_server = self._registers_on_server or (found is None and b".registertool(" in self._lowered)
+        if servers.is_traced(owner) or (isinstance(owner, Unknown | Record) and may_be_server):
             yield from servers.register(value, owner, self._sender, path)
         elif found:
             yield Group("tools", path, path, "tools", [found])

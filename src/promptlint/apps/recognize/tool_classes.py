@@ -14,6 +14,7 @@ from promptlint.apps.recognize.tool_calls import spell_name
 
 _RUN_METHODS = ("_run", "_arun", "forward", "run", "execute", "__call__", "_call", "call", "invoke", "apply")
 _SHAPE_FIELDS = (*words.SCHEMA_FIELDS, "argsShape", "argsSchema", "paramsSchema")
+_MAX_GENERATIONS = 4
 _ABSTRACT_WORDS = ("base", "abstract", "mcp", "remote", "proxy")
 
 
@@ -21,7 +22,7 @@ def from_class(made: Class, sender: Sender, *, certain: bool, call: Record | Non
     """`call` is the one that makes the object. Where a class is `certain` to be a tool, a plain model will do."""
     sender = sender.for_tool(made)
     schemas = Schemas(sender)
-    if not any(re.search(r"Tools?(?:Base|Mixin)?$", name) for name in (*made.base_names, made.place.name)):
+    if not _is_tool_class(made, generations=_MAX_GENERATIONS if certain or call else 0):
         if not certain:
             return None
         schema = schemas.parameters(made)
@@ -40,6 +41,13 @@ def from_class(made: Class, sender: Sender, *, certain: bool, call: Record | Non
     schema = schemas.parameters(shape) if shape or not run else _signature(run, schemas)
     name = as_string(_setting(owner, "name")) or as_string(_setting(owner, "toolName")) or made.place.name
     return tool_part(made.place, spell_name(name, sender), schemas.string(description), schema, partial=schemas.partial)
+
+
+def _is_tool_class(made: Class, generations: int) -> bool:
+    if any(re.search(r"Tools?(?:Base|Mixin)?$", name) for name in (*made.base_names, made.place.name)):
+        return True
+    bases = (base() for base in made.bases if generations)
+    return any(isinstance(base, Class) and _is_tool_class(base, generations - 1) for base in bases)
 
 
 def _signature(run: Function, schemas: Schemas) -> Schema:

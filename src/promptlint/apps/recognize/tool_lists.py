@@ -16,9 +16,9 @@ from promptlint.apps.evaluate.values import (
     largest_option,
     origin,
 )
-from promptlint.apps.found import tool_part
+from promptlint.apps.found import RUN_TIME_TOOLS, tool_part
 from promptlint.apps.recognize import tools
-from promptlint.apps.recognize.drafts import RUN_TIME_TOOLS, Draft
+from promptlint.apps.recognize.drafts import Draft
 from promptlint.apps.recognize.senders import keyed
 from promptlint.apps.recognize.tool_calls import is_deferred
 from promptlint.tokens.additions import is_dated

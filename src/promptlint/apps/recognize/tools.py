@@ -3,7 +3,7 @@
 import re
 
 from promptlint.apps import words
-from promptlint.apps.evaluate.values import Class, Function, Record, Unknown, Value, as_string, largest_option
+from promptlint.apps.evaluate.values import Class, Function, Record, Unknown, Value, as_string, largest_option, origin
 from promptlint.apps.found import Part, tool_part
 from promptlint.apps.recognize.schemas import Schemas
 from promptlint.apps.recognize.senders import NO_SENDER, Sender
@@ -104,7 +104,8 @@ def _has_tool_schema(source: Record, key: str) -> bool:
     if not isinstance(given, Record):
         return False
     if key.endswith("schema"):
-        return given.callee == "object"
+        first = given if given.callee else largest_option(given.get(*given.fields))
+        return given.callee == "object" or (not given.callee and origin(first).startswith("zod"))
     return bool(given.callee) or given.has("type", "properties")
 
 

@@ -35,6 +35,7 @@ _BOUNDS = {
     "regex": "pattern",
     "describe": "description",
 }
+_AFFIXES = {"startsWith": "^{}.*", "endsWith": ".*{}$", "includes": "{}"}
 _SIGNS = {"positive": "exclusiveMinimum", "negative": "exclusiveMaximum", "nonnegative": "minimum"}
 # Methods that change how a value is parsed, but not its schema.
 _SILENT = (
@@ -168,6 +169,8 @@ class ZodSchemas(Plain):
         name = call.callee
         if name in _BOUNDS:
             return _tightened(schema | {_BOUNDS[name]: self.data(call.argument(0))})
+        if name in _AFFIXES:
+            return schema | {"pattern": _AFFIXES[name].format(self.string(call.argument(0)))}
         if name in _SIGNS:
             return _tightened(schema | {_SIGNS[name]: 0})
         if name in _FORMATS:
