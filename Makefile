@@ -19,6 +19,7 @@ lint: $(VENV)/.tests
 
 conformance: $(VENV)/.tests
 	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python tools/conformance.py $(ARGS)
+	$(if $(ARGS),,$(BIN)/python tools/app_conformance.py)
 
 fuzz: $(VENV)/.runs
 	$(BIN)/pip install -q atheris

@@ -2,6 +2,7 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from promptlint.apps.waste import describe_waste
 from promptlint.linter.wording import format_tokens
 from promptlint.model import Context, Finding, Tool
 from promptlint.scan import Scan
@@ -19,6 +20,7 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
     for piece, context in sorted(tools, key=lambda pair: pair[0].path.endswith((".json", ".snap"))):
         if (
             piece.tool
+            and not piece.unseen_tokens  # a framework's or a provider's own tool cannot be shortened
             and piece.body_tokens > limit
             and first_paths.setdefault(piece.tool[:2], piece.path) == piece.path
         ):
@@ -27,7 +29,7 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
                 piece.path,
                 piece.line,
                 f'tool "{piece.name}" costs {cost} tokens on every request, over the limit of {limit:,}',
-                _explain_size(piece.tool, context),
+                _explain_size(piece.tool, context) + describe_waste([piece], context),
                 end_line=piece.end_line,
                 tokens=piece.body_tokens,
                 contexts=(context.name,),

@@ -2,6 +2,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
+from promptlint.apps.waste import describe_waste
 from promptlint.linter.wording import format_tokens
 from promptlint.model import Context, Finding
 from promptlint.scan import Scan
@@ -35,7 +36,8 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
             f"{len(tools):,} {'tools cost' if tools[1:] else 'tool costs'} {cost} tokens on every request,"
             f" over the limit of {limit}",
             f"{_FOR_APPS if context.model else _FOR_ANY};"
-            f" largest: {', '.join(f'{tool.name} {tool.body_tokens:,}' for tool in largest)}",
+            f" largest: {', '.join(f'{tool.name} {tool.body_tokens:,}' for tool in largest)}"
+            + describe_waste(tools, context),
             tokens=tokens,
             contexts=(context.name,),
             subject=context.name,

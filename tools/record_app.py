@@ -12,25 +12,17 @@ Needs Linux, util-linux and iproute2.
 import argparse
 import json
 import os
-import re
 import subprocess
 import sys
 import tempfile
 import threading
 import time
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
+
+from promptlint.clients.recorder import DUMMY_KEY, KEY_VARIABLES, URL_VARIABLES, Recorder
 
 Json = dict[str, Any]
 
-URL_VARIABLES = (
-    "ANTHROPIC_BASE_URL",
-    "ANTHROPIC_API_URL",
-    "OPENAI_BASE_URL",
-    "OPENAI_API_BASE",
-    "GOOGLE_GEMINI_BASE_URL",
-)
-KEY_VARIABLES = ("ANTHROPIC_API_KEY", "OPENAI_API_KEY", "GOOGLE_API_KEY", "GOOGLE_GENERATIVE_AI_API_KEY")
 NO_TELEMETRY = {"OTEL_SDK_DISABLED": "true", "OPENAI_AGENTS_DISABLE_TRACING": "1", "AGNO_TELEMETRY": "false"}
 TIME_LIMIT = 180  # seconds
 
@@ -38,18 +30,7 @@ TIME_LIMIT = 180  # seconds
 def record_request(command: list[str], folder: str, env: dict[str, str]) -> Json | None:
     captured: list[Json] = []
 
-    class Recorder(BaseHTTPRequestHandler):
-        def do_POST(self) -> None:
-            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            if model := re.search(r"/models/([^:/]+):", self.path):  # Gemini names it in the URL
-                body = {"model": model[1], "request": body}
-            captured.append(body)
-            self.send_error(400)
-
-        def log_message(self, format: str, *values: object) -> None:
-            pass
-
-    server = ThreadingHTTPServer(("127.0.0.1", 0), Recorder)
+    server = Recorder(captured.append)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     env = env | dict.fromkeys(URL_VARIABLES, f"http://127.0.0.1:{server.server_port}")
     app = subprocess.Popen(command, cwd=folder, env=env, stdin=subprocess.DEVNULL, stdout=sys.stderr)
@@ -82,7 +63,7 @@ def record_listing(command: list[str], folder: str, env: dict[str, str]) -> Json
 def record(args: argparse.Namespace) -> int:
     subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
     env = {"HOME": args.isolated, "PATH": os.environ["PATH"], "LANG": "C.UTF-8", **NO_TELEMETRY}
-    env |= dict.fromkeys(KEY_VARIABLES, "dummy-key")
+    env |= dict.fromkeys(KEY_VARIABLES, DUMMY_KEY)
     recorded = (record_listing if args.server else record_request)(args.command, args.folder, env)
     if recorded is None:
         print("record_app.py: nothing was sent", file=sys.stderr)

@@ -10,6 +10,7 @@ import promptlint
 
 APPS = Path(__file__).parents[1] / "recorded_apps"
 COUNTS = json.loads((APPS / "counts.json").read_text())
+LOWER_BOUNDS = ["mcp-typescript-helper"]  # its tools are registered by a helper in another file
 
 
 def tool_names(context):
@@ -28,4 +29,4 @@ def test_one_context_holds_the_request_within_five_percent(tmp_path, name):
     matching = [app for app in report.contexts if sorted(map(str.lower, tool_names(app))) == sorted(expected)]
     context = max(matching, key=lambda app: app.total_tokens)
     assert context.total_tokens == pytest.approx(recorded["tokens"], rel=0.05)
-    assert context.uncounted == ()
+    assert context.partial == (name in LOWER_BOUNDS)

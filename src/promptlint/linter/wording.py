@@ -32,6 +32,8 @@ def _label(piece: Piece) -> str:
         return _LISTINGS.get(piece.component, "rule listing")
     if piece.kind == "tool":
         return "tool definitions"
+    if piece.built_in or piece.output_schema:
+        return piece.name
     if piece.kind == "system_prompt" and piece.line > 1:
         return f"{piece.path}:{piece.line}"
     return piece.path

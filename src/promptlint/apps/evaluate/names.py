@@ -40,7 +40,6 @@ from promptlint.apps.text import GAP, Text, unplaced
 from promptlint.errors import FileError, PromptlintError
 from promptlint.tree import folders_down_to, join
 
-_NPM_MANIFESTS = ("package.json", "pnpm-workspace.yaml")
 _ROOT = "\0root"  # starts a path that is built from the importing file's own
 
 
@@ -71,6 +70,7 @@ class Names:
         self._frames: dict[tuple[int, int], tuple[Frame, Record]] = {}
         self._callers: dict[int, Mapping[str, Lazy]] = {}
         self._modules: dict[tuple[str, str], tuple[str, ...]] = {}
+        self._in_manifests: dict[tuple[str, str], str] = {}
         self._libraries: dict[str, list[str]] = {}
         self._asking: set[tuple[object, str]] = set()
 
@@ -184,14 +184,14 @@ class Names:
             self._libraries[path] = [f"{value.module}.{value.name}" for value in outside]
         return self._libraries[path]
 
-    def major_version(self, path: str, package: str) -> int | None:
-        """The version of an npm package that the nearest manifest above a file asks for."""
-        for folder in reversed(folders_down_to(posixpath.dirname(path))):
-            for manifest in filter(self._files.has, (join(folder, name) for name in _NPM_MANIFESTS)):
-                requirement = rf"""[\s{{,]["']?{package}["']?: *["']?[\^~>=]*(\d)"""
-                if found := re.search(requirement, self._files.manifest(manifest)):
-                    return int(found[1])
-        return None
+    def find_in_manifest(self, path: str, names: Sequence[str], pattern: str) -> str:
+        """The first group of a pattern, in the nearest file of these names above `path` that matches it."""
+        folder = posixpath.dirname(path)
+        if (folder, pattern) not in self._in_manifests:
+            paths = (join(above, name) for above in reversed(folders_down_to(folder)) for name in names)
+            matches = (re.search(pattern, self._files.manifest(found)) for found in paths if self._files.has(found))
+            self._in_manifests[folder, pattern] = next((match[1] for match in matches if match), "")
+        return self._in_manifests[folder, pattern]
 
     def fold(
         self, source: Source, bound: Sequence[Bound], frame: Frame, use: Node | None = None, start: Lazy | None = None

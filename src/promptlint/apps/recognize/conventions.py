@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from promptlint.apps.recognize import dialects, docstrings
 from promptlint.apps.recognize.dialects import Step
+from promptlint.apps.recognize.python_schemas import Annotations
 from promptlint.model import BuiltIn
 
 NO_TOKENS = BuiltIn(0, 0, 0, 0)
@@ -21,6 +22,7 @@ class Adds(NamedTuple):
     prompt: BuiltIn = NO_TOKENS
     tools: Mapping[str, BuiltIn] = {}  # each size is without the name
     unless: tuple[str, ...] = ()  # the arguments that turn it off
+    needs_tools: bool = False
 
 
 class Wraps(NamedTuple):
@@ -70,7 +72,8 @@ class Tools(NamedTuple):
     title: str = ""  # of a function's schema, with {} for its name
     injected_types: tuple[str, ...] = ()  # of the parameters that the framework fills in, and never shows the model
     injected_names: tuple[str, ...] = ()
-    reads_annotated_text: bool = False  # Annotated[int, "text"] describes a parameter
+    # What it reads from `Annotated[int, "text", Field(...)]`.
+    annotations: Annotations = "fields"
     unwraps_only_model: bool = False  # a function whose one parameter is a model has that model's schema
     named_by_key: bool = False  # in a mapping of tools, the key overrules a tool's own name
     snake_case_names: bool = False
@@ -92,6 +95,7 @@ class Framework(NamedTuple):
     zod_steps: tuple[Step, ...] = ()  # that follow, where a schema is written with zod
     # The rest is about the arguments of an agent or a request.
     agents: tuple[str, ...] = ()  # the callees that make one, where the name does not say so
+    workflows: tuple[str, ...] = ()  # the callees that are named as agents, but only run others
     toolset_types: tuple[str, ...] = ()  # the callees that make a set of tools, which decorators add to
     has_decorators: bool = False  # they add prompts and tools to an agent after it is made
     tools_position: int = 1  # where the tools are not named

@@ -18,11 +18,12 @@ def with_settings(agent: Record, sender: Sender) -> tuple[Record, str]:
     """An agent with the entry that `config=self.agents_config["name"]` means, and the key of that entry, if any."""
     entry = largest_option(agent.get("config")) if agent.callee == "Agent" else None
     if isinstance(entry, Record) and entry.callee == "agents_config" and sender.names:
-        given = entry.target()
-        path = unplaced(_USUAL_SETTINGS) if isinstance(given, Unknown) else as_text(given)
+        setting = entry.target()
+        path = unplaced(_USUAL_SETTINGS) if isinstance(setting, Unknown) else as_text(setting)
         whole = as_text(sender.names.read(agent.place.path, path))
         document = sender.names.document(whole.runs[0].place.path) if whole.runs else None
         entry = member(document, as_string(entry.argument(0)))
     if not (isinstance(entry, Record) and entry.has("backstory")):
         return agent, ""
-    return agent._replace(fields={**entry.fields, **agent.fields}), entry.place.key
+    given = {name: field for name, field in agent.fields.items() if name != "config"}
+    return agent._replace(fields={**entry.fields, **given}), entry.place.key

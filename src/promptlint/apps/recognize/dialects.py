@@ -21,7 +21,6 @@ _CONSTRAINTS = {
     "exclusiveMinimum": "greater than",
     "exclusiveMaximum": "lower than",
     "format": "a valid",
-    "pattern": "input must match this regex",
 }
 
 
@@ -71,7 +70,7 @@ def inline_definitions(schema: Schema) -> Schema:
 
     def inline(inner: Schema, around: tuple[str, ...] = ()) -> Schema:
         nonlocal left, is_still_used
-        name = str(inner.get("$ref", "")).removeprefix("#/$defs/")
+        name = _referred_name(inner)
         if name in definitions and (name in around or left <= 0):
             is_still_used = True
         elif name in definitions:
@@ -81,6 +80,32 @@ def inline_definitions(schema: Schema) -> Schema:
 
     inlined = inline(without(schema, "$defs"))
     return inlined | {"$defs": definitions} if is_still_used else inlined
+
+
+def inline_parameters(schema: Schema) -> Schema:
+    """Write out the definition of a parameter's own type. Those that are used further down stay definitions."""
+    inlined = without(change_parameters(partial(_resolve, schema), schema), "$defs")
+    used: dict[str, Schema] = {}
+    waiting = [inlined]
+
+    def note(inner: Schema) -> Schema:
+        if (name := _referred_name(inner)) in schema.get("$defs", {}) and name not in used:
+            used[name] = schema["$defs"][name]
+            waiting.append(used[name])
+        return inner
+
+    for each in waiting:
+        change_all(note, each)
+    return inlined | {"$defs": used} if used else inlined
+
+
+def _referred_name(schema: Schema) -> str:
+    return str(schema.get("$ref", "")).removeprefix("#/$defs/")
+
+
+def _resolve(root: Schema, inner: Schema) -> Schema:
+    definition = root.get("$defs", {}).get(_referred_name(inner))
+    return inner if definition is None else definition | without(inner, "$ref")
 
 
 def drop_titles(schema: Schema) -> Schema:
@@ -94,6 +119,14 @@ def drop_parameter_titles(schema: Schema) -> Schema:
 
 def drop_defaults(schema: Schema) -> Schema:
     return change_all(lambda inner: without(inner, "default"), schema)
+
+
+def drop_parameter_defaults(schema: Schema) -> Schema:
+    return change_parameters(lambda inner: without(inner, "default"), schema)
+
+
+def drop_heading(schema: Schema) -> Schema:
+    return without(schema, "title", "description")
 
 
 def drop_description(schema: Schema) -> Schema:
@@ -123,6 +156,10 @@ def describe_parameters(schema: Schema) -> Schema:
     return schema | {"properties": described}
 
 
+def drop_if_empty(schema: Schema) -> Schema:
+    return schema if properties_of(schema) else {}
+
+
 def close_root(schema: Schema) -> Schema:
     return {"additionalProperties": False} | schema
 
@@ -139,7 +176,25 @@ def make_strict(schema: Schema) -> Schema:
             inner = without(inner, "default")
         return inner | {"required": list(properties_of(inner))} if "properties" in inner else inner
 
-    return change_all(tighten, close_objects(schema))
+    strict = change_all(tighten, close_objects(schema))
+    # A reference may have nothing beside it.
+    return change_all(lambda inner: _resolve(strict, inner) if len(inner) > 1 else inner, strict)
+
+
+def simplify_for_gemini(schema: Schema) -> Schema:
+    """Gemini's own dialect: `nullable` for an option of null, no `additionalProperties`, no `$schema`."""
+
+    def simplify(inner: Schema) -> Schema:
+        options = inner.get("anyOf", ())
+        if options[1:] == [NULL]:
+            inner = options[0] | without(inner, "anyOf") | {"nullable": True}
+        return without(inner, "$schema", "additionalProperties")
+
+    return change_all(simplify, schema)
+
+
+def drop_constraints(schema: Schema) -> Schema:
+    return change_all(lambda inner: without(inner, "pattern", *_CONSTRAINTS), schema)
 
 
 def make_optional_nullable(schema: Schema) -> Schema:
@@ -157,13 +212,11 @@ def make_optional_nullable(schema: Schema) -> Schema:
 
 
 def describe_constraints(schema: Schema) -> Schema:
-    """Move bounds, formats and patterns into the description."""
+    """Move bounds and formats into the description."""
 
     def describe(inner: Schema) -> Schema:
         given = {key: inner[key] for key in _CONSTRAINTS if inner.get(key) not in (None, SAFE_INTEGER, -SAFE_INTEGER)}
-        if "format" in given:
-            given.pop("pattern", None)
-        plain = without(inner, *_CONSTRAINTS)
+        plain = without(inner, *_CONSTRAINTS, *(["pattern"] if "format" in given else []))
         if not given:
             return plain
         sentence = ", ".join(f"{_CONSTRAINTS[key]} {value}" for key, value in given.items())

@@ -46,7 +46,7 @@ class Draft:
 
     def add(self, adds: Adds) -> None:
         """Add the framework's own text and tools."""
-        if self.is_set(*adds.unless):
+        if self.is_set(*adds.unless) or (adds.needs_tools and not self.has_tools):
             return
         self.add_tokens(adds.prompt)
         self.parts += (self._built_in(name, size)._replace(schema={}) for name, size in adds.tools.items())

@@ -37,7 +37,7 @@ _GOOGLE_GENAI = Framework(
     "Google's SDK",
     ("google.genai", "@google/genai"),
     provider="google",
-    tools=Tools(steps=(dialects.drop_parameter_titles,)),
+    tools=Tools(steps=(dialects.drop_parameter_titles, dialects.inline_parameters, dialects.drop_if_empty)),
     unresolved=("cached_content",),
 )
 
@@ -50,7 +50,7 @@ _OPENAI_AGENTS = Framework(
         (dialects.make_strict,),
         title="{}_args",
         injected_types=("RunContextWrapper", "ToolContext"),
-        reads_annotated_text=True,
+        annotations="fields and text",
     ),
     outputs=Outputs(("output_type",)),
     zod_steps=(dialects.name_draft_7,),
@@ -81,7 +81,7 @@ _PYDANTIC_AI = Framework(
     ),
     outputs=Outputs(
         ("output_type", "result_type"),
-        (dialects.drop_titles, dialects.close_objects),
+        (dialects.drop_titles, dialects.close_objects, dialects.drop_description),
         as_tool=True,
         tool_name="final_result",
         undescribed_adds=short(7),
@@ -105,15 +105,28 @@ _LANGCHAIN = Framework(
     chat_api=True,
     tools=Tools(
         steps=(dialects.inline_definitions, dialects.drop_titles, dialects.drop_description),
-        provider_steps={"google": (dialects.mark_nullable, dialects.drop_null_options, dialects.drop_defaults)},
+        provider_steps={
+            "google": (
+                *(dialects.simplify_for_gemini, dialects.drop_constraints, dialects.drop_defaults),
+                dialects.drop_if_empty,
+            )
+        },
+        keeps_indent=True,
         injected_types=(
             *("ToolRuntime", "RunnableConfig", "InjectedState", "InjectedStore", "InjectedToolArg"),
             "InjectedToolCallId",
         ),
         injected_names=("run_manager", "callbacks"),
-        reads_annotated_text=True,
+        annotations="fields and text",
     ),
-    outputs=Outputs(("response_format",), steps=()),
+    outputs=Outputs(
+        ("response_format",),
+        steps=(dialects.close_objects,),
+        provider_steps={"openai": (dialects.drop_heading,)},
+        tool_for=("google",),
+        needs_other_tools=True,
+        schema_for=("gemini-3",),
+    ),
     zod_steps=(dialects.close_objects, dialects.name_draft_2020),
     plugins=("middleware",),
     library={
@@ -129,7 +142,7 @@ _LANGCHAIN = Framework(
 # A model parses the docstring of a plain function that is bound to it, which an agent does not.
 _LANGCHAIN_MODEL = _LANGCHAIN._replace(
     callees=("bind_tools", "with_structured_output"),
-    tools=_LANGCHAIN.tools._replace(docstring=docstrings.split_sections),
+    tools=_LANGCHAIN.tools._replace(docstring=docstrings.split_sections, keeps_indent=False),
     outputs=Outputs(("response_format",), tool_for=("anthropic",)),
 )
 
@@ -154,7 +167,7 @@ _CREWAI = Framework(
             }
         )
     },
-    unresolved=("mcps", "apps", "skills", "memory", "multimodal", "allow_code_execution", "system_template"),
+    unresolved=("config", "mcps", "apps", "skills", "memory", "multimodal", "allow_code_execution", "system_template"),
 )
 
 _STRANDS = Framework(
@@ -167,7 +180,7 @@ _STRANDS = Framework(
         (dialects.drop_parameter_titles, dialects.drop_null_options, dialects.describe_parameters),
         injected_types=("ToolContext",),
         injected_names=("agent",),
-        reads_annotated_text=True,
+        annotations="fields and text",
     ),
     outputs=Outputs(("structured_output_model",), as_tool=True, tool_adds=short(30), forces_tool=False),
     unresolved=("plugins", "load_tools_from_directory", "memory_manager", "sandbox", "background_tasks"),
@@ -179,6 +192,7 @@ _ADK = Framework(
     provider="google",
     tools=Tools(
         steps=(),
+        signature_steps=(dialects.drop_if_empty,),
         title="{}Params",
         injected_types=("ToolContext", "Context"),
         injected_names=("tool_context", "input_stream"),
@@ -201,6 +215,7 @@ _ADK = Framework(
         )
     },
     unresolved=("planner", "code_executor"),
+    workflows=("SequentialAgent", "ParallelAgent", "LoopAgent", "BaseAgent", "RemoteA2aAgent"),
     agent_tools={"AgentTool": "request"},
 )
 
@@ -212,14 +227,16 @@ _AGNO = Framework(
         docstrings.split_with_types,
         (
             *(dialects.inline_definitions, dialects.drop_parameter_titles, dialects.drop_null_options),
-            dialects.drop_defaults,
+            dialects.drop_parameter_defaults,
         ),
+        annotations="none",
         provider_steps={"anthropic": (dialects.close_objects,)},
         injected_types=("Agent", "Team", "RunContext"),
         injected_names=("agent", "team", "run_context", "images", "videos", "audios", "files"),
     ),
     outputs=Outputs(("output_schema", "response_model")),
     agents=("Team",),
+    for_models={"claude": Adds(short(14), needs_tools=True)},
     replaces_prompt=("system_message",),
     prompts={
         "description": Wraps(short(1)),
@@ -298,7 +315,7 @@ _MASTRA = Framework(
     ("@mastra/*",),
     tools=Tools(
         steps=(dialects.close_objects, dialects.name_draft_7, dialects.describe_constraints),
-        provider_steps={"openai": (dialects.make_optional_nullable,)},
+        provider_steps={"openai": (dialects.make_optional_nullable,), "google": (dialects.simplify_for_gemini,)},
         named_by_key=True,
     ),
     outputs=Outputs(("structuredOutput",), (dialects.close_objects, dialects.name_draft_7)),
@@ -314,7 +331,7 @@ _FASTMCP = Framework(
         docstrings.split_sections,
         (dialects.inline_definitions, dialects.drop_titles, dialects.close_root),
         injected_types=("Context", "Depends", "CurrentContext", "Progress"),
-        reads_annotated_text=True,
+        annotations="fields and text",
     ),
     zod_steps=(dialects.name_draft_7,),
     unresolved=("providers", "transforms"),

@@ -24,12 +24,11 @@ def add_output(draft: Draft) -> None:
     if not draft.is_set(*outputs.arguments):
         return
     kinds = _alternatives(draft.get(*outputs.arguments))
-    may_be_text = any(map(_is_text, kinds))
-    for kind in kinds:
-        if not _is_text(kind):
-            kind, as_tool = _unwrap(kind, as_tool=_is_tool_by_default(draft))
-            _add_type(draft, kind, as_tool=as_tool)
-            draft.forces_tool |= as_tool and outputs.forces_tool and not may_be_text
+    types = [kind for kind in kinds if not _is_text(kind)]
+    for given in types:
+        kind, as_tool = _unwrap(given, as_tool=_is_tool_by_default(draft))
+        _add_type(draft, kind, as_tool=as_tool, is_only=len(types) == 1)
+        draft.forces_tool |= as_tool and outputs.forces_tool and len(types) == len(kinds)
 
 
 def _alternatives(value: Value) -> list[Value]:
@@ -68,7 +67,7 @@ def _unwrap(kind: Value, *, as_tool: bool) -> tuple[Value, bool]:
     return kind, as_tool
 
 
-def _add_type(draft: Draft, kind: Value, *, as_tool: bool) -> None:
+def _add_type(draft: Draft, kind: Value, *, as_tool: bool, is_only: bool) -> None:
     outputs = draft.framework.outputs
     schemas = Schemas(draft.sender, None if as_tool else outputs.steps_for(draft.sender.provider))
     schema = _as_object(schemas.of_type(kind))
@@ -86,7 +85,7 @@ def _add_type(draft: Draft, kind: Value, *, as_tool: bool) -> None:
     if not text:
         draft.add_tokens(outputs.undescribed_adds)
     name = outputs.tool_name or place.name or "answer"
-    if any(part.name == name for part in draft.parts):
+    if outputs.tool_name and not is_only:
         name += f"_{place.name}"
     draft.parts.append(tool_part(place, name, text, dialects.drop_description(schema), partial=schemas.partial))
 

@@ -1,7 +1,7 @@
 """Builds the JSON Schema that pydantic derives from a signature or a model, with its titles and definitions."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from typing import Any, Literal
 
 from promptlint.apps.evaluate.values import (
     Class,
@@ -17,6 +17,8 @@ from promptlint.apps.evaluate.values import (
 from promptlint.apps.limits import MAX_DEPTH
 from promptlint.apps.recognize.dialects import NULL, Schema
 from promptlint.apps.text import Text
+
+Annotations = Literal["none", "fields", "fields and text"]
 
 _URL = {"type": "string", "format": "uri", "minLength": 1}
 _TYPES: dict[str, Schema] = {
@@ -66,11 +68,12 @@ _EMPTY_BASES = ("BaseModel", "TypedDict", "NamedTuple", "Generic", "ABC", "SQLMo
 class PythonSchemas(Plain):
     """Builds one schema."""
 
-    def __init__(self, *, reads_annotated_text: bool = False) -> None:
+    def __init__(self, annotations: Annotations = "fields") -> None:
         super().__init__()
-        self._reads_annotated_text = reads_annotated_text
+        self._annotations = annotations
         self._definitions: dict[str, Schema] = {}
         self._depth = 0
+        self._open_models = 0
 
     def of_signature(self, parameters: Iterable[Field], descriptions: Mapping[str, str]) -> Schema:
         return self._with_definitions(self._object(parameters, descriptions))
@@ -144,7 +147,9 @@ class PythonSchemas(Plain):
         name = definition.place.name
         if name not in self._definitions:
             self._definitions[name] = {}  # what a cycle finds
+            self._open_models += 1
             self._definitions[name] = self._class(definition)
+            self._open_models -= 1
         return {"$ref": f"#/$defs/{name}"}
 
     def _class(self, definition: Class) -> Schema:
@@ -210,8 +215,9 @@ class PythonSchemas(Plain):
 
     def _annotated(self, inner: Value, extras: list[Value]) -> Schema:
         schema = self._type(inner)
-        for extra in map(largest_option, extras):
-            if isinstance(extra, Text) and self._reads_annotated_text:
+        annotations = "fields" if self._open_models else self._annotations  # pydantic itself reads a model's
+        for extra in map(largest_option, extras if annotations != "none" else ()):
+            if isinstance(extra, Text) and annotations == "fields and text":
                 schema = schema | {"description": self.string(extra)}
             elif isinstance(extra, Record) and extra.callee == "Field":
                 schema = self._constrained(schema, extra)

@@ -35,6 +35,8 @@ def request(record: Record, label: str, *, expected: bool = False, sender: Sende
         return
     record, settings = crews.with_settings(record, sender)
     draft = Draft(record, sender)
+    if callee in draft.framework.workflows:
+        return
     is_sure = words.calls_model(callee) or words.is_server(callee) or _is_frameworks_own(draft)
     yield from _add_prompts(draft, is_llm=is_sure, expected=expected)
     if not (draft.parts or is_sure or (draft.sender.model and draft.call.has(*words.TOOL_KEYS))):
@@ -42,7 +44,7 @@ def request(record: Record, label: str, *, expected: bool = False, sender: Sende
     _add_given_tools(draft)
     additions.add_all(draft)
     is_empty_server = words.is_server(callee) and callee != "Server"
-    if draft.parts or draft.includes or is_empty_server or _is_extended(draft):
+    if draft.parts or draft.includes or draft.framework.tools.in_prompt or is_empty_server or _is_extended(draft):
         group = draft.finish(label)
         yield group._replace(includes=[*group.includes, (settings, "")], named_after=settings) if settings else group
 

@@ -70,7 +70,7 @@ class Schemas(Plain):
 
     def signature(self, name: str, parameters: Iterable[Field], descriptions: Mapping[str, str]) -> Schema:
         shown = [field for field in parameters if not self._is_injected(field)]
-        builder = PythonSchemas(reads_annotated_text=self._tools.reads_annotated_text)
+        builder = PythonSchemas(self._tools.annotations)
         only = shown[0].annotation if len(shown) == 1 and self._tools.unwraps_only_model else None
         if only and isinstance(model := only(), Class) and not any("Enum" in base for base in model.base_names):
             return self.of_type(model)
@@ -82,7 +82,7 @@ class Schemas(Plain):
 
     def _derive(self, value: Value, steps: Sequence[Step]) -> Schema:
         chosen = _unwrap(value)
-        builder: PythonSchemas | ZodSchemas = PythonSchemas(reads_annotated_text=False)
+        builder: PythonSchemas | ZodSchemas = PythonSchemas()
         if isinstance(chosen, Record) and _is_written_out(chosen):
             return self._literal(chosen, MAX_NESTING // 2)
         if isinstance(chosen, Record) and not has_runtime_types(chosen.place.path):

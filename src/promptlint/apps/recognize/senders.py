@@ -16,6 +16,10 @@ from promptlint.tokens.models import find_model
 _MAX_MODEL_DEPTH = 4
 _MAX_MODEL_CHARACTERS = 200
 _NEWEST_ZOD = 4
+_NPM_MANIFESTS = ("package.json", "pnpm-workspace.yaml")
+_ZOD_REQUIREMENT = r"""[\s{,]["']?zod["']?: *["']?[\^~>=]*(\d)"""
+_PYTHON_MANIFESTS = (".python-version", "pyproject.toml")
+_NEWER_PYTHON = r"""(?m)^(?:requires-python *= *["'][>=~ ]*)?3\.(1[3-9]|[2-9]\d)"""
 _PROVIDERS = {"openai": "openai|litellm", "anthropic": "anthropic|claude", "google": "google|gemini"}
 
 
@@ -49,7 +53,12 @@ class Sender(NamedTuple):
         """By the import, as in `zod/v3`, or else by the nearest package.json."""
         if named := re.match(r"zod/v(\d)", _find_root_module(schema)):
             return int(named[1])
-        return (self.names and self.names.major_version(schema.place.path, "zod")) or _NEWEST_ZOD
+        required = self.names and self.names.find_in_manifest(schema.place.path, _NPM_MANIFESTS, _ZOD_REQUIREMENT)
+        return int(required or _NEWEST_ZOD)
+
+    def keeps_docstring_indent(self, path: str) -> bool:
+        """Python removes it from 3.13 on."""
+        return not (self.names and self.names.find_in_manifest(path, _PYTHON_MANIFESTS, _NEWER_PYTHON))
 
     def _find_framework(self, request: Record) -> Framework:
         module = origin(request)
@@ -88,6 +97,8 @@ def _model_values(record: Record, depth: int = 0) -> Iterator[Value]:
     given = [record.get(*words.MODEL_KEYS, *(["id"] if depth else []))]
     if depth or words.is_agent(record.callee):
         given.append(record.argument(0))
+    if not depth and words.is_agent(record.callee) and elements(record.argument(0)):  # the tools come first
+        given = [given[0], record.argument(1)]
     if words.key(record.callee) in frameworks.MODEL_METHODS:
         given.append(record.receiver())
     for value in (option for each in given for option in elements(each) or options(each)):

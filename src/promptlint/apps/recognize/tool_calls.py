@@ -92,7 +92,10 @@ def _read_docstring(
         return docstrings.keep_whole("")
     tools = sender.framework.tools
     read = docstrings.split_sections if call.get("parse_docstring") is True else tools.docstring
-    return read(schemas.string(function.written_doc() if tools.keeps_indent else function.doc()))
+    is_indented = (
+        tools.keeps_indent and read is docstrings.keep_whole and sender.keeps_docstring_indent(function.place.path)
+    )
+    return read(schemas.string(function.written_doc() if is_indented else function.doc()))
 
 
 def _build_schema(

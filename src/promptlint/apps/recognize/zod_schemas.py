@@ -12,9 +12,10 @@ _DATE = (
 )
 _UUID = (
     "^([0-9a-fA-F]{8}-[0-9a-fA-F]{4}-[1-8][0-9a-fA-F]{3}-[89abAB][0-9a-fA-F]{3}-[0-9a-fA-F]{12}"
-    "|00000000-0000-0000-0000-000000000000|ffffffff-ffff-ffff-ffff-ffffffffffff)$"
+    "|00000000-0000-0000-0000-000000000000|[fF]{8}-[fF]{4}-[fF]{4}-[fF]{4}-[fF]{12})$"
 )
 _EMAIL = r"^(?:[A-Za-z0-9_'+\-]+\.)*[A-Za-z0-9_'+\-]*[A-Za-z0-9_+-]@(?:[A-Za-z0-9][A-Za-z0-9\-]*\.)+[A-Za-z]{2,}$"
+_OFFSET = r"(?:Z|([+-](?:[01]\d|2[0-3]):[0-5]\d))"
 # Each format, and the pattern that zod 4 sends with it.
 _FORMATS = {
     "url": ("uri", ""),
@@ -94,7 +95,7 @@ class ZodSchemas(Plain):
         if name == "int":
             return self._integer({})
         if name in _FORMATS:
-            return self._formatted({"type": "string"}, name)
+            return self._formatted({"type": "string"}, name, first)
         if name in ("any", "unknown"):
             return {}
         if name == "literal":
@@ -150,14 +151,17 @@ class ZodSchemas(Plain):
         bounds = {"minimum": -SAFE_INTEGER, "maximum": SAFE_INTEGER} if self._version >= 4 else {}
         return _tightened(bounds | schema | {"type": "integer"})
 
-    def _formatted(self, schema: Schema, name: str) -> Schema:
+    def _formatted(self, schema: Schema, name: str, settings: Value) -> Schema:
         form, pattern = _FORMATS[name]
+        if isinstance(settings, Record) and settings.get("offset") is True:
+            pattern = pattern.replace("(?:Z)", _OFFSET)
         return schema | {"format": form} | ({"pattern": pattern} if pattern and self._version >= 4 else {})
 
     def _apply_method(self, call: Record, built: Built) -> Built:
         name, schema = call.callee, built.schema
         if name in ("nullable", "nullish"):
-            beside = {key: schema[key] for key in ("description", "default") if key in schema}
+            is_inside = self._version >= 4 and not _is_primitive(without(schema, "description", "default"))
+            beside = {key: schema[key] for key in ("description", "default") if key in schema and not is_inside}
             schema = _union([without(schema, *beside), NULL]) | beside
         elif name in ("default", "catch", "prefault"):
             schema = schema | {"default": Plain().data(call.argument(0))}
@@ -174,7 +178,7 @@ class ZodSchemas(Plain):
         if name in _SIGNS:
             return _tightened(schema | {_SIGNS[name]: 0})
         if name in _FORMATS:
-            return self._formatted(schema, name)
+            return self._formatted(schema, name, call.argument(0))
         if name in ("min", "max", "length", "nonempty") and str(schema.get("type")) in _LIMITS:
             ends = {"length": ("min", "max"), "nonempty": ("min",)}.get(name, (name,))
             limit = 1 if name == "nonempty" else self.data(call.argument(0))
@@ -220,8 +224,12 @@ def _requiring(schema: Schema, names: list[str]) -> Schema:
     return schema | {"required": names} if names else without(schema, "required")
 
 
+def _is_primitive(schema: Schema) -> bool:
+    return schema.keys() == {"type"} and schema["type"] in _PRIMITIVES
+
+
 def _union(options: list[Schema]) -> Schema:
-    if options and all(option.keys() == {"type"} and option["type"] in _PRIMITIVES for option in options):
+    if options and all(map(_is_primitive, options)):
         return {"type": [option["type"] for option in options]}
     return {"anyOf": options}
 

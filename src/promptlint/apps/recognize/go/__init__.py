@@ -9,10 +9,9 @@ from tree_sitter import Node
 from promptlint.apps import words
 from promptlint.apps.evaluate.names import NO_ARGUMENTS
 from promptlint.apps.evaluate.values import Function, Record, Unknown, Value, largest_option
-from promptlint.apps.found import Group, Part
+from promptlint.apps.found import RUN_TIME_TOOLS, Group, Part
 from promptlint.apps.languages import forms
 from promptlint.apps.languages.go.expressions import receiver_of
-from promptlint.apps.recognize.drafts import RUN_TIME_TOOLS
 from promptlint.apps.recognize.go import requests, tools
 from promptlint.apps.recognize.source_files import SourceFile
 

@@ -15,9 +15,9 @@ from promptlint.apps.evaluate.values import (
     elements,
     largest_option,
 )
-from promptlint.apps.found import Group, Part
+from promptlint.apps.found import RUN_TIME_TOOLS, Group, Part
 from promptlint.apps.recognize import prompts
-from promptlint.apps.recognize.drafts import RUN_TIME_PROMPT, RUN_TIME_TOOLS
+from promptlint.apps.recognize.drafts import RUN_TIME_PROMPT
 from promptlint.apps.recognize.go import tools
 from promptlint.apps.recognize.go.schemas import arguments_of
 from promptlint.apps.text import GAP, Text, separated, unplaced
