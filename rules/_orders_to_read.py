@@ -18,6 +18,7 @@ _MAX_SENTENCE = 1000
 _LONGEST_PATH = 300
 _EXTENSION = re.compile(rf"\.(?:{'|'.join([*DOCUMENTS, *_OTHER_FILES.split()])})(?![\w/-]|\.\w)")
 _WORD = re.compile(r"[^\s`'\"()\[\]|,;=：，。（）、「」]*")
+_LINK_ENDS = (")", "#", ' "')
 _FILE = "\ue000"  # stands for a path in a sentence
 _READ = r"\b(?:read|re-read|see|consult|refer to)(?![\w-])"
 _LOOK = (
@@ -54,6 +55,16 @@ def find_paths(text: str) -> set[str]:
     return paths
 
 
+def list_possible_orders(text: str, path: str) -> list[Order]:
+    """The surest forms in which the text could send its reader to a path, as far as that shows without parsing it."""
+    is_possible: dict[Form, bool] = {"pointer": f"`{path}`" in text, "link": _is_linked(path, text), "read": True}
+    return [Order(path, 0, form) for form, possible in is_possible.items() if possible]
+
+
+def _is_linked(path: str, markdown: str) -> bool:
+    return any(f"{path}{end}" in markdown for end in _LINK_ENDS)
+
+
 def find_orders(text: str, paths: Collection[str]) -> Iterator[Order]:
     """Find where the text tells its reader, with no sign of doubt, to read one of the paths."""
     lead = ""  # the sentence that introduces the current list
@@ -71,8 +82,8 @@ def _classify(path: str, written: str, prose: str, lead: str) -> Form | None:
     """`written` is the Markdown of the block that holds the path, and `prose` its words."""
     if opens_with_pointer(written) and f"`{path}`" in written and not re.search(_IF_IT_EXISTS, prose.lower()):
         return "pointer"
-    is_link = re.search(rf"(?:^|\]\((?:mdc:)?){re.escape(path)}(?:[#)]| \")", written) and "](" not in prose
-    if not is_link and re.search(rf"{re.escape(path)}`?\]\(", written):
+    is_link = "](" not in prose and any(_is_linked(start + path, f"]({written}") for start in ("](", "](mdc:"))
+    if not is_link and (f"{path}](" in written or f"{path}`](" in written):
         return None  # the text of a link that leads somewhere else
     words = _find_sentence(path, prose)
     is_quoted = words.partition(_FILE)[0].count('"') % 2 == 1  # a sample of what to write

@@ -11,7 +11,7 @@ from promptlint.scan import Scan
 from promptlint.tree import is_vendored_or_fixture
 
 from ._load_issues import IssueKinds, list_names
-from ._orders_to_read import DOCUMENTS, Order, find_orders, find_paths
+from ._orders_to_read import DOCUMENTS, Order, find_orders, find_paths, list_possible_orders
 from ._written_paths import WrittenPaths
 
 SEVERITY = "warning"
@@ -66,7 +66,12 @@ def _is_own_prose(piece: Piece) -> bool:
 def _find_broken(paths: WrittenPaths, piece: Piece) -> Iterator[Order]:
     """The first order to read each file that is missing. Only a text that names such a file is parsed."""
     named = sorted(path for path in find_paths(piece.body) if _is_worth_looking_up(path, piece))[:_MAX_PATHS]
-    missing = {path for path in named if paths.is_missing(path, piece.path)}
+    missing = {
+        path
+        for path in named
+        if paths.is_missing(path, piece.path)
+        and any(_is_meant_here(paths, order, piece) for order in list_possible_orders(piece.body, path))
+    }
     for order in find_orders(piece.body, missing) if missing else ():
         if _is_meant_here(paths, order, piece) and not paths.is_absent_on_purpose(order.path, piece.path):
             missing.remove(order.path)

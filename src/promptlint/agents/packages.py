@@ -1,21 +1,19 @@
 """What an agent loads when it starts in a package: a folder below the start folder with instructions of its own."""
 
-import re
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import TypeVar, cast
 
 from promptlint.agents import AGENTS
-from promptlint.agents.shared.loader import MAX_FOLDER_DEPTH, Agent, Loader, Source, Trigger
+from promptlint.agents.shared.loader import MAX_FOLDER_DEPTH, Agent, Loader, Source, Trigger, relative
+from promptlint.agents.shared.unread import is_start_folder
 from promptlint.model import Context
 from promptlint.scan import Scope
 from promptlint.tree import folders_down_to, inside
 
 T = TypeVar("T")
 Results = dict[Hashable, object]  # of the steps that are the same for all the packages of one agent
-
-_MATERIAL = r"/(?:\.|(?:translations|i18n|locales)/[a-z]{2,3}(?:[-_]\w+)?/$|templates?/.)"
 
 
 class _StartUpLoader(Loader):
@@ -64,13 +62,8 @@ def find_packages(parent: Context, scope: Scope) -> list[str]:
     return [
         folder
         for folder in parent.nested_folders
-        if not is_material(folder, scope.start) and not scope.config.exclude.matches(f"{folder}/")
+        if is_start_folder(relative(folder, scope.start)) and not scope.config.exclude.matches(f"{folder}/")
     ]
-
-
-def is_material(folder: str, start: str) -> bool:
-    """Whether a folder is hidden, a translation or a template. Nobody starts an agent there, or installs it."""
-    return re.search(_MATERIAL, f"/{folder.removeprefix(start).lstrip('/')}/") is not None
 
 
 def has_only_named_files(parent: Context, folder: str, scope: Scope) -> bool:

@@ -6,8 +6,8 @@ from dataclasses import replace
 from promptlint.agents import is_linted
 from promptlint.agents.claude import AGENT, plugins
 from promptlint.agents.claude.manifests import MANIFEST, MARKETPLACE, Listed, read_marketplace, read_plugin
-from promptlint.agents.packages import is_material
 from promptlint.agents.shared.loader import Loader
+from promptlint.agents.shared.unread import is_start_folder
 from promptlint.agents.shared.work_limit import WorkLimit
 from promptlint.errors import FileError
 from promptlint.model import Context
@@ -36,7 +36,7 @@ def load_plugins(scope: Scope) -> list[Context]:
 def _find_folders(scope: Scope, name: str) -> list[str]:
     paths = (path for path in scope.tree.named(name) if is_linted(path, scope))
     folders = (path.removesuffix(name).rstrip("/") for path in paths)
-    return sorted((folder for folder in folders if not is_material(folder, scope.start)), key=len)
+    return sorted((folder for folder in folders if is_start_folder(folder.removeprefix(scope.start))), key=len)
 
 
 def _load_marketplace(scope: Scope, root: str) -> tuple[Context, list[Listed]]:

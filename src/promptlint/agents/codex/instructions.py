@@ -7,7 +7,7 @@ from typing import NamedTuple
 from promptlint.agents.shared.assembly import wrap_pieces
 from promptlint.agents.shared.loader import Loader, Source, Trigger, absolute
 from promptlint.agents.shared.settings import FLAG, LIST, NUMBER, TEXT, Settings, get_last, read_settings
-from promptlint.agents.shared.unread import note_hidden, note_wrong_case
+from promptlint.agents.shared.unread import is_start_folder, note_hidden, note_wrong_case
 from promptlint.model import Piece
 from promptlint.model.issues import CutInstructions, EmptyOverride, IssueKind, UnexpandedImports
 from promptlint.text.imports import find_outside_code
@@ -15,7 +15,6 @@ from promptlint.tree import folders_down_to, join
 
 MAX_BYTES = 32_768
 _NAMES = ("AGENTS.override.md", "AGENTS.md")
-_COPIES = r"(?:^|/)(?:(?:translations|i18n|locales)/[a-z]{2,3}(?:[-_]\w+)?$|templates?/)"  # nobody starts Codex there
 _TYPES = {
     "project_doc_max_bytes": NUMBER,
     "project_doc_fallback_filenames": LIST,
@@ -56,7 +55,7 @@ def load(loader: Loader) -> None:
     opening = f"# AGENTS.md instructions for {absolute(loader.start)}\n\n<INSTRUCTIONS>\n"
     loader.pieces += wrap_pieces(pieces, opening, "\n</INSTRUCTIONS>\n")
     below = _load_nested_files(loader, config)
-    starts = [loader.start, *sorted(folder for folder in below if not re.search(_COPIES, folder))]
+    starts = [loader.start, *sorted(filter(is_start_folder, below))]
     _check_budget(loader, starts)
     for folder in dict.fromkeys([*loader.folders, *starts]):
         _check_override(loader, folder)

@@ -8,6 +8,7 @@ from promptlint.agents.shared.loader import Loader
 from promptlint.model.issues import IssueKind, Message, UnreadFiles
 
 _MATERIAL = r"(?i)(?:^|/)(?:\.|(?:[\w-]*templates?|examples?|samples?|starters?|assets|docs|tests?|i18n|locales)/)"
+_COPIES = r"(?:^|/)(?:(?:translations|i18n|locales)/[a-z]{2,3}(?:[-_]\w+)?$|templates?/)"
 _SET_ASIDE = (
     r"(?i)(?:^|/)(?:_|(?:archived?|disabled|deprecated|drafts?|templates?|examples?|samples?|references?|docs)/)"
     r"|(?:readme|index|changelog|license|template|example)[^/]*$"
@@ -47,6 +48,11 @@ def note_wrong_case(loader: Loader, path: str) -> None:
         variants = (posixpath.join(folder, other) for other in names if other.lower() == name.lower())
         why = Message(f"where letter case counts, as on Linux, it finds only {name}", f"rename it to {name}")
         note_unread(loader, variants, why, "case")
+
+
+def is_start_folder(folder: str) -> bool:
+    """Whether someone may start an agent in a folder: it is not hidden, a translation or a template."""
+    return "/." not in f"/{folder}" and not re.search(_COPIES, folder)
 
 
 def is_material(folder: str) -> bool:
