@@ -1,7 +1,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from promptlint.linter.wording import copies_clause, exceeds, format_tokens, largest_sections, shares
+from promptlint.advice.trimming import advise_on_scoped
+from promptlint.linter.wording import copies_clause, exceeds, format_tokens
 from promptlint.model import Context, Finding, Piece
 from promptlint.scan import Scan
 
@@ -20,7 +21,8 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
             if pieces[0].path not in always and (_is_cut(pieces) or exceeds(pieces, options["max-tokens"])):
                 copies.setdefault(_name_and_opening(pieces), []).append(pieces)
         for nearest_the_root, *others in copies.values():
-            yield _make_finding(context, nearest_the_root, [other[0].path for other in others])
+            remedy = advise_on_scoped(context, nearest_the_root, options["max-tokens"], scan.scope)
+            yield _make_finding(context, nearest_the_root, [other[0].path for other in others], remedy)
 
 
 def _is_cut(pieces: list[Piece]) -> bool:
@@ -41,13 +43,9 @@ def _group_with_imports(context: Context) -> list[list[Piece]]:
     return list(groups.values())
 
 
-def _make_finding(context: Context, pieces: list[Piece], copies: list[str]) -> Finding:
-    first, *imports = pieces
+def _make_finding(context: Context, pieces: list[Piece], copies: list[str], remedy: str) -> Finding:
+    first = pieces[0]
     tokens = sum(piece.body_tokens for piece in pieces)
-    remedy = f"keep what all work there needs, and move the rest into skills{largest_sections(first)}"
-    if tokens > 2 * first.body_tokens:
-        largest = ", ".join(f"{share.label} {share.tokens:,}" for share in shares(imports)[:3])
-        remedy = f"imports load with it: name the files without the @, to be read when needed; largest: {largest}"
     cost = format_tokens(tokens, _is_cut(pieces))
     return Finding(
         first.path,

@@ -55,7 +55,7 @@ def combine(parts: Sequence[Finding], tokens: int, scan: Scan) -> Finding:
         each = "each" if remedy == "move" else "each that is rarely needed"
         advice = f"taking them all out saves {saving}; for {each}, {LOAD_IN_AN_APP}"
     elif remedy == "move":
-        advice = f"moving them saves {saving}:\n{make_file_command(path, scan.scope)}"
+        advice = f"moving them saves {saving}, or more with smaller ones:\n{make_file_command(path, scan.scope)}"
     else:
         command = make_file_command(path, scan.scope, "--plan", PLAN_FILE)
         advice = f"moving them all would save {saving}; have someone who reads them choose, in a plan:\n{command}"

@@ -1,5 +1,7 @@
 """Files and checks that the tests of several rules use."""
 
+import shlex
+
 SKILL = "---\nname: big\ndescription: Big.\n---\n"
 CLAUDE_SKILL, CODEX_SKILL = ".claude/skills/a/SKILL.md", ".agents/skills/a/SKILL.md"
 COPILOT_SKILL, RULE = ".github/skills/a/SKILL.md", ".claude/rules/a.md"
@@ -20,3 +22,9 @@ def assert_fixed(repo, rule, path, before, after):
         repo.run("check", "--fix")
         assert repo.read(path) == "\ufeff" + after.replace("\n", "\r\n")
     assert repo.findings(rule) == []
+
+
+def paste(repo, finding, cwd=""):
+    """Run the command that a finding offers."""
+    _, command = finding["help"].split("\n")
+    return repo.run(*shlex.split(command)[1:], cwd=cwd)

@@ -66,6 +66,11 @@ def test_a_plan_lists_every_sizeable_section_largest_first_and_changes_nothing_e
     assert planned.git("status", "-s") == "?? plan.toml"
 
 
+def test_a_dash_prints_the_plan(planned):
+    assert tomllib.loads(planned.run("extract", "--plan", "-").stdout) == tomllib.loads(planned.read("plan.toml"))
+    assert planned.git("status", "-s") == "?? plan.toml"
+
+
 def test_rules_and_imports_are_listed_whatever_their_advice(repo):
     rules = f"# Conventions\n\nAlways follow these.\n\n{prose(300)}"
     repo.write({"CLAUDE.md": "@docs/style.md\n", "docs/style.md": rules, ".claude/rules/code.md": rules + "More.\n"})
@@ -98,13 +103,63 @@ def test_the_reviewers_choices_are_made(planned):
     assert stays == [True, False, False]
 
 
+def test_moves_with_one_name_share_a_skill_that_has_both_descriptions(planned):
+    keys = {"to": "skill", "name": "operations"}
+    edit(
+        planned, {RELEASE: keys | {"description": "Use to release."}, TROUBLE: keys | {"description": "Use to debug."}}
+    )
+    apply(planned)
+    skill = planned.read(".claude/skills/operations/SKILL.md")
+    assert all(text.strip() in skill for text in (prose(1000), prose(300, 4), "Use to release. Use to debug."))
+    assert len(list((planned.path / ".claude/skills").iterdir())) == 1
+
+
+@pytest.mark.parametrize(
+    ("glob", "evidence"),
+    [
+        ("billing/**", "25% of recent commits touched these paths\n"),
+        ("web", "75% of recent commits touched these paths, so the scope is no real saving\n"),
+    ],
+)
+def test_a_rule_comes_with_the_evidence_of_history(planned, glob, evidence):
+    for number, path in enumerate(["billing/a.py", "web/b.ts", "web/b.ts", "web/c.ts"]):
+        planned.commit({path: str(number)})
+    edit(planned, {"CLAUDE.md#Billing code": {"to": "rule", "paths": [glob]}})
+    printed = apply(planned)
+    assert evidence in printed
+    typical = planned.context("claude", "--history")["typical_tokens"]
+    assert f"{typical:,}" in printed.partition("With a typical change (4 commits)")[2]
+
+
+def test_an_authors_own_glob_may_match_nothing_yet(repo):
+    rule = f"---\nglobs: ['api/**/*.{{py,pyi}}', 'later/**']\n---\n# API\n\n{prose(1000)}"
+    repo.write({".claude/rules/api.md": rule, "api/a.py": "", "b.py": "", "c.py": ""})
+    repo.run("extract", "--plan", "plan.toml")
+    apply(repo)
+    assert repo.context("claude")["total_tokens"] == 0
+
+
+def test_twins_are_listed_once_and_move_together(repo):
+    repo.write({"CLAUDE.md": TEXT, "AGENTS.md": TEXT}).run("extract", "--plan", "plan.toml")
+    assert len(read(repo)) == 3
+    edit(repo, {f"{name}#Troubleshooting": {"to": "skill"} for name in ("CLAUDE.md", "AGENTS.md")})
+    apply(repo)
+    assert prose(300, 4) not in repo.read("CLAUDE.md") + repo.read("AGENTS.md")
+
+
+def test_one_move_that_is_refused_stops_them_all(planned):
+    planned.write({"CLAUDE.md": TEXT + f"## Keys\n\n@.env\n\n{prose(300, 5)}", ".env": "A=1\n"})
+    edit(planned, {"CLAUDE.md#Keys": {"to": "skill"}})
+    assert "nothing moved" in refusal(planned)
+
+
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
         ({RELEASE: {"to": "skil"}}, "unknown destination 'skil'; did you mean 'skill'?"),
         ({STYLE: {"descripton": "x"}}, "unknown key 'descripton'; did you mean 'description'?"),
         ({RELEASE: {"paths": "web/**"}}, "paths must be a list"),
-        ({RELEASE: {"to": "rule", "paths": ["biling/**"]}}, "'biling/**' matches no file"),
+        ({RELEASE: {"to": "rule", "paths": ["web/**", "biling/**"]}}, "no file matches biling/**"),
         ({RELEASE: {"to": "rule", "paths": ["../web/**"]}}, "'../web/**'"),
         ({RELEASE: {"name": "Cut A Release"}}, "lower-case letters"),
         ({RELEASE: {"description": "x" * 2000}}, "1,024 characters"),

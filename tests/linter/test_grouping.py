@@ -1,10 +1,9 @@
 """Many findings with one remedy are reported as one."""
 
-import shlex
-
 import pytest
 
 from helpers import prose
+from rule_helpers import paste
 
 RULE = "oversized-section"
 HEADINGS = ["Release process", "Troubleshooting", "Deployment", "Migration guide"]
@@ -28,7 +27,7 @@ def test_one_command_follows_the_advice_on_that_file_alone(repo, folder, cwd):
     assert joint["message"].startswith(f"4 sections that can load on demand cost {joint['tokens']:,} tokens")
     assert joint["tokens"] == sum(part["tokens"] for part in joint["parts"])
     assert all(heading in joint["help"] for heading in HEADINGS)
-    assert repo.run(*shlex.split(joint["help"].split("\n")[1])[1:], cwd=cwd).exit_code == 0
+    assert paste(repo, joint, cwd).exit_code == 0
     assert [found["fingerprint"] for found in repo.findings(RULE, start, cwd=cwd)] == [single["fingerprint"]]
     assert repo.read(f"{folder}GEMINI.md") == other
 

@@ -1,4 +1,7 @@
+import pytest
+
 from helpers import prose
+from rule_helpers import paste
 
 
 def test_a_nested_file_is_judged_with_its_imports(repo):
@@ -13,3 +16,24 @@ def test_copies_of_a_nested_file_are_one_finding(repo):
     (finding,) = repo.findings("oversized-scoped-file")
     assert finding["path"] == "api/CLAUDE.md"
     assert "templates/api/CLAUDE.md" in finding["message"]
+
+
+CHAPTERS = f"# API\n\n## Style\n\n{prose(2500)}## Troubleshooting\n\n{prose(3500, 1)}"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"api/CLAUDE.md": CHAPTERS},
+        {"api/CLAUDE.md": "@AGENTS.md\n", "api/AGENTS.md": CHAPTERS},
+        {"api/CLAUDE.md": "Read @a.md\n\n" + prose(2500), "api/a.md": prose(3500, 1)},
+        {".claude/rules/api.md": f"---\npaths: api/**\n---\n{CHAPTERS}"},
+    ],
+)
+def test_the_command_brings_it_within_the_limit_and_no_total_rises(repo, files):
+    repo.write({"CLAUDE.md": "Hi.\n", "api/a.py": "", "b.py": ""} | files)
+    before = repo.context("claude")["total_tokens"]
+    assert paste(repo, repo.findings("oversized-scoped-file", "--agent", "claude")[0]).exit_code == 0
+    assert repo.findings("oversized-scoped-file") == []
+    assert prose(2500) in repo.run("show", "--agent", "claude", "--text", "--touch", "api/a.py").stdout
+    assert repo.context("claude")["total_tokens"] == before

@@ -5,12 +5,15 @@ from typing import NamedTuple
 from promptlint.advice.bulk import explain_bulk
 from promptlint.advice.commands import make_command
 from promptlint.advice.editable import edit_refusal
+from promptlint.advice.file_types import globs_for_language
 from promptlint.advice.oversized import Oversized
+from promptlint.advice.path_index import index_paths
 from promptlint.advice.prohibitions import emphatic_text
 from promptlint.advice.reasons import Reason
-from promptlint.advice.scoped import scope_of
+from promptlint.advice.scoped import find_scope, scope_in_file
 from promptlint.model import Advice, Context, Piece, Section
 from promptlint.scan import Scope
+from promptlint.text.address import find_section_at
 
 # What a move leaves on every request, besides the orders that stay.
 POINTER_TOKENS = 50
@@ -93,10 +96,15 @@ def _move_it(found: Oversized, scope: Scope) -> NextStep:
 
 
 def _find_globs(found: Oversized, scope: Scope) -> tuple[str, ...]:
-    glob = scope_of(
-        found.section.heading or found.piece.name.rpartition("/")[2].partition(".")[0], found.text, scope.tree
-    )
-    return (glob,) if glob else ()
+    """Text that may have to stay is also sent to a scoped rule if its author named the files."""
+    section = found.section
+    globs = () if section.advice == "keep" else find_scope(found, scope.tree)
+    if globs or section.advice == "move" or (found.is_whole and found.piece.kind == "import"):
+        return globs
+    place = None if found.is_whole else find_section_at(found.source, found.section.line)
+    files = scope_in_file(found.piece.path, found.source, place, scope.tree)
+    is_for_a_language = files.globs == globs_for_language(section.heading, index_paths(scope.tree))
+    return files.globs if files.is_stated or is_for_a_language else ()
 
 
 def _word_move(section: Section, globs: tuple[str, ...], saving: int, *, is_import: bool) -> str:

@@ -123,8 +123,3 @@ def _globs(found: Sequence[str], index: PathIndex) -> tuple[str, ...]:
     if len(outermost) > MOST_GLOBS or sum(map(index.share, outermost)) > MOST_FILES:
         return ()
     return tuple(f"{place}/**" if index.is_folder(place) else place for place in outermost)
-
-
-def scope_of(heading: str, text: str, tree: Tree) -> str | None:
-    globs = work_out_scope([heading], text, tree).globs
-    return ",".join(globs) or None

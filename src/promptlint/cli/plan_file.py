@@ -2,6 +2,7 @@
 
 import os
 
+from promptlint.advice.commands import PLAN_FILE
 from promptlint.cli.options import save
 from promptlint.cli.outputs import protect_inputs
 from promptlint.errors import PromptlintError
@@ -17,7 +18,9 @@ MAX_READ = 2**21  # bytes; more than any plan that is accepted
 
 
 def save_plan(project: Project, file: str, min_tokens: int | None) -> str:
-    """Write a plan, and return what to tell the user."""
+    """Write a plan, and return what to print: what to do next or, for the file "-", the plan itself."""
+    if file == "-":
+        return write_plan(*propose(project, min_tokens), project, PLAN_FILE)
     protect_inputs([file], project)
     _check_replaceable(file)
     proposals, plan = propose(project, min_tokens)
@@ -36,6 +39,8 @@ def save_plan(project: Project, file: str, min_tokens: int | None) -> str:
 def load_plan(project: Project, file: str, *, may_link: bool) -> Plan:
     """Plan a file's moves. It is all or nothing, since a plan that was applied in part could not be applied again."""
     plan = plan_moves(project, read_plan(_read(file), file, project.tree), strict=False, may_link=may_link)
+    moved = {move.section for move in plan.moves}  # a twin may have moved along with another
+    plan = plan._replace(skipped={address: why for address, why in plan.skipped.items() if address not in moved})
     if plan.skipped:
         refusals = "; ".join(f"{address!r}: {why}" for address, why in plan.skipped.items())
         raise PromptlintError(f'{file}: nothing moved, since these cannot; change them or set "keep": {refusals}')

@@ -5,14 +5,17 @@ from contextlib import contextmanager
 from itertools import pairwise
 from typing import Any
 
+from promptlint.advice.scoped import scope_in_file
 from promptlint.config.load import parse_toml
 from promptlint.config.schema import strings, table, validate
 from promptlint.errors import PromptlintError, unknown
 from promptlint.extract.checksums import Located, locate_section
+from promptlint.extract.globs import check_globs, from_root
 from promptlint.extract.label import check_description
 from promptlint.extract.moves import Move
 from promptlint.extract.naming import check_name
-from promptlint.text.globs import Globs
+from promptlint.extract.workspace import CannotMove
+from promptlint.text.globs import expand_braces
 from promptlint.tree import Tree
 
 DESTINATIONS = ("skill", "rule", "keep")
@@ -37,8 +40,11 @@ def read_plan(content: bytes, file: str, tree: Tree) -> list[Move]:
         where = f"{file}: move {entry['section']!r}" if "section" in entry else f"{file}: move {number}"
         validate(entry, _MOVE, where)
         with _errors_at(where):
-            if move := _read_move(entry, tree):
-                chosen.append((move, _locate_unchanged(move.section, document.get("checksums", {}), tree)))
+            if move := _read_move(entry):
+                located = _locate_unchanged(move.section, document.get("checksums", {}), tree)
+                if move.paths:
+                    _check_each_glob(move, located.path, tree)
+                chosen.append((move, located))
     with _errors_at(file):
         _check_no_overlap(chosen)
         return _unify_shared_names([move for move, _ in chosen])
@@ -52,7 +58,7 @@ def _errors_at(where: str) -> Iterator[None]:
         raise PromptlintError(f"{where}: {error}") from error
 
 
-def _read_move(entry: Mapping[str, Any], tree: Tree) -> Move | None:
+def _read_move(entry: Mapping[str, Any]) -> Move | None:
     """None for one that is kept. A skill's `paths` are passed over, since the plan may have proposed a rule."""
     for key in ("section", "to"):
         if key not in entry:
@@ -67,10 +73,18 @@ def _read_move(entry: Mapping[str, Any], tree: Tree) -> Move | None:
         check_name(move.name)
     if move.description:
         check_description(move.description)
-    for glob in paths:
-        if not any(map(Globs([glob]).matches, tree.files)):
-            raise PromptlintError(f"{glob!r} matches no file, so the rule would never load; write it from the root")
     return move
+
+
+def _check_each_glob(move: Move, path: str, tree: Tree) -> None:
+    """A misspelt glob among good ones would leave some files without the rule. Its author's own may match none yet."""
+    own = scope_in_file(path, tree.text(path), None, tree)
+    stated = tuple(glob.removeprefix("./") for glob in expand_braces(own.globs)) if own.is_stated else ()
+    try:
+        for glob in (glob for glob in move.paths if not glob.endswith(stated)):
+            check_globs(from_root([glob], "", tree), tree)
+    except CannotMove as error:
+        raise PromptlintError(str(error)) from error
 
 
 def _locate_unchanged(address: str, checksums: Mapping[str, str], tree: Tree) -> Located:

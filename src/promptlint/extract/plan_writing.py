@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from importlib.resources import files
 
 from promptlint.advice.commands import format_command
+from promptlint.extract.candidates import IS_A_DUPLICATE
 from promptlint.extract.checksums import compute_checksum, locate_section
 from promptlint.extract.plan import Plan
 from promptlint.extract.proposals import Proposal, overlaps
@@ -21,7 +22,7 @@ def write_plan(proposals: Sequence[Proposal], plan: Plan, project: Project, file
     """`plan` is what the chosen proposals do, and `file` is where the text will be saved."""
     blocks = [_comment(_opening(plan, project, file))]
     for proposal in proposals:
-        evidence = _evidence(proposal, proposals, project, len(plan.totals))
+        evidence = [*_evidence(proposal, project, len(plan.totals)), *_describe_parts(proposal, proposals)]
         blocks.append(["[[move]]", *_comment(evidence), *_keys(proposal)])
     addresses = [proposal.candidate.move.section for proposal in proposals]
     addresses += [address for proposal in proposals for address, _ in proposal.parts[:MAX_PARTS]]
@@ -59,18 +60,26 @@ def _opening(plan: Plan, project: Project, file: str) -> list[str]:
     return [line.format_map(fields) for line in template.splitlines()]
 
 
-def _evidence(proposal: Proposal, proposals: Sequence[Proposal], project: Project, agents: int) -> Iterator[str]:
+def _evidence(proposal: Proposal, project: Project, agents: int) -> Iterator[str]:
     found = proposal.candidate
     readers = f" for {', '.join(proposal.agents)}" if len(proposal.agents) < agents else ""
     size = f"{found.tokens:,} tokens{readers}; a move saves about {found.saving:,}"
     yield f"{found.path} lines {found.line}-{found.end_line}: {size}"
     yield f"Guess: {found.reason}"
+    if found.reason == IS_A_DUPLICATE:
+        yield 'As a "skill" with no name or description, this copy is simply removed.'
+    elif proposal.twins:
+        yield f"The same text is in {', '.join(map(_quote, proposal.twins))}, which moves along where it can."
     if proposal.refusal:
         yield f"It cannot move as it is: {proposal.refusal}"
     if found.move.paths:
         yield f"Paths: {describe_scope(found.move.paths, project.history)}"
     if not proposal.is_chosen and found.move.paths:
         yield 'If it moves, "rule" seems to fit.'
+
+
+def _describe_parts(proposal: Proposal, proposals: Sequence[Proposal]) -> Iterator[str]:
+    found = proposal.candidate
     if found.tokens > LONG_SECTION and not proposal.parts:
         yield "It is long and has no large subsections. If it mixes subjects, add headings to move its parts."
     inner = [other.candidate for other in proposals if other.candidate.tokens < found.tokens]

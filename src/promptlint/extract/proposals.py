@@ -5,10 +5,14 @@ from typing import NamedTuple
 
 from promptlint.advice.commands import find_address
 from promptlint.advice.document import Document, always_loaded
-from promptlint.extract.candidates import find_candidates
+from promptlint.extract.address import Target, named
+from promptlint.extract.candidates import IS_A_DUPLICATE, find_candidates
+from promptlint.extract.copies import Copies
 from promptlint.extract.moves import Candidate
 from promptlint.extract.plan import Plan, plan_moves
+from promptlint.extract.readers import Readers
 from promptlint.extract.remainder import list_remainder
+from promptlint.extract.workspace import Workspace
 from promptlint.model import Section
 from promptlint.project import Project
 from promptlint.text.sections import chapters_of
@@ -21,6 +25,7 @@ class Proposal(NamedTuple):
     is_chosen: bool  # it moves unless the reviewer objects
     refusal: str  # why it is advised and yet cannot move
     agents: tuple[str, ...]  # that always load it
+    twins: tuple[str, ...]  # copies in other files, which move along with it
     parts: tuple[tuple[str, Section], ...]  # its subsections, with their addresses
 
 
@@ -34,6 +39,7 @@ def propose(project: Project, min_tokens: int | None) -> tuple[list[Proposal], P
     plan = plan_moves(project, [found.move for found in candidates if not found.is_doubtful], strict=False)
 
     proposals = []
+    copies = Copies(Readers(project, Workspace(project.disk, project.tree)))
     for readings in always_loaded(project.scan()):
         path = readings[0].piece.path
         if project.named_files and path not in project.named_files:
@@ -44,8 +50,29 @@ def propose(project: Project, min_tokens: int | None) -> tuple[list[Proposal], P
             agents = tuple(context.name for context, piece in readings if piece.end_line >= found.line)
             refusal = plan.skipped.get(found.move.section, "")
             is_chosen = not found.is_doubtful and not refusal
-            proposals.append(Proposal(found, is_chosen, refusal, agents, tuple(_list_parts(document, found))))
-    return sorted(proposals, key=lambda proposal: -proposal.candidate.tokens), plan
+            twins = _list_twins(copies, named(project.tree, found.move.section))
+            proposals.append(Proposal(found, is_chosen, refusal, agents, twins, tuple(_list_parts(document, found))))
+    return sorted(_drop_twins(proposals, candidates), key=lambda proposal: -proposal.candidate.tokens), plan
+
+
+def _list_twins(copies: Copies, target: Target) -> tuple[str, ...]:
+    def is_import(one: Target) -> bool:  # it stays where it is, so nothing moves along
+        return one.is_whole and any(piece.kind == "import" for _, piece in copies.readers.of(one.path))
+
+    return tuple(twin.address for twin, _ in copies.twins_of(target) if not is_import(twin) and not is_import(target))
+
+
+def _drop_twins(proposals: Sequence[Proposal], candidates: Sequence[Candidate]) -> Iterator[Proposal]:
+    """One proposal speaks for all the copies, so that a reviewer cannot give them different fates."""
+    advised = {found.move.section for found in candidates}
+    spoken_for: set[str] = set()
+    for proposal in sorted(
+        proposals, key=lambda each: (not each.is_chosen, each.candidate.move.section not in advised)
+    ):
+        if proposal.is_chosen or proposal.candidate.move.section not in spoken_for:
+            if proposal.candidate.reason != IS_A_DUPLICATE:  # its other copy stays, and is judged by itself
+                spoken_for.update(proposal.twins)
+            yield proposal
 
 
 def overlaps(one: Candidate, others: Sequence[Candidate]) -> bool:

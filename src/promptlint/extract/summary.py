@@ -1,17 +1,21 @@
 """What `extract` prints."""
 
+import posixpath
 from collections.abc import Iterable, Iterator
 
 from click import style
 
 from promptlint.advice.files import is_prose
-from promptlint.advice.prohibitions import other_prohibitions
+from promptlint.advice.prohibitions import QUOTE_CHARACTERS, other_prohibitions, staying
 from promptlint.extract.goal import Goal
+from promptlint.extract.moves import Moved
 from promptlint.extract.plan import Plan
 from promptlint.extract.totals import describe_scope, explain_goal, list_totals, offer_plan
 from promptlint.formats.plain import plain, plural
 from promptlint.project import Project
 from promptlint.writing import unified_diff
+
+MAX_LINKS = 2  # listed one by one
 
 
 def patch(plan: Plan) -> str:
@@ -48,29 +52,45 @@ def _explain_no_moves(plan: Plan, followed_advice: bool) -> str:
 
 
 def _moves(plan: Plan, project: Project, is_preview: bool) -> Iterator[str]:
+    """Sections that share a file stand together."""
     yield style(f"{'Would move' if is_preview else 'Moved'} {plural(len(plan.moves), 'section')}", bold=True)
+    by_file: dict[str, list[Moved]] = {}
     for move in plan.moves:
-        notes = [move.note, f"{plural(move.kept, 'passage')} also kept in place" if move.kept else ""]
-        where = "" if move.file == move.source else f" -> {move.file}"
-        yield plain(f"  {move.section}{where}" + (f" ({'; '.join(filter(None, notes))})" if any(notes) else ""))
-        if move.paths:
-            yield plain(f"    loads with {', '.join(move.paths)}: {describe_scope(move.paths, project.history)}")
-    for path, target in plan.workspace.links.items():
-        yield plain(f"  link {path} -> {target}")
+        by_file.setdefault(move.file, []).append(move)
+    for moves in by_file.values():
+        yield from map(_describe_move, moves)
+        if paths := moves[0].paths:
+            yield plain(f"    loads with {', '.join(paths)}: {describe_scope(paths, project.history)}")
+    if len(plan.links) > MAX_LINKS:
+        folders = dict.fromkeys(f"{posixpath.dirname(path)}/" for path in plan.links)
+        yield plain(f"  {plural(len(plan.links), 'link')} to them in {' and '.join(folders)}")
+    else:
+        yield from (plain(f"  link {path} -> {target}") for path, target in plan.links.items())
+
+
+def _describe_move(move: Moved) -> str:
+    notes = [move.note, f"{plural(move.kept, 'passage')} also kept in place" if move.kept else ""]
+    where = "" if move.file == move.source else f" -> {move.file}"
+    return plain(f"  {move.section}{where}" + (f" ({'; '.join(filter(None, notes))})" if any(notes) else ""))
 
 
 def _prohibitions(plan: Plan) -> Iterator[str]:
+    """Those that left every request. Emphatic ones stay beside a pointer, so they count only where there is none."""
+    moves = [move for move in plan.moves if is_prose(move.file) and not move.is_duplicate]
+    without_pointer = {move.file for move in moves if not move.has_pointer}
     lines = []
-    for path in dict.fromkeys(move.file for move in plan.moves if is_prose(move.file)):
+    for path in dict.fromkeys(move.file for move in moves):
         text = plan.workspace.tree.text(path)
+        quotes = list(other_prohibitions(text))
+        if path in without_pointer:
+            quotes += [(block.start, block.words[:QUOTE_CHARACTERS]) for block in staying(text)]
         line, position = 1, 0
-        for offset, words in sorted(other_prohibitions(text)):
+        for offset, words in sorted(quotes):
             line, position = line + text.count("\n", position, offset), offset
             lines.append(plain(f"  {path}:{line}: {words}"))
     if lines:
-        yield style(
-            "These prohibitions and duties now load on demand. Copy back any that every task must obey.", bold=True
-        )
+        title = "These prohibitions and duties now load on demand. Copy back any that every task must obey."
+        yield style(title, bold=True)
     yield from lines
 
 

@@ -9,6 +9,7 @@ from promptlint.extract.goal import Goal
 from promptlint.extract.plan import Plan
 from promptlint.formats.plain import columns, plain
 from promptlint.linter.wording import format_tokens, shares
+from promptlint.model import Context, IssueKind
 from promptlint.model.history import WIDE_SCOPE, History
 from promptlint.project import Project
 from promptlint.text.globs import Globs
@@ -35,7 +36,16 @@ def list_totals(plan: Plan, project: Project) -> list[str]:
         what = "change" if history.source == "commits" else "file"
         rows.append(_make_heading(f"With a typical {what} ({len(history.changes):,} {history.source})"))
         rows += [_make_row(old.name, history.typical_tokens(old), history.typical_tokens(new)) for old, new in pairs]
-    return columns(rows, "<>>>>")
+    notes = [
+        f"  {old.name} reads only so much, and what moved made room for text that it used to drop."
+        for old, new in pairs
+        if new.total_tokens > old.total_tokens and _is_truncated(old)
+    ]
+    return columns(rows, "<>>>>") + notes
+
+
+def _is_truncated(context: Context) -> bool:
+    return any(issue.kind is IssueKind.TRUNCATED_INSTRUCTIONS for issue in context.issues)
 
 
 def _make_heading(title: str) -> list[str]:
