@@ -16,6 +16,8 @@ from promptlint.advice.prohibitions import emphatic_text, other_prohibitions
         ("1. Open the list.\n2. You MUST pick the oldest.", ""),
         ("To release, you MUST run:\n\n```\nmake release\n```", ""),
         ("**Don't do this:**\n\n```\nmake all\n```", ""),
+        ("**A restore bumps the counter, and never resets it.**", ""),
+        ("**Never bypass the counter.**", "**Never bypass the counter.**"),
         ('The bot answers "DO NOT merge" while the CRITICAL checks run.', ""),
     ],
 )

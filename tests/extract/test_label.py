@@ -7,9 +7,10 @@ import pytest
 
 from extracting import BODY, extract
 from promptlint.advice.pointer import opens_with_pointer
-from promptlint.extract.label import MAX_DESCRIPTION, Passage, label_sections, overruled
+from promptlint.extract.label import MAX_DESCRIPTION, label_sections, overruled
 from promptlint.extract.languages import load_languages
 from promptlint.extract.naming import check_name, names
+from promptlint.extract.wording import Passage
 
 SKILL = "skills/a/SKILL.md"
 
@@ -67,6 +68,15 @@ def test_a_heading_that_is_a_sentence_becomes_a_topic():
     assert found.description == "Use when working on fares. Covers never round twice."
 
 
+def test_an_aside_stays_if_it_tells_two_headings_apart():
+    document = "## Builds (iOS)\n\nA.\n\n## Builds (web)\n\nB.\n"
+    assert label_sections([Passage("Builds (iOS)", "", "A.")], document).occasion == "when working on builds (iOS)"
+
+
+def test_an_order_to_read_before_any_coding_is_no_trigger():
+    assert label("Fares", "Read this before generating or editing application code.").occasion.endswith("on fares")
+
+
 def test_sections_that_move_together_are_all_named():
     passages = [Passage(heading, "Billing", "Text.\n") for heading in ("Refunds", "Invoices")]
     assert label_sections(passages, "").description == "Use when working on billing. Covers refunds, invoices."
@@ -82,6 +92,17 @@ def test_sections_that_move_together_are_all_named():
 def test_the_description_of_a_whole_rule_is_kept(stated, description):
     text = f"---\ndescription: {stated}\n---\n# Delays\n\nText.\n"
     assert label_sections([Passage("Delays", "delays", text)], text).description == description
+
+
+def test_sections_under_a_vague_heading_are_named_themselves():
+    passages = [Passage(heading, "Architecture", "Use when paying.\n") for heading in ("Refunds", "Invoices")]
+    found = label_sections(passages, "")
+    assert (next(names(found)), found.description) == ("refunds-invoices", "Use when working on refunds or invoices.")
+
+
+@pytest.mark.parametrize(("path", "occasion"), [("a/b/NOTES.md", "fares or `a/b/`"), ("docs/a/b.md", "fares")])
+def test_a_document_among_the_code_is_about_its_folder(path, occasion):
+    assert label_sections([Passage("Fares", "", "Text.", path)], "Text.").occasion == f"when working on {occasion}"
 
 
 def test_a_pointer_names_the_topics_where_no_description_does():

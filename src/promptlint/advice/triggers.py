@@ -28,7 +28,8 @@ _TRIGGERS = (
 # "Read this before writing any code" names no occasion.
 _ANY_WORK = (
     r" (?:anything|(?:any|all|every|each) (?:code|tasks?|work|changes?|commits?|files?|sessions?)) (?!that |in |under )"
-    r"| (?:you (?:start|begin)|starting|beginning|coding|committing|(?:writing|editing|changing) code|making changes) $"
+    r"| (?:you (?:start|begin)|starting|beginning|coding|committing|making changes) $"
+    r"| (?:writing|editing|changing|modifying|generating) (?:application |source |new )?code $"
 )
 
 

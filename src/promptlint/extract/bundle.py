@@ -5,9 +5,10 @@ from functools import cached_property
 
 from promptlint.advice.scoped import FileScope
 from promptlint.extract.address import Target
-from promptlint.extract.label import Label, Passage, label_sections, overruled
+from promptlint.extract.label import Label, label_sections, overruled
 from promptlint.extract.moves import Move
 from promptlint.extract.section import SectionToMove
+from promptlint.extract.wording import Passage
 
 
 @dataclass(eq=False)
@@ -47,5 +48,6 @@ class Bundle:
 
     @cached_property
     def label(self) -> Label:
-        passages = [Passage(each.target.heading, each.target.above, each.cut.body) for each in self.sections]
+        path = self.first.target.path if self.is_whole_file else ""
+        passages = [Passage(each.target.heading, each.target.above, each.cut.body, path) for each in self.sections]
         return overruled(label_sections(passages, self.first.cut.text), self.move.name, self.move.description)

@@ -10,9 +10,10 @@ from promptlint.advice.constructs import without_code
 
 LONGEST = 80  # characters
 SHORT_WORD = 4  # letters; title case leaves such words as they are, and capitals may be an abbreviation
+STEM = 5  # letters that the forms of a word share
 LONGEST_SUBJECT = 7  # words; a longer heading is a sentence
 _NUMBERING = (
-    r"(?i)^\W*(?:(?:step|phase|part|pattern|method|option|example|rule|case|chapter"
+    r"(?i)^\W*(?:(?:step|phase|part|layer|tier|level|stage|pattern|method|option|example|rule|case|chapter"
     r"|问题|场景|步骤) ?[\dA-Z][\d.]*\s*[:：.—–-]"
     r"|(?:\d+\.)+\d*\s|\d+[):]|(?-i:[A-Z])\.\s|第.{1,3}[章节節步][:：]?|[一二三四五六七八九十]+、)"
 )
@@ -88,6 +89,12 @@ def to_object(subject: str, document: str) -> str:
 def is_statement(subject: str) -> bool:
     """Whether it is a sentence, such as "Flags are not global", which cannot follow "working on"."""
     return len(subject.split()) > LONGEST_SUBJECT or bool(re.search(_STATEMENT, subject))
+
+
+def mentions(text: str, subject: str) -> bool:
+    """Whether it has a word of the subject, in any form. A subject that says nothing is always mentioned."""
+    stems = [word.removesuffix("s")[:STEM] for word in find_core(subject).lower().split()]
+    return not stems or any(stem in text.lower() for stem in stems)
 
 
 def to_running_text(heading: str, document: str) -> str:

@@ -16,7 +16,7 @@ NAME_WORDS = 5
 _LATIN_WORD = r"[0-9a-z\u00c0-\u024f\u1e00-\u1eff]+"
 _SPELLED_SCRIPTS = r"[\u0370-\u058f\u10a0-\u10ff]"  # Greek, Cyrillic, Armenian and Georgian
 _UNSPELLED_SCRIPTS = r"[\u2e80-\ud7ff]{5}"  # a phrase in Chinese, Japanese or Korean
-_FILLER = r"a|all|an|and|are|at|by|for|from|how|in|is|of|or|our|the|this|to|vs|when|with|you|your"
+_FILLER = r"a|all|an|and|are|at|by|for|from|how|in|is|of|or|our|the|this|to|via|vs|when|with|you|your"
 
 
 def names(label: Label) -> Iterator[str]:
@@ -46,7 +46,8 @@ def _choose_words(label: Label) -> list[str]:
     words = _translate(label.subject)
     if len(words) == 1 and re.search(_UNSPELLED_SCRIPTS, label.subject):  # the glossary knew only a part of it
         return [*from_text, *words]
-    return words or _spell(label.subject) or from_text or _split(anyascii(label.subject)) or ["project"]
+    from_topics = [word for topic in label.topics[:2] for word in _translate(topic)]
+    return words or _spell(label.subject) or from_text or from_topics or _spell_anyhow(label) or ["project"]
 
 
 def _translate(text: str) -> list[str]:
@@ -63,6 +64,12 @@ def _translate(text: str) -> list[str]:
 def _spell(text: str) -> list[str]:
     """The words of a heading in Latin letters, for the scripts in which that can still be read."""
     return _split(anyascii(text)) if re.search(_SPELLED_SCRIPTS, text) else []
+
+
+def _spell_anyhow(label: Label) -> list[str]:
+    """In any script, except the characters of Japanese, which would get their Chinese readings."""
+    subject = re.sub(r"[\u3400-\u9fff]", " ", label.subject) if label.language.code == "ja" else label.subject
+    return _split(anyascii(subject))
 
 
 def _split(text: str) -> list[str]:

@@ -6,7 +6,7 @@ from promptlint.advice.triggers import find_trigger
 from promptlint.extract.headings import find_core
 from promptlint.extract.languages import Language
 
-LONGEST_CLAUSE = 220  # characters
+LONGEST_CLAUSE = 280  # characters
 _VERBS = (
     "add|build|bump|change|configure|create|cut|debug|define|deploy|extend|fix|generate|handle|implement|install"
     "|make|migrate|modify|publish|register|release|remove|rename|review|run|test|update|upgrade|write"
@@ -16,6 +16,7 @@ _ACTIVITIES = (
     "adding|authoring|bumping|changing|choosing|configuring|creating|cutting|debugging|defining|deploying|diagnosing"
     "|editing|extending|finding|fixing|generating|handling|implementing|installing|investigating|making|managing"
     "|migrating|modifying|moving|opening|porting|preparing|reading|calling|sending"
+    "|converting|deleting|disabling|enabling|excluding|exporting|importing|inspecting|querying|regenerating|verifying"
     "|publishing|referencing|registering|releasing|removing"
     "|renaming|resolving|reviewing|running|setting|submitting|troubleshooting|updating|upgrading|using|working|writing"
 )

@@ -7,17 +7,17 @@ from collections.abc import Iterable
 
 from promptlint.advice.constructs import split_code
 from promptlint.advice.vocabulary import Words
-from promptlint.extract.headings import clean_heading, find_core, is_statement, remove_syntax
+from promptlint.extract.headings import STEM, clean_heading, find_core, is_statement, remove_syntax
 from promptlint.text.outline import outline
 from promptlint.tree.secrets import is_secret
 
 LONGEST_TERM = 45  # characters
 LONGEST_LEAD = 4  # words
-STEM = 5  # letters that the forms of a word share
-FEW_PATHS = 2  # a text that names no more is about them
+MAIN_SHARE = 0.3  # of its mentions of paths, which make a file one that a text is about
 MOST_CANDIDATES = 60  # each is counted in the whole document
 OWN_SHARE = 0.6  # of the document's mentions of a term, which make it this text's own
 FOLDER_SHARE = 0.6  # of the paths that a text names, which make their folder its subject
+_NAMES_NO_TOPIC = r"(?i)(?:what|why|who|things|for|if|in|before|after|during)\b|[a-z]+ \d$"
 _LEAD = r"(?m)^(?:[-*+] |\d+\. |\| )?\W{0,3}\*\*([^*\n]+)\*\*"
 _PATH = r"(?<![\w./~@$:{}<>*-])(?:\./)?((?:[\w.-]+/)+(?:[\w.-]*\.[a-z]{1,6}\b)?|[\w-]+\.[a-z]{1,6}(?=`))(?![\w/-])"
 _IDENTIFIER = r"`((?:--)?[A-Za-z][\w.:-]{3,})(?:\([^`\n]*\))?`"
@@ -68,10 +68,14 @@ def find_files(heading: str, body: str, document: str) -> list[str]:
     shared = [folder for folder, count in folders.items() if count >= max(2, FOLDER_SHARE * len(placed))]
     if folder := _keep_own(sorted(shared, key=len)[-1:], body, document):
         return folder
-    stems = [word[:STEM] for word in re.findall(r"[a-z]{4,}", heading.lower())]
-    own = _keep_own(paths, body, document)
-    namesakes = [path for path in own if any(stem in path.lower() for stem in stems)]
-    return namesakes or [path for path in own if body.count(path) > 1 or len(set(paths)) <= FEW_PATHS]
+    return _drop_repeats(_choose_main_files(heading, paths, _keep_own(paths, body, document)))
+
+
+def find_own_folder(path: str) -> list[str]:
+    """The folder of a document that lies among the code, as `src/billing/NOTES.md` does."""
+    folder = posixpath.dirname(path) + "/"
+    is_for_documents = re.search(r"(?i)(?:^|/)(?:\.|docs?/|documentation/|rules/|guides/|specs/)", folder)
+    return [] if is_for_documents else _find_paths(folder)
 
 
 def find_commands(body: str, document: str) -> list[str]:
@@ -85,7 +89,7 @@ def find_commands(body: str, document: str) -> list[str]:
 
 def _keep_telling(phrases: Iterable[str]) -> list[str]:
     """Leave out "Overview", "Example 2" and "Never do this", which name no topic."""
-    named = {phrase: Words(phrase) for phrase in phrases if find_core(phrase)}
+    named = {phrase: Words(phrase) for phrase in phrases if find_core(phrase) and not re.match(_NAMES_NO_TOPIC, phrase)}
     return [phrase for phrase, words in named.items() if not words.has("binding") and not words.opens_with("examples")]
 
 
@@ -96,9 +100,22 @@ def _keep_own(terms: list[str], body: str, document: str) -> list[str]:
     return sorted(own, key=lambda term: -counts[term])
 
 
+def _choose_main_files(heading: str, mentions: list[str], candidates: list[str]) -> list[str]:
+    """Those that are named like the heading, or else those that a good share of the mentions go to."""
+    stems = [word[:STEM] for word in re.findall(r"[a-z]{4,}", heading.lower())]
+    namesakes = [path for path in candidates if any(stem in path.lower() for stem in stems)]
+    placed = [path for path in candidates if "/" in path]
+    return namesakes or [path for path in placed if mentions.count(path) >= MAIN_SHARE * len(mentions)]
+
+
+def _drop_repeats(paths: list[str]) -> list[str]:
+    """Keep the longest spelling of each."""
+    return [path for path in paths if not any(other.endswith(f"/{path}") for other in paths)]
+
+
 def _find_paths(text: str) -> list[str]:
     """Source files and folders. A folder of one word, such as `src/`, says too little."""
-    paths = (path for path in re.findall(_PATH, text) if not path.startswith("..") and not is_secret(path))
+    paths = (path for path in re.findall(_PATH, text) if ".." not in path and not is_secret(path))
     return [path for path in paths if re.fullmatch(_SOURCE_FILE, path) or re.fullmatch(".+/.+/", path)]
 
 
