@@ -48,3 +48,10 @@ def test_a_model_that_lacks_a_group_of_features_falls_short(groups):
     model = load_model()
     weights = {name: row for name, row in model.weights.items() if name.partition(":")[0] not in groups}
     assert find_shortfalls(model._replace(weights=weights))
+
+
+def test_a_section_that_holds_a_pointer_stays():
+    steps = "## Cutting a release\n\n1. Bump the version.\n2. Tag it, and publish the package.\n"
+    texts = [f"# Shop\n\n{steps}{end}" for end in ("", "\nWhen signing, read and follow `a/SKILL.md`.\n")]
+    verdicts = [classify(split_units(text, outline(text), "CLAUDE.md"), load_model())[-1] for text in texts]
+    assert [verdict.advice for verdict in verdicts] == ["move", "keep"]

@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from promptlint.advice.pointer import opens_with_pointer
+from promptlint.advice.pointer import holds_pointer
 from promptlint.advice.reasons import Reason
 from promptlint.advice.scoring import Model, Score, load_model, score_units
 from promptlint.advice.scoring.units import Unit, distinct, split_units
@@ -59,7 +59,7 @@ def classify(in_order: list[Unit], model: Model) -> list[Verdict]:
 
 
 def _apply_rules(unit: Unit, whole: Unit, score: Score) -> Verdict | None:
-    if opens_with_pointer(unit.own_text):
+    if holds_pointer(unit.own_text):
         return Verdict("keep", Reason.HAS_MOVED, 0, score.kind)
     if _holds_the_commands(unit, whole):
         return Verdict("keep", Reason.HOLDS_THE_COMMANDS, 0, score.kind)

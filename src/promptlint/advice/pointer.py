@@ -22,6 +22,7 @@ _WORDING = {
     "vi": (", hãy đọc và làm theo ", " và ", "."),
     "id": (", baca dan ikuti ", " dan ", "."),
 }
+_ENDINGS = tuple({f"`{after}" for _, _, after in _WORDING.values()})
 
 
 def write_pointer(occasion: str, paths: Sequence[str], language: str = "en") -> str:
@@ -31,5 +32,14 @@ def write_pointer(occasion: str, paths: Sequence[str], language: str = "en") -> 
 
 
 def opens_with_pointer(text: str) -> bool:
-    first = text.lstrip().partition("\n")[0].rstrip()
-    return any(first.endswith(f"`{after}") and f"{before}`" in first for before, _, after in _WORDING.values())
+    return _is_pointer(text.lstrip().partition("\n")[0].rstrip())
+
+
+def holds_pointer(text: str) -> bool:
+    return any(_is_pointer(line.rstrip()) for line in text.splitlines())
+
+
+def _is_pointer(line: str) -> bool:
+    if not line.endswith(_ENDINGS):
+        return False
+    return any(line.endswith(f"`{after}") and f"{before}`" in line for before, _, after in _WORDING.values())
