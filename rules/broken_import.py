@@ -9,6 +9,7 @@ from promptlint.model.issues import (
     DOCUMENT_SUFFIXES,
     FailedImport,
     ImportLimits,
+    Message,
     UnexpandedImports,
 )
 from promptlint.scan import Scan
@@ -46,6 +47,8 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
         for issue in context.issues:
             if isinstance(issue.details, UnexpandedImports):
                 yield make_finding(context, issue, _explain_unexpanded(issue.details, context), None, _COST)
+            elif isinstance(issue.details, Message) and issue.kind in ISSUE_KINDS:
+                yield make_finding(context, issue, Explanation(issue.details.cause, issue.details.remedy), None, "")
         yield from _report_failures(scan.scope.tree, context)
 
 

@@ -71,3 +71,9 @@ def test_an_import_that_climbs_past_the_file_that_it_means_is_reported(repo):
     assert repo.write({"CLAUDE.md": "@../AGENTS.md\n"}).findings() == []
     (found,) = repo.write({"AGENTS.md": "Use tabs."}).findings()
     assert (found["rule"], found["help"]) == ("broken-import", "write @AGENTS.md")
+
+
+def test_opencodes_instructions_must_name_files(repo):
+    config = '{"instructions": [\n"docs/a.md", "docs/*.txt", "NOTES.local.md",\n"docs/gone.md"]}'
+    (found,) = repo.write({"opencode.json": config, "docs/a.md": "Use tabs."}).findings()
+    assert (found["rule"], found["line"]) == ("broken-import", 3)

@@ -18,10 +18,11 @@ from promptlint.agents.shared.skill_search import SkillRules, find_skills
 from promptlint.agents.shared.skills import Skill, find_subagents, keep_first_of_each, locale_order
 from promptlint.agents.shared.unread import note_hidden
 from promptlint.model import Kind
-from promptlint.model.issues import SkillFault, SkillProblem
+from promptlint.model.issues import IssueKind, Message, SkillFault, SkillProblem
 from promptlint.text.frontmatter import Dialect
 from promptlint.text.wildcards import matches_whole
 from promptlint.tree import join
+from promptlint.tree.on_purpose import is_absent_on_purpose
 from promptlint.tree.secrets import is_secret
 
 _CONFIGS = ("opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc")
@@ -107,7 +108,18 @@ def _find_configured_files(loader: Loader, config: list[Settings]) -> Iterator[s
                 matches += _find_matching_files(loader, join(folder, entry))
             for path in filter(is_secret, matches or [entry]):
                 note_secret(loader, file.source, file.line_of(entry), entry, path)
+            if not matches:
+                _note_missing_file(loader, file, entry)
             yield from matches
+
+
+def _note_missing_file(loader: Loader, file: Settings, entry: str) -> None:
+    """Note an entry of `instructions` that loads nothing. One with a wildcard may wait for files to come."""
+    path = posixpath.normpath(join(loader.start, entry))
+    is_plain = not re.search(r"[*?\[{]", entry) and not path.startswith("../") and not is_secret(path)
+    if is_plain and not is_absent_on_purpose(loader.tree, path) and not loader.tree.link_problem(path):
+        message = Message(f"OpenCode skips {entry}: it names no file", "write its path from the root, or remove it")
+        loader.note(IssueKind.BROKEN_IMPORT, file.source.real, file.line_of(entry), message, subject=entry)
 
 
 def _find_matching_files(loader: Loader, pattern: str) -> Iterator[str]:
