@@ -57,7 +57,8 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
     for context in scan.contexts:
         for issue in context.issues:
             if issue.kind in _OWN_KINDS:
-                yield _make_finding(context, issue, "the agent")
+                is_subagent = issue.kind is IssueKind.SUBAGENT_NOT_LOADED  # several agents may share a skill's finding
+                yield _make_finding(context, issue, context.agent_title if is_subagent else "the agent")
         for issue in _list_shared_losses(context):
             if issue.path not in reported:
                 yield _make_finding(context, issue, f"{context.agent_title} reads this folder too, and")
