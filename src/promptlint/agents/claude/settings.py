@@ -3,13 +3,11 @@
 import posixpath
 import re
 
+from promptlint.agents.shared.fields import FLAG, NUMBER, TEXT
 from promptlint.agents.shared.loader import Loader
 from promptlint.agents.shared.settings import (
-    FLAG,
     LIST,
-    NUMBER,
     TABLE,
-    TEXT,
     Settings,
     get_entries,
     get_last,

@@ -4,22 +4,21 @@ import posixpath
 from dataclasses import replace
 
 from promptlint.agents.shared.assembly import wrap_pieces
-from promptlint.agents.shared.fields import TEXT, Field, find_wrong_keys, one_of
+from promptlint.agents.shared.fields import TEXT, find_wrong_keys, one_of
 from promptlint.agents.shared.loader import Loader
-from promptlint.agents.shared.settings import Settings, get, get_entries, read_settings
+from promptlint.agents.shared.settings import TABLE, Settings, get, get_entries, read_settings
 from promptlint.model import Piece
 from promptlint.model.issues import IssueKind, Message
 from promptlint.tree import join
 
 _BUILT_IN_ROLES_TOKENS = 432  # sent only once the project has a role of its own
 _REQUIRED = ("name", "description", "developer_instructions")
-_TABLE = Field("a table", lambda value: isinstance(value, dict))
 _FIELDS = {
     "model": TEXT,
     "sandbox_mode": one_of("read-only", "workspace-write", "danger-full-access"),
-    "tools": _TABLE,
-    "skills": _TABLE,
-    "mcp_servers": _TABLE,
+    "tools": TABLE,
+    "skills": TABLE,
+    "mcp_servers": TABLE,
 }
 # A role takes any key of config.toml and no other. These are other agents' keys, and were seen to fail.
 _UNKNOWN_KEYS = (

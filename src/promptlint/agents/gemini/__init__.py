@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from promptlint.agents.gemini import hooks, subagents, system_prompt
 from promptlint.agents.shared.assembly import wrap_pieces
+from promptlint.agents.shared.fields import TEXT_OR_LIST
 from promptlint.agents.shared.imports import Importer
 from promptlint.agents.shared.listing import make_located_listing, make_names_piece, subtract_displaced_tokens
 from promptlint.agents.shared.loader import ALWAYS, Agent, Loader, Source, absolute
@@ -89,7 +90,7 @@ def _trim(piece: Piece) -> tuple[Piece, int]:
 
 def load(loader: Loader) -> None:
     path = join(loader.start, ".gemini/settings.json")
-    types = {"context.fileName": ("text or a list", (str, list))}
+    types = {"context.fileName": TEXT_OR_LIST}
     settings = read_settings(loader, [path], "JSON with comments", "refuses to start", types)
     lists_skills = system_prompt.load(loader, settings)
     context = list(_read_context_files(loader, settings))

@@ -1,4 +1,4 @@
-"""What an agent demands of the fields of a skill or subagent. A key with no value is null, which few take."""
+"""What an agent demands of the values in its settings and in frontmatter. A key with no value is null."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
@@ -20,7 +20,7 @@ def one_of(*values: str) -> Field:
 
 
 TEXT = Field("text", lambda value: isinstance(value, str))
-FLAG = Field("true or false, without quotes", lambda value: isinstance(value, bool))
+FLAG = Field("an unquoted true or false", lambda value: isinstance(value, bool))
 NUMBER = Field("a number", lambda value: type(value) in (int, float))
 COUNT = Field("a whole number above 0", lambda value: type(value) in (int, float) and value > 0 and value % 1 == 0)
 MAPPING = Field("a mapping of key: value lines", lambda value: isinstance(value, dict))

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple, TypeVar
 
+from promptlint.agents.shared.fields import MAPPING, Field
 from promptlint.agents.shared.loader import Loader, Source
 from promptlint.agents.shared.work_limit import too_large
 from promptlint.model import Kind, Piece
@@ -14,11 +15,10 @@ from promptlint.text.markdown import count_lines
 
 T = TypeVar("T")
 Syntax = Literal["JSON", "JSON with comments", "JSONC", "TOML"]  # JSONC also takes trailing commas
-Type = tuple[str, tuple[type, ...]]
 
 MAX_CHARACTERS = 500_000  # tomli needs a thousand times the size of a file of long dotted keys
-TEXT, FLAG, LIST = ("text", (str,)), ("true or false", (bool,)), ("a list", (list,))
-NUMBER, TABLE = ("a number", (int, float)), ("a table of keys", (dict,))
+LIST = Field("a list", lambda value: isinstance(value, list))
+TABLE = Field("a table of keys", MAPPING.accepts)
 
 
 class Settings(NamedTuple):
@@ -38,7 +38,7 @@ class Settings(NamedTuple):
 
 
 def read_settings(
-    loader: Loader, paths: Iterable[str], syntax: Syntax, effect: str, types: Mapping[str, Type] = {}
+    loader: Loader, paths: Iterable[str], syntax: Syntax, effect: str, types: Mapping[str, Field] = {}
 ) -> list[Settings]:
     """Read those of the files that exist, parse, and have the given types. The others are noted as issues.
 
@@ -54,8 +54,8 @@ def read_settings(
             continue
         if error:
             loader.note(IssueKind.INVALID_SETTINGS, source.real, line, SettingsSyntaxError(syntax, error, effect))
-        elif wrong := [key for key, (_, allowed) in types.items() if not _has_type(data, key, allowed)]:
-            note_wrong_value(loader, Settings(source, data), wrong[0], types[wrong[0]][0], effect)
+        elif wrong := [key for key, field in types.items() if not _is_accepted(data, key, field)]:
+            note_wrong_value(loader, Settings(source, data), wrong[0], types[wrong[0]].wanted, effect)
         else:
             found.append(Settings(source, data))
     return found
@@ -66,11 +66,11 @@ def note_wrong_value(loader: Loader, file: Settings, key: str, wanted: str, effe
     loader.note(IssueKind.INVALID_SETTINGS, file.source.real, line, WrongSetting(key, wanted, effect))
 
 
-def _has_type(data: Any, key: str, allowed: tuple[type, ...]) -> bool:
-    """Whether a dotted key has one of the allowed types, or is absent."""
+def _is_accepted(data: Any, key: str, field: Field) -> bool:
+    """Whether a dotted key has a value that the field accepts, or is absent."""
     parent, _, name = key.rpartition(".")
     table = get(data, parent, dict[str, Any]()) if parent else data
-    return name not in table or type(table[name]) in allowed
+    return name not in table or field.accepts(table[name])
 
 
 def get(data: Any, key: str, default: T) -> T:
