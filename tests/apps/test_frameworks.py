@@ -106,6 +106,37 @@ def test_newer_python_removes_the_indent_of_a_docstring(repo, files, is_indented
     assert piece.tool.description == ("One.\n\n    Two." if is_indented else "One.\n\nTwo.")
 
 
+@pytest.mark.parametrize(
+    ("files", "has_title"),
+    [
+        ({}, True),
+        ({"requirements.txt": "mcp[cli]>=2.0,<2.4\n"}, True),
+        ({"pyproject.toml": 'dependencies = ["mcp>=2"]'}, False),
+        ({"pyproject.toml": 'dependencies = ["mcp>=2"]', "uv.lock": 'name = "mcp"\nversion = "2.3.0"'}, True),
+    ],
+)
+def test_the_release_of_the_mcp_sdk_decides_on_titles(repo, files, has_title):
+    code = "from mcp.server import MCPServer\ns = MCPServer('s')\n@s.tool()\n" + FIND
+    (piece,) = apps(repo, {"app.py": code, **files})["app.py:s"].pieces
+    assert ("title" in piece.tool.parameters["properties"]["query"]) == has_title
+
+
+def test_a_server_may_be_a_subclass_and_come_from_a_factory(repo):
+    files = {
+        "app.py": SERVER + "class ShopMCP(FastMCP): ...\nshop = ShopMCP('shop')\nshop.mount(main, 'm')",
+        "web/a.ts": """
+            const settings = { instructions: "Read before you write." };
+            function createMcpServer() { return new McpServer({ name: "wiki" }, settings); }
+            createMcpServer().tool("read", "Read a page.", { page: z.string() }, run);
+        """,
+    }
+    found = apps(repo, files)
+    assert {name: [piece.name for piece in app.pieces] for name, app in found.items()} == {
+        "app.py:shop": ["m_find"],
+        "web/a.ts:wiki": ["instructions", "read"],
+    }
+
+
 @pytest.mark.parametrize(("version", "has_pattern"), [("^3.25.0", False), ("^4.1.0", True)])
 def test_only_zod_4_sends_patterns(repo, version, has_pattern):
     code = 'import {z} from "zod";\nserver.tool("mail", "Send a mail.", {to: z.string().email()}, run);'

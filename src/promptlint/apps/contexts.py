@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-from promptlint.apps.found import FASTMCP, RUN_TIME_TOOLS, Group, Part
+from promptlint.apps.found import RUN_TIME_TOOLS, Group, Part
 from promptlint.apps.languages import LANGUAGES, SOURCE_SUFFIXES, language_of
 from promptlint.apps.languages.base import Language, shared_folders
 from promptlint.apps.merging import distinct, merged, with_included, written_parts
@@ -23,7 +23,7 @@ def contexts(tree: Tree, configured: Sequence[Group], found: Sequence[Group]) ->
     for server in merged(group for group in found if group.kind == "server"):
         servers.setdefault(server.path, []).append(server)
         servers.setdefault(_package(tree, server.path), []).append(server)
-    placed = [_placed(tree, group, servers) for group in found if _fits_server(tree, group, servers)]
+    placed = [_placed(tree, group, servers) for group in _choose_readings(tree, found, servers)]
     owned = with_included(merged(group for group in placed if group.kind in _OWNERS))
     lacking = {group.key for group in owned if RUN_TIME_TOOLS in group.uncounted}
     loose = [group for group in placed if group.kind not in _OWNERS]
@@ -38,13 +38,18 @@ def contexts(tree: Tree, configured: Sequence[Group], found: Sequence[Group]) ->
     return list(_named([*configured, *sorted(groups, key=lambda group: group.path)]))
 
 
-def _fits_server(tree: Tree, group: Group, servers: Mapping[object, Sequence[Group]]) -> bool:
-    """A tool whose server was not traced is read once for each framework that may serve it."""
-    if group.kind != "served" or not group.framework:
-        return True
-    near = servers.get(group.path) or servers.get(_package(tree, group.path))
-    is_fastmcp = bool(near and _nearest(near, group.path).framework == FASTMCP and group.path.endswith(".py"))
-    return is_fastmcp == (group.framework == FASTMCP)
+def _choose_readings(tree: Tree, found: Sequence[Group], servers: Mapping[object, Sequence[Group]]) -> list[Group]:
+    """A tool whose server was not traced is read once for each framework. Keep its server's, or else the first."""
+    readings: dict[str, dict[str, None]] = {}
+    for group in found:
+        if group.kind == "served":
+            readings.setdefault(group.path, {})[group.framework] = None
+    chosen = {}
+    for path, frameworks in readings.items():
+        near = servers.get(path) or servers.get(_package(tree, path))
+        wanted = _nearest(near, path).framework if near else None
+        chosen[path] = wanted if wanted in frameworks else next(iter(frameworks))
+    return [group for group in found if group.kind != "served" or group.framework == chosen[group.path]]
 
 
 def _placed(tree: Tree, group: Group, servers: Mapping[object, Sequence[Group]]) -> Group:
@@ -57,7 +62,7 @@ def _placed(tree: Tree, group: Group, servers: Mapping[object, Sequence[Group]])
         folder = package[0] or folder
     elif group.kind != "tools" or not group.label:
         return group
-    elif len(beside) == 1:
+    elif len(beside) == 1 and not _lists_all_tools(beside[0]):
         return beside[0]._replace(parts=group.parts)
     elif not re.search(r"(?i)tools?$|/tools/[^/]*$", folder) and not re.search(r"(?i)[-_.]tools?\.\w+$", group.path):
         return group
@@ -82,6 +87,10 @@ def _adopted(
         server = _nearest(near, path)
         return server._replace(parts=group.parts, uncounted=[*server.uncounted, *group.uncounted])
     return group
+
+
+def _lists_all_tools(server: Group) -> bool:
+    return RUN_TIME_TOOLS not in server.uncounted and any(part.schema is not None for part in server.parts)
 
 
 def _nearest(servers: Sequence[Group], path: str) -> Group:

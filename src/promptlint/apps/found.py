@@ -10,7 +10,6 @@ if TYPE_CHECKING:
 
 # What the user says that a file holds. "named": anything that we recognise, or else a system prompt.
 Claim = Literal["", "named", "prompts", "tools"]
-FASTMCP = "FastMCP"
 RUN_TIME_TOOLS = "tools that are known only at run time"
 UNTRACED_MESSAGES = "a system message, if the messages that are known only at run time hold one"
 

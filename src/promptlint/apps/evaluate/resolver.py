@@ -25,6 +25,7 @@ from promptlint.apps.evaluate.values import (
     elements,
     known,
     largest_option,
+    origin,
 )
 from promptlint.apps.files import Files
 from promptlint.apps.languages import forms
@@ -78,6 +79,9 @@ class Resolver:
             else:
                 is_open = True
         callee, name = source.form(call.callee) if call.callee else None, last_name(source, call.callee)
+        if words.key(name).endswith(("mcp", "server")) and name[:1].isupper() and not words.is_server(name):
+            base = origin(self.value(source, call.callee, frame)).rpartition(".")[2]
+            name = base if words.is_server(base) else name  # the app's own subclass
         place = source.span(node, _variable(source, node, name, fields))
         target = call.callee
         if name in ("__init__", "super") and (derived := _derived_class(source, node)):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from promptlint.apps.recognize import dialects, docstrings
 from promptlint.apps.recognize.dialects import Step
 from promptlint.apps.recognize.python_schemas import Annotations
+from promptlint.apps.recognize.versions import Version
 from promptlint.model import BuiltIn
 
 NO_TOKENS = BuiltIn(0, 0, 0, 0)
@@ -83,6 +84,15 @@ class Tools(NamedTuple):
         return (*self.steps, *self.provider_steps.get(provider, ()))
 
 
+class Releases(NamedTuple):
+    """Those that write tools in another way."""
+
+    package: str
+    since: Version
+    before: Version
+    tools: Tools
+
+
 class Framework(NamedTuple):
     name: str
     modules: tuple[str, ...]  # that it is imported from, with those below them
@@ -91,6 +101,7 @@ class Framework(NamedTuple):
     provider: str = ""  # that it sends to, unless the model says otherwise
     chat_api: bool = False  # it reaches OpenAI through Chat Completions, unless the model says otherwise
     tools: Tools = Tools()
+    other_releases: Releases | None = None
     outputs: Outputs = Outputs()
     zod_steps: tuple[Step, ...] = ()  # that follow, where a schema is written with zod
     # The rest is about the arguments of an agent or a request.

@@ -112,6 +112,11 @@ def drop_titles(schema: Schema) -> Schema:
     return change_all(lambda inner: without(inner, "title"), schema)
 
 
+def drop_field_titles(schema: Schema) -> Schema:
+    """Only models keep theirs."""
+    return change_all(lambda inner: drop_parameter_titles(inner) if "properties" in inner else inner, schema)
+
+
 def drop_parameter_titles(schema: Schema) -> Schema:
     """Nested models keep theirs."""
     return change_parameters(lambda inner: inner if "properties" in inner else without(inner, "title"), schema)

@@ -7,9 +7,8 @@ Every row was read from the framework's source and checked against its requests;
 from collections.abc import Iterable
 
 from promptlint.apps.evaluate.values import Unknown
-from promptlint.apps.found import FASTMCP
 from promptlint.apps.recognize import dialects, docstrings
-from promptlint.apps.recognize.conventions import Adds, Delegates, Framework, Outputs, Tools, Wraps, short
+from promptlint.apps.recognize.conventions import Adds, Delegates, Framework, Outputs, Releases, Tools, Wraps, short
 from promptlint.model import BuiltIn
 
 _OPENAI = Framework(
@@ -324,20 +323,33 @@ _MASTRA = Framework(
     unresolved=("workflows", "memory", "workspace", "skills", "browser", "inputProcessors"),
 )
 
+_FASTMCP_TOOLS = Tools(
+    docstrings.split_sections,
+    (dialects.inline_definitions, dialects.drop_titles, dialects.close_root),
+    injected_types=("Context", "Depends", "CurrentContext", "Progress"),
+    annotations="fields and text",
+)
 _FASTMCP = Framework(
-    FASTMCP,
+    "FastMCP",
     ("fastmcp",),
-    tools=Tools(
-        docstrings.split_sections,
-        (dialects.inline_definitions, dialects.drop_titles, dialects.close_root),
-        injected_types=("Context", "Depends", "CurrentContext", "Progress"),
-        annotations="fields and text",
+    tools=_FASTMCP_TOOLS,
+    other_releases=Releases(
+        "fastmcp", (0, 0), (3, 2), _FASTMCP_TOOLS._replace(docstring=docstrings.keep_whole, steps=Tools().steps)
     ),
     zod_steps=(dialects.name_draft_7,),
     unresolved=("providers", "transforms"),
 )
-_MCP = Framework(
-    "the MCP SDK", ("mcp",), tools=Tools(keeps_indent=True, steps=(), title="{}Arguments", injected_types=("Context",))
+_MCP_1 = Framework(
+    "the MCP SDK 1",
+    ("mcp.server.fastmcp", "mcp.server.FastMCP"),
+    tools=Tools(keeps_indent=True, steps=(), title="{}Arguments", injected_types=("Context",)),
+)
+_MCP = _MCP_1._replace(
+    name="the MCP SDK",
+    modules=("mcp",),
+    other_releases=Releases(
+        "mcp", (2, 4), (1000, 0), _MCP_1.tools._replace(steps=(dialects.drop_field_titles,), title="")
+    ),
 )
 _MCP_JS = Framework("the MCP SDK", ("@modelcontextprotocol/*",), tools=Tools(steps=(dialects.name_draft_7,)))
 
@@ -358,7 +370,19 @@ _LLAMA_INDEX = Framework("LlamaIndex", ("llama_index",), is_recorded=False, tool
 # A framework comes before the SDKs that it is built on, since a file may import both.
 FRAMEWORKS = (
     *(_SMOLAGENTS_TOOL_CALLING, _SMOLAGENTS_CODE, _SMOLAGENTS, _OPENAI_AGENTS, _PYDANTIC_AI, _CREWAI, _STRANDS, _ADK),
-    *(_AGNO, _MASTRA, _AI_SDK, _BROWSER_USE, _LLAMA_INDEX, _LANGCHAIN_MODEL, _LANGCHAIN, _FASTMCP, _MCP, _MCP_JS),
+    *(
+        _AGNO,
+        _MASTRA,
+        _AI_SDK,
+        _BROWSER_USE,
+        _LLAMA_INDEX,
+        _LANGCHAIN_MODEL,
+        _LANGCHAIN,
+        _FASTMCP,
+        _MCP_1,
+        _MCP,
+        _MCP_JS,
+    ),
     *(_ANTHROPIC, _ANTHROPIC_JS, _OPENAI, _GOOGLE_GENAI),
 )
 UNKNOWN_FRAMEWORK = Framework(
@@ -372,7 +396,7 @@ UNKNOWN_FRAMEWORK = Framework(
     ),
 )
 # The first is taken for a server that is not found.
-PYTHON_SERVERS = (_MCP, _FASTMCP)
+PYTHON_SERVERS = (_MCP, _MCP_1, _FASTMCP)
 JAVASCRIPT_SERVERS = (_MCP_JS,)
 AGENT_TYPES = frozenset(name for row in FRAMEWORKS for name in (*row.agents, *row.toolset_types))
 LANGCHAIN_MODEL = Unknown("BaseChatModel", "langchain_core")

@@ -14,6 +14,7 @@ from promptlint.apps.evaluate.values import (
     elements,
     is_set,
     largest_option,
+    options,
     origin,
 )
 from promptlint.apps.found import UNTRACED_MESSAGES, Group
@@ -24,14 +25,13 @@ from promptlint.apps.recognize.tool_lists import add_tools
 from promptlint.apps.text import Text
 
 _PROMPT_KEYS = (*words.SYSTEM_KEYS, *words.AMBIGUOUS_KEYS)
-_REQUEST_KEYS = (*_PROMPT_KEYS, *words.MESSAGE_KEYS, *words.TOOL_KEYS)
 
 
 def request(record: Record, label: str, *, expected: bool = False, sender: Sender = NO_SENDER) -> Iterator[Group]:
     """The request, if it is one, and its other possible prompts. In a file of prompts, one is `expected`."""
     callee = record.callee
     is_maker = words.calls_model(callee) or words.is_server(callee) or callee in frameworks.AGENT_TYPES
-    if not (is_maker or keyed(record).has(*_REQUEST_KEYS)):
+    if not (is_maker or _may_be_request(keyed(record))) or _only_calls_own_factory(record):
         return
     record, settings = crews.with_settings(record, sender)
     draft = Draft(record, sender)
@@ -47,6 +47,19 @@ def request(record: Record, label: str, *, expected: bool = False, sender: Sende
     if draft.parts or draft.includes or draft.framework.tools.in_prompt or is_empty_server or _is_extended(draft):
         group = draft.finish(label)
         yield group._replace(includes=[*group.includes, (settings, "")], named_after=settings) if settings else group
+
+
+def _may_be_request(call: Record) -> bool:
+    if call.has(*_PROMPT_KEYS, "messages") or (call.has(*words.TOOL_KEYS) and call.has(*words.MODEL_KEYS)):
+        return True
+    return isinstance(largest_option(call.get("input")), Items)
+
+
+def _only_calls_own_factory(call: Record) -> bool:
+    """As in `createMcpServer()`: the server is the one that the function makes."""
+    factory = call.target() if words.is_server(call.callee) else None
+    made = options(factory.call(call.arguments, call.fields)) if isinstance(factory, Function) else ()
+    return any(isinstance(server, Record) and words.is_server(server.callee) for server in made)
 
 
 def _is_frameworks_own(draft: Draft) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from promptlint.apps import words
 from promptlint.apps.evaluate.names import Names
 from promptlint.apps.evaluate.values import Class, Record, Value, as_string, elements, largest_option, options, origin
-from promptlint.apps.recognize import frameworks
+from promptlint.apps.recognize import frameworks, versions
 from promptlint.apps.recognize.conventions import Framework
 from promptlint.apps.recognize.frameworks import UNKNOWN_FRAMEWORK, find_framework
 from promptlint.apps.text import Text
@@ -16,10 +16,6 @@ from promptlint.tokens.models import find_model
 _MAX_MODEL_DEPTH = 4
 _MAX_MODEL_CHARACTERS = 200
 _NEWEST_ZOD = 4
-_NPM_MANIFESTS = ("package.json", "pnpm-workspace.yaml")
-_ZOD_REQUIREMENT = r"""[\s{,]["']?zod["']?: *["']?[\^~>=]*(\d)"""
-_PYTHON_MANIFESTS = (".python-version", "pyproject.toml")
-_NEWER_PYTHON = r"""(?m)^(?:requires-python *= *["'][>=~ ]*)?3\.(1[3-9]|[2-9]\d)"""
 _PROVIDERS = {"openai": "openai|litellm", "anthropic": "anthropic|claude", "google": "google|gemini"}
 
 
@@ -32,12 +28,14 @@ class Sender(NamedTuple):
 
     def for_tool(self, maker: Record | Class) -> "Sender":
         """The framework that makes a tool decides on its schema. Failing that, the one that sends it does."""
-        own = find_framework([origin(maker)])
-        if own is not UNKNOWN_FRAMEWORK:
-            return self._replace(framework=own)
-        if self.framework is not UNKNOWN_FRAMEWORK:
-            return self
-        return self._replace(framework=self._imported_framework(maker.place.path))
+        framework, path = find_framework([origin(maker)]), maker.place.path
+        if framework is UNKNOWN_FRAMEWORK:
+            framework = self.imported_framework(path) if self.framework is UNKNOWN_FRAMEWORK else self.framework
+        if (other := framework.other_releases) and self.names:
+            release = versions.find_python_release(self.names, path, other.package)
+            if release and other.since <= release < other.before:
+                framework = framework._replace(tools=other.tools)
+        return self._replace(framework=framework)
 
     def for_request(self, request: Record) -> "Sender":
         """`request` has its arguments in lower case, as `keyed` gives them."""
@@ -53,12 +51,13 @@ class Sender(NamedTuple):
         """By the import, as in `zod/v3`, or else by the nearest package.json."""
         if named := re.match(r"zod/v(\d)", _find_root_module(schema)):
             return int(named[1])
-        required = self.names and self.names.find_in_manifest(schema.place.path, _NPM_MANIFESTS, _ZOD_REQUIREMENT)
-        return int(required or _NEWEST_ZOD)
+        return (self.names and versions.find_zod_release(self.names, schema.place.path)) or _NEWEST_ZOD
 
     def keeps_docstring_indent(self, path: str) -> bool:
-        """Python removes it from 3.13 on."""
-        return not (self.names and self.names.find_in_manifest(path, _PYTHON_MANIFESTS, _NEWER_PYTHON))
+        return self.names is None or versions.keeps_docstring_indent(self.names, path)
+
+    def imported_framework(self, path: str, callee: str = "") -> Framework:
+        return find_framework(self.names.imported_libraries(path) if self.names else (), callee)
 
     def _find_framework(self, request: Record) -> Framework:
         module = origin(request)
@@ -69,10 +68,7 @@ class Sender(NamedTuple):
         if sdk := frameworks.SDK_RESOURCES.get(_resource(request)):
             return sdk
         is_own_class = isinstance(request.target(), Class)
-        return known if module or is_own_class else self._imported_framework(request.place.path, request.callee)
-
-    def _imported_framework(self, path: str, callee: str = "") -> Framework:
-        return find_framework(self.names.imported_libraries(path) if self.names else (), callee)
+        return known if module or is_own_class else self.imported_framework(request.place.path, request.callee)
 
 
 NO_SENDER = Sender()
@@ -82,6 +78,8 @@ def keyed(record: Record) -> Record:
     """A request with its arguments in lower case and without underscores, and with those that its `config` holds."""
     fields = {words.key(name): field for name, field in record.fields.items()}
     settings = largest_option(record._replace(fields=fields).get(*words.SETTINGS_KEYS)) if "model" in fields else None
+    if record.arguments[1:] and words.is_server(record.callee):
+        settings = largest_option(record.argument(1))
     if isinstance(settings, Record):
         fields = {words.key(name): field for name, field in settings.fields.items()} | fields
     return record._replace(fields=fields)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from promptlint.apps import words
-from promptlint.apps.evaluate.values import Function, Record, Unknown, Value, as_string, largest_option
+from promptlint.apps.evaluate.values import Function, Record, Unknown, Value, as_string, largest_option, options
 from promptlint.apps.found import RUN_TIME_TOOLS, Group, Part
 from promptlint.apps.languages import has_runtime_types
 from promptlint.apps.recognize import frameworks, tools
@@ -25,7 +25,9 @@ def find_owner(tool: Value) -> Value:
         call = maker
     elif call is tool and not call.arguments and not call.has(*words.FUNCTION_FIELDS, *words.SCHEMA_FIELDS):
         return None  # it only makes a decorator
-    return largest_option(call.receiver()) if words.key(call.callee) in _REGISTERS else None
+    if words.key(call.callee) not in _REGISTERS:
+        return None
+    return next(filter(is_traced, options(call.receiver())), largest_option(call.receiver()))
 
 
 def is_traced(owner: Value) -> bool:
@@ -40,7 +42,9 @@ def register(tool: Value, owner: Value, sender: Sender, path: str) -> Iterator[G
         yield _with_tool(draft.finish(owner.place.name), found)
         return
     # The server is found later, among all files, and then decides which of these holds.
-    for framework in frameworks.PYTHON_SERVERS if has_runtime_types(path) else frameworks.JAVASCRIPT_SERVERS:
+    possible = frameworks.PYTHON_SERVERS if has_runtime_types(path) else frameworks.JAVASCRIPT_SERVERS
+    imported = sender.imported_framework(path)
+    for framework in [imported] if imported in frameworks.PYTHON_SERVERS and imported is not possible[0] else possible:
         found = tools.defined_tool(tool, sender=sender._replace(framework=framework))
         yield _with_tool(Group("served", "", path, "tools", [], framework=framework.name), found)
 
