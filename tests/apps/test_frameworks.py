@@ -46,6 +46,10 @@ def tool_names(context):
             "Agent(instructions='Be kind to all.', tools=[WebTools()])",
             "the tools of WebTools",
         ),
+        (
+            "from pydantic_ai import Agent\na = Agent(instructions='Be kind to all.')\na.run('Hi', toolsets=[more])",
+            "the `toolsets` that `run` is given",
+        ),
         ("from autogen import Agent\nAgent(system_message='Be kind to all.')", "what autogen adds"),
         (SERVER + "for each in load():\n    main.add_tool(each)", "tools that are known only at run time"),
         (SERVER + "main.mount(load())", "the tools that `mount` adds"),
@@ -173,6 +177,27 @@ def test_a_bound_model_is_one_context_for_each_prompt(repo):
         "app.py:llm": ("gpt-4.1", "You are a guide.", ["find"], False),
         "app.py:llm#2": ("gpt-4.1", "You are a clerk.", ["find"], False),
     }
+
+
+def test_an_older_langchain_agent_takes_its_prompt_by_position(repo):
+    code = (
+        f"from langchain.agents import create_tool_calling_agent\n{FIND}"
+        "prompt = ChatPromptTemplate.from_messages([('system', 'You are a guide.'), ('human', 'Hello there')])\n"
+        "agent = create_tool_calling_agent(ChatOpenAI(model='gpt-4.1'), [find], prompt)"
+    )
+    (context,) = apps(repo, {"app.py": code}).values()
+    assert (context.pieces[0].body, tool_names(context)) == ("You are a guide.", ["find"])
+
+
+def test_a_workflow_sends_no_request_and_a_sub_agent_is_a_lower_bound(repo):
+    code = """
+        from google.adk.agents import Agent, SequentialAgent
+        child = Agent(name="child", instruction="Teach maths well.")
+        parent = Agent(name="parent", instruction="Greet the pupil.", sub_agents=[child])
+        steps = SequentialAgent(name="steps", description="Runs them in turn.", sub_agents=[parent])
+    """
+    found = apps(repo, {"app.py": code})
+    assert {name: app.partial for name, app in found.items()} == {"app.py:child": True, "app.py:parent": False}
 
 
 def test_a_class_is_one_context_with_the_tools_that_it_lists(repo):

@@ -13,7 +13,7 @@ def merged(groups: Iterable[Group]) -> list[Group]:
     for group in groups:
         by_key.setdefault(group.key, []).append(group)
     return [
-        same[0]._replace(
+        next((group for group in same if group.parts), same[0])._replace(
             parts=[part for group in same for part in group.parts],
             max_output_tokens=next(filter(None, (group.max_output_tokens for group in same)), None),
             incomplete=any(group.incomplete for group in same),

@@ -55,6 +55,7 @@ class Outputs(NamedTuple):
     tool_adds: BuiltIn = NO_TOKENS  # to the tool's description, and to the prompt
     undescribed_adds: BuiltIn = NO_TOKENS  # the description of a type that has no docstring
     forces_tool: bool = True
+    nests_dataclass: bool = False  # only a model or a TypedDict is the root of the schema
     needs_other_tools: bool = False  # without them it is an output schema
     schema_for: tuple[str, ...] = ()  # the starts of the names of models that always get an output schema
 

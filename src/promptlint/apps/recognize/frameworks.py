@@ -51,7 +51,7 @@ _OPENAI_AGENTS = Framework(
         injected_types=("RunContextWrapper", "ToolContext"),
         annotations="fields and text",
     ),
-    outputs=Outputs(("output_type",)),
+    outputs=Outputs(("output_type",), nests_dataclass=True),
     zod_steps=(dialects.name_draft_7,),
     delegates={
         "handoffs": Delegates(("handoff_description",), tool_prefix="transfer_to_", tool=BuiltIn(18, 56, 73, 53)),
@@ -144,6 +144,8 @@ _LANGCHAIN_MODEL = _LANGCHAIN._replace(
     tools=_LANGCHAIN.tools._replace(docstring=docstrings.split_sections, keeps_indent=False),
     outputs=Outputs(("response_format",), tool_for=("anthropic",)),
 )
+
+_LANGGRAPH_SUPERVISOR = _LANGCHAIN._replace(callees=("create_supervisor", "createSupervisor"), is_recorded=False)
 
 _CREWAI = Framework(
     "CrewAI",
@@ -377,6 +379,7 @@ FRAMEWORKS = (
         _BROWSER_USE,
         _LLAMA_INDEX,
         _LANGCHAIN_MODEL,
+        _LANGGRAPH_SUPERVISOR,
         _LANGCHAIN,
         _FASTMCP,
         _MCP_1,

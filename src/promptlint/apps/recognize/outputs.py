@@ -70,7 +70,12 @@ def _unwrap(kind: Value, *, as_tool: bool) -> tuple[Value, bool]:
 def _add_type(draft: Draft, kind: Value, *, as_tool: bool, is_only: bool) -> None:
     outputs = draft.framework.outputs
     schemas = Schemas(draft.sender, None if as_tool else outputs.steps_for(draft.sender.provider))
-    schema = _as_object(schemas.of_type(kind))
+    schema = schemas.of_type(kind)
+    if outputs.nests_dataclass and isinstance(kind, Class) and not kind.bases:
+        name = kind.place.name
+        definitions = schema.get("$defs", {}) | {name: dialects.without(schema, "$defs")}
+        schema = {"$ref": f"#/$defs/{name}", "$defs": definitions}
+    schema = _as_object(schema, titled=outputs.nests_dataclass)
     if not schema:
         if not _is_text(kind):
             draft.uncounted.append("the schema of the answer")
@@ -90,10 +95,11 @@ def _add_type(draft: Draft, kind: Value, *, as_tool: bool, is_only: bool) -> Non
     draft.parts.append(tool_part(place, name, text, dialects.drop_description(schema), partial=schemas.partial))
 
 
-def _as_object(schema: Schema) -> Schema:
+def _as_object(schema: Schema, *, titled: bool) -> Schema:
     """An answer such as a list is asked for as the one property of an object."""
     if not schema or "properties" in schema:
         return schema
     definitions = {"$defs": schema["$defs"]} if "$defs" in schema else {}
     inner = dialects.without(schema, "$defs")
-    return {"type": "object", "properties": {"response": inner}, "required": ["response"]} | definitions
+    title = {"title": "OutputType", "additionalProperties": False} if titled else {}
+    return {"type": "object", "properties": {"response": inner}, "required": ["response"]} | title | definitions

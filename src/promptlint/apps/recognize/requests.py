@@ -97,6 +97,8 @@ def _system_values(draft: Draft) -> Iterator[tuple[Value, bool]]:
     """Each value that is sent as a system prompt, and whether its key alone says so."""
     call = draft.call
     is_agent = words.is_agent(call.callee)
+    if call.callee.startswith("create_") and is_agent and call.arguments[2:] and not call.has("prompt"):
+        yield prompts.system_content(call.argument(2)) or call.argument(2), True  # LangChain's (model, tools, prompt)
     for key, field in call.fields.items():
         if key == "backstory":
             if call.has("goal") or is_agent:
@@ -104,7 +106,7 @@ def _system_values(draft: Draft) -> Iterator[tuple[Value, bool]]:
         elif key in _PROMPT_KEYS:
             yield field(), _is_sure(key, field())
         elif key == "prompt" and is_agent and (call.has("tools") or _is_given_a_list(call)):
-            yield field(), True
+            yield prompts.system_content(field()) or field(), True
         elif key in words.MESSAGE_KEYS:
             yield from ((content, True) for content in _system_messages(draft, field()))
 

@@ -19,6 +19,7 @@ from promptlint.apps.recognize.agent_classes import class_request
 from promptlint.apps.recognize.chains import chain_request
 from promptlint.apps.recognize.constants import Constants
 from promptlint.apps.recognize.drafts import RUN_TIME_PROMPT, Draft
+from promptlint.apps.recognize.runs import note_additions
 from promptlint.apps.recognize.senders import Sender
 from promptlint.apps.screen import hints
 from promptlint.apps.text import Text
@@ -105,6 +106,7 @@ class SourceFile:
                 yield from self._tool(call)
             yield from servers.extend(value, self._sender)
             yield from chain_request(value, self._sender)
+            yield from note_additions(value, self._sender)
             if not source.is_options_argument(node, parent):  # those were examined with their call
                 yield from self._request(self._resolver.with_later_changes(source, node, value), node)
         for text in prompts.texts(prompts.system_content(value)):
