@@ -31,3 +31,7 @@ def extract(repo, *arguments, cwd=""):
     assert repo.run("extract", *arguments, cwd=cwd).exit_code == 0
     assert snapshot(repo) == done
     return result.stdout
+
+
+def totals(repo):
+    return {context["name"]: context["total_tokens"] for context in repo.report(command="show")["contexts"]}

@@ -1,6 +1,7 @@
 """An always-loaded file or prompt, as the contexts that load it read it."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -37,8 +38,10 @@ class Reading(NamedTuple):
         piece = self.piece
         if line <= piece.line and end_line >= piece.end_line:
             return piece.body_tokens
-        rows = enumerate(piece.body.split("\n"))
-        return self.context.count("".join(f"{row}\n" for at, row in rows if line <= piece.line_of(at) <= end_line))
+        rows = piece.body.split("\n")
+        first = bisect_left(range(len(rows)), line, key=piece.line_of)
+        end = bisect_right(range(len(rows)), end_line, key=piece.line_of)
+        return self.context.count("".join(f"{row}\n" for row in rows[first:end]))
 
 
 def always_loaded(scan: Scan) -> Iterator[tuple[Reading, ...]]:

@@ -17,6 +17,7 @@ _DOCUMENT = r"(?i)\.(?:mdx?|rst|txt)$"
 _EVERYDAY_WORDS = """agent app architecture build code common config core data design dev development doc error example
 feature file guide internal key lib main module note package pattern pkg project reference release rule script shared
 source spec src structure style system task tool type util workflow"""
+_FOLDER_NAMES = {"documentation": "docs", "database": "db"}
 _EVERYDAY = frozenset(_EVERYDAY_WORDS.split())
 
 
@@ -35,7 +36,7 @@ def folders_named_by(heading: str, index: PathIndex) -> list[str]:
 
 
 def named_in_text(text: str, index: PathIndex) -> dict[str, float]:
-    """Each path with the weight of the evidence for it. Documents are left out: a text cites those."""
+    """Each path with the weight of the evidence for it. Documents and the root's own files are cited by any text."""
     weights: dict[str, float] = defaultdict(float)
     for paths in _written_paths(text, index):
         for path in paths:
@@ -44,13 +45,17 @@ def named_in_text(text: str, index: PathIndex) -> dict[str, float]:
         paths = _without_tests(index.called(name))
         for path in paths if len(paths) <= MOST_MEANINGS else ():
             weights[path] = max(weights[path], NAME_WEIGHT / len(paths))
-    return {path: weight for path, weight in weights.items() if not re.search(_DOCUMENT, path)}
+    return {path: weight for path, weight in weights.items() if not _is_only_cited(path, index)}
+
+
+def _is_only_cited(path: str, index: PathIndex) -> bool:
+    return bool(re.search(_DOCUMENT, path)) or not ("/" in path or index.is_folder(path))
 
 
 def _folders_called(name: str, index: PathIndex) -> list[str]:
     if key_of(name) in _EVERYDAY:
         return []
-    found = [path for path in index.called(name) if index.is_folder(path)]
+    found = [path for path in index.called(_FOLDER_NAMES.get(key_of(name), name)) if index.is_folder(path)]
     found = _without_tests(found)
     found = [path for path in found if not re.match(r"(?:docs?|examples?)/", path)]
     outermost = [path for path in found if not any(path.startswith(f"{other}/") for other in found)]

@@ -28,6 +28,7 @@ def is_about_tests(heading: str) -> bool:
 def globs_for_tests(index: PathIndex) -> tuple[str, ...]:
     counts = Counter(filter(None, map(_glob_for_test, filter(is_test, index.files))))
     common = [glob for glob, count in counts.most_common(MOST_TEST_GLOBS) if count >= RARE_LAYOUT * counts.total()]
+    common = [glob for glob in common if f"**/{glob}" not in common]
     return tuple(sorted(common)) if counts.total() <= MOST_FILES * len(index.files) else ()
 
 

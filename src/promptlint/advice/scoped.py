@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from promptlint.advice.document import SCOPE_KEYS
 from promptlint.advice.evidence import folders_named_by, named_in_text, written_in
-from promptlint.advice.file_types import globs_for_language, globs_for_tests, is_about_tests
+from promptlint.advice.file_types import globs_for_language, globs_for_tests, is_about_tests, is_test
 from promptlint.advice.files import is_main
 from promptlint.advice.oversized import Oversized
 from promptlint.advice.path_index import MOST_FILES, PathIndex, index_paths, key_of, nearest_safe
@@ -25,9 +25,9 @@ MAJOR_FOLDER = 0.05  # from this size, a heading that holds a folder's name mean
 SMALL_FOLDER = 0.1  # up to this size, a folder is taken whole for anything in it
 PARENT_FOLDER = 0.35  # and up to this size, for two of its subfolders
 # The evidence in a text, where a written path counts 1:
-LEAST_EVIDENCE = 2
+LEAST_EVIDENCE = 1.5
 STRAY = 0.12  # with a smaller share of it, a folder is only mentioned in passing
-COVERED = 0.7  # the share of it that the globs must hold
+COVERED = 0.6  # the share of it that the globs must hold
 
 Weights = Mapping[str, float]
 
@@ -35,6 +35,7 @@ Weights = Mapping[str, float]
 class FileScope(NamedTuple):
     globs: tuple[str, ...] = ()  # none if the text is about no files, or about most of them
     is_stated: bool = False  # by the author, as opposed to inferred from the files that the text mentions
+    core: tuple[str, ...] = ()  # narrower globs, for the files that it is mainly about
 
 
 def find_scope(found: Oversized, tree: Tree) -> tuple[str, ...]:
@@ -74,17 +75,18 @@ def work_out_scope(headings: Sequence[str], text: str, tree: Tree) -> FileScope:
             is_exact = all(key_of(posixpath.basename(path)) == key_of(heading) for path in named)
             is_stated = not height and all(map(index.is_folder, named)) and (bool(written) or is_exact)
             places = [path if index.is_folder(path) else _widen(path, index) for path in named]
-            return FileScope(_globs(places + mentioned, index) or _globs(places, index), is_stated)
-    return FileScope(globs_for_language(headings[-1], index) or _globs(mentioned, index))
+            core = _globs(places, index)
+            return FileScope(_globs(places + mentioned, index) or core, is_stated, core)
+    sources = {path: weight for path, weight in weights.items() if not is_test(path)}
+    core = _globs(_cover(sources, index), index)
+    return FileScope(globs_for_language(headings[-1], index) or _globs(mentioned, index) or core, core=core)
 
 
 def _confirm(folders: Sequence[str], weights: Weights, index: PathIndex) -> list[str]:
     """A small folder deep in the tree may share a word with a heading by chance, so the text must name a file in it."""
-    return [
-        folder
-        for folder in filter(index.is_minor, folders)
-        if "/" not in folder or index.share(folder) >= MAJOR_FOLDER or any(inside(path, folder) for path in weights)
-    ]
+    minor = list(filter(index.is_minor, folders))
+    confirmed = [folder for folder in minor if any(inside(path, folder) for path in weights)]
+    return confirmed or [folder for folder in minor if "/" not in folder or index.share(folder) >= MAJOR_FOLDER]
 
 
 def _cover(weights: Weights, index: PathIndex) -> list[str]:

@@ -1,6 +1,7 @@
 """Chooses the moves that the advice calls for, and where each should go."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 
 from promptlint.advice.oversized import Oversized, oversized
@@ -9,7 +10,7 @@ from promptlint.errors import PromptlintError
 from promptlint.extract.address import Target, target_at
 from promptlint.extract.copies import Copies
 from promptlint.extract.globs import check_globs, from_root
-from promptlint.extract.grouping import SMALLEST_PART, Proposal, find_logs, group_related
+from promptlint.extract.grouping import SMALLEST_PART, Proposal, can_join_others, find_logs, group_related
 from promptlint.extract.large_skills import split_large_skills
 from promptlint.extract.moves import Move
 from promptlint.extract.readers import Readers
@@ -57,8 +58,10 @@ class Advisor:
         logs = [log for log in find_logs(self.scan, self._limit) if all(self._is_wanted(each.target) for each in log)]
         taken = [proposal.target for log in logs for proposal in log]
         proposals = []
-        for limit in (self._limit, min(self._limit, SMALLEST_PART)):
-            movable = (self._propose(found) for found in oversized(self.scan, limit) if found.can_move)
+        large = [found for found in oversized(self.scan, self._limit) if found.can_move]
+        small = [found for found in oversized(self.scan, SMALLEST_PART) if found.can_move and can_join_others(found)]
+        for batch in (large, small):
+            movable = map(self._propose, batch)
             new = [
                 each for each in movable if self._is_wanted(each.target) and not any(map(each.target.overlaps, taken))
             ]
@@ -135,12 +138,14 @@ class Advisor:
         is_elsewhere = not scope.is_stated and not all(inside(glob, folder) or glob[0] == "*" for glob in scope.globs)
         if not scope.globs or is_import or is_elsewhere:
             return ()
-        try:
-            globs = from_root(scope.globs, folder, tree)
-            check_globs(globs, tree)
-        except CannotMove:
-            return ()
-        if target.is_whole and scope.is_stated:
-            return globs
+        for choice in filter(None, (scope.globs, scope.core)):
+            with suppress(CannotMove):
+                globs = from_root(choice, folder, tree)
+                check_globs(globs, tree)
+                if (target.is_whole and scope.is_stated) or not self._is_wide(globs):
+                    return globs
+        return ()
+
+    def _is_wide(self, globs: tuple[str, ...]) -> bool:
         matches = Globs(globs).matches
-        return () if self.project.history.share(lambda paths: any(map(matches, paths))) > WIDE_SCOPE else globs
+        return self.project.history.share(lambda paths: any(map(matches, paths))) > WIDE_SCOPE

@@ -1,5 +1,6 @@
 """Sections that go to one place together."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -7,6 +8,7 @@ from promptlint.advice.scoped import FileScope
 from promptlint.extract.address import Target
 from promptlint.extract.label import Label, label_sections, overruled
 from promptlint.extract.moves import Move
+from promptlint.extract.naming import names
 from promptlint.extract.section import SectionToMove
 from promptlint.extract.wording import Passage
 
@@ -48,6 +50,25 @@ class Bundle:
 
     @cached_property
     def label(self) -> Label:
-        path = self.first.target.path if self.is_whole_file else ""
-        passages = [Passage(each.target.heading, each.target.above, each.cut.body, path) for each in self.sections]
-        return overruled(label_sections(passages, self.first.cut.text), self.move.name, self.move.description)
+        label = _label(self.sections)
+        if len(self.sections) > 1 and label.topics and self._have_one_parent:
+            # Their headings are gone from the file, so the pointer has to say what is behind it.
+            label = label._replace(occasion=f"{label.occasion} ({label.language.comma.join(label.topics)})", topics=())
+        return overruled(label, self.move.name, self.move.description)
+
+    def names(self) -> Iterator[str]:
+        """The best first. Sections with no heading above them all are named after the largest."""
+        if self.move.name:
+            return iter([self.move.name])
+        largest = max(self.sections, key=lambda section: section.tokens)
+        return names(_label(self.sections if self._have_one_parent else [largest]))
+
+    @property
+    def _have_one_parent(self) -> bool:
+        return all(section.target.above == self.first.target.above != "" for section in self.sections)
+
+
+def _label(sections: Sequence[SectionToMove]) -> Label:
+    path = sections[0].path if sections[0].target.is_whole and len(sections) == 1 else ""
+    passages = [Passage(each.target.heading, each.target.above, each.cut.body, path) for each in sections]
+    return label_sections(passages, sections[0].cut.text)

@@ -6,7 +6,6 @@ from promptlint.extract.advised import Advisor
 from promptlint.extract.bundle import Bundle
 from promptlint.extract.destinations.base import Placement
 from promptlint.extract.moves import Candidate, Move
-from promptlint.extract.naming import names
 from promptlint.extract.place import Placer, estimate_savings
 from promptlint.extract.readers import Readers
 from promptlint.extract.select import Selection
@@ -38,7 +37,7 @@ def _describe(
     readers: Readers, bundle: Bundle, placement: Placement, advice: Mapping[str, Section], in_doubt: set[str]
 ) -> Iterator[Candidate]:
     paths = bundle.scope.globs if placement.loaded_by else ()
-    name = placement.name or (next(names(bundle.label)) if len(bundle.sections) > 1 else "")
+    name = placement.name or (next(bundle.names()) if len(bundle.sections) > 1 else "")
     description = "" if bundle.original else bundle.label.description
     for section, saving in estimate_savings(readers.contexts, bundle, placement).items():
         target = section.target

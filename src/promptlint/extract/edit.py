@@ -30,7 +30,7 @@ def make_edits(workspace: Workspace, placements: Placements) -> tuple[Workspace,
     for path, departures in sources.items():
         old = departures[0].section.cut.text
         stubs = _with_definitions(old, write_stubs(departures))
-        all_stubs |= {departure.section: stub for departure, stub in zip(departures, stubs, strict=True)}
+        all_stubs |= {stub.section: stub for stub in stubs if stub.section}
         new = _with_stubs(old, stubs)
         workspace = workspace.editing(path, old, new)
         anchors |= anchors_in_source(path, old, new, stubs)
@@ -81,15 +81,23 @@ def _add_files(workspace: Workspace, bundle: Bundle, placement: Placement, ancho
     if placement.header is not None and not holds_already(bundle, file, placement.header):
         text = moved_text(bundle, file, placement.header, anchors)
         if tree.is_file(file):
-            workspace = workspace.editing(file, tree.text(file), text)
+            workspace = _append(workspace, file, text)
         else:
             files = {file: text} | files
     return workspace.adding(files, placement.links).requiring([file, *placement.files])
 
 
+def _append(workspace: Workspace, file: str, text: str) -> Workspace:
+    """In the file's own line ends, unless an interrupted run has done so."""
+    old = workspace.tree.text(file)
+    newline = newline_of(old)
+    added = text.replace("\r\n", "\n").replace("\n", newline)
+    return workspace if added in old else workspace.editing(file, old, ended(old, newline) + newline + added)
+
+
 def _relink(workspace: Workspace, sources: set[str], anchors: Anchors) -> Workspace:
-    tree, unchanged = workspace.tree, workspace
-    for path in _files_that_link_into(unchanged, sources) if anchors else ():
+    tree = workspace.tree
+    for path in list(_files_that_link_into(workspace, sources)) if anchors else ():
         old = tree.text(path)
         if (new := rewrite(old, relinker(tree, path, path, anchors))) != old:
             workspace = workspace.editing(path, old, new)

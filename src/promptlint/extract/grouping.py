@@ -7,16 +7,19 @@ from typing import NamedTuple
 
 from promptlint.advice.document import Document, always_loaded
 from promptlint.advice.files import is_divisible
+from promptlint.advice.oversized import Oversized
 from promptlint.advice.reasons import Reason
 from promptlint.extract.address import Target, target_at
 from promptlint.extract.moves import Move
 from promptlint.model import Section
 from promptlint.scan import Scan
 from promptlint.text.address import find_section_at
+from promptlint.text.sections import title_of
 
 SMALLEST_PART = 80  # tokens; a smaller section is not worth moving even with others
-SMALL = 800  # up to this size, a section shares a skill if it can
+SMALL = 600  # up to this size, a section shares a skill if it can
 LARGEST_GROUP = 3000
+PARENT_LEANS_FROM = 0.6
 FEWEST_ENTRIES = 3  # of a log
 _DATE = r"\b20\d\d[-/.年] ?\d\d?[-/.月]|\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)\w* (?:\d\d?, )?20\d\d\b"
 _MUST_STAY = (Reason.HAS_MOVED, Reason.SAYS_ALWAYS, Reason.IS_BINDING, Reason.IS_GENERATED, Reason.HOLDS_THE_COMMANDS)
@@ -32,6 +35,13 @@ class Proposal(NamedTuple):
     move: Move
     target: Target
     section: Section  # with its size and its advice
+
+
+def can_join_others(found: Oversized) -> bool:
+    """The advice on a few lines is less sure, so one that is under the limit needs a parent that leans to moving."""
+    sections, parent = found.piece.sections, found.section.parent
+    is_top = parent in (None, title_of(sections))
+    return is_top or (parent is not None and sections[parent].probability >= PARENT_LEANS_FROM)
 
 
 def group_related(proposals: Sequence[Proposal], limit: int) -> list[list[Proposal]]:

@@ -71,6 +71,22 @@ def unimported(workspace: Workspace, paths: list[str], importers: Iterable[str],
     return workspace
 
 
+def unimported_from_afar(workspace: Workspace, paths: list[str], importer: str, holder: str, pointer: str) -> Workspace:
+    """With the pointer at the end of `holder`, which imports `importer`. That only loses an at sign."""
+    text = workspace.tree.text(importer)
+    found = _outside_code(text, (named for named in mentions(workspace.tree, importer, text) if named.path == paths[0]))
+    _check_editable(workspace, importer, found)
+    bare = text
+    for mention in reversed(found):
+        bare = bare[: mention.start] + bare[mention.start :].removeprefix("@")
+    old = workspace.editable(holder)
+    if not is_divisible(holder) or find_generated_blocks(old):
+        raise CannotMove(f"its pointer belongs in {holder}, which is not for extract to edit")
+    added = f"\n{pointer}\n" + "".join(_prohibitions(workspace, path, holder) for path in paths)
+    new = ended(old, newline_of(old)) + added.replace("\n", newline_of(old))
+    return workspace.editing(importer, text, bare).editing(holder, old, new)
+
+
 def _check_editable(workspace: Workspace, importer: str, found: list[Mention]) -> None:
     text = workspace.editable(importer)
     if not is_divisible(importer):

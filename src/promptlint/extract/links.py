@@ -5,6 +5,7 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
 from urllib.parse import quote, unquote
 
 from promptlint.advice.constructs import FOOTNOTE
@@ -133,12 +134,17 @@ def _destinations(text: str) -> Iterator[tuple[int, int]]:
             yield match.span(match.lastindex or 0)
 
 
-def _definitions(text: str) -> Iterator[re.Match[str]]:
+@lru_cache(maxsize=16)  # each section that leaves a file asks for all of its definitions
+def _definitions(text: str) -> list[re.Match[str]]:
     """The parser reports no definitions, so they are the lines of that form that hold none of its leaves."""
+    if "]:" not in text:
+        return []
+    found = []
     leaves = [event for event in events(text) if event.type not in ("Start", "End")]
     ends = [leaf.end for leaf in leaves]
     for match in re.finditer(_DEFINITION, text):
         after = bisect_right(ends, match.start(1))
         is_taken = after < len(leaves) and leaves[after].start <= match.start(1)
         if not is_taken or (match[1].startswith("^") and leaves[after].end <= match.end(1)):
-            yield match
+            found.append(match)
+    return found

@@ -48,7 +48,7 @@ class Placer:
             if placement is None:
                 continue
             if why := self.ruled_out.get((bundle, placement.file.rpartition("/")[0])):
-                site.obstacles[bundle] = why
+                site.obstacles.setdefault(bundle, why)
                 continue
             saving = sum(estimate_savings(self.readers.contexts, bundle, placement).values())
             if saving < MIN_SAVING and not bundle.is_explicit:

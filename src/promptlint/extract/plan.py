@@ -17,7 +17,7 @@ from promptlint.extract.readers import Readers, scope_of
 from promptlint.extract.section import SectionToMove
 from promptlint.extract.select import Refusals, Selection
 from promptlint.extract.stub import Stub
-from promptlint.extract.verify import count_skills_that_fit, find_misplaced
+from promptlint.extract.verify import count_skills_that_fit, find_misplaced, find_risen
 from promptlint.extract.workspace import AlreadyMoved, Workspace
 from promptlint.model import Context
 from promptlint.project import Project
@@ -56,9 +56,7 @@ def _plan(project: Project, make_moves: Callable[["_Planner"], None], *, may_lin
     while True:
         planner = _Planner(start, spared)
         make_moves(planner)
-        after = project.load_agents(start.in_use, scope_of(project, planner.workspace)) if planner.moves else []
-        before = {context.name: context.total_tokens for context in start.contexts}
-        risen = {context.name for context in after if context.total_tokens > before[context.name]}
+        risen = find_risen(start, planner.workspace) if planner.moves else set()
         if risen <= spared:
             return planner.result()
         spared |= risen

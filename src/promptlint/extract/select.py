@@ -87,12 +87,13 @@ class Selection:
         """Globs that differ from those which the text suggests were chosen by someone, and so are trusted."""
         tree = self.readers.tree
         own = [scope_in_file(each.path, each.cut.text, each.target.place, tree) for each in sections]
-        suggested = from_root((glob for scope in own for glob in scope.globs), project, tree)
-        globs = from_root(move.paths, project, tree) or suggested
+        globs = from_root(move.paths or [glob for scope in own for glob in scope.globs], project, tree)
         if not globs:
             raise CannotMove("nothing in it says which files it is about; name them with --paths")
         check_globs(globs, tree)
-        return FileScope(globs, is_stated=set(globs) != set(suggested) or all(scope.is_stated for scope in own))
+        inferred = [choice for scope in own if not scope.is_stated for choice in (scope.globs, scope.core)]
+        is_inferred = any(set(globs) == set(from_root(choice, project, tree)) for choice in inferred)
+        return FileScope(globs, is_stated=not is_inferred and (bool(move.paths) or not inferred))
 
     def _find_original(self, section: SectionToMove, chosen: Iterable[Target]) -> Target | None:
         original = None if section.is_import else self.copies.original_of(section.target)

@@ -3,10 +3,12 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 
+from promptlint import agents
 from promptlint.extract.bundle import Bundle
 from promptlint.extract.destinations.base import Placement
 from promptlint.extract.listing import evicts_an_entry
-from promptlint.extract.readers import Readers
+from promptlint.extract.readers import Readers, scope_of
+from promptlint.extract.workspace import Workspace
 from promptlint.model import Context
 
 
@@ -27,6 +29,18 @@ def count_skills_that_fit(readers: Readers, skills: Sequence[Placement]) -> int:
     if not skills or not overflows(len(skills)):
         return len(skills)
     return 0 if overflows(1) else bisect_left(range(1, len(skills)), True, key=overflows)
+
+
+def find_risen(start: Readers, workspace: Workspace) -> set[str]:
+    """The agents whose total is higher after a change.
+
+    A new folder can bring an agent into the report. That counts as a rise, except where one agent is all there is:
+    its skills go to the shared folder, so that an agent which joins it later finds them.
+    """
+    project, scope = start.project, scope_of(start.project, workspace)
+    names = [*start.in_use, *(agents.detect(scope) if len(start.in_use) > 1 else ())]
+    pairs = zip(project.load_agents(names, start.scope), project.load_agents(names, scope), strict=True)
+    return {old.name for old, new in pairs if new.total_tokens > old.total_tokens}
 
 
 def find_misplaced(after: Sequence[Context], placements: Mapping[Bundle, Placement]) -> Iterator[tuple[Bundle, str]]:

@@ -1,5 +1,6 @@
 """Finds a folder that new files may go into, and a name that is free there."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from promptlint.advice.files import is_main
@@ -7,7 +8,6 @@ from promptlint.extract.bundle import Bundle
 from promptlint.extract.checkout import is_outside_sparse_checkout, tracked_names, would_be_ignored
 from promptlint.extract.destinations.base import Site
 from promptlint.extract.moved_text import holds_already
-from promptlint.extract.naming import names
 from promptlint.extract.workspace import CannotMove
 from promptlint.tree import Tree, folders_down_to, join
 
@@ -48,8 +48,18 @@ def free_file(site: Site, bundle: Bundle, folder: str, ending: str, header: str)
 
 def names_for(bundle: Bundle) -> Iterator[str]:
     """The best first, without end: a name that the user chose has no substitute."""
-    yield from names(bundle.label)
+    if bundle.scope.globs and not bundle.move.name:
+        yield from _names_for_a_rule(bundle)
+    yield from bundle.names()
     raise CannotMove(f"the name {bundle.move.name!r} is taken")
+
+
+def _names_for_a_rule(bundle: Bundle) -> Iterator[str]:
+    """Unlike a skill, it needs no name that says what kind of text it is. One of several sections has its folder's."""
+    folder = re.fullmatch(r"(?:[^ ]*/)?(?!src/|lib/|app/)([A-Za-z][\w-]*)/\*\*", " ".join(bundle.scope.globs), re.ASCII)
+    if folder and len(bundle.sections) > 1:
+        yield folder[1].lower().replace("_", "-").rstrip("-")
+    yield re.sub(r"-(?:reference|guide)$", "", next(bundle.names()))
 
 
 def git_accepts(site: Site, bundle: Bundle, folder: str, paths: Iterable[str]) -> bool:

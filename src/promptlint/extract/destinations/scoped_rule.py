@@ -23,10 +23,16 @@ def place(site: Site, bundle: Bundle) -> Placement | None:
         if git_accepts(site, bundle, folder, [path]):
             served = _readers_of(form, readers)
             companions, also_served = _write_companions(site, bundle, readers - served, name, path)
-            is_found = bundle.scope.is_stated and served | also_served == bundle.readers
-            pointer = "" if is_found else bundle.label.pointer(path)
+            pointer = pointer_unless_found(bundle, path, served | also_served)
             return Placement(path, name, front, pointer, companions, loaded_by=served)
     return None
+
+
+def pointer_unless_found(bundle: Bundle, path: str, served: Set[str]) -> str:
+    """Inferred globs may miss some files, so a short pointer backs them up. Other readers need a full one."""
+    if served != bundle.readers:
+        return bundle.label.pointer(path)
+    return "" if bundle.scope.is_stated else bundle.label._replace(topics=()).pointer(path)
 
 
 def readers_in_use(site: Site, bundle: Bundle) -> set[str]:
@@ -35,13 +41,17 @@ def readers_in_use(site: Site, bundle: Bundle) -> set[str]:
 
 
 def rule_forms(site: Site, bundle: Bundle, readers: Set[str]) -> list[RuleForm]:
-    """Those that serve the most readers first, and of those the ones whose folder exists."""
+    """The best first: it serves the most readers, cannot include another agent's rule, and its folder exists."""
     forms = [form for name in sorted(readers) for form in AGENTS[name].rule_forms]
     costly = [form for name in site.spared - bundle.readers for form in AGENTS[name].rule_forms]
     tree = site.readers.tree
     return sorted(
         (form for form in forms if form not in costly),
-        key=lambda form: (-len(_readers_of(form, readers)), not tree.is_folder(join(bundle.project, form.folder))),
+        key=lambda form: (
+            -len(_readers_of(form, readers)),
+            bool(form.include),
+            not tree.is_folder(join(bundle.project, form.folder)),
+        ),
     )
 
 

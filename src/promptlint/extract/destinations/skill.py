@@ -8,11 +8,13 @@ from collections.abc import Mapping, Set
 from functools import lru_cache
 
 from promptlint import agents
+from promptlint.advice.constructs import without_code
 from promptlint.extract.bundle import Bundle
 from promptlint.extract.checkout import is_outside_sparse_checkout
 from promptlint.extract.destinations.base import Placement, Site
 from promptlint.extract.destinations.folders import git_accepts, is_free, is_reserved, names_for, real_folder
 from promptlint.extract.frontmatter import header, quoted
+from promptlint.extract.imports import mentions
 from promptlint.extract.links import relative
 from promptlint.extract.moved_text import holds_already
 from promptlint.extract.readers import Readers
@@ -21,7 +23,7 @@ from promptlint.writing import temporary_path_for
 
 # Claude Code runs, substitutes or attaches these in a skill's body, and keeps the comments that it strips elsewhere.
 SUBSTITUTED = r"!`|(?:```|~~~)[ \t]*!|\$ARGUMENTS|\$\d|\$\{CLAUDE_"
-_READ_DIFFERENTLY = rf"{SUBSTITUTED}|(?<![\w`])@[\w./~$-]|<!--"
+_READ_DIFFERENTLY_IN_PROSE = r"(?<![\w`])@[\w./~$-]|<!--"
 # The specification advises under 5,000 tokens and 500 lines; compaction keeps about 20,000 characters.
 MAX_TOKENS = 4900
 MAX_LINES = 490
@@ -49,10 +51,10 @@ def place(site: Site, bundle: Bundle) -> Placement | None:
 
 
 def skill_folders(readers: Set[str]) -> list[str]:
-    """Those that all the readers list, the most widely read first; then the one that most agents share."""
-    common = [home for home, _ in _LISTERS.most_common() if all(_lists(name, home) for name in readers)]
+    """The one that most agents share, and the readers' own; first those that all the readers list."""
     own = [agents.AGENTS[name].skill_folders[0] for name in sorted(readers)]
-    return list(dict.fromkeys([*common, SHARED_FOLDER, *own]))
+    homes = dict.fromkeys([SHARED_FOLDER, *own])
+    return sorted(homes, key=lambda home: not all(_lists(name, home) for name in readers))
 
 
 def _lists(agent: str, home: str) -> bool:
@@ -102,13 +104,21 @@ def _write_skill(bundle: Bundle, folder: str) -> Placement:
     placement = Placement(main, name, front, label.pointer(main), listed=f"{name} {label.description}", is_skill=True)
     text = "".join(section.cut.section for section in bundle.sections)
     is_short = bundle.tokens <= MAX_TOKENS and text.count("\n") <= MAX_LINES and len(text) <= MAX_CHARACTERS
-    if is_short and not re.search(_READ_DIFFERENTLY, text):
+    if is_short and not _is_read_differently(bundle, text):
         return placement
     origin = posixpath.dirname(bundle.first.path)
     paths = f" Paths in it that start with an at sign are relative to `{origin}/` in the repository." if origin else ""
     body = f"Read all of [{REFERENCE}]({REFERENCE}), in this skill's folder, and follow it.{paths}\n"
     files = {main: (front + body).replace("\n", bundle.first.cut.newline)}
     return placement._replace(file=f"{folder}/{REFERENCE}", header="", files=files)
+
+
+def _is_read_differently(bundle: Bundle, text: str) -> bool:
+    """In code, an at sign is nearly always a decorator or a package, and it matters only if it names a file."""
+    names_a_file = any(mentions(bundle.first.tree, bundle.first.path, text))
+    return names_a_file or bool(
+        re.search(SUBSTITUTED, text) or re.search(_READ_DIFFERENTLY_IN_PROSE, without_code(text))
+    )
 
 
 def _is_unfinished(site: Site, bundle: Bundle, placement: Placement) -> bool:

@@ -3,11 +3,12 @@
 from functools import partial
 
 from promptlint.advice.editable import name_refusal
+from promptlint.agents import AGENTS
 from promptlint.extract.bundle import Bundle
 from promptlint.extract.destinations.base import Placement, Site
 from promptlint.extract.destinations.folders import git_accepts, is_free, names_for, real_folder
 from promptlint.extract.destinations.scoped_rule import readers_in_use, rule_forms, rule_header
-from promptlint.extract.imports import check_no_secret, unimported
+from promptlint.extract.imports import check_no_secret, unimported, unimported_from_afar
 from promptlint.extract.workspace import CannotMove
 from promptlint.tree import Tree, join
 from promptlint.tree.secrets import is_secret
@@ -26,9 +27,31 @@ def place(site: Site, bundle: Bundle) -> Placement | None:
     importers = list(dict.fromkeys(piece.path for piece in pieces if piece.path not in paths))
     pointer = bundle.label.pointer(*paths)
     edit = partial(unimported, paths=paths, importers=importers, pointer=pointer)
+    if route := _route_past_bystanders(site, bundle):
+        edit = partial(unimported_from_afar, paths=paths, importer=route[-1], holder=route[0], pointer=pointer)
     edit(readers.workspace)  # raises if an importer may not be edited
     files = _write_reminder(site, bundle, pointer) if bundle.move.to == "rule" else {}
     return Placement(path, pointer=pointer, files=files, edit=edit, note="a pointer replaces its import")
+
+
+def _route_past_bystanders(site: Site, bundle: Bundle) -> tuple[str, ...]:
+    """The files that lead to the import, if a pointer in the last would cost an agent that does not follow imports."""
+    readers = site.readers
+
+    def bystanders(path: str) -> list[str]:
+        return sorted(site.spared & readers.always_loading(path).keys() - bundle.readers)
+
+    routes = {reading.piece.via for reading in readers.of(bundle.first.path) if reading.piece.via}
+    for route in sorted(routes):
+        if not bystanders(route[-1]):
+            continue
+        if len(routes) == 1 and not bystanders(route[0]):
+            return route
+        if not bundle.is_explicit:
+            raise CannotMove(
+                f"a pointer in {route[-1]} would raise the total of {AGENTS[bystanders(route[-1])[0]].title}"
+            )
+    return ()
 
 
 def _check_can_point_to(tree: Tree, path: str) -> None:

@@ -1,0 +1,147 @@
+"""Sections that move together, copies, and what the file that they leave looks like."""
+
+import re
+
+from extracting import BODY, SKILL, extract, instructions, snapshot, totals
+from helpers import prose
+from promptlint.extract.candidates import find_candidates
+from promptlint.extract.moves import Move
+from promptlint.extract.plan import plan_advised, plan_moves
+from promptlint.options import Options
+from promptlint.project import Project
+
+MARK = BODY.partition("\n")[0]
+
+
+def copies(repo):
+    return sum(text.count(MARK.encode()) for text in snapshot(repo).values() if isinstance(text, bytes))
+
+
+def headings(repo):
+    return re.findall(r"(?m)^#+ (.*)", repo.read("CLAUDE.md"))
+
+
+def sections(*names, level="##", words=300):
+    return "".join(f"{level} {name}\n\n{prose(words, seed)}" for seed, name in enumerate(names, 1))
+
+
+def choose(*names):
+    return [argument for name in names for argument in ("--section", f"CLAUDE.md#{name}")]
+
+
+def test_a_twin_moves_along_and_keeps_the_lines_that_only_it_has(repo):
+    files = {"CLAUDE.md": instructions(), "AGENTS.md": instructions(f"{BODY}Sign as Codex.\n\n")}
+    before = totals(repo.write(files))
+    extract(repo, "--section", "CLAUDE.md#Release process")
+    assert copies(repo) == 1
+    assert f"`.agents/{SKILL}`.\n\nSign as Codex." in repo.read("AGENTS.md")
+    assert all(total < before[agent] for agent, total in totals(repo).items())
+
+
+def test_a_twin_that_must_stay_costs_its_agent_nothing(repo):
+    ignore = "<!-- promptlint: ignore[oversized-section] -->\n## Release"
+    before = totals(
+        repo.write({"CLAUDE.md": instructions(), "AGENTS.md": instructions().replace("## Release", ignore)})
+    )
+    extract(repo)
+    assert (copies(repo), totals(repo)["codex"]) == (2, before["codex"])
+
+
+def test_an_agent_that_never_had_the_text_does_not_pay_for_it(repo):
+    before = totals(repo.write({"CLAUDE.md": instructions(), "AGENTS.md": "Be brief.\n", "opencode.json": "{}"}))
+    assert "would raise the total of OpenCode" in extract(repo)
+    assert totals(repo)["opencode"] == before["opencode"]
+    assert MARK not in repo.read("CLAUDE.md")
+
+
+def test_a_pointer_for_an_import_costs_nothing_to_an_agent_that_ignores_imports(repo):
+    guide = f"# Release process\n\nNEVER tag twice.\n\n{BODY}"
+    before = totals(repo.write({"CLAUDE.md": "@AGENTS.md\n", "AGENTS.md": "See @ship.md\n", "ship.md": guide}))
+    extract(repo)
+    assert repo.read("AGENTS.md") == "See ship.md\n"
+    assert re.search(r"(?s)`ship.md`.*NEVER tag twice", repo.read("CLAUDE.md"))
+    assert totals(repo)["codex"] <= before["codex"]
+
+
+def test_of_a_duplicate_one_copy_stays(repo):
+    rule = f"# More\n\nBe brief.\n\n## Conventions\n\n{BODY}"
+    extract(repo.write({"CLAUDE.md": instructions(heading="Conventions"), ".claude/rules/more.md": rule}))
+    assert repo.read("CLAUDE.md") == instructions(heading="Conventions")
+    assert repo.read(".claude/rules/more.md") == "# More\n\nBe brief.\n"
+
+
+def test_a_copy_that_some_reader_depends_on_stays(repo):
+    text = instructions(heading="Conventions")
+    under = "# Shop\n\n## {}\n\nBe brief.\n\n### Naming\n\n" + prose(200, 5)
+    files = {"CLAUDE.md": text, "AGENTS.md": text, ".github/copilot-instructions.md": text}
+    before = snapshot(repo.write(files | {f".claude/rules/{name}.md": under.format(name) for name in ("Web", "API")}))
+    extract(repo)
+    assert snapshot(repo) == before
+
+
+def test_small_sections_on_one_subject_share_a_skill(repo):
+    related = sections("Deploying to staging", "Deploying to production", "Deploying a hotfix")
+    extract(repo.write({"CLAUDE.md": f"# Shop\n\nRun `make test`.\n\n{related}## Style\n\nUse tabs.\n"}))
+    (skill,) = (repo.path / ".claude/skills").iterdir()
+    assert (skill / "SKILL.md").read_text().endswith(related.strip() + "\n")
+    assert repo.read("CLAUDE.md").count("SKILL.md") == 1
+
+
+def test_a_dated_log_moves_as_one(repo):
+    log = sections(*(f"2026-03-{day}: Rounding" for day in range(10, 20)), level="###", words=100)
+    extract(repo.write({"CLAUDE.md": instructions(log, "Notes")}))
+    assert headings(repo) == ["Shop", "Notes", "Style"]
+    assert len(list((repo.path / ".claude/skills").iterdir())) == 1
+
+
+def test_the_pointers_of_several_subsections_gather_under_their_parent(repo):
+    body = "We ship weekly.\n\n" + sections("Tags", "Kept", "Notes", level="###") + "See [it](#notes).\n\n"
+    repo.write({"CLAUDE.md": instructions(body), "README.md": "[a](CLAUDE.md#tags)\n"})
+    assert repo.run("extract", *choose("Tags", "Notes")).exit_code == 0
+    assert headings(repo) == ["Shop", "Release process", "Kept", "Style"]
+    assert re.search(r"weekly\.\n\n(?:.*SKILL.md`\.\n\n){2}### Kept", repo.read("CLAUDE.md"))
+    assert re.fullmatch(r"\[a\]\(\.claude/skills/.*/SKILL\.md#tags\)\n", repo.read("README.md"))
+
+
+def test_a_heading_stays_where_its_number_or_name_is_needed(repo):
+    body = "First read Price lists.\n\n" + sections("1. Tags", "2. Notes", "Price lists", "Other", level="###")
+    repo.write({"CLAUDE.md": instructions(body), "api/a.py": ""})
+    repo.run("extract", *choose("1. Tags", "Price lists", "Other"), "--name", "api", "--paths", "api/**")
+    assert headings(repo) == ["Shop", "Release process", "1. Tags", "2. Notes", "Price lists", "Style"]
+
+
+def test_no_empty_heading_or_doubled_rule_is_left(repo):
+    text = (
+        f"# Shop\n\nHi.\n\n---\n\n{sections('Tags')}---\n\n## API\n\n{sections('Notes', level='###')}{sections('Last')}"
+    )
+    repo.write({"CLAUDE.md": text, "api/a.py": ""})
+    repo.run("extract", *choose("Tags", "Notes", "Last"), "--name", "api", "--paths", "api/**")
+    assert re.fullmatch(
+        r"# Shop\n\nHi.\n\n---\n\n## API\n\n### Notes\n\n.*`.claude/rules/api.md`.\n", repo.read("CLAUDE.md")
+    )
+
+
+def test_smaller_sections_move_from_a_bloated_setup_unless_the_config_sets_a_size(repo):
+    repo.write({"CLAUDE.md": instructions(prose(400)) + f"\n## Conventions\n\n{prose(5000, 1)}"})
+    assert "Would move 1 section" in repo.run("extract", "--diff").stdout
+    repo.write({"promptlint.toml": "[rules.oversized-section]\nmax-tokens = 800\n"})
+    assert "Nothing to move" in repo.run("extract", "--diff").stdout
+
+
+def test_a_plan_for_an_unsaved_buffer_gives_edits_and_writes_nothing(repo):
+    before = snapshot(repo.write({"CLAUDE.md": "Be brief.\n"}))
+    with Project.open(Options(paths=[str(repo.path)])) as project:
+        plan = plan_moves(
+            project.with_files({"CLAUDE.md": instructions().encode()}), [Move("CLAUDE.md#Release process")]
+        )
+    assert {edit.path: edit.old for edit in plan.edits} == {"CLAUDE.md": instructions(), f".claude/{SKILL}": None}
+    assert snapshot(repo) == before
+
+
+def test_the_candidates_that_are_not_in_doubt_make_the_advised_change(repo):
+    related = sections("Deploying to staging", "Deploying to production", "Deploying a hotfix")
+    repo.write({"CLAUDE.md": f"{instructions()}\n{related}", "AGENTS.md": instructions()})
+    with Project.open(Options(paths=[str(repo.path)])) as project:
+        moves = [candidate.move for candidate in find_candidates(project) if not candidate.is_doubtful]
+        assert len(moves) == 4
+        assert sorted(plan_moves(project, moves).edits) == sorted(plan_advised(project).edits)
