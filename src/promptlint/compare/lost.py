@@ -7,6 +7,8 @@ from promptlint.model import Finding
 from promptlint.model.changes import Comparison, ContextChange, MovedText, PieceChange
 from promptlint.scan import Scan
 
+NEARLY_ALL = 0.9  # of a fall. The rest is then headings and the file's wrapper, which go with the text
+
 
 def mark_lost_text(comparison: Comparison, base: Scan, findings: Sequence[Finding], rules: RuleSet) -> Comparison:
     """Give each piece that fell its `lost` tokens."""
@@ -32,7 +34,8 @@ def _mark_piece(piece: PieceChange, faults: Sequence[Finding], importers: Mappin
     importer = importers.get(piece.path, ())[-1:]
     for fault in faults:
         if tokens := _count_lost(piece, fault, importer):
-            return piece._replace(lost=min(tokens, -piece.change), lost_to=fault.rule)
+            is_all = tokens >= NEARLY_ALL * -sum(section.change for section in piece.sections)
+            return piece._replace(lost=-piece.change if is_all else min(tokens, -piece.change), lost_to=fault.rule)
     # The finding on a file that is still there, but hidden, may be at the file that hides it.
     if piece.load_after is None and any(move.load is None for move in _list_moves(piece)):
         return piece._replace(lost=-piece.change, lost_to=faults[0].rule)

@@ -53,8 +53,10 @@ def _merge(
     for piece, name in sorted(changes, key=lambda change: -abs(change[0].change)):
         key = piece_label(piece.kind, piece.name, piece.path), loading(piece), piece.change < 0
         causes.setdefault(key, Cause(piece, {})).changes.setdefault(name, piece.change)  # a file can be sent twice
+    folders = {context.name: f"{context.folder}/" for context in comparison.contexts if context.folder}
     for cause in causes.values():
-        is_in_path = all(name.startswith(cause.piece.path) for name in cause.changes)
+        path = cause.piece.path
+        is_in_path = all(name.startswith(path) or path.startswith(folders.get(name, ())) for name in cause.changes)
         if len(comparison.everywhere) == 1 or (is_in_path and len(set(cause.changes.values())) == 1):
             cause.changes.clear()
     return list(causes.values())
@@ -102,7 +104,7 @@ def piece_label(kind: Kind, name: str, path: str) -> str:
     """Name a piece, as in "CLAUDE.md" or "bot.py: tool search"."""
     if name == path:
         return path
-    if kind == "listing" and name in path:
+    if kind == "listing" and name.rpartition(":")[2] in path:  # a plugin's name comes first
         return f"{path}: listing"
     if kind == "listing":
         return f"{path}: listing of {name}"
@@ -125,7 +127,7 @@ def piece_note(piece: PieceChange) -> str:
         share = "" if piece.lost == -piece.change else f"{piece.lost:,} are "
         return f"{share}no saving: see {piece.lost_to}"
     if piece.load_after is None:
-        return "now loads on demand" if _is_behind_pointer(piece) else "no longer loaded"
+        return _describe_dropped(piece)
     if piece.load_before is None:
         return "new"
     notes = [f"was {piece.old_path}"] if piece.old_path else []
@@ -134,10 +136,16 @@ def piece_note(piece: PieceChange) -> str:
     return ", ".join(notes)
 
 
-def _is_behind_pointer(piece: PieceChange) -> bool:
-    """Whether a file that no longer loads is still there, and text that does load names it."""
-    moves = [section.moved for section in piece.sections if section.moved]
-    return bool(moves) and all((move.path, move.load) == (piece.path, "on-demand") for move in moves)
+def _describe_dropped(piece: PieceChange) -> str:
+    """A file that is still there loads on demand if text that does load names it."""
+    if not _is_still_there(piece):
+        return "no longer loaded"
+    has_pointer = any(section.moved and section.moved.load for section in piece.sections)
+    return "now loads on demand" if has_pointer else "still there, but no longer loaded"
+
+
+def _is_still_there(piece: PieceChange) -> bool:
+    return {section.moved.path for section in piece.sections if section.moved} == {piece.path}
 
 
 def section_note(section: SectionChange, path: str) -> str:
@@ -173,7 +181,7 @@ def sections_to_show(piece: PieceChange) -> tuple[SectionChange, ...]:
     """Return the changed sections, unless they would only repeat what the piece's own row says."""
     if piece.load_before and piece.load_after and piece.load_before != piece.load_after:
         return ()
-    if piece.load_after is None and (piece.lost or _is_behind_pointer(piece)):
+    if piece.load_after is None and (piece.lost == -piece.change or _is_still_there(piece)):
         return ()
     if len(piece.sections) == 1 and not piece.sections[0].trail and not piece.sections[0].moved:
         return ()

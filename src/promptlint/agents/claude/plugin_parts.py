@@ -46,13 +46,13 @@ def _find_skills(loader: Loader, plugin: Plugin) -> Iterator[Skill]:
 
 def _find_skills_in(loader: Loader, plugin: Plugin, home: str, *, reports_missed: bool) -> list[Skill]:
     """A folder that is a skill itself hides those below it. A skill that one path misses, another may name."""
-    rules = SKILL_RULES._replace(own=(), others=(home,), bare=True, bare_hides_others=True)
+    rules = SKILL_RULES._replace(own=(), others=(home,), judges_others=False, bare=True, bare_hides_others=True)
     if reports_missed and home != plugin.folder:
         rules = rules._replace(own=(home,), others=())
     skills = []
     for skill in find_skills(loader, rules, [""]):
         name = skill.name if skill.source.folder == home else skill.folder_name
-        skills.append(skill._replace(name=name.removeprefix(plugin.prefix) or plugin.name))
+        skills.append(skill._replace(name=name.removeprefix(plugin.prefix) or plugin.name, is_shared=False))
     return sorted(skills, key=lambda skill: locale_order(skill.name))
 
 
