@@ -62,7 +62,8 @@ def _check_packages(scan: Scan) -> Iterator[Finding]:
 
 def _is_own_text_the_cause(package: Context) -> bool:
     has_grown = package.base_tokens is not None and package.total_tokens > package.base_tokens
-    return not has_grown and package.own_tokens > OWN_SHARE * (package.budget or 0)
+    share = 1 if package.parent and package.parent.excess else OWN_SHARE  # then only its own text can show a fault
+    return not has_grown and package.own_tokens > share * (package.budget or 0)
 
 
 def _describe(context: Context) -> str:

@@ -72,7 +72,7 @@ def test_text_moved_behind_an_import_saves_nothing_and_keeps_its_findings(repo):
     ],
 )
 def test_text_moved_to_on_demand_is_a_saving_and_no_deletion(repo, path, head, load):
-    repo.commit({"CLAUDE.md": RULES + RELEASE + "## History\n\n" + prose(300, seed=2)})
+    repo.commit({"CLAUDE.md": RULES + RELEASE + "## History\n\n" + prose(300, seed=2), "scripts/ship": ""})
     repo.write({"CLAUDE.md": RULES, path: head + RELEASE})
     context = only_context(repo, "--agent", "claude")
     release, history = context["pieces"][0]["sections"]
@@ -108,7 +108,7 @@ def test_text_pushed_past_the_limit_of_an_agent_is_not_called_deleted(repo):
 
 
 def test_a_rule_that_gains_paths_is_deferred(repo):
-    repo.commit({".claude/rules/api.md": prose(400)})
+    repo.commit({".claude/rules/api.md": prose(400), "api/main.py": ""})
     repo.write({".claude/rules/api.md": "---\npaths: [api/**]\n---\n" + prose(400)})
     context = only_context(repo)
     assert 400 < context["deferred"] <= -context["change"]
