@@ -12,7 +12,7 @@ _OPTIONS = (
     *("--no-textconv", "--no-recurse-submodules", "--no-color", "--full-name"),
 )
 # The bytes of these files are not their text: UTF-16, git-crypt's and the pointers of Git LFS.
-_NOT_PLAIN = r"|\x00|^version https://"
+_NOT_PLAIN = r"|\x00|oid sha256:"
 
 
 class Grep:

@@ -14,7 +14,9 @@ from promptlint.apps.languages.base import Language
 from promptlint.apps.screen.keywords import Keywords
 
 Group = tuple[bytes, ...]
-Rule = tuple[Group, ...]  # a file meets it if it has a keyword of each group
+# A file meets a rule if it has a keyword of each group. Every file is searched for the first group, which is
+# fastest if its keywords have the stems of `keywords.py`.
+Rule = tuple[Group, ...]
 
 
 def _spell(*parts: str) -> Group:
@@ -97,8 +99,8 @@ def _source_rules(assignment_marks: str) -> tuple[Rule, ...]:
         (_spell("tool):|(tool,"), _spell("def ", "apply|run|_run|execute|forward|__call__", "(")),
         (is_set("inputschema|input_schema"), is_set("name")),
         (_spell("agent("), _spell("crewai")),
-        (_spell(".mount(|team("), _spell("mcp|agent")),
-        (_spell("invoke(|stream("), _spell("systemmessage|'system'|\"system\"|prompttemplate")),
+        (_spell("mcp.mount(|fastmcp|agent"), _spell(".mount(|team(")),
+        (_spell("'system'|\"system\"|prompttemplate"), _spell("invoke(|stream(")),
         (_spell(".action("), _spell("@"), _spell("param_model|controller|registry|tools")),
     )
 
