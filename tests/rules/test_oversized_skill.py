@@ -20,5 +20,15 @@ def test_each_agents_copy_of_a_skill_is_one_finding(repo):
 def test_the_command_splits_the_skill(repo, folder):
     chapters = "".join(f"## {name}\n\n{prose(2500, name)}" for name in ("Steps", "Examples", "API reference"))
     (finding,) = repo.write({f"{folder}/big/SKILL.md": SKILL + chapters}).findings("oversized-skill")
-    assert paste(repo, finding).exit_code == 0
+    printed = paste(repo, finding).stdout
+    assert (f"{finding['tokens']:,}" in printed) == bool(finding["contexts"])
     assert repo.findings() == []
+
+
+def test_the_command_works_where_only_claudes_count_is_over_and_the_chapter_takes_arguments(repo):
+    parts = "".join(f"### {name}\n\n{prose(1600, name)}" for name in ("Steps", "Examples", "API reference"))
+    text = f"{SKILL}## Use\n\nRun it on $ARGUMENTS.\n\n{parts}## Notes\n\nNone.\n"
+    (finding,) = repo.write({"AGENTS.md": "Hi.\n", "skills/big/SKILL.md": text}).findings("oversized-skill")
+    paste(repo, finding)
+    assert repo.findings() == []
+    assert "$ARGUMENTS" in repo.read("skills/big/SKILL.md")

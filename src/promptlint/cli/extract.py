@@ -127,7 +127,7 @@ def _plan(options: Options, choice: _Choice, *, is_preview: bool = False, may_li
             plan = plan_for_goal(project, choice.goal, choice.min_tokens, may_link=may_link)
         else:
             plan = plan_advised(project, choice.min_tokens, may_link=may_link)
-        is_chosen_by_hand = bool(choice.moves) or choice.plan_file is not None
+        is_chosen_by_hand = bool(choice.moves or project.named_files) or choice.plan_file is not None
         return plan, summary(plan, project, choice.goal, is_preview=is_preview, offers_plan=not is_chosen_by_hand)
 
 

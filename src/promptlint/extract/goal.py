@@ -7,7 +7,7 @@ from typing import NamedTuple
 from promptlint.errors import PromptlintError
 from promptlint.extract.candidates import find_candidates
 from promptlint.extract.moves import Candidate
-from promptlint.extract.plan import Plan, plan_moves
+from promptlint.extract.plan import Plan, plan_advised, plan_moves
 from promptlint.extract.proposals import SMALLEST
 from promptlint.model import Context
 from promptlint.project import Project
@@ -37,13 +37,18 @@ class Goal(NamedTuple):
 
 def plan_for_goal(project: Project, goal: Goal, min_tokens: int | None, *, may_link: bool = True) -> Plan:
     """Savings are estimates, so moves are added and measured in rounds, until the goal is met or none is left."""
-    waiting = _rank(find_candidates(project, SMALLEST if min_tokens is None else min_tokens))
+    least = SMALLEST if min_tokens is None else min_tokens
+    waiting = _rank(find_candidates(project, least))
     chosen: list[Candidate] = []
     while True:
         plan = plan_moves(project, [found.move for found in chosen], strict=False, may_link=may_link)
-        more = _take_next(waiting, goal.list_misses(plan))
-        if not more:
+        misses = goal.list_misses(plan)
+        if not misses:
             return plan
+        more = _take_next(waiting, misses)
+        if not more:  # following all of the advice can get further, since moves change the advice on what is left
+            advised = plan_advised(project, least, may_link=may_link)
+            return min(plan, advised, key=lambda each: sum(gap for _, gap in goal.list_misses(each)))
         chosen += [found for group in more for found in group]
         waiting = [group for group in waiting if group not in more]
 

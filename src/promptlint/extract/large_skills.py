@@ -1,7 +1,7 @@
 """Chooses the sections that an oversized skill can do without until they are needed."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from promptlint.advice.classify import advise
 from promptlint.advice.pointer import opens_with_pointer
@@ -13,7 +13,7 @@ from promptlint.extract.readers import Readers
 from promptlint.extract.section import is_skill
 from promptlint.model import Section
 from promptlint.text.address import places
-from promptlint.text.sections import chapters_of
+from promptlint.text.sections import chapters_of, children_of
 
 RULE = "oversized-skill"
 SMALLEST_PART = 300  # tokens
@@ -21,28 +21,35 @@ SMALLEST_PART = 300  # tokens
 
 def split_large_skills(readers: Readers, paths: Iterable[str]) -> Iterator[Proposal]:
     """Of each of these files that is a skill over the limit, enough to bring it under."""
-    count = readers.contexts[0].count
     for path in filter(is_skill, paths):
         text = readers.tree.text(path)
+        # As in `check`, a skill that no agent loads is counted as Claude would.
+        claude = next(context for context in readers.contexts if context.name == "claude")
+        contexts = [reading.context for reading in readers.of(path)] or [claude]
+        count = max(contexts, key=lambda context: context.count(text)).count
         tokens = max((reading.piece.body_tokens for reading in readers.of(path)), default=count(text))
         excess = tokens - readers.project.rules.known[RULE].options["max-tokens"]
-        for proposal in sorted(_parts(readers, path, text), key=_likeliest_first) if excess > 0 else ():
+        for proposal in sorted(_parts(path, text, count), key=_likeliest_first) if excess > 0 else ():
             yield proposal
             excess -= proposal.section.tokens
             if excess <= 0:
                 break
 
 
-def _parts(readers: Readers, path: str, text: str) -> Iterator[Proposal]:
+def _parts(path: str, text: str, count: Callable[[str], int]) -> Iterator[Proposal]:
     every = places(text)
     spans = tuple(place.span for place in every)
     verdicts = advise(text, spans, path, in_app=False)[1:]
-    for index in chapters_of(spans):
+    children, indexes = children_of(spans), chapters_of(spans)
+    while indexes:
+        index = indexes.pop(0)
         place, span = every[index], spans[index]
         written = text[span.start : span.end]
-        tokens = readers.contexts[0].count(written)
+        tokens = count(written)
         has_moved = opens_with_pointer(written.lstrip().partition("\n")[2])
-        if span.level and tokens >= SMALLEST_PART and not has_moved and not re.search(SUBSTITUTED, written):
+        if re.search(SUBSTITUTED, written):  # that works only in SKILL.md itself, but a subsection may be free of it
+            indexes += children.get(index, [])
+        elif span.level and tokens >= SMALLEST_PART and not has_moved:
             target = target_at(path, text, place)
             where = (place.line, place.end_line, tokens)
             section = Section(

@@ -35,7 +35,7 @@ def summary(plan: Plan, project: Project, goal: Goal | None, *, is_preview: bool
     """With `offers_plan`, a total that is still over its goal or budget brings the command for a plan."""
     is_over = bool(goal.list_misses(plan)) if goal else any(new.excess for _, new in plan.totals)
     paragraphs: list[Iterable[str]] = [
-        _moves(plan, project, is_preview) if plan.moves else [_explain_no_moves(plan, offers_plan and not goal)],
+        _moves(plan, project, is_preview) if plan.moves else [_explain_no_moves(plan, goal)],
         _prohibitions(plan),
         _skipped(plan),
         list_totals(plan, project),
@@ -45,8 +45,8 @@ def summary(plan: Plan, project: Project, goal: Goal | None, *, is_preview: bool
     return "\n\n".join(filter(None, ("\n".join(lines) for lines in paragraphs))) + "\n"
 
 
-def _explain_no_moves(plan: Plan, followed_advice: bool) -> str:
-    if followed_advice and not plan.skipped:
+def _explain_no_moves(plan: Plan, goal: Goal | None) -> str:
+    if not goal and not plan.skipped:
         return "Nothing to move. --min-tokens, --section and --plan choose other sections."
     return "Nothing moved."
 

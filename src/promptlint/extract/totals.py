@@ -36,12 +36,27 @@ def list_totals(plan: Plan, project: Project) -> list[str]:
         what = "change" if history.source == "commits" else "file"
         rows.append(_make_heading(f"With a typical {what} ({len(history.changes):,} {history.source})"))
         rows += [_make_row(old.name, history.typical_tokens(old), history.typical_tokens(new)) for old, new in pairs]
+    if trimmed := list(_compare_other_files(plan)):
+        rows += [_make_heading("Loaded with a task or a path"), *trimmed]
     notes = [
         f"  {old.name} reads only so much, and what moved made room for text that it used to drop."
         for old, new in pairs
         if new.total_tokens > old.total_tokens and _is_truncated(old)
     ]
     return columns(rows, "<>>>>") + notes
+
+
+def _compare_other_files(plan: Plan) -> Iterator[list[str]]:
+    """A row for each skill or scoped file that lost text, which no total shows."""
+    always = {piece.path for old, _ in plan.totals for piece in old.always if piece.kind != "listing"}
+    for path in dict.fromkeys(move.source for move in plan.moves if move.source not in always):
+        sizes = [(_count_file(old, path), _count_file(new, path)) for old, new in plan.totals]
+        if max(sizes)[0]:
+            yield _make_row(plain(path), *max(sizes))
+
+
+def _count_file(context: Context, path: str) -> int:
+    return sum(piece.body_tokens for piece in context.pieces if piece.path == path and piece.kind != "listing")
 
 
 def _is_truncated(context: Context) -> bool:
