@@ -207,3 +207,27 @@ def test_a_section_of_a_nested_file_adds_nothing_to_the_total(repo):
     before = totals(repo.write({"CLAUDE.md": "Be brief.\n", "web/CLAUDE.md": instructions()}))
     extract(repo, "--section", "web/CLAUDE.md#Release process")
     assert (holders(repo), totals(repo)) == (["web/.claude/skills/release-process/SKILL.md"], before)
+
+
+@pytest.mark.parametrize(
+    ("heading", "opening", "is_rule"),
+    [
+        ("Money", "Read this before editing anything in `api/`.", True),
+        ("API reference", "Read this when a price is wrong. See `api/a.py` and `api/b.py`.", True),
+        ("Deployment", "Run `deployment/a.sh`, then `deployment/b.sh`.", False),
+    ],
+)
+def test_the_plain_command_makes_a_rule_of_text_about_files_and_a_skill_of_a_task(repo, heading, opening, is_rule):
+    scripts = {"deployment/a.sh": "", "deployment/b.sh": ""}
+    extract(repo.write(SOURCES | scripts | {"CLAUDE.md": instructions(f"{opening}\n\n{BODY}", heading)}))
+    assert holders(repo)[0].startswith(".claude/rules/" if is_rule else ".claude/skills/")
+    assert loads_only_with_api(repo, "claude") == is_rule
+
+
+def test_paths_that_most_commits_touch_get_no_rule(repo):
+    opening = "Read this before editing anything in `api/`."
+    repo.commit(SOURCES | {"CLAUDE.md": instructions(f"{opening}\n\n{BODY}", "Money")})
+    for number in range(30):
+        repo.commit({"api/a.py": str(number)})
+    extract(repo)
+    assert holders(repo)[0].startswith(".claude/skills/")

@@ -72,7 +72,7 @@ def test_of_a_duplicate_one_copy_stays(repo):
 
 def test_a_copy_that_some_reader_depends_on_stays(repo):
     text = instructions(heading="Conventions")
-    under = "# Shop\n\n## {}\n\nBe brief.\n\n### Naming\n\n" + prose(200, 5)
+    under = "# {}\n\nBe brief.\n\n## Naming\n\n" + prose(200, 5)
     files = {"CLAUDE.md": text, "AGENTS.md": text, ".github/copilot-instructions.md": text}
     before = snapshot(repo.write(files | {f".claude/rules/{name}.md": under.format(name) for name in ("Web", "API")}))
     extract(repo)

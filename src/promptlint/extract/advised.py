@@ -1,28 +1,20 @@
-"""Chooses the moves that the advice calls for, and where each should go."""
+"""Chooses the moves that the advice calls for, as far as the config and the comments allow."""
 
-from collections.abc import Iterator
-from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 
-from promptlint.advice.oversized import Oversized, oversized
-from promptlint.advice.scoped import scope_in_file
+from promptlint.advice.oversized import oversized
 from promptlint.errors import PromptlintError
-from promptlint.extract.address import Target, target_at
+from promptlint.extract.address import Target
 from promptlint.extract.copies import Copies
-from promptlint.extract.globs import check_globs, from_root
-from promptlint.extract.grouping import SMALLEST_PART, Proposal, can_join_others, find_logs, group_related
+from promptlint.extract.grouping import SMALLEST_PART, can_join_others, find_logs, group_related
 from promptlint.extract.large_skills import split_large_skills
 from promptlint.extract.moves import Move
 from promptlint.extract.readers import Readers
-from promptlint.extract.workspace import CannotMove
+from promptlint.extract.suggestion import Suggestion, suggest
 from promptlint.linter.run import is_excluded
 from promptlint.linter.suppressions import Suppressions
 from promptlint.model import Finding
-from promptlint.model.history import WIDE_SCOPE
 from promptlint.scan import Scan
-from promptlint.text.address import find_section_at
-from promptlint.text.globs import Globs
-from promptlint.tree import inside
 
 RULE = "oversized-section"
 DUPLICATES_RULE = "duplicate-content"
@@ -42,7 +34,7 @@ class Advisor:
 
     def moves(self) -> list[list[Move]]:
         """In groups that share a file."""
-        groups = [[proposal.move for proposal in group] for group in self.groups()]
+        groups = [[suggestion.move for suggestion in group] for group in self.groups()]
         if len(groups) > MAX_MOVES:
             count = sum(map(len, groups))
             raise PromptlintError(
@@ -50,47 +42,35 @@ class Advisor:
             )
         return groups
 
-    def groups(self) -> list[list[Proposal]]:
+    def groups(self) -> list[list[Suggestion]]:
         """What is not in doubt."""
-        in_skills = [[proposal] for proposal in split_large_skills(self.readers, self.project.named_files)]
+        in_skills = [[suggestion] for suggestion in split_large_skills(self.readers, self.project.named_files)]
         if self._limit is None:
             return in_skills
         logs = [log for log in find_logs(self.scan, self._limit) if all(self._is_wanted(each.target) for each in log)]
-        taken = [proposal.target for log in logs for proposal in log]
-        proposals = []
+        taken = [suggestion.target for log in logs for suggestion in log]
+        suggestions = []
         large = [found for found in oversized(self.scan, self._limit) if found.can_move]
         small = [found for found in oversized(self.scan, SMALLEST_PART) if found.can_move and can_join_others(found)]
         for batch in (large, small):
-            movable = map(self._propose, batch)
-            new = [
-                each for each in movable if self._is_wanted(each.target) and not any(map(each.target.overlaps, taken))
-            ]
-            proposals += new
-            taken += [proposal.target for proposal in new]
-        return [*logs, *group_related(proposals, self._limit), *in_skills]
+            new = [suggest(self.readers, found) for found in batch]
+            new = [each for each in new if self._is_wanted(each.target) and not any(map(each.target.overlaps, taken))]
+            suggestions += new
+            taken += [suggestion.target for suggestion in new]
+        return [*logs, *group_related(suggestions, self._limit), *in_skills]
 
-    def doubtful(self) -> list[Proposal]:
+    def doubtful(self) -> list[Suggestion]:
         found = [] if self._limit is None else oversized(self.scan, self._limit)
-        proposals = (self._propose(each) for each in found if each.is_doubtful)
-        return [proposal for proposal in proposals if self._is_wanted(proposal.target)]
+        suggestions = (suggest(self.readers, each) for each in found if each.is_doubtful)
+        return [suggestion for suggestion in suggestions if self._is_wanted(suggestion.target)]
 
     def duplicates(self) -> list[list[Move]]:
-        return [[Move(target.address)] for target in self.find_duplicates()]
-
-    def find_duplicates(self) -> Iterator[Target]:
-        """Of two copies with the same readers, the later one."""
-        if not any(rule.name == DUPLICATES_RULE for rule in self.project.rules.enabled):
-            return
-        copies = Copies(self.readers)
-        taken: list[Target] = []
-        for path in reversed(copies.texts):
-            for target in (target for target in copies.targets if target.path == path):
-                original = copies.original_of(target)
-                if not original or any(other.overlaps(one) for other in taken for one in (target, original)):
-                    continue
-                if self._is_large_duplicate(target) and self._is_wanted(target, DUPLICATES_RULE):
-                    taken += [target, original]
-                    yield target
+        rule = next((rule for rule in self.project.rules.enabled if rule.name == DUPLICATES_RULE), None)
+        if rule is None:
+            return []
+        is_wanted = partial(self._is_wanted, rule=DUPLICATES_RULE)
+        found = Copies(self.readers).find_duplicates(rule.options["min-tokens"], is_wanted)
+        return [[Move(target.address)] for target in found]
 
     def may_move(self, target: Target, rule: str = RULE) -> bool:
         """Whether `check` would report it: it is neither excluded nor suppressed."""
@@ -118,34 +98,3 @@ class Advisor:
     def _is_wanted(self, target: Target, rule: str = RULE) -> bool:
         files = self.project.named_files
         return (not files or target.path in files) and self.may_move(target, rule)
-
-    def _is_large_duplicate(self, target: Target) -> bool:
-        reading = next(iter(self.readers.always_loading(target.path).values()))
-        least = self.project.rules.known[DUPLICATES_RULE].options["min-tokens"]
-        return bool(reading.tokens(target.line, target.end_line) >= least)
-
-    def _propose(self, found: Oversized) -> Proposal:
-        place = None if found.is_whole else find_section_at(found.source, found.section.line)
-        target = target_at(found.piece.path, found.source, place)
-        globs = self._find_globs(found, target) if found.section.kind == "files" else ()
-        return Proposal(Move(target.address, "rule" if globs else "skill", paths=globs), target, found.section)
-
-    def _find_globs(self, found: Oversized, target: Target) -> tuple[str, ...]:
-        """None that most changes touch, unless a rule's author chose them: loading by path would save nothing."""
-        tree, folder = self.readers.tree, self.readers.project_folder(target.path)
-        scope = scope_in_file(target.path, found.source, target.place, tree)
-        is_import = target.is_whole and all(reading.piece.kind == "import" for reading in found.readings)
-        is_elsewhere = not scope.is_stated and not all(inside(glob, folder) or glob[0] == "*" for glob in scope.globs)
-        if not scope.globs or is_import or is_elsewhere:
-            return ()
-        for choice in filter(None, (scope.globs, scope.core)):
-            with suppress(CannotMove):
-                globs = from_root(choice, folder, tree)
-                check_globs(globs, tree)
-                if (target.is_whole and scope.is_stated) or not self._is_wide(globs):
-                    return globs
-        return ()
-
-    def _is_wide(self, globs: tuple[str, ...]) -> bool:
-        matches = Globs(globs).matches
-        return self.project.history.share(lambda paths: any(map(matches, paths))) > WIDE_SCOPE

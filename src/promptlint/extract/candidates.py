@@ -21,14 +21,16 @@ def find_candidates(project: Project, min_tokens: int | None = None) -> list[Can
     readers = Readers(project, Workspace(project.disk, project.tree))
     advisor = Advisor(readers, min_tokens)
     firm, doubtful = advisor.groups(), advisor.doubtful()
-    proposals = [*doubtful, *(proposal for group in firm for proposal in group)]
+    suggestions = [*doubtful, *(suggestion for group in firm for suggestion in group)]
     selection = Selection(readers, advisor.may_move, is_explicit=False)
-    groups = [*([proposal.move for proposal in group] for group in firm), *advisor.duplicates()]
-    selection.add_all([*groups, *([proposal.move] for proposal in doubtful)])
+    groups = [*([suggestion.move for suggestion in group] for group in firm), *advisor.duplicates()]
+    selection.add_all([*groups, *([suggestion.move] for suggestion in doubtful)])
     placements = Placer(readers).place_all(sorted(selection.bundles, key=lambda bundle: -bundle.tokens))
 
-    advice = {proposal.target.address: proposal.section for proposal in proposals}
-    in_doubt = {proposal.target.address for proposal in doubtful} - {move.section for group in groups for move in group}
+    advice = {suggestion.target.address: suggestion.section for suggestion in suggestions}
+    in_doubt = {suggestion.target.address for suggestion in doubtful} - {
+        move.section for group in groups for move in group
+    }
     found = [each for placed in placements.items() for each in _describe(readers, *placed, advice, in_doubt)]
     return sorted(found, key=lambda candidate: -candidate.saving)
 

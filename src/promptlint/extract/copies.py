@@ -3,10 +3,10 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from promptlint.advice.document import Reading
-from promptlint.advice.files import is_divisible
+from promptlint.advice.files import is_divisible, is_main
 from promptlint.agents import AGENTS
 from promptlint.extract.address import Target, target_at
 from promptlint.extract.cut import without_frontmatter
@@ -42,10 +42,26 @@ class Copies:
     def original_of(self, target: Target) -> Target | None:
         """A copy that all of this one's readers load anyway, so that this one can go."""
         for other in self._namesakes(target):
-            is_same = other.above == target.above or (_is_top(target) and _is_top(other))
-            if is_same and self.lines(other) == self.lines(target) and self._stands_in(other, target):
+            if (
+                _applies_as_widely(other, target)
+                and self.lines(other) == self.lines(target)
+                and self._stands_in(other, target)
+            ):
                 return other
         return None
+
+    def find_duplicates(self, min_tokens: int, is_wanted: Callable[[Target], bool]) -> Iterator[Target]:
+        """The copies that can go. Of two with the same readers, it is the one that loads later."""
+        order = {path: index for index, path in enumerate(self.texts)}
+        taken: list[Target] = []
+        for target in sorted(self.targets, key=lambda target: -order[target.path]):
+            original = self.original_of(target)
+            if not original or any(other.overlaps(one) for other in taken for one in (target, original)):
+                continue
+            reading = next(iter(self.readers.always_loading(target.path).values()))
+            if reading.tokens(target.line, target.end_line) >= min_tokens and is_wanted(target):
+                taken += [target, original]
+                yield target
 
     def lines(self, target: Target) -> list[str]:
         """Below the heading."""
@@ -77,8 +93,11 @@ def _key(target: Target) -> str:
     return f"/{words}" if target.is_whole else words
 
 
-def _is_top(target: Target) -> bool:
-    return target.place is None or target.place.trail[-2:-1] != (target.above,)
+def _applies_as_widely(original: Target, copy: Target) -> bool:
+    """The same words under "Web" and under "API" are two rules. At the top of a main file, they apply to everything."""
+    above = [target.place.trail[:-1] if target.place else () for target in (original, copy)]
+    is_general = is_main(original.path) and not original.above
+    return is_general or (above[0] == above[1] and (bool(above[0]) or original.is_whole))
 
 
 def _size(lines: set[str]) -> int:

@@ -3,14 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from promptlint.advice.document import Document, always_loaded
 from promptlint.advice.files import is_divisible
 from promptlint.advice.oversized import Oversized
 from promptlint.advice.reasons import Reason
-from promptlint.extract.address import Target, target_at
+from promptlint.extract.address import target_at
 from promptlint.extract.moves import Move
+from promptlint.extract.suggestion import Suggestion
 from promptlint.model import Section
 from promptlint.scan import Scan
 from promptlint.text.address import find_section_at
@@ -31,12 +31,6 @@ tool usage using when with workflow working your"""
 _GENERAL = frozenset(_GENERAL_WORDS.split())
 
 
-class Proposal(NamedTuple):
-    move: Move
-    target: Target
-    section: Section  # with its size and its advice
-
-
 def can_join_others(found: Oversized) -> bool:
     """The advice on a few lines is less sure, so one that is under the limit needs a parent that leans to moving."""
     sections, parent = found.piece.sections, found.section.parent
@@ -44,30 +38,30 @@ def can_join_others(found: Oversized) -> bool:
     return is_top or (parent is not None and sections[parent].probability >= PARENT_LEANS_FROM)
 
 
-def group_related(proposals: Sequence[Proposal], limit: int) -> list[list[Proposal]]:
+def group_related(suggestions: Sequence[Suggestion], limit: int) -> list[list[Suggestion]]:
     """Each group is over `limit`, though its members need not be. They come in the order of the files."""
-    paths = {path: index for index, path in enumerate(dict.fromkeys(each.target.path for each in proposals))}
-    groups: list[list[Proposal]] = []
-    open_groups: dict[tuple[object, ...], list[Proposal]] = {}
-    for proposal in sorted(proposals, key=lambda each: (paths[each.target.path], each.target.line)):
-        keys = _what_it_shares(proposal)
+    paths = {path: index for index, path in enumerate(dict.fromkeys(each.target.path for each in suggestions))}
+    groups: list[list[Suggestion]] = []
+    open_groups: dict[tuple[object, ...], list[Suggestion]] = {}
+    for suggestion in sorted(suggestions, key=lambda each: (paths[each.target.path], each.target.line)):
+        keys = _what_it_shares(suggestion)
         known = (open_groups[key] for key in keys if key in open_groups)
-        group = next((group for group in known if _tokens([*group, proposal]) <= LARGEST_GROUP), [])
+        group = next((group for group in known if _tokens([*group, suggestion]) <= LARGEST_GROUP), [])
         if not group:
             groups.append(group)
             open_groups |= dict.fromkeys(keys, group)
-        group.append(proposal)
+        group.append(suggestion)
     return [group for group in groups if _tokens(group) > limit]
 
 
-def _what_it_shares(proposal: Proposal) -> list[tuple[object, ...]]:
+def _what_it_shares(suggestion: Suggestion) -> list[tuple[object, ...]]:
     """Rules share their paths. Small skills share the heading above them or, at the top, a word of their own."""
-    target = proposal.target
+    target = suggestion.target
     if target.place is None or not target.heading:
         return []
-    if proposal.move.paths:
-        return [(target.path, proposal.move.paths)]
-    if proposal.section.tokens > SMALL or proposal.section.trigger:
+    if suggestion.move.paths:
+        return [(target.path, suggestion.move.paths)]
+    if suggestion.section.tokens > SMALL or suggestion.section.trigger:
         return []
     if target.place.trail[-2:-1] == (target.above,):
         return [(target.path, target.place.span.parent)]
@@ -75,11 +69,11 @@ def _what_it_shares(proposal: Proposal) -> list[tuple[object, ...]]:
     return [(target.path, word) for word in words if word not in _GENERAL and f"{word}s" not in _GENERAL]
 
 
-def _tokens(group: Sequence[Proposal]) -> int:
-    return sum(proposal.section.tokens for proposal in group)
+def _tokens(group: Sequence[Suggestion]) -> int:
+    return sum(suggestion.section.tokens for suggestion in group)
 
 
-def find_logs(scan: Scan, limit: int) -> Iterator[list[Proposal]]:
+def find_logs(scan: Scan, limit: int) -> Iterator[list[Suggestion]]:
     """Sections with a date in each heading, side by side. Where they are all that their parent holds, the parent."""
     for readings in always_loaded(scan):
         if readings[0].piece.body_tokens <= limit or not is_divisible(readings[0].piece.path):
@@ -93,18 +87,18 @@ def find_logs(scan: Scan, limit: int) -> Iterator[list[Proposal]]:
             # A standing rule often carries the date on which it was made.
             is_log = 2 * sum(entry.advice == "keep" for entry in entries) < len(entries) or _open_with_dates(entries)
             if is_log and len(entries) >= FEWEST_ENTRIES and sum(entry.tokens for entry in entries) > limit:
-                yield _propose_log(document, parent, entries)
+                yield _suggest_log(document, parent, entries)
 
 
 def _open_with_dates(entries: Sequence[Section]) -> bool:
     return all(re.match(rf"\W*(?:{_DATE})", entry.heading) for entry in entries)
 
 
-def _propose_log(document: Document, parent: int | None, entries: list[Section]) -> list[Proposal]:
+def _suggest_log(document: Document, parent: int | None, entries: list[Section]) -> list[Suggestion]:
     if parent is not None and parent != document.title and len(entries) == len(document.children[parent]):
         above = document.sections[parent]
         if above.reason not in _MUST_STAY and document.introduction(parent).tokens < SMALLEST_PART:
             entries = [above]
     path, text = document.piece.path, document.source
     targets = [target_at(path, text, find_section_at(text, entry.line)) for entry in entries]
-    return [Proposal(Move(target.address), target, entry) for target, entry in zip(targets, entries, strict=True)]
+    return [Suggestion(Move(target.address), target, entry) for target, entry in zip(targets, entries, strict=True)]

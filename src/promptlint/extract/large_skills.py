@@ -7,10 +7,10 @@ from promptlint.advice.classify import advise
 from promptlint.advice.pointer import opens_with_pointer
 from promptlint.extract.address import target_at
 from promptlint.extract.destinations.skill import SUBSTITUTED
-from promptlint.extract.grouping import Proposal
 from promptlint.extract.moves import Move
 from promptlint.extract.readers import Readers
 from promptlint.extract.section import is_skill
+from promptlint.extract.suggestion import Suggestion
 from promptlint.model import Section
 from promptlint.text.address import places
 from promptlint.text.sections import chapters_of, children_of
@@ -19,7 +19,7 @@ RULE = "oversized-skill"
 SMALLEST_PART = 300  # tokens
 
 
-def split_large_skills(readers: Readers, paths: Iterable[str]) -> Iterator[Proposal]:
+def split_large_skills(readers: Readers, paths: Iterable[str]) -> Iterator[Suggestion]:
     """Of each of these files that is a skill over the limit, enough to bring it under."""
     for path in filter(is_skill, paths):
         text = readers.tree.text(path)
@@ -29,14 +29,14 @@ def split_large_skills(readers: Readers, paths: Iterable[str]) -> Iterator[Propo
         count = max(contexts, key=lambda context: context.count(text)).count
         tokens = max((reading.piece.body_tokens for reading in readers.of(path)), default=count(text))
         excess = tokens - readers.project.rules.known[RULE].options["max-tokens"]
-        for proposal in sorted(_parts(path, text, count), key=_likeliest_first) if excess > 0 else ():
-            yield proposal
-            excess -= proposal.section.tokens
+        for suggestion in sorted(_parts(path, text, count), key=_likeliest_first) if excess > 0 else ():
+            yield suggestion
+            excess -= suggestion.section.tokens
             if excess <= 0:
                 break
 
 
-def _parts(path: str, text: str, count: Callable[[str], int]) -> Iterator[Proposal]:
+def _parts(path: str, text: str, count: Callable[[str], int]) -> Iterator[Suggestion]:
     every = places(text)
     spans = tuple(place.span for place in every)
     verdicts = advise(text, spans, path, in_app=False)[1:]
@@ -62,9 +62,9 @@ def _parts(path: str, text: str, count: Callable[[str], int]) -> Iterator[Propos
                 end=span.end,
                 **verdicts[index]._asdict(),
             )
-            yield Proposal(Move(target.address), target, section)
+            yield Suggestion(Move(target.address), target, section)
 
 
-def _likeliest_first(proposal: Proposal) -> float:
+def _likeliest_first(suggestion: Suggestion) -> float:
     """The most tokens that a use of the skill can be expected not to need."""
-    return -proposal.section.probability * proposal.section.tokens
+    return -suggestion.section.probability * suggestion.section.tokens

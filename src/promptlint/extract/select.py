@@ -86,7 +86,9 @@ class Selection:
     def _scope(self, move: Move, sections: list[SectionToMove], project: str) -> FileScope:
         """Globs that differ from those which the text suggests were chosen by someone, and so are trusted."""
         tree = self.readers.tree
-        own = [scope_in_file(each.path, each.cut.text, each.target.place, tree) for each in sections]
+        own = [
+            scope_in_file(each.path, each.cut.text, each.target.place, self.readers.project.tree) for each in sections
+        ]
         globs = from_root(move.paths or [glob for scope in own for glob in scope.globs], project, tree)
         if not globs:
             raise CannotMove("nothing in it says which files it is about; name them with --paths")
