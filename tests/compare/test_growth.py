@@ -75,6 +75,13 @@ def test_text_that_only_moved_out_of_every_request_is_no_growth(monorepo, path, 
     assert [found for found, _ in growth(monorepo.write({path: header + NEW + prose(300, 6)}))] == [path]
 
 
+def test_taking_up_another_agent_is_no_growth_of_each_package(repo):
+    files = {f"p{n}/AGENTS.md": prose(300, n) for n in range(5)}
+    repo.commit(files | {"AGENTS.md": "Root\n", "promptlint.toml": "max-growth = 100"})
+    assert growth(repo.write({"opencode.json": "{}"})) == []
+    assert growth(repo.write({"p0/GEMINI.md": NEW})) == [("p0/GEMINI.md", ["gemini in p0"])]
+
+
 def test_a_copy_is_growth(monorepo):
     assert len(growth(monorepo.write({".claude/rules/web.md": SCOPE + ROOT}))) == 1
 

@@ -58,6 +58,7 @@ def compare_with_base(
         documents = DocumentIndex(head, changed).locate
         base, head, contexts = _compare_scans(base, head, renames, documents, gaps)
         base, head, packages = compare_packages(base, head, renames, documents)
+        contexts, packages = _leave_out_old_files_of_new_agents(contexts, packages, changed)
         loosened = list(describe_loosening(old_config, head, contexts, rules))
         loosened += describe_new_suppressions(base, head, changed)
         comparison = Comparison(revision, base_revision.commit, contexts, tuple(loosened), tuple(gaps), packages)
@@ -75,6 +76,22 @@ def _with_unsaved(revision: Revision, disk: WorkTree, unsaved: Collection[str]) 
     """Add the unsaved files to what changed. Where git sees no change in one, the base has what the disk has."""
     on_disk = {path: written(disk.read(path)) if disk.is_file(path) else None for path in unsaved}
     return revision._replace(changes=on_disk | revision.changes)
+
+
+def _leave_out_old_files_of_new_agents(
+    contexts: Sequence[ContextChange], packages: Sequence[ContextChange], changed: Collection[str]
+) -> tuple[tuple[ContextChange, ...], tuple[ContextChange, ...]]:
+    """Taking up another agent is one change, and no growth of each package and scoped file that it can read."""
+
+    def with_changed_files(context: ContextChange) -> ContextChange:
+        pieces = (piece for piece in context.deferred_pieces if piece.path in changed or piece.loads_with in changed)
+        return context._replace(deferred_pieces=tuple(pieces))
+
+    def is_news(package: ContextChange) -> bool:
+        return package.before is not None or any(piece.path in changed for piece in package.pieces)
+
+    kept = tuple(with_changed_files(context) if context.before is None else context for context in contexts)
+    return kept, tuple(filter(is_news, packages))
 
 
 def _compare_scans(

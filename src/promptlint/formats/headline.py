@@ -32,8 +32,9 @@ def _describe_rise_and_fall(comparison: Comparison) -> Iterator[str]:
     changed = [context for context in comparison.everywhere if context.intended_change]
     changed.sort(key=lambda context: -abs(context.intended_change))
     rise = [context for context in changed if context.intended_change > 0][:1]
-    fall = [context for context in changed if context.intended_change < 0][:1]
-    if not changed:
+    with_loss = {context.name for context in comparison.contexts if context.lost}  # their packages share it
+    fall = [context for context in changed if context.intended_change < 0 and context.agent not in with_loss][:1]
+    if not rise and not fall:
         return
     first, *second = rise + fall
     clause = f"{_signed_tokens(first.intended_change)} on every request of {code(first.name)}"

@@ -12,7 +12,7 @@ from promptlint.formats.html.map import Maps
 from promptlint.formats.html.tags import Markup, join, section, tag
 from promptlint.formats.html.totals import change_table, contexts_table
 from promptlint.formats.plain import plain, plural
-from promptlint.formats.text import count_by_severity, format_total
+from promptlint.formats.text import count_by_severity, format_total, worst_packages
 from promptlint.model import Context, Finding, Report
 from promptlint.model.changes import Comparison
 from promptlint.version import __version__
@@ -52,9 +52,9 @@ def _policy_hash(source: str) -> str:
 
 def _rank_contexts(report: Report) -> list[Context]:
     """Sort the contexts: what changed most, then what is furthest over budget, then the largest."""
-    changes = {change.name: change.change for change in report.comparison.contexts} if report.comparison else {}
+    changes = {change.name: change.change for change in report.comparison.everywhere} if report.comparison else {}
     return sorted(
-        report.contexts,
+        [*report.contexts, *worst_packages(report)],
         key=lambda context: (-abs(changes.get(context.name, 0)), -context.excess, -context.total_tokens),
     )
 

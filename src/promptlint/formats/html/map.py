@@ -38,7 +38,7 @@ class Maps:
         for number, finding in enumerate(report.findings):
             if finding.status != "fixed":
                 self._open_findings[finding.path].append(number)
-        contexts = report.comparison.contexts if report.comparison else ()
+        contexts = report.comparison.everywhere if report.comparison else ()
         self._totals = {context.name: context.change for context in contexts}
         self._changes = {
             (context.name, piece.kind, piece.name, piece.path, piece.line): piece

@@ -26,7 +26,7 @@ def contexts_table(contexts: Sequence[Context], comparison: Comparison | None, o
     """Tabulate each context against its budget, and last the other skills. A row's `data-map` is its map's index."""
     if not contexts and not other_skills:
         return Markup()
-    changes = {change.name: change for change in comparison.contexts} if comparison else {}
+    changes = {change.name: change for change in comparison.everywhere} if comparison else {}
     scale = max((max(context.total_tokens, context.budget or 0) for context in contexts), default=0) or 1
     rows = [
         tag(
@@ -34,7 +34,7 @@ def contexts_table(contexts: Sequence[Context], comparison: Comparison | None, o
             _name_cell(context.name, context.model),
             tag("td.gauge.wide", _gauge(context, scale)),
             tag("td.number.total", format_total(context)),
-            _change_cell(changes.get(context.name)) if comparison else "",
+            _change_cell(context, changes.get(context.name)) if comparison else "",
             tag("td.number.wide", "" if context.budget is None else f"{context.budget:,}"),
             tag("td.number", _room(context)),
             data_map=position,
@@ -93,7 +93,9 @@ def _room(context: Context) -> Markup:
     return tag("span.quiet", f"{context.budget - context.total_tokens:,} left")
 
 
-def _change_cell(change: ContextChange | None) -> Markup:
+def _change_cell(context: Context, change: ContextChange | None) -> Markup:
+    if change is None and context.base_tokens:  # a package where only shared files can have changed
+        return tag("td.number", _signed(context.total_tokens - context.base_tokens))
     if change and not change.compared:
         return tag("td.number", NOT_COMPARED)
     if change is None or change.before is None:
