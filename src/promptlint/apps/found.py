@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from promptlint.model import BuiltIn, Piece, Tool
+from promptlint.model import BuiltIn, ChangingText, Piece, Tool
 
 if TYPE_CHECKING:
     from promptlint.apps.text import Place
@@ -30,6 +30,7 @@ class Part(NamedTuple):
     built_in: Sequence[int] = ()  # a `BuiltIn`: what the framework adds to the body
     provider_type: str = ""  # of a tool that the provider defines
     output_schema: Mapping[str, Any] | None = None
+    changing: Sequence[Any] = ()  # a `ChangingText`
 
     @property
     def is_frameworks_own(self) -> bool:
@@ -50,6 +51,7 @@ class Part(NamedTuple):
                 partial=self.partial,
                 built_in=built_in,
                 output_schema=self.output_schema,
+                changing=ChangingText(*self.changing) if self.changing else None,
             )
         return Piece(
             "tool",

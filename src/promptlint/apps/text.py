@@ -10,6 +10,7 @@ from itertools import accumulate, chain, islice
 from typing import NamedTuple
 
 from promptlint.apps.limits import MAX_TEXT_CHARACTERS, Skip
+from promptlint.model import ChangingText
 
 
 class Place(NamedTuple):
@@ -39,7 +40,15 @@ class Run(NamedTuple):
 
 
 class Text:
-    def __init__(self, runs: Iterable[Run] = (), *, partial: bool = False, missing: Iterable[str] = ()) -> None:
+    def __init__(
+        self,
+        runs: Iterable[Run] = (),
+        *,
+        partial: bool = False,
+        missing: Iterable[str] = (),
+        changing: ChangingText | None = None,
+    ) -> None:
+        self.changing = changing
         self.runs = [run for run in runs if run.value]
         # What is added at run time: the name of each constant of a library, and "" for anything else.
         self.missing = frozenset([*missing, ""] if partial else missing)
@@ -59,7 +68,11 @@ class Text:
             if offset >= end:
                 break
             runs.append(Run(run.value[max(start - offset, 0) : end - offset], run.line, run.place))
-        return Text(runs, missing=self.missing)
+        is_kept = self.changing and start <= self.changing.offset <= end
+        return Text(runs, missing=self.missing, changing=self.shift_changing(-start) if is_kept else None)
+
+    def shift_changing(self, by: int) -> ChangingText | None:
+        return self.changing and self.changing._replace(offset=max(0, self.changing.offset + by))
 
     def substitute(self, pattern: str, replace: Callable[[re.Match[str]], Text]) -> Text:
         def parts() -> Iterator[Text]:
@@ -74,7 +87,8 @@ class Text:
 
     def stripped(self, characters: str | None = None, *, left: bool = True, right: bool = True) -> Text:
         start = self.size - len(self.value.lstrip(characters)) if left else 0
-        return self.slice(start, len(self.value.rstrip(characters)) if right else self.size)
+        rest = self.slice(start, len(self.value.rstrip(characters)) if right else self.size)
+        return Text(rest.runs, missing=self.missing, changing=self.shift_changing(-start))
 
     def dedented(self, *, spare_first_line: bool = False) -> Text:
         indents = re.findall(r"(?m)^[ \t]*+(?=\S)", self.value.partition("\n")[2] if spare_first_line else self.value)
@@ -84,7 +98,7 @@ class Text:
     def moved(self, place: Place) -> Text:
         """The same text, with the parts that are written inside a place credited to it."""
         runs = (run._replace(place=place) if place.holds(run.place) else run for run in self.runs)
-        return Text(runs, missing=self.missing)
+        return Text(runs, missing=self.missing, changing=self.changing)
 
     @cached_property
     def _starts(self) -> list[int]:
@@ -100,13 +114,15 @@ def joined(parts: Iterable[Text]) -> Text:
     runs: list[Run] = []
     missing: set[str] = set()
     size = 0
+    changing = None
     for part in parts:
+        changing = changing or part.shift_changing(size)
         runs += part.runs
         size += part.size
         missing |= part.missing
         if size > MAX_TEXT_CHARACTERS:
             break
-    return Text(runs, missing=missing)
+    return Text(runs, missing=missing, changing=changing)
 
 
 def separated(parts: Iterable[Text], separator: Text) -> Text:
@@ -136,3 +152,8 @@ def reflowed(value: str, source: str, line: int, place: Place) -> Text:
 def rows(value: str) -> list[str]:
     """Lines with their ends. Unlike `splitlines`, only a line feed ends one, as in editors."""
     return re.findall(r"[^\n]*\n|[^\n]+", value)
+
+
+def shows_seconds(time_format: str) -> bool:
+    """Whether a format of strftime, or one of Go's, gives the seconds."""
+    return bool(re.search(r"%[SsfTXc]|:04:05", time_format))

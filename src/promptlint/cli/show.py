@@ -89,5 +89,5 @@ def _price_contexts(report: Report, project: Project) -> dict[str, Any]:
     prices = {}
     for context in report.contexts:
         model = find_model(context.model, project.config.models)
-        prices[context.name] = compute_price(model, context.total_tokens)
+        prices[context.name] = compute_price(model, context.total_tokens, uncacheable=context.uncacheable_tokens)
     return prices

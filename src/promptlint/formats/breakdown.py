@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from click import style
 
-from promptlint.formats.plain import columns, plain, plural, shorten
+from promptlint.formats.plain import columns, format_price, plain, plural, shorten
 from promptlint.formats.text import format_total, is_empty, join_blocks, note_lines, nothing_found
 from promptlint.linter.wording import Share, shares
 from promptlint.model import Context, Piece, Report, Section
@@ -58,8 +58,7 @@ def _context_lines(
     yield from _heading_lines(context)
     if prices is not None:
         price = prices[context.name]
-        cost = f"${price.uncached:,.2f}, or ${price.cached:,.2f} cached" if price else "unknown for this model"
-        yield f"  1,000 requests: {cost}"
+        yield f"  1,000 requests: {format_price(*price) if price else 'unknown for this model'}"
     yield from _table(context.always, everything)
 
     touched = [piece for piece in context.pieces if piece.touched]

@@ -56,3 +56,8 @@ def _width(cell: str) -> int:
     if text.isascii():
         return len(text)
     return len(text) + sum(unicodedata.east_asian_width(character) in "WF" for character in text)
+
+
+def format_price(uncached: float, cached: float) -> str:
+    """Write a price in dollars, with the cached one where caching can lower it."""
+    return f"${uncached:,.2f}, or ${cached:,.2f} cached" if cached < uncached else f"${uncached:,.2f}"

@@ -7,7 +7,7 @@ from click import style
 
 from promptlint.formats.breakdown import BAR_WIDTH
 from promptlint.formats.json import finding_as_dict
-from promptlint.formats.plain import columns, plain
+from promptlint.formats.plain import columns, format_price, plain
 from promptlint.formats.text import finding_lines, join_blocks, note_lines
 from promptlint.model import Finding
 from promptlint.stats.edits import Clearing
@@ -79,8 +79,7 @@ def _usage_line(measured: Measured) -> str:
 def _price_line(stats: ContextStats) -> str:
     if stats.price is None:
         return "  1,000 requests: unknown for this model"
-    uncached, cached = stats.price
-    return f"  1,000 requests: ${uncached:,.2f}, or ${cached:,.2f} cached (input only, list prices of {PRICES_DATE})"
+    return f"  1,000 requests: {format_price(*stats.price)} (input only, list prices of {PRICES_DATE})"
 
 
 def _figures(tokens: int, stats: ContextStats) -> tuple[str, str]:

@@ -3,13 +3,14 @@
 from promptlint.model.contexts import COMPONENTS, Context, ContextComponent, components
 from promptlint.model.findings import Edit, Finding, Severity, Status
 from promptlint.model.issues import IssueKind, LoadIssue, Skipped
-from promptlint.model.pieces import Advice, BuiltIn, Kind, Load, Meter, MoveKind, Piece, Section, Tool
+from promptlint.model.pieces import Advice, BuiltIn, ChangingText, Kind, Load, Meter, MoveKind, Piece, Section, Tool
 from promptlint.model.report import Report, RuleInfo
 
 __all__ = [
     "COMPONENTS",
     "Advice",
     "BuiltIn",
+    "ChangingText",
     "Context",
     "ContextComponent",
     "Edit",

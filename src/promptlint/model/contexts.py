@@ -111,6 +111,11 @@ class Context:
         return components(tokens)
 
     @property
+    def uncacheable_tokens(self) -> int:
+        """The tokens that follow something that differs on every request."""
+        return sum(self.count(piece.body[piece.changing.offset :]) for piece in self.always if piece.changing)
+
+    @property
     def remaining_tokens(self) -> int | None:
         return None if self.context_window is None else self.context_window - self.total_tokens
 

@@ -37,6 +37,15 @@ class Tool(NamedTuple):
     parameters: Mapping[str, Any]  # JSON Schema
 
 
+class ChangingText(NamedTuple):
+    """The first thing in a prompt that differs on every request, such as a clock."""
+
+    path: str
+    line: int
+    call: str  # "now()"
+    offset: int  # where the text after it starts
+
+
 class BuiltIn(NamedTuple):
     """The tokens of a framework's own text or tool, for each kind of model. We keep the count, never the text."""
 
@@ -100,6 +109,7 @@ class Piece:
     provider_type: str = ""  # of a tool that the provider defines: "bash_20250124"
     output_schema: Mapping[str, Any] | None = None  # measuring renders it as the body
     unseen_tokens: int = 0  # measuring sets it, from `built_in` or `provider_type`
+    changing: ChangingText | None = None  # no prompt cache can hold the body from its offset on
     hidden_tokens: int = 0  # billed with no known text, such as a tool preamble; negative for what it displaces
     file_text: str = ""  # all of an agent's file, with the comments that the body may have lost
     meter: Meter | None = None

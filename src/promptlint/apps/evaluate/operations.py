@@ -9,7 +9,7 @@ from functools import partial
 from typing import Protocol
 
 from promptlint.apps import suffixes, words
-from promptlint.apps.evaluate import templates
+from promptlint.apps.evaluate import changing, templates
 from promptlint.apps.evaluate.values import (
     SELF,
     UNKNOWN,
@@ -262,6 +262,8 @@ def _library_function(record: Record, reader: FileReader, language: Language) ->
 
 def _text_method(text: Text, record: Record, reader: FileReader) -> Value:
     name = record.callee
+    if text.changing and not text.size:
+        return changing.apply_method(text, record)
     if name in ("strip", "lstrip", "rstrip", "trim", "trimStart", "trimEnd"):
         left, right = name not in ("rstrip", "trimEnd"), name not in ("lstrip", "trimStart")
         return text.stripped(as_string(record.argument(0)) or None, left=left, right=right)

@@ -8,6 +8,7 @@ from tree_sitter import Node
 from promptlint.apps import words
 from promptlint.apps.evaluate import operations
 from promptlint.apps.evaluate.calls import bind_arguments, find_calls, find_constructors, find_loop
+from promptlint.apps.evaluate.changing import mark_changing_call
 from promptlint.apps.evaluate.names import NO_ARGUMENTS, Frame, Names
 from promptlint.apps.evaluate.values import (
     UNKNOWN,
@@ -140,7 +141,8 @@ class Resolver:
                 keys = [lazy(key) for key in form.keys]
                 return operations.index(value(form.owner), keys, last_name(source, form.owner), source.span(node))
             case forms.Call():
-                return operations.call(self.record(source, node, form, frame), self.names, source.language)
+                record = self.record(source, node, form, frame)
+                return mark_changing_call(source, node, record, operations.call(record, self.names, source.language))
             case forms.MethodCall():
                 arguments = [lazy(argument) for argument in form.arguments]
                 record = Record({}, source.span(node), form.name, arguments, receiver=lazy(form.owner))

@@ -5,7 +5,7 @@ from itertools import count
 
 from promptlint.apps.evaluate.values import UNKNOWN, Items, Record, Value, as_text, largest_option
 from promptlint.apps.limits import MAX_NESTING
-from promptlint.apps.text import EMPTY, GAP, Text, joined
+from promptlint.apps.text import EMPTY, GAP, Text, joined, shows_seconds
 
 _FORMAT_FIELD = r"\{\{|\}\}|\{(\w*+)([^{}\n]{0,80})\}"
 _PERCENT_FIELD = r"%%|%(?:\((\w{1,80})\))?[-\d.]{0,8}[sdrf]"
@@ -32,7 +32,8 @@ def formatted(text: Text, call: Record, *, keeps_others: bool = False) -> Text:
         if match[2][:1] not in ("", ":", "!"):
             return GAP
         is_position = not name or (name.isdecimal() and len(name) < 9)
-        return as_text(call.argument(int(name or next(position))) if is_position else call.get(name))
+        value = as_text(call.argument(int(name or next(position))) if is_position else call.get(name))
+        return GAP if value.changing and "%" in match[2] and not shows_seconds(match[2]) else value
 
     return text.substitute(_FORMAT_FIELD, replace)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -10,7 +11,7 @@ from promptlint.apps.files import Files
 from promptlint.apps.languages import forms
 from promptlint.apps.languages.base import Language, NodeTypes, nearest_file
 from promptlint.apps.languages.forms import Binding, Form, Imported, parts, source
-from promptlint.apps.text import rows
+from promptlint.apps.text import rows, shows_seconds
 from promptlint.tree import inside, join
 
 if TYPE_CHECKING:
@@ -192,7 +193,9 @@ def _string(node: Node) -> Iterator[tuple[str, int] | Node]:
                 single = row.replace("{{", "{").replace("}}", "}") if "f" in prefix else row
                 yield single if "r" in prefix else forms.unescaped(single, keeps_unknown=True), line
         elif child.type == "interpolation":
-            yield child.child_by_field_name("expression") or child
+            spec = source(child.child_by_field_name("format_specifier"))
+            is_date = re.search("%[a-zA-Z]", spec) and not shows_seconds(spec)  # unlike a clock, it can be cached
+            yield child if is_date else child.child_by_field_name("expression") or child
 
 
 def _call(callee: Node | None, children: list[Node]) -> forms.Call:

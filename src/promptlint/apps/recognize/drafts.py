@@ -42,7 +42,7 @@ class Draft:
         known = [name for name in text.missing if name in self.framework.library]
         for name in known:
             self.add(self.framework.library[name])
-        self.parts += prompts.parts_of(Text(text.runs, missing=text.missing.difference(known)))
+        self.parts += prompts.parts_of(Text(text.runs, missing=text.missing.difference(known), changing=text.changing))
 
     def add(self, adds: Adds) -> None:
         """Add the framework's own text and tools."""

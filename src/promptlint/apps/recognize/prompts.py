@@ -19,6 +19,7 @@ from promptlint.apps.evaluate.values import (
 from promptlint.apps.found import Group, Part
 from promptlint.apps.limits import Skip
 from promptlint.apps.text import GAP, Place, Run, Text, joined, separated, unplaced
+from promptlint.model import ChangingText
 from promptlint.text.parse_cost import is_too_costly
 
 MIN_PART_CHARACTERS = 80  # a shorter constant is counted with the text around it
@@ -85,11 +86,17 @@ def parts_of(text: Text) -> list[Part]:
     owners = owners or [next(place for place, value in own.items() if len(value) * 2 >= longest)]
     runs: dict[Place, list[Run]] = {place: [] for place in owners}
     owner, line = owners[0], owners[0].line
+    changing: dict[Place, ChangingText] = {}
+    offset = 0
     for run in text.runs:
         if run.place in runs:
             owner, line = run.place, run.line
+        if text.changing and offset >= text.changing.offset and owner not in changing:
+            changing[owner] = text.changing._replace(offset=sum(len(before.value) for before in runs[owner]))
         runs[owner].append(run._replace(line=line))
-    return [_part(place, its, partial=text.partial) for place, its in runs.items()]
+        offset += len(run.value)
+    parts = {place: _part(place, its, partial=text.partial) for place, its in runs.items()}
+    return [part._replace(changing=changing.get(place, ())) for place, part in parts.items()]
 
 
 def alone(text: Text, name: str = "") -> Iterator[Group]:
