@@ -8,12 +8,12 @@ from typing import Any
 from promptlint.apps import Apps
 from promptlint.config.snapshots import SnapshotFile
 from promptlint.errors import FileError, PromptlintError
-from promptlint.model import Context, Piece, Tool
+from promptlint.model import Context, Kind, Piece, Tool
 from promptlint.scan import Scope
-from promptlint.stats.recorded import count_additions
+from promptlint.stats.itemize import describe_stored
+from promptlint.stats.request import PROVIDERS
 from promptlint.stats.shapes import Json, as_count, as_list, as_object, as_text
 from promptlint.text.parse_cost import is_too_costly
-from promptlint.tokens.models import find_model
 from promptlint.tokens.tools import read_tools
 from promptlint.tree import inside
 
@@ -56,7 +56,7 @@ def _find_unrecorded(static: Context, recorded: Sequence[Context]) -> Piece | No
 
 def _is_missing(piece: Piece, tools: Collection[str], text: str) -> bool:
     if piece.tool:
-        return piece.name not in tools
+        return not piece.provider_type and piece.name not in tools
     lines = (" ".join(line.split()) for line in piece.body.splitlines())
     return any(len(line) >= SURE_LINE and line not in text for line in lines)
 
@@ -96,34 +96,42 @@ class _SnapshotReader:
         tools = self.file.check_tools(request.get("tools"), "name", "type")
         model = as_text(request.get("model"), '"model"') or self.model
         pieces = [*self._read_prompt(as_text(request.get("system"), '"system"')), *self._read_tools(tools)]
-        added, uncounted = count_additions(request, find_model(self.scope.model or model, self.scope.config.models))
-        if added:
-            name = "what the provider adds"
-            pieces.append(Piece("tool", name, self.path, 1, 1, "always", "tools", "", hidden_tokens=added))
+        if schema := as_object(request.get("output_schema"), '"output_schema"'):
+            output = self._make_piece("system_prompt", "output schema", "instructions", self.line)
+            pieces.append(replace(output, output_schema=schema))
+        held = as_list(request.get("held_by_provider"), '"held_by_provider"')
+        api = as_text(request.get("api"), '"api"')
         return Context(
             self.name,
             "app",
             model,
             tuple(pieces),
-            uncounted=tuple(uncounted),
-            incomplete=bool(uncounted),
+            uncounted=tuple(describe_stored(key) for key in held),
+            provider=PROVIDERS.get(api, ""),
+            chat_api=api == "chat",
+            forces_tool=bool(request.get("forces_tool")),
             basis=f"recorded in {self.path}",
             max_output_tokens=as_count(request.get("max_output_tokens"), '"max_output_tokens"'),
         )
 
     def _read_prompt(self, system: str) -> Iterator[Piece]:
         if system:
-            line = self._advance_to(system)
-            yield Piece("system_prompt", "system", self.path, line, line, "always", "system_prompt", system)
+            piece = self._make_piece("system_prompt", "system", "system_prompt", self._advance_to(system))
+            yield replace(piece, body=system)
 
     def _read_tools(self, definitions: Sequence[Mapping[str, Any]]) -> Iterator[Piece]:
-        for tool, is_deferred in read_tools(definitions, certain=True):
-            piece = self._make_tool_piece(tool)
-            yield replace(piece, load="on-demand", when="when the model searches for it") if is_deferred else piece
+        for definition in definitions:
+            if not isinstance(definition.get("name"), str) and (kind := definition.get("type")):
+                piece = self._make_piece("tool", kind, "tools", self._advance_to(kind, key='"type": '))
+                yield replace(piece, tool=Tool(kind, "", {}), provider_type=kind)
+            for tool, is_deferred in read_tools(definition, certain=True):
+                piece = self._make_piece("tool", tool.name, "tools", self._advance_to(tool.name, key='"name": '))
+                if is_deferred:
+                    piece = replace(piece, load="on-demand", when="when the model searches for it")
+                yield replace(piece, tool=tool)
 
-    def _make_tool_piece(self, tool: Tool) -> Piece:
-        line = self._advance_to(tool.name, key='"name": ')
-        return Piece("tool", tool.name, self.path, line, line, "always", "tools", "", tool=tool)
+    def _make_piece(self, kind: Kind, name: str, component: str, line: int) -> Piece:
+        return Piece(kind, name, self.path, line, line, "always", component, "")
 
     def _advance_to(self, value: str, key: str = "") -> int:
         """Return the line on which a value next stands, or the last one found if the file spells it otherwise."""

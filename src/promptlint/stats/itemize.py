@@ -21,8 +21,6 @@ from promptlint.tokens.models import Model
 from promptlint.tokens.tokenizers import Tokenizer
 from promptlint.tokens.tools import read_tools, render_tool
 
-NOT_COUNTED = "not counted: "
-
 _HISTORY = {"user": "history_user", "assistant": "history_assistant", "tool": "history_tool"}
 _PROMPT_LABELS = {"system_prompt": "system prompt", "instructions": "instructions", "skills": "skills"}
 
@@ -34,7 +32,7 @@ def itemize(request: Request, model: Model, tokenizer: Tokenizer) -> tuple[list[
     itemizer.add_tools()
     itemizer.add_prompts()
     itemizer.add_history()
-    notes = [NOT_COUNTED + what for what in dict.fromkeys(itemizer.uncounted)]
+    notes = [f"not counted: {what}" for what in dict.fromkeys(itemizer.uncounted)]
     if itemizer.unseen_media:
         notes.append(f"counted at a small, usual size: {itemizer.unseen_media:,} of the media, given by address or id")
     return [item for item in itemizer.items if item.tokens], notes
@@ -48,7 +46,7 @@ class _Itemizer:
         self.counter = counter
         self.framing = counter.framing
         self.items: list[Item] = []
-        self.uncounted = [_describe_stored(key) for key in request.stored]
+        self.uncounted = [describe_stored(key) for key in request.stored]
         self.unseen_media = 0
         self.deferred: dict[str, Tool] = {}
         self.calls: dict[str, tuple[str, int]] = {}  # by id: the tool, and the number of the call
@@ -149,7 +147,7 @@ class _Itemizer:
             preamble = Item("tools", "added", "the provider's tool preamble", where, self.framing.more_tools, turn)
             self.items.append(preamble)
         elif block.kind == "stored":
-            self.uncounted.append(_describe_stored(block.name))
+            self.uncounted.append(describe_stored(block.name))
         elif block.kind == "reference" and block.name in self.deferred:
             self._add_definitions([self.deferred.pop(block.name)], where, turn)
 
@@ -159,7 +157,7 @@ class _Itemizer:
             self.items.append(Item("tools", "tool", f"tool {tool.name}", where, self.counter.count(text), turn))
 
 
-def _describe_stored(key: str) -> str:
+def describe_stored(key: str) -> str:
     return f"what the provider holds for `{key}`"
 
 

@@ -6,13 +6,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from promptlint.errors import PromptlintError
-from promptlint.stats.itemize import NOT_COUNTED, itemize
 from promptlint.stats.request import Request, read_request
-from promptlint.stats.shapes import Json, as_list, as_object, as_text, text_of
-from promptlint.tokens import tokenizer_for
+from promptlint.stats.shapes import Json, as_object, text_of
 from promptlint.tokens.additions import is_dated
-from promptlint.tokens.models import Model
-from promptlint.tokens.tools import preamble_tokens, read_tools
+from promptlint.tokens.tools import read_tools
 
 MAX_DISTINCT = 100
 MAX_REPEATS = 100  # an agent that waits for a tool call would otherwise ask for ever
@@ -66,28 +63,3 @@ def _describe_tools(definition: Json) -> Iterator[Json]:
     for tool, is_deferred in tools:
         described = {"name": tool.name, "description": tool.description, "inputSchema": tool.parameters}
         yield {**described, "defer_loading": True} if is_deferred else described
-
-
-def count_additions(recorded: Json, model: Model) -> tuple[int, list[str]]:
-    """Count what a recorded request costs beyond its prompt, its functions and their usual preamble.
-
-    That is the provider's own tools, an output schema and a forced choice of tool. Also lists what cannot be counted.
-    """
-    held = [as_text(key, "held_by_provider[]") for key in as_list(recorded.get("held_by_provider"), "held_by_provider")]
-    request = Request(
-        api=recorded.get("api"),
-        body={},
-        prompts=(),
-        tools=recorded["tools"],
-        messages=(),
-        forces_tool=bool(recorded.get("forces_tool")),
-        output_schema=recorded.get("output_schema"),
-        stored=held,
-    )
-    items, notes = itemize(request, model, tokenizer_for("estimate", model))
-    functions = [tool for tool, is_deferred in read_tools(request.tools, certain=True) if not is_deferred]
-    labels = {f"tool {tool.name}" for tool in functions}
-    tokens = sum(item.tokens for item in items if item.label not in labels)
-    if functions:
-        tokens -= preamble_tokens(model, "estimate")
-    return tokens, [note.removeprefix(NOT_COUNTED) for note in notes]
