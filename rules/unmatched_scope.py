@@ -9,7 +9,7 @@ from promptlint.agents.shared.unread import is_material
 from promptlint.model import Context, Finding
 from promptlint.scan import Scan
 from promptlint.text.frontmatter import split_commas
-from promptlint.text.globs import expand_braces
+from promptlint.text.globs import MAX_PATTERN_CHARACTERS, expand_braces
 from promptlint.tree import Tree, folders_down_to, join
 from promptlint.tree.on_purpose import is_absent_on_purpose, list_submodules
 
@@ -20,6 +20,7 @@ from ._scopes import Scoped, list_scoped
 SEVERITY = "warning"
 ISSUE_KINDS: IssueKinds = {}  # it is about lost guidance, but looks for itself
 
+_MAX_PATTERNS = 100  # a scope with more is not judged
 _MAX_WAITING = 2  # more rules than this for kinds of file that are not there are a collection, and no slip
 _UNSURE = r"[@+!?*]\(.*\)|\{[^,]*\}"  # agents differ on extglobs, and on braces with no comma
 
@@ -45,6 +46,8 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
 def _list_unmatched(tree: Tree, index: FileIndex, context: Context) -> Iterator[Scoped]:
     for scoped in list_scoped(context):
         scope = scoped.scope
+        if len(scope.patterns) > _MAX_PATTERNS or max(map(len, scope.patterns)) > MAX_PATTERN_CHARACTERS:
+            continue
         has_match = index.has_match(_widen(scope) if context.from_documentation else scope)
         if not has_match and not is_material(scope.folder) and not _may_match_unlisted_files(tree, scope):
             yield scoped
@@ -110,7 +113,7 @@ def _find_remedy(tree: Tree, index: FileIndex, scope: FilePatterns) -> str:
         [part for pattern in written for part in split_commas(pattern)],
         [part for pattern in written for part in re.split(r"[\s;]+", pattern) if looks_like_glob(part)],
         [f"{pattern.rstrip('/')}/**" for pattern in written if tree.is_folder(join(scope.folder, pattern))],
-        [re.sub(r"\[+[\w.-]+\]+", "*", pattern) for pattern in written],  # a route's [id] is a set of letters
+        [re.sub(r"\[\[?[\w.-]+\]\]?", "*", pattern) for pattern in written],  # a route's [id] is a set of letters
         [f"**/{pattern.removeprefix('./')}" for pattern in written if "/" in pattern],
     ]
     for patterns in attempts:

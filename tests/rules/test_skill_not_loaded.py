@@ -78,6 +78,7 @@ def subagent(header):
         ("gemini", ".gemini/agents/a.md", "color: red", "max_turns: 3"),
         ("gemini", ".gemini/agents/a.md", "tools: [Read]", "tools: [read_file, mcp_shop_find]"),
         ("opencode", ".opencode/agents/a.md", "color: #22AA55", 'color: "#22AA55"'),
+        ("opencode", ".opencode/agents/a.md", "temperature: '0.5'", "temperature: .5"),
         ("opencode", ".opencode/agents/a.md", "tools: Read, Grep", "tools: {write: false}"),
         ("opencode", ".opencode/agents/a.md", "permission: {bash: true}", "permission: {bash: {'*': ask}}"),
     ],

@@ -8,6 +8,7 @@ from promptlint.agents.shared.fields import COUNT, FLAG, MAPPING, NUMBER, TEXT, 
 from promptlint.agents.shared.loader import Loader, Source
 from promptlint.model.issues import IssueKind, WrongSetting
 
+_FILLED_IN = r"\{(?:env|file):|'<<':"  # a variable or a YAML merge, which OpenCode resolves first
 _ACTIONS = ("allow", "ask", "deny")
 _WITHOUT_PATTERNS = ("doom_loop", "question", "todowrite", "webfetch", "websearch")  # these take only an action
 _THEME_COLORS = ("primary", "secondary", "accent", "success", "warning", "error", "info")
@@ -52,7 +53,7 @@ _FIELDS = {
 def check_agent(loader: Loader, source: Source, name: str, data: Any, line_of: Callable[[str], int]) -> bool:
     """Note the fields of an agent that stop OpenCode, and return whether there are none."""
     wrong = find_wrong_keys(data, _FIELDS) if isinstance(data, Mapping) else []
-    wrong = [key for key in wrong if not re.search(r"\{(?:env|file):", str(data[key]))]  # these are filled in first
+    wrong = [key for key in wrong if not re.search(_FILLED_IN, str(data[key]))]
     for key in wrong:
         details = WrongSetting(key, _FIELDS[key].wanted, "refuses to start")
         loader.note(IssueKind.INVALID_SETTINGS, source.real, line_of(key), details, subject=f"{name} {key}")

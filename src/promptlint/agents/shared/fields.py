@@ -1,5 +1,6 @@
 """What an agent demands of the values in its settings and in frontmatter. A key with no value is null."""
 
+import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
@@ -15,13 +16,18 @@ def is_list_of_text(value: Any) -> bool:
     return isinstance(value, list) and all(isinstance(item, str) for item in value)
 
 
+def _is_number(value: Any) -> bool:
+    """The agents' YAML parsers also read `.5` and `1e-1` as numbers, which ours leaves as text."""
+    return type(value) in (int, float) or re.fullmatch(r"\.\d+|\d+(?:\.\d*)?[eE][-+]?\d+", str(value)) is not None
+
+
 def one_of(*values: str) -> Field:
     return Field(f"{', '.join(values[:-1])} or {values[-1]}", lambda value: value in values)
 
 
 TEXT = Field("text", lambda value: isinstance(value, str))
 FLAG = Field("an unquoted true or false", lambda value: isinstance(value, bool))
-NUMBER = Field("a number", lambda value: type(value) in (int, float))
+NUMBER = Field("a number", _is_number)
 COUNT = Field("a whole number above 0", lambda value: type(value) in (int, float) and value > 0 and value % 1 == 0)
 MAPPING = Field("a mapping of key: value lines", lambda value: isinstance(value, dict))
 LIST_OF_TEXT = Field("a list of names, such as [a, b]", is_list_of_text)
