@@ -12,6 +12,11 @@ import skills_ref
 
 from extracting import BODY, SKILL, extract, instructions, snapshot
 from helpers import prose
+from promptlint.extract.moves import Move
+from promptlint.extract.plan import plan_moves
+from promptlint.options import Options
+from promptlint.project import Project
+from promptlint.text.address import places
 
 MOVED = f".claude/{SKILL}"
 REFERENCE = ".claude/skills/release-process/reference.md"
@@ -218,6 +223,10 @@ def random_document(rng):
     return text.replace("\n", rng.choice(["\n", "\r\n"]))
 
 
+def lines(text):
+    return Counter(filter(str.strip, re.sub(r"(?<=\]\()[^)]*|(?<=\]: )\S+", "", text).splitlines()))
+
+
 def broken_links(files):
     pages = {path: pyromark.html(text.decode("utf-8-sig")) for path, text in files.items() if path.endswith(".md")}
     for path, page in pages.items():
@@ -238,9 +247,6 @@ def test_nothing_is_lost_from_generated_markdown(folder, seed):
     assert "Moved" in extract(folder, "--min-tokens", "200", "--agent", "claude")
     files = {path: content for path, content in snapshot(folder).items() if content}
 
-    def lines(text):
-        return Counter(filter(str.strip, re.sub(r"(?<=\]\()[^)]*|(?<=\]: )\S+", "", text).splitlines()))
-
     assert not lines(text) - lines("\n".join(content.decode() for content in files.values()))
     assert list(broken_links(files)) == []
     source = folder.read("CLAUDE.md")
@@ -250,3 +256,26 @@ def test_nothing_is_lost_from_generated_markdown(folder, seed):
         assert not re.search("NEVER|MUST NOT", line) or line.strip() in map(str.strip, lines(source))
     for skill in (folder.path / ".claude/skills").iterdir():
         assert skills_ref.validate(skill) == []
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_nothing_is_lost_when_subsections_share_rules_and_skills(folder, seed):
+    rng = random.Random(seed)
+    text = re.sub(r"(\r?\n)### Part", r"\1### Intro\1\1Some words.\1\1### Part", random_document(rng))
+    folder.write({"CLAUDE.md": text, "docs/a b.md": "A\n", "docs/a.png": "B"})
+    addresses = [f"Part {letter}" for letter in rng.sample("abcdef", 4)] + [
+        f"Intro#{n}" for n in rng.sample("123456", 3)
+    ]
+    with Project.open(Options(paths=[str(folder.path)])) as project:
+        known = {place.address for place in places(text)}
+        ways = [("rule", "docs", "", ("docs/**",)), ("skill", "one-skill"), ("skill",)]
+        moves = [Move(f"CLAUDE.md#{address}", *rng.choice(ways)) for address in addresses if address in known]
+        plan = plan_moves(project, moves, strict=False)
+    assert plan.moves
+    folder.write({edit.path: edit.new for edit in plan.edits})
+    files = {path: content for path, content in snapshot(folder).items() if content}
+    assert not lines(text) - lines("\n".join(content.decode() for content in files.values()))
+    assert list(broken_links(files)) == []
+    source = folder.read("CLAUDE.md")
+    assert source.count("\r\n") == source.count("\n") * ("\r" in text)
+    assert not re.search(r"(\r?\n){3}", source)

@@ -69,8 +69,10 @@ def _with_definitions(text: str, stubs: list[Stub]) -> list[Stub]:
         removed = text[stub.start : stub.end]
         if "]:" in removed and (needed := missing_definitions(_with_stubs(text, stubs), removed)):
             above = ended(stub.text.rstrip(), newline) if stub.text else ""
+            if not above and _with_stubs(text[: stub.start], stubs[:index]).endswith(newline * 2):
+                needed = needed.removeprefix("\n")
             below = "" if text.startswith(("\n", "\r\n"), stub.end) or stub.end == len(text) else newline
-            stubs[index] = stub._replace(text=above + needed[not above :].replace("\n", newline) + below)
+            stubs[index] = stub._replace(text=above + needed.replace("\n", newline) + below)
     return stubs
 
 
