@@ -84,6 +84,8 @@ def test_its_budget_is_a_warning_until_the_config_sets_one(repo, config, severit
         ({MANIFEST: "{}"}, "it has no name"),
         (manifest(agents="./agents"), "./agents in its agents is not a .md file"),
         (manifest(skills=["extra"]), "extra in its skills does not start with ./"),
+        (manifest(name="my kit"), "its name has a space"),
+        ({MARKETPLACE: ""}, "plugins is not a list"),
         ({MARKETPLACE: "{"}, "refuses to add the marketplace"),
         (marketplace({"name": "kit", "source": "./gone"}), "its source, gone, is not there"),
         (marketplace({"name": "kit", "source": "agents"}), "does not start with ./"),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from promptlint.agents.shared.loader import Loader
-from promptlint.agents.shared.settings import LIST, Settings, get, read_settings
+from promptlint.agents.shared.settings import Settings, get, note_wrong_value, read_settings
 from promptlint.model.issues import IssueKind, Message
 from promptlint.tree import inside, join
 from promptlint.tree.on_purpose import is_absent_on_purpose
@@ -13,6 +13,7 @@ from promptlint.tree.on_purpose import is_absent_on_purpose
 MANIFEST = ".claude-plugin/plugin.json"
 MARKETPLACE = ".claude-plugin/marketplace.json"
 _REFUSED = "refuses to install the plugin"
+_REFUSED_MARKETPLACE = "refuses to add the marketplace"
 _PARTS = ("skills", "commands", "agents")
 
 
@@ -59,7 +60,9 @@ class Listed(NamedTuple):
 
 def read_marketplace(loader: Loader, path: str) -> Iterator[Listed]:
     root = path.removesuffix(MARKETPLACE).rstrip("/")
-    for file in read_settings(loader, [path], "JSON", "refuses to add the marketplace", {"plugins": LIST}):
+    for file in read_settings(loader, [path], "JSON", _REFUSED_MARKETPLACE):
+        if not isinstance(file.data.get("plugins"), list):
+            note_wrong_value(loader, file, "plugins", "a list", _REFUSED_MARKETPLACE)
         for data in get(file.data, "plugins", list[Any]()):
             if not get(data, "name", ""):
                 continue
@@ -77,6 +80,8 @@ def read_plugin(loader: Loader, folder: str, listed: Listed | None) -> Plugin:
     plugin = Plugin(folder, manifest, listed.entry if listed else None, bool(listed and listed.shares_folder))
     if manifest and not _get_name(manifest):
         _refuse(loader, manifest, "name", "it has no name", 'add "name"')
+    elif manifest and " " in _get_name(manifest):
+        _refuse(loader, manifest, "name", "its name has a space", "use hyphens")
     for file in plugin.files:
         _check_paths(loader, file)
     if plugin.entry:
