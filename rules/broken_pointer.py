@@ -1,6 +1,7 @@
 import posixpath
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Any
 
 from promptlint.agents.paths import TOP_FOLDER_NAMES
@@ -72,7 +73,7 @@ def _find_broken(paths: WrittenPaths, piece: Piece) -> Iterator[Order]:
         if paths.is_missing(path, piece.path)
         and any(_is_meant_here(paths, order, piece) for order in list_possible_orders(piece.body, path))
     }
-    for order in find_orders(piece.body, missing) if missing else ():
+    for order in islice(find_orders(piece.body, missing), _MAX_PATHS) if missing else ():
         if _is_meant_here(paths, order, piece) and not paths.is_absent_on_purpose(order.path, piece.path):
             missing.remove(order.path)
             yield order
