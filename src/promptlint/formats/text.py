@@ -20,7 +20,7 @@ MAX_NAME = 60
 _KINDS = ("agent", "package", "plugin", "app")  # in the order of the table
 _NOTHING_FOUND = (
     "No prompts found: looked for CLAUDE.md, AGENTS.md and other agents' instructions, rules and skills, "
-    "and for system prompts and tools in Python, TypeScript, JavaScript and data files.\n"
+    "and for system prompts and tools in Python, TypeScript, JavaScript, Go and data files.\n"
 )
 
 
