@@ -45,7 +45,7 @@ def holders(repo):
 )
 def test_a_rule_takes_its_agents_form_and_leaves_nothing_behind(repo, agent, source, file, header):
     repo.write(SOURCES | {source: instructions(heading="Billing")})
-    assert repo.run("extract", "--section", f"{source}#Billing", *TO_RULE).exit_code == 0
+    extract(repo, "--section", f"{source}#Billing", *TO_RULE)
     assert repo.read(file) == (header and f"---\n{header}\n---\n\n") + f"## Billing\n\n{BODY.strip()}\n"
     assert repo.read(source) == "# Shop\n\nRun `make test`.\n\n## Style\n\nUse tabs.\n"
     assert loads_only_with_api(repo, agent)
@@ -158,7 +158,7 @@ def test_bad_paths_are_refused(repo, paths, message):
 def test_globs_are_worked_out_from_the_tree(repo, heading, text, globs, has_pointer):
     others = ["web/order_queue.py", "web/price_list.py", "web/[id]/page.py", "tests/a.py", "cli/a_test.go", "a.sql"]
     repo.write(SOURCES | dict.fromkeys(others, "") | {"CLAUDE.md": instructions(f"{text}\n\n{BODY}", heading)})
-    assert repo.run("extract", "--section", f"CLAUDE.md#{heading}", "--to", "rule").exit_code == 0
+    extract(repo, "--section", f"CLAUDE.md#{heading}", "--to", "rule")
     (rule,) = holders(repo)
     assert repo.read(rule).startswith("---\npaths:" + "".join(f'\n  - "{glob}"' for glob in globs) + "\n---")
     assert (f"`{rule}`" in repo.read("CLAUDE.md")) == has_pointer

@@ -97,7 +97,7 @@ def test_a_dated_log_moves_as_one(repo):
 def test_the_pointers_of_several_subsections_gather_under_their_parent(repo):
     body = "We ship weekly.\n\n" + sections("Tags", "Kept", "Notes", level="###") + "See [it](#notes).\n\n"
     repo.write({"CLAUDE.md": instructions(body), "README.md": "[a](CLAUDE.md#tags)\n"})
-    assert repo.run("extract", *choose("Tags", "Notes")).exit_code == 0
+    extract(repo, *choose("Tags", "Notes"))
     assert headings(repo) == ["Shop", "Release process", "Kept", "Style"]
     assert re.search(r"weekly\.\n\n(?:.*SKILL.md`\.\n\n){2}### Kept", repo.read("CLAUDE.md"))
     assert re.fullmatch(r"\[a\]\(\.claude/skills/.*/SKILL\.md#tags\)\n", repo.read("README.md"))
@@ -145,3 +145,10 @@ def test_the_candidates_that_are_not_in_doubt_make_the_advised_change(repo):
         moves = [candidate.move for candidate in find_candidates(project) if not candidate.is_doubtful]
         assert len(moves) == 4
         assert sorted(plan_moves(project, moves).edits) == sorted(plan_advised(project).edits)
+
+
+def test_ignored_text_does_not_share_a_file_with_text_that_is_committed(repo):
+    files = {"CLAUDE.md": instructions(), "CLAUDE.local.md": sections("Keys"), ".gitignore": "CLAUDE.local.md\n"}
+    before = snapshot(repo.write(files))
+    result = repo.run("extract", *choose("Release process"), "--section", "CLAUDE.local.md#Keys", "--name", "ship")
+    assert (result.exit_code, snapshot(repo)) == (2, before)

@@ -10,6 +10,7 @@ from promptlint.extract.address import named
 from promptlint.extract.advised import Advisor
 from promptlint.extract.bundle import Bundle
 from promptlint.extract.destinations.base import Placement
+from promptlint.extract.earlier_moves import find_new_home
 from promptlint.extract.edit import make_edits
 from promptlint.extract.moves import FileEdit, Move, Moved
 from promptlint.extract.place import Placer
@@ -83,10 +84,18 @@ class _Planner:
             readers = Readers(self.project, self.workspace)
 
     def make_chosen(self, moves: Sequence[Move], *, strict: bool) -> None:
-        readers = self._with_other_readers({named(self.start.tree, move.section).path for move in moves})
+        paths = set()
         groups: dict[str | int, list[Move]] = {}
         for index, move in enumerate(moves):
-            groups.setdefault(move.name or index, []).append(move)
+            try:
+                paths.add(named(self.start.tree, move.section).path)
+            except PromptlintError:
+                if not (home := find_new_home(self.start, move.section)):
+                    raise
+                self.refusals[move.section] = AlreadyMoved(f"it has moved already, to {home}")
+            else:
+                groups.setdefault(move.name or index, []).append(move)
+        readers = self._with_other_readers(paths)
         self._make(Selection(readers, Advisor(readers).may_move, is_explicit=True).add_all(list(groups.values())))
         for address, error in self.refusals.items():
             if strict and not isinstance(error, AlreadyMoved):

@@ -53,16 +53,21 @@ class Selection:
         for move in group:
             try:
                 section = self._open(targets[move.section])
-                if len(group) > 1 and (
-                    section.is_import or is_skill(section.path) != is_skill(targets[group[0].section].path)
-                ):
-                    raise CannotMove(f"it cannot share the name {move.name!r} with sections of another kind of file")
+                first = targets[group[0].section].path
+                if len(group) > 1 and (section.is_import or not self._can_share_a_file(section.path, first)):
+                    raise CannotMove(f"it cannot go to one file with text from {first}; give it another name")
             except CannotMove as error:
                 self.refusals[move.section] = error
             else:
                 self.moves[section] = move
                 self._taken[section.path].append(section.target)
                 yield section
+
+    def _can_share_a_file(self, one: str, other: str) -> bool:
+        """Above all, text that git ignores must not join text that it does not."""
+        readers = self.readers
+        kinds = {(is_skill(path), readers.tree.is_ignored(path), readers.project_folder(path)) for path in (one, other)}
+        return len(kinds) == 1
 
     def _open(self, target: Target) -> SectionToMove:
         for other in self._taken[target.path]:
@@ -85,10 +90,8 @@ class Selection:
 
     def _scope(self, move: Move, sections: list[SectionToMove], project: str) -> FileScope:
         """Globs that differ from those which the text suggests were chosen by someone, and so are trusted."""
-        tree = self.readers.tree
-        own = [
-            scope_in_file(each.path, each.cut.text, each.target.place, self.readers.project.tree) for each in sections
-        ]
+        tree = self.readers.project.tree
+        own = [scope_in_file(each.path, each.cut.text, each.target.place, tree) for each in sections]
         globs = from_root(move.paths or [glob for scope in own for glob in scope.globs], project, tree)
         if not globs:
             raise CannotMove("nothing in it says which files it is about; name them with --paths")
@@ -113,10 +116,7 @@ class Selection:
                         self._taken[twin.path].append(target)
 
     def _can_follow(self, twin: SectionToMove, section: SectionToMove) -> bool:
-        readers = self.readers
-        if twin.is_import or readers.tree.is_ignored(twin.path) != readers.tree.is_ignored(section.path):
-            return False
-        if readers.project_folder(twin.path) != readers.project_folder(section.path):
+        if twin.is_import or not self._can_share_a_file(twin.path, section.path):
             return False
         saved = {*lines_of(section.cut.section), *lines_of(twin.cut.heading), *lines_of(twin.kept_text)}
         return saved.issuperset(lines_of(twin.cut.body)) and self.may_move(twin.target)
