@@ -80,8 +80,9 @@ def _evidence(proposal: Proposal, project: Project, agents: int) -> Iterator[str
 
 def _describe_parts(proposal: Proposal, proposals: Sequence[Proposal]) -> Iterator[str]:
     found = proposal.candidate
-    if found.tokens > LONG_SECTION and not proposal.parts:
-        yield "It is long and has no large subsections. If it mixes subjects, add headings to move its parts."
+    undivided = found.tokens - sum(section.tokens for _, section in proposal.parts)
+    if undivided > LONG_SECTION:
+        yield f"{undivided:,} tokens are in no large subsection. If they mix subjects, add headings to move parts."
     inner = [other.candidate for other in proposals if other.candidate.tokens < found.tokens]
     listed = [other.move.section for other in inner if overlaps(other, [found])]
     if listed:
