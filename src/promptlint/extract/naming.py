@@ -24,7 +24,8 @@ def names(label: Label) -> Iterator[str]:
     if label.own_name:
         yield label.own_name
         return
-    words, above = _choose_words(label), _translate(find_core(label.context) or label.context)[:2]
+    words = _choose_words(label)
+    above = _translate(find_core(label.context) if " " in label.context else label.context)[:2]
     kind = "guide" if label.is_task else "reference"
     if len(set(words)) == 1:
         words = [*above, words[0]]
