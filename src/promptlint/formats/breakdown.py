@@ -5,11 +5,12 @@ from typing import Any, NamedTuple
 
 from click import style
 
+from promptlint.formats.history import explain_history, history_lines
 from promptlint.formats.plain import columns, format_price, plain, plural, shorten
 from promptlint.formats.text import format_total, is_empty, join_blocks, note_lines, nothing_found
 from promptlint.linter.wording import Share, shares
 from promptlint.model import Context, Piece, Report, Section
-from promptlint.model.history import WIDE_SCOPE, History, format_share
+from promptlint.model.history import History
 from promptlint.text.sections import children_of
 
 BAR_WIDTH = 16
@@ -17,7 +18,6 @@ MAX_SHARES = 12
 MAX_PARTS = 6  # sections or entries under one file or listing
 SMALLEST_PART = 0.02  # of the context
 MAX_DEFERRED = 3
-MAX_SCOPED = 10  # under --history
 MAX_OTHER_SKILLS = 10
 MAX_APPS_IN_DETAIL = 5
 MAX_LABEL = 72
@@ -47,7 +47,7 @@ def render(report: Report, *, everything: bool = False, prices: Mapping[str, Any
     if report.other_skills:
         title = f"{plural(len(report.other_skills), 'skill')} that no agent loads from here"
         blocks.append([style(title, bold=True), *_list_largest(report.other_skills, everything, MAX_OTHER_SKILLS)])
-    method = [_explain_history(report.history)] if report.history else []
+    method = [explain_history(report.history)] if report.history else []
     blocks.append([*note_lines(report.notes, everything), *method, f"Tokenizer: {report.tokenizer}."])
     return join_blocks(blocks)
 
@@ -71,7 +71,7 @@ def _context_lines(
     if history and context.kind == "agent":
         scoped = [piece for piece in context.pieces if piece.loads_after]
         listed.update(scoped)
-        yield from _history_lines(context, scoped, history, everything)
+        yield from history_lines(context, scoped, history, everything)
 
     for load, title in (("conditional", "When a matching file is read"), ("on-demand", "On demand")):
         deferred = [piece for piece in context.pieces if piece.load == load and piece not in listed]
@@ -81,32 +81,6 @@ def _context_lines(
             yield from _list_largest(deferred, everything, MAX_DEFERRED)
     if context.uncounted:
         yield f"  Not counted: {plain(', '.join(context.uncounted))}"
-
-
-def _history_lines(context: Context, scoped: Sequence[Piece], history: History, everything: bool) -> Iterator[str]:
-    """Say what a typical change loads, and how often each scoped piece does. Those that add most come first."""
-    typical = history.typical_tokens(context)
-    occasion = "A typical change" if history.source == "commits" else "Reading a typical file"
-    least = "at least " if context.partial else ""
-    yield style(f"  {occasion}: {typical - context.total_tokens:,} more, {least}{typical:,} in all", bold=True)
-    shares = {piece: history.load_share(piece) or 0 for piece in scoped}
-    ranked = sorted(scoped, key=lambda piece: (-piece.tokens * shares[piece], -piece.tokens))
-    shown = ranked if everything else ranked[:MAX_SCOPED]
-    rows = []
-    for piece in shown:
-        remark = "so its scope saves little" if shares[piece] > WIDE_SCOPE else shorten(piece.when, MAX_LABEL)
-        how_often = f"{format_share(shares[piece])} of {history.source}"
-        rows.append((f"    {piece.tokens:,}", how_often, shorten(piece.path, MAX_LABEL), style(remark, dim=True)))
-    if rows:
-        yield from columns(rows, ">><<")
-    if len(ranked) > len(shown):
-        yield style(f"    and {len(ranked) - len(shown):,} more, which --all lists", dim=True)
-
-
-def _explain_history(history: History) -> str:
-    if history.source == "commits":
-        return f"History: the last {plural(len(history.changes), 'commit')}."
-    return f"History: none, as {plain(history.why_no_commits)}. Shares are of {plural(len(history.changes), 'file')}."
 
 
 def _heading_lines(context: Context) -> Iterator[str]:
