@@ -152,3 +152,12 @@ def test_ignored_text_does_not_share_a_file_with_text_that_is_committed(repo):
     before = snapshot(repo.write(files))
     result = repo.run("extract", *choose("Release process"), "--section", "CLAUDE.local.md#Keys", "--name", "ship")
     assert (result.exit_code, snapshot(repo)) == (2, before)
+
+
+def test_numbered_headings_go_only_if_all_do_and_repeat_no_pointer(repo):
+    text = instructions(sections("3.1 Tags", "3.2 Notes", "3.3 Mails", level="###"))
+    repo.write({"CLAUDE.md": text}).run("extract", *choose("3.1 Tags", "3.3 Mails"), "--name", "ship")
+    assert headings(repo)[2:5] == ["3.1 Tags", "3.2 Notes", "3.3 Mails"]
+    assert len(set(re.findall(r".*/ship/SKILL.md.*", repo.read("CLAUDE.md")))) == 2
+    repo.write({"CLAUDE.md": text}).run("extract", *choose("3.1 Tags", "3.2 Notes", "3.3 Mails"), "--name", "all")
+    assert headings(repo) == ["Shop", "Release process", "Style"]

@@ -56,6 +56,10 @@ class Bundle:
             label = label._replace(occasion=f"{label.occasion} ({label.language.comma.join(label.topics)})", topics=())
         return overruled(label, self.move.name, self.move.description)
 
+    def label_for(self, section: SectionToMove) -> Label:
+        """Of one section alone, which is the same for its twins."""
+        return _label([self.twins.get(section, section)])
+
     def names(self) -> Iterator[str]:
         """The best first. Sections with no heading above them all are named after the largest."""
         if self.move.name:

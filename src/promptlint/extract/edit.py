@@ -48,9 +48,8 @@ def make_edits(workspace: Workspace, placements: Placements) -> tuple[Workspace,
 def _departures_by_file(placements: Placements) -> dict[str, list[Departure]]:
     found = defaultdict(list)
     for bundle, placement in placements.items():
-        pointer = placement.pointer or bundle.label.pointer(placement.file)
         for section in bundle.leaving:
-            found[section.path].append(Departure(section, placement, pointer))
+            found[section.path].append(Departure(section, bundle, placement))
     return {path: sorted(each, key=lambda one: one.section.cut.start) for path, each in found.items()}
 
 

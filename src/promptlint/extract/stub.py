@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from promptlint.extract.bundle import Bundle
 from promptlint.extract.cut import Cut, apart_from
 from promptlint.extract.destinations.base import Placement
 from promptlint.extract.section import SectionToMove
@@ -24,8 +25,20 @@ _BLANK_LINES = r"(?:[ \t]*\r?\n)*"
 
 class Departure(NamedTuple):
     section: SectionToMove
+    bundle: Bundle
     placement: Placement
-    pointer: str  # even if the placement needs none: a heading that has to stay gets it
+
+    @property
+    def pointer(self) -> str:
+        """For all of the bundle, and even if the placement needs none."""
+        return self.placement.pointer or self.bundle.label.pointer(self.placement.file)
+
+    @property
+    def own_pointer(self) -> str:
+        """For a heading that has to stay. Those of one bundle would otherwise all repeat one line."""
+        if len(self.bundle.sections) == 1:
+            return self.pointer
+        return self.bundle.label_for(self.section).pointer(self.placement.entry or self.placement.file)
 
     @property
     def keeps_text(self) -> bool:
@@ -56,21 +69,25 @@ def write_stubs(departures: Sequence[Departure]) -> list[Stub]:
 
 
 def _write_for_siblings(departures: list[Departure], spans: list[Span], parent: int | None) -> list[Stub]:
-    headed = [departure for departure in departures if _needs_its_heading(departure)]
-    others = [departure for departure in departures if departure not in headed]
-    pointers = dict.fromkeys(each.placement.pointer for each in others if each.placement.pointer)
     cut = departures[0].section.cut
     end = None if parent in (None, title_of(spans)) else _end_of_introduction(cut.text, spans, parent)
+    headed = [departure for departure in departures if _needs_its_heading(departure)]
+    if headed or end is None or sum(span.parent == parent for span in spans) > len(departures):
+        # A gap in the numbers would look like a mistake.
+        headed = [each for each in departures if each in headed or re.match(_NUMBERED, each.section.target.heading)]
+    others = [departure for departure in departures if departure not in headed]
+    pointers = dict.fromkeys(each.placement.pointer for each in others if each.placement.pointer)
     if parent is not None and not headed and not pointers and _are_all_of(departures, spans, parent):
         pointers = dict.fromkeys(each.pointer for each in others)  # or the heading above would have nothing under it
     if end is not None and pointers and sum(each.pointer in pointers for each in others) > 1:
         gathered = "".join(f"{pointer}\n\n" for pointer in pointers)
         is_apart = not cut.text[max(0, end - 3) : end].replace("\r", "").endswith("\n\n")
-        stubs = [Stub(end, end, ("\n" * is_apart + gathered).replace("\n", cut.newline))]
+        stubs, firsts = [Stub(end, end, ("\n" * is_apart + gathered).replace("\n", cut.newline))], {}
     else:
         firsts = {each.pointer: each for each in reversed(others) if each.pointer in pointers}
-        headed, stubs = [*headed, *firsts.values()], []
-    return stubs + [_point(each) if each in headed else _remove(each.section) for each in departures]
+        stubs = [_point(each, pointer) for pointer, each in firsts.items()]
+    stubs += [_point(each, each.own_pointer) for each in headed]
+    return stubs + [_remove(each.section) for each in others if each not in firsts.values()]
 
 
 def _end_of_introduction(text: str, spans: list[Span], parent: int | None) -> int | None:
@@ -86,9 +103,9 @@ def _are_all_of(departures: list[Departure], spans: list[Span], parent: int) -> 
 
 
 def _needs_its_heading(departure: Departure) -> bool:
-    """Something stays under it, a gap in the numbers would look like a mistake, or other text refers to it."""
+    """Something stays under it, or other text refers to it."""
     cut, target = departure.section.cut, departure.section.target
-    if not cut.heading or target.place is None or departure.keeps_text or re.match(_NUMBERED, target.heading):
+    if not cut.heading or target.place is None or departure.keeps_text:
         return True
     if cut.text[cut.end : target.place.span.end].strip(" \t\r\n-*_"):
         return True
@@ -99,10 +116,10 @@ def _count_outside(cut: Cut, words: str) -> int:
     return cut.text.count(words) - cut.section.count(words)
 
 
-def _point(departure: Departure) -> Stub:
+def _point(departure: Departure, pointer: str) -> Stub:
     section, cut = departure.section, departure.section.cut
     kept = section.kept_text if departure.keeps_text else ""
-    text = ("\n" if cut.heading else "") + f"{departure.pointer}\n{kept}"
+    text = ("\n" if cut.heading else "") + f"{pointer}\n{kept}"
     text = apart_from(text, cut.text[cut.end : cut.end + NEARBY]).replace("\n", cut.newline)
     return Stub(cut.start + len(cut.heading), cut.end, text, section, len(section.kept) if kept else 0)
 

@@ -14,6 +14,7 @@ class Placement(NamedTuple):
     name: str = ""  # of a new skill or rule
     header: str | None = None  # what comes before the text in `file`; None if the text is there already
     pointer: str = ""  # the line that takes the text's place; empty if every reader finds it without one
+    entry: str = ""  # the path that pointers name, if that is not `file`
     files: Mapping[str, str] = {}  # other new files
     links: Mapping[str, str] = {}
     edit: Callable[[Workspace], Workspace] | None = None  # makes the change, if that is not to cut the text out

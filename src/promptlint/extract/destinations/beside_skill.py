@@ -29,4 +29,5 @@ def place(site: Site, bundle: Bundle) -> Placement | None:
     name, path = free_file(site, bundle, folder, ".md", "")
     if not git_accepts(site, bundle, folder, [path]):
         return None
-    return Placement(path, name, "", bundle.label.pointer(relative(path, skill)))
+    entry = relative(path, skill)
+    return Placement(path, name, "", bundle.label.pointer(entry), entry)

@@ -24,7 +24,7 @@ def place(site: Site, bundle: Bundle) -> Placement | None:
             served = _readers_of(form, readers)
             companions, also_served = _write_companions(site, bundle, readers - served, name, path)
             pointer = pointer_unless_found(bundle, path, served | also_served)
-            return Placement(path, name, front, pointer, companions, loaded_by=served)
+            return Placement(path, name, front, pointer, files=companions, loaded_by=served)
     return None
 
 

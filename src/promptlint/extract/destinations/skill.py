@@ -43,7 +43,7 @@ def place(site: Site, bundle: Bundle) -> Placement | None:
         folder = real_folder(tree, join(bundle.project, home))
         if folder is None or _burdens_an_agent(site, bundle, folder):
             continue
-        link_folders = _find_link_folders(site, bundle, home, folder)
+        link_folders = _find_link_folders(site, bundle, folder) if home == SHARED_FOLDER else []
         placement = _name_skill(site, bundle, folder, link_folders)
         if git_accepts(site, bundle, folder, [placement.file, *placement.files]):
             return _with_links(site, placement, link_folders)
@@ -54,7 +54,8 @@ def skill_folders(readers: Set[str]) -> list[str]:
     """The one that most agents share, and the readers' own; first those that all the readers list."""
     own = [agents.AGENTS[name].skill_folders[0] for name in sorted(readers)]
     homes = dict.fromkeys([SHARED_FOLDER, *own])
-    return sorted(homes, key=lambda home: not all(_lists(name, home) for name in readers))
+    missed = {home: sum(not _lists(name, home) for name in readers) for home in homes}
+    return sorted(homes, key=lambda home: (missed[home] > 0, home != SHARED_FOLDER, missed[home]))
 
 
 def _lists(agent: str, home: str) -> bool:
@@ -70,9 +71,9 @@ def _burdens_an_agent(site: Site, bundle: Bundle, folder: str) -> bool:
     return False
 
 
-def _find_link_folders(site: Site, bundle: Bundle, home: str, folder: str) -> list[str]:
-    """Where the skill needs a link, for the readers that do not list its folder."""
-    served = {home: folder}
+def _find_link_folders(site: Site, bundle: Bundle, folder: str) -> list[str]:
+    """Where a shared skill needs a link, for the readers that do not list its folder."""
+    served = {SHARED_FOLDER: folder}
     for name in sorted(bundle.readers):
         for other in agents.AGENTS[name].skill_folders:
             if any(_lists(name, listed) for listed in served):
@@ -101,7 +102,9 @@ def _write_skill(bundle: Bundle, folder: str) -> Placement:
     name, main, label = posixpath.basename(folder), f"{folder}/SKILL.md", bundle.label
     is_text_to_yaml = re.search("[a-z]-[a-z]", name)
     front = header({"name": name if is_text_to_yaml else json.dumps(name), "description": quoted(label.description)})
-    placement = Placement(main, name, front, label.pointer(main), listed=f"{name} {label.description}", is_skill=True)
+    placement = Placement(
+        main, name, front, label.pointer(main), listed=f"{name} {label.description}", is_skill=True, entry=main
+    )
     text = "".join(section.cut.section for section in bundle.sections)
     is_short = bundle.tokens <= MAX_TOKENS and text.count("\n") <= MAX_LINES and len(text) <= MAX_CHARACTERS
     if is_short and not _is_read_differently(bundle, text):

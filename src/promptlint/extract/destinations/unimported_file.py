@@ -24,7 +24,9 @@ def place(site: Site, bundle: Bundle) -> Placement | None:
         if any(part.advice != "move" for part in piece.sections if part.parent is None):
             raise CannotMove(f"it imports {piece.path}, which may have to stay")
     paths = [path, *nested]
-    importers = list(dict.fromkeys(piece.path for piece in pieces if piece.path not in paths))
+    on_the_way = {importer for reading in readers.of(path) for importer in reading.piece.via}
+    others = dict.fromkeys(piece.path for piece in pieces if piece.path not in paths)
+    importers = [other for other in others if other in on_the_way or not _bystanders(site, bundle, other)]
     pointer = bundle.label.pointer(*paths)
     edit = partial(unimported, paths=paths, importers=importers, pointer=pointer)
     if route := _route_past_bystanders(site, bundle):
@@ -36,22 +38,20 @@ def place(site: Site, bundle: Bundle) -> Placement | None:
 
 def _route_past_bystanders(site: Site, bundle: Bundle) -> tuple[str, ...]:
     """The files that lead to the import, if a pointer in the last would cost an agent that does not follow imports."""
-    readers = site.readers
-
-    def bystanders(path: str) -> list[str]:
-        return sorted(site.spared & readers.always_loading(path).keys() - bundle.readers)
-
-    routes = {reading.piece.via for reading in readers.of(bundle.first.path) if reading.piece.via}
+    routes = {reading.piece.via for reading in site.readers.of(bundle.first.path) if reading.piece.via}
     for route in sorted(routes):
-        if not bystanders(route[-1]):
+        if not (paying := _bystanders(site, bundle, route[-1])):
             continue
-        if len(routes) == 1 and not bystanders(route[0]):
+        if len(routes) == 1 and not _bystanders(site, bundle, route[0]):
             return route
         if not bundle.is_explicit:
-            raise CannotMove(
-                f"a pointer in {route[-1]} would raise the total of {AGENTS[bystanders(route[-1])[0]].title}"
-            )
+            raise CannotMove(f"a pointer in {route[-1]} would raise the total of {AGENTS[paying[0]].title}")
     return ()
+
+
+def _bystanders(site: Site, bundle: Bundle, importer: str) -> list[str]:
+    """The agents that load a file but not what it imports, and whose total must not grow."""
+    return sorted(site.spared & site.readers.always_loading(importer).keys() - bundle.readers)
 
 
 def _check_can_point_to(tree: Tree, path: str) -> None:
