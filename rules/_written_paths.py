@@ -2,10 +2,10 @@
 
 import posixpath
 import re
-from functools import cached_property
 from urllib.parse import unquote
 
 from promptlint.tree import Tree, folders_down_to, join
+from promptlint.tree.base import group_by_name
 from promptlint.tree.on_purpose import is_absent_on_purpose, list_submodules
 
 
@@ -33,14 +33,7 @@ class WrittenPaths:
         return any(is_absent_on_purpose(self._tree, path) for path in _list_places(written, file))
 
     def find_namesakes(self, written: str) -> list[str]:
-        return self._paths_by_name.get(posixpath.basename(unquote(written)).lower(), [])
-
-    @cached_property
-    def _paths_by_name(self) -> dict[str, list[str]]:
-        paths: dict[str, list[str]] = {}
-        for path in self._tree.files:
-            paths.setdefault(path.rpartition("/")[2].lower(), []).append(path)
-        return paths
+        return self._tree.derive(group_by_name).get(posixpath.basename(unquote(written)).lower(), [])
 
 
 def _list_places(written: str, file: str) -> list[str]:

@@ -2,8 +2,7 @@
 
 import posixpath
 from codecs import BOM_UTF8
-from collections.abc import Callable
-from functools import cached_property
+from collections.abc import Callable, Collection
 from typing import Any
 
 from promptlint.apps.limits import MAX_FILES_READ, Skip
@@ -15,7 +14,7 @@ from promptlint.text.encodings import detect_wide_encoding
 from promptlint.text.markdown import count_lines
 from promptlint.text.parse_cost import is_too_costly
 from promptlint.tree import Tree
-from promptlint.tree.base import HEAD_BYTES
+from promptlint.tree.base import HEAD_BYTES, group_by_name
 from promptlint.tree.secrets import is_secret
 
 
@@ -101,14 +100,14 @@ class Files:
     def ending(self, suffix: str) -> list[str]:
         """The listed files whose last parts are `suffix`."""
         if suffix not in self._endings:
-            named = self._by_name.get(suffix.rpartition("/")[2], ())
+            named = self.tree.derive(group_by_name).get(suffix.rpartition("/")[2].lower(), ())
             self._endings[suffix] = sorted(path for path in named if f"/{path}".endswith(f"/{suffix}"))
         self._asked["ending", suffix] = self._endings[suffix]
         return self._endings[suffix]
 
     def within(self, folder: str) -> list[str]:
         """The listed files of a folder, without those of its subfolders."""
-        self._asked["within", folder] = found = sorted(self._by_folder.get(folder, ()))
+        self._asked["within", folder] = found = sorted(self.tree.derive(_group_by_folder).get(folder, ()))
         return found
 
     def stamp(self, path: str) -> str:
@@ -118,19 +117,12 @@ class Files:
         is_data = path.endswith(DATA_SUFFIXES) and path not in self._manifests
         return is_data or is_secret(path) or self.tree.is_ignored(path)
 
-    @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
-        by_name: dict[str, list[str]] = {}
-        for path in self.tree.files:
-            by_name.setdefault(path[path.rfind("/") + 1 :], []).append(path)
-        return by_name
 
-    @cached_property
-    def _by_folder(self) -> dict[str, list[str]]:
-        by_folder: dict[str, list[str]] = {}
-        for path in self.tree.files:
-            by_folder.setdefault(path.rpartition("/")[0], []).append(path)
-        return by_folder
+def _group_by_folder(files: Collection[str]) -> dict[str, list[str]]:
+    by_folder: dict[str, list[str]] = {}
+    for path in files:
+        by_folder.setdefault(path.rpartition("/")[0], []).append(path)
+    return by_folder
 
 
 def whole_file(files: Files, path: str) -> Text:

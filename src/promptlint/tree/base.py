@@ -8,15 +8,15 @@ import os
 import posixpath
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from enum import StrEnum
-from functools import cached_property
 from hashlib import sha1
-from typing import Literal
+from typing import Any, Literal, TypeVar
 
 from promptlint.errors import FileError, PromptlintError
 from promptlint.text.parse_cost import MAX_PARSE_COST, is_too_costly
 
+T = TypeVar("T")
 Entry = Literal["file", "folder", "link"]
 
 
@@ -60,6 +60,24 @@ def is_vendored_or_fixture(path: str) -> bool:
     return _VENDORED_OR_FIXTURE.search(path) is not None
 
 
+def group_by_name(files: Collection[str]) -> dict[str, list[str]]:
+    """Paths by their last part, in lower case."""
+    by_name: dict[str, list[str]] = {}
+    for path in files:
+        by_name.setdefault(path[path.rfind("/") + 1 :].lower(), []).append(path)
+    return by_name
+
+
+def _join_paths(files: Collection[str]) -> str:
+    """All paths in one string, each as NUL, a slash and the path, so that one regex search covers them all."""
+    return "\0/" + "\0/".join(files) + "\0"
+
+
+def _find_endings(files: Collection[str], joined: str, pattern: str) -> tuple[str, ...]:
+    ends = (match.end() for match in re.finditer(f"(?:{pattern})(?=\0)", joined))
+    return tuple(sorted({joined[joined.rfind("\0", 0, end) + 2 : end] for end in ends}))
+
+
 class Tree(ABC):
     """Read-only files. The abstract methods take real paths; the methods built on them follow links."""
 
@@ -67,6 +85,7 @@ class Tree(ABC):
         self.root = root  # absolute and real
         self.in_git = in_git
         self._followed: dict[str, _Resolved] = {"": ("", "folder")}
+        self._derived: dict[tuple[object, ...], Any] = {}
 
     @property
     @abstractmethod
@@ -211,20 +230,21 @@ class Tree(ABC):
                 return text, False
         return self.content(real, HEAD_BYTES).decode(errors="replace").rstrip("\ufffd") + "…", True
 
+    def derive(self, compute: Callable[..., T], *arguments: Hashable) -> T:
+        """`compute(files, *arguments)`, worked out once for all trees that list the same files. Do not change it."""
+        key = (compute, *arguments)
+        if key not in self._derived:
+            self._derived[key] = compute(self.files, *arguments)
+        result: T = self._derived[key]
+        return result
+
     def find(self, pattern: str) -> tuple[str, ...]:
         """The listed paths that end in a match of a regular expression, sorted. Fast when it starts with a literal."""
-        listing = self._listing
-        ends = (match.end() for match in re.finditer(f"(?:{pattern})(?=\0)", listing))
-        return tuple(sorted({listing[listing.rfind("\0", 0, end) + 2 : end] for end in ends}))
+        return self.derive(_find_endings, self.derive(_join_paths), pattern)
 
     def named(self, name: str) -> tuple[str, ...]:
         """The listed paths whose last parts are `name`, sorted."""
         return self.find(re.escape(f"/{name}"))
-
-    @cached_property
-    def _listing(self) -> str:
-        """All paths in one string, each as NUL, a slash and the path, so that one regex search covers them all."""
-        return "\0/" + "\0/".join(self.files) + "\0"
 
     def _real_file(self, path: str) -> str:
         found = self._follow(path)

@@ -1,10 +1,10 @@
 """A tree with some files changed, without touching the disk."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from promptlint.tree.base import Entry, Tree, folders_down_to, join
+from promptlint.tree.base import Entry, T, Tree, folders_down_to, join
 
 
 class Change(NamedTuple):
@@ -35,13 +35,21 @@ class Overlay(Tree):
 
     @cached_property
     def files(self) -> Collection[str]:
-        files = dict.fromkeys(self._below.files)
+        listed = self._below.files
+        if all(change and path in listed for path, change in self._changes.items()):
+            return listed
+        files = dict.fromkeys(listed)
         for path, change in self._changes.items():
             if change is None:
                 files.pop(path, None)
             elif not change.in_submodule and not self._is_ignored_file_below(path):
                 files[path] = None
         return files
+
+    def derive(self, compute: Callable[..., T], *arguments: Hashable) -> T:
+        if self.files is self._below.files:
+            return self._below.derive(compute, *arguments)
+        return super().derive(compute, *arguments)
 
     def is_ignored(self, path: str) -> bool:
         change = self._changes.get(path)

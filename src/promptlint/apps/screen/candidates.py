@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import partial
 
 from promptlint.apps import suffixes
@@ -26,7 +26,7 @@ class Screen:
 
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
-        self.folders, skipped = _sort_folders(scope)
+        self.folders, skipped = scope.tree.derive(_sort_folders, scope.start)
         self._has_no_keyword = start_grep(scope, self.folders, skipped)
 
     def find_candidates(self, files: Files) -> list[str]:
@@ -44,12 +44,12 @@ class Screen:
         return [path for path in wanted if _is_candidate(files, path) and not paths.is_agents_own(path)]
 
 
-def _sort_folders(scope: Scope) -> tuple[dict[str, list[str]], Counter[str]]:
+def _sort_folders(listed: Collection[str], start: str) -> tuple[dict[str, list[str]], Counter[str]]:
     """The files of each folder that is searched, and the number of files in each outermost one that is not.
 
     Tests, vendored code and skills are not. Folders end in a slash.
     """
-    listed, prefix = scope.tree.files, f"{scope.start}/".lstrip("/")
+    prefix = f"{start}/".lstrip("/")
     folders: dict[str, list[str]] = {}
     for path in listed:
         if path.startswith(prefix):
