@@ -9,6 +9,7 @@ import pytest
 
 from helpers import COMMAND, prose
 from promptlint import __version__, cache
+from promptlint.cache import SPARE_ENTRIES, Cache
 
 FILES = {"CLAUDE.md": f"## Reference\n\n{prose(1500)}", "bot.py": f'SYSTEM_PROMPT = """You are a bot. {prose(99)}"""'}
 
@@ -177,3 +178,20 @@ def test_a_change_to_a_rule_empties_the_cache(tmp_path, monkeypatch):
     before = cache._installation.__wrapped__()
     (tmp_path / "new_rule.py").touch()
     assert cache._installation.__wrapped__() != before
+
+
+def test_a_long_lived_cache_keeps_what_is_in_use_and_forgets_the_rest():
+    cache, computed = Cache(), []
+
+    def ask(key):
+        cache.remember(key, lambda: computed.append(key))
+
+    for run in range(30):
+        for key in ("in use", *(f"{run} {number}" for number in range(SPARE_ENTRIES // 10))):
+            ask(key)
+        cache.start_next_run()
+    assert computed.count("in use") == 1
+    computed.clear()
+    ask("28 0")
+    ask("0 0")
+    assert computed == ["0 0"]

@@ -32,6 +32,7 @@ class Cache:
         self._saved = _read(path) if path else {}
         self._known: dict[str, Any] = {}  # all that this run has asked for
         self._to_save: dict[str, Any] = {}  # the same, less what is private
+        self._earlier: dict[str, Any] = {}  # from earlier runs in this process, the last used first
         self._changed = False
 
     @classmethod
@@ -45,7 +46,7 @@ class Cache:
     @property
     def is_empty(self) -> bool:
         """Whether nothing was saved by an earlier run, or computed by this one."""
-        return not (self._saved or self._known)
+        return not (self._saved or self._known or self._earlier)
 
     def remember(self, key: str, compute: Callable[[], T], *, is_private: Callable[[T], bool] | None = None) -> T:
         """The value stored under `key`, which must name the job and all its inputs; computed if there is none.
@@ -56,6 +57,8 @@ class Cache:
         value: T
         if key in self._known:
             value = self._known[key]
+        elif key in self._earlier:
+            value = self._known[key] = self._earlier[key]
         elif key in self._saved:
             value = self._known[key] = self._to_save[key] = self._saved[key]
         else:
@@ -64,6 +67,12 @@ class Cache:
                 self._to_save[key] = value
                 self._changed = True
         return value
+
+    def start_next_run(self) -> None:
+        """For a process that runs many times, and never saves: forget what no recent run has asked for."""
+        spare = [item for item in self._earlier.items() if item[0] not in self._known]
+        self._earlier = self._known | dict(spare[:SPARE_ENTRIES])
+        self._known, self._to_save = {}, {}
 
     def save(self) -> None:
         if not (self._path and self._changed):

@@ -15,6 +15,15 @@ class FileError(PromptlintError):
         self.path = path
 
 
+class ConfigError(PromptlintError):
+    """A mistake in the repository's config file."""
+
+    def __init__(self, path: str, line: int, message: str) -> None:
+        super().__init__(message)
+        self.path = path
+        self.line = line
+
+
 def unknown(what: str, name: str, known: Iterable[str], where: str = "") -> PromptlintError:
     """The error for a misspelt name, with the nearest known one."""
     import difflib

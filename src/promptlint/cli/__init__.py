@@ -12,7 +12,7 @@ import click
 from promptlint.errors import PromptlintError
 from promptlint.version import __version__
 
-COMMANDS = ("check", "show", "extract", "stats", "init", "rule", "snapshot", "comment")
+COMMANDS = ("check", "show", "extract", "stats", "init", "rule", "snapshot", "comment", "server")
 
 
 class _Commands(click.Group):

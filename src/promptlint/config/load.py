@@ -7,7 +7,7 @@ from typing import Any
 
 from promptlint.config.schema import SCHEMA, validate
 from promptlint.config.settings import AppConfig, Config
-from promptlint.errors import PromptlintError
+from promptlint.errors import ConfigError, PromptlintError
 from promptlint.text.globs import Globs
 from promptlint.tree import Tree, folders_down_to, join
 
@@ -33,10 +33,12 @@ def load_config(tree: Tree, start: str, file: str | None = None, cwd: str = "") 
 
 def parse_config(content: bytes, path: str) -> Config | None:
     """Parse a config file of the tree. Returns None for a pyproject.toml with no [tool.promptlint] table."""
-    table = _parse_table(content, path)
-    if table is None:
-        return None
-    return _build_config(table, path, posixpath.dirname(path))
+    try:
+        table = _parse_table(content, path)
+        return None if table is None else _build_config(table, path, posixpath.dirname(path))
+    except PromptlintError as error:
+        line = getattr(error.__cause__, "lineno", 1)  # only an error of syntax has one
+        raise ConfigError(path, line, str(error)) from error
 
 
 def _load_named_file(tree: Tree, file: str, cwd: str) -> Config:

@@ -10,8 +10,8 @@ from promptlint.text.frontmatter import Dialect, find_frontmatter
 from promptlint.text.markdown import events
 from promptlint.tree import MAX_FILE_BYTES, Tree
 
-_COMMENT = r"(<!--|\{\{!-*|\{#|#|//|/\*+|^[ \t]*\*)[ \t]*promptlint:[ \t]*ignore\[([^\]\n]{0,500}+)\]"
-_FRONTMATTER = Dialect(opening=r"---[^\S\n]*\n", closing=r"---(?<=\n---)[^\S\n]*(?:\n|\Z)")  # any trailing space
+COMMENT = r"(<!--|\{\{!-*|\{#|#|//|/\*+|^[ \t]*\*)[ \t]*promptlint:[ \t]*ignore\[([^\]\n]{0,500}+)\]"
+FRONTMATTER = Dialect(opening=r"---[^\S\n]*\n", closing=r"---(?<=\n---)[^\S\n]*(?:\n|\Z)")  # any trailing space
 _SOURCE_SUFFIXES = (".py", ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".yaml", ".yml", ".toml")
 
 
@@ -71,7 +71,7 @@ def _parse_comments(path: str, text: str, pieces: Sequence[Piece]) -> Iterator[S
         text = _remove_quoted_comments(text)
     text = text.lstrip("\ufeff")
     lines = text.split("\n")
-    comments = [re.search(_COMMENT, line) for line in lines]
+    comments = [re.search(COMMENT, line) for line in lines]
     if not any(comments):
         return
     block_ends = _find_block_ends(lines, pieces)
@@ -103,7 +103,7 @@ def _find_block_ends(lines: Sequence[str], pieces: Sequence[Piece]) -> dict[int,
 
 def _first_line_of_body(text: str, lines: Sequence[str]) -> int:
     """Return the number of the first line with text below the frontmatter, or else of the frontmatter's last line."""
-    frontmatter = find_frontmatter(text, _FRONTMATTER)
+    frontmatter = find_frontmatter(text, FRONTMATTER)
     closing_line = frontmatter.line + frontmatter.header.count("\n") if frontmatter.end else 0
     for number in range(closing_line + 1, len(lines) + 1):
         if lines[number - 1].strip():

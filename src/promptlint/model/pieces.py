@@ -98,6 +98,7 @@ class Piece:
     lines: Sequence[int] = ()  # the file's line for each line of the body, unless they simply count up from `line`
     via: tuple[str, ...] = ()  # the files that import it, outermost first
     inline_at: int | None = None  # where in the importer's body it is spliced, for agents that import in place
+    imported_at: int = 0  # the line of the last of `via` that imports it
     when: str = ""  # what triggers it, unless it always loads: "when src/** is read"
     touched: bool = False  # conditional, and triggered by a file that the run was told the agent has read
     loads_after: PathTest | None = None  # whether reading these files loads it, if reading files can

@@ -112,6 +112,7 @@ class Importer:
         prefix, suffix = self.wrapper(mention, path)
         trigger = self.trigger_of(source, inherited)
         piece = source.piece("import", source.text, trigger, via=via, inline_at=place, prefix=prefix, suffix=suffix)
+        piece = replace(piece, imported_at=mention.line)
         self.seen.add(source.real)
         pieces = self._visit(piece, source, inherited)
         if self.repeats == "in another branch":
