@@ -3,7 +3,7 @@ VENV ?= .venv
 DIR ?= examples/shop
 BIN := $(VENV)/bin
 
-.PHONY: run test lint conformance fuzz benchmark schema
+.PHONY: run test lint conformance fuzz benchmark schema vsix
 
 run: $(VENV)/.runs
 	@$(BIN)/promptlint check "$(DIR)"
@@ -30,6 +30,10 @@ benchmark: $(VENV)/.runs
 
 schema: $(VENV)/.runs
 	$(BIN)/python tools/config_schema.py > promptlint.schema.json
+
+vsix:
+	mkdir -p dist
+	cd editors/vscode && npm ci --ignore-scripts --no-audit --no-fund && npm run package -- --out ../../dist/promptlint.vsix
 
 $(VENV)/.runs: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
