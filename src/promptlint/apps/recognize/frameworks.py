@@ -217,6 +217,7 @@ _ADK = Framework(
     },
     unresolved=("planner", "code_executor"),
     workflows=("SequentialAgent", "ParallelAgent", "LoopAgent", "BaseAgent", "RemoteA2aAgent"),
+    library={"LongRunningFunctionTool": Adds(short(28))},
     agent_tools={"AgentTool": "request"},
 )
 
@@ -372,21 +373,8 @@ _LLAMA_INDEX = Framework("LlamaIndex", ("llama_index",), is_recorded=False, tool
 # A framework comes before the SDKs that it is built on, since a file may import both.
 FRAMEWORKS = (
     *(_SMOLAGENTS_TOOL_CALLING, _SMOLAGENTS_CODE, _SMOLAGENTS, _OPENAI_AGENTS, _PYDANTIC_AI, _CREWAI, _STRANDS, _ADK),
-    *(
-        _AGNO,
-        _MASTRA,
-        _AI_SDK,
-        _BROWSER_USE,
-        _LLAMA_INDEX,
-        _LANGCHAIN_MODEL,
-        _LANGGRAPH_SUPERVISOR,
-        _LANGCHAIN,
-        _FASTMCP,
-        _MCP_1,
-        _MCP,
-        _MCP_JS,
-    ),
-    *(_ANTHROPIC, _ANTHROPIC_JS, _OPENAI, _GOOGLE_GENAI),
+    *(_AGNO, _MASTRA, _AI_SDK, _BROWSER_USE, _LLAMA_INDEX, _LANGCHAIN_MODEL, _LANGGRAPH_SUPERVISOR, _LANGCHAIN),
+    *(_FASTMCP, _MCP_1, _MCP, _MCP_JS, _ANTHROPIC, _ANTHROPIC_JS, _OPENAI, _GOOGLE_GENAI),
 )
 UNKNOWN_FRAMEWORK = Framework(
     "",

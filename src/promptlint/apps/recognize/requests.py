@@ -29,6 +29,7 @@ _PROMPT_KEYS = (*words.SYSTEM_KEYS, *words.AMBIGUOUS_KEYS)
 
 def request(record: Record, label: str, *, expected: bool = False, sender: Sender = NO_SENDER) -> Iterator[Group]:
     """The request, if it is one, and its other possible prompts. In a file of prompts, one is `expected`."""
+    record = _as_cloned(record)
     callee = record.callee
     is_maker = words.calls_model(callee) or words.is_server(callee) or callee in frameworks.AGENT_TYPES
     if not (is_maker or _may_be_request(keyed(record))) or _only_calls_own_factory(record):
@@ -47,6 +48,14 @@ def request(record: Record, label: str, *, expected: bool = False, sender: Sende
     if draft.parts or draft.includes or draft.framework.tools.in_prompt or is_empty_server or _is_extended(draft):
         group = draft.finish(label)
         yield group._replace(includes=[*group.includes, (settings, "")], named_after=settings) if settings else group
+
+
+def _as_cloned(call: Record) -> Record:
+    """`agent.clone(...)` as the call that would make the same agent."""
+    original = largest_option(call.receiver()) if call.callee == "clone" else None
+    if not (isinstance(original, Record) and words.is_agent(original.callee)):
+        return call
+    return original._replace(fields={**original.fields, **call.fields}, place=call.place)
 
 
 def _may_be_request(call: Record) -> bool:
@@ -72,7 +81,9 @@ def _is_frameworks_own(draft: Draft) -> bool:
 
 def _is_extended(draft: Draft) -> bool:
     """Whether decorators may add prompts and tools to an agent that has none of its own."""
-    return draft.framework.has_decorators and (words.is_agent(draft.call.callee) or _is_frameworks_own(draft))
+    if not draft.framework.has_decorators or isinstance(draft.call.target(), Function):
+        return False
+    return words.is_agent(draft.call.callee) or _is_frameworks_own(draft)
 
 
 def _add_prompts(draft: Draft, *, is_llm: bool, expected: bool) -> Iterator[Group]:

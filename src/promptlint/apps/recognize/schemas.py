@@ -145,7 +145,14 @@ def _unwrap(value: Value) -> Value:
     for _ in range(_MAX_WRAPPERS):
         if isinstance(chosen, Record) and chosen.callee in _WRAPPERS:
             chosen = largest_option(chosen.argument(0))
+        elif isinstance(chosen, Record) and _is_from_bedrock(chosen):
+            chosen = largest_option(chosen.get("json"))
     return chosen
+
+
+def _is_from_bedrock(record: Record) -> bool:
+    inner = largest_option(record.get("json")) if record.fields.keys() == {"json"} else None
+    return isinstance(inner, Record) and (_is_written_out(inner) or inner.callee in _CONVERTERS)
 
 
 def _is_written_out(record: Record) -> bool:

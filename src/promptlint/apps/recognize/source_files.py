@@ -19,6 +19,7 @@ from promptlint.apps.recognize.agent_classes import class_request
 from promptlint.apps.recognize.chains import chain_request
 from promptlint.apps.recognize.constants import Constants
 from promptlint.apps.recognize.drafts import RUN_TIME_PROMPT, Draft
+from promptlint.apps.recognize.frameworks import UNKNOWN_FRAMEWORK
 from promptlint.apps.recognize.runs import note_additions
 from promptlint.apps.recognize.senders import Sender
 from promptlint.apps.screen import hints
@@ -168,7 +169,9 @@ class SourceFile:
         if servers.is_traced(owner) or (isinstance(owner, Unknown | Record) and may_be_server):
             yield from servers.register(value, owner, self._sender, path)
         elif found:
-            yield Group("tools", path, path, "tools", [found])
+            framework = self._sender.imported_framework(path) if isinstance(owner, Unknown) else UNKNOWN_FRAMEWORK
+            added_to = framework.name if framework.has_decorators else ""
+            yield Group("tools", path, path, "tools", [found], framework=added_to)
 
     def _is_models_tool(self, call: Record, found: Part) -> bool:
         """The tools of editors and plots have descriptions too, but take no input and run no function."""

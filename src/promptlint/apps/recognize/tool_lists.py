@@ -43,6 +43,8 @@ def add_tools(draft: Draft, value: Value, name: str = "", depth: int = 0) -> Non
 def _add_one(draft: Draft, value: Value, name: str, *, certain: bool) -> bool:
     if isinstance(value, Record) and (_add_provider_tool(draft, value, name) or _add_agent_tool(draft, value)):
         return True
+    if isinstance(value, Record) and value.callee in draft.framework.library:
+        draft.add(draft.framework.library[value.callee])
     found = tools.defined_tool(value, name, certain=certain, sender=draft.sender)
     if found and name and draft.framework.tools.named_by_key:
         found = found._replace(name=name)

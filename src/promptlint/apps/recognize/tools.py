@@ -90,7 +90,7 @@ def _from_mapping(record: Record, name: str, sender: Sender, *, certain: bool) -
     schemas = Schemas(sender.for_tool(record))
     name = schemas.string(source.get("name")) if "name" in source.fields else name
     text = schemas.string(source.get("description")) if is_described else ""
-    schema = schemas.parameters(_given_schema(source, key)) if key else {}
+    schema = schemas.parameters(source.get(key)) if key else {}
     is_credible = schema.get("properties") or (text and (certain or not schemas.partial))
     if not (name and is_credible):
         return None
@@ -100,19 +100,13 @@ def _from_mapping(record: Record, name: str, sender: Sender, *, certain: bool) -
 
 def _has_tool_schema(source: Record, key: str) -> bool:
     """Commands, API routes and pipelines have a name, a description and parameters too."""
-    given = _given_schema(source, key) if key.startswith("param") or key.endswith("schema") else None
+    given = largest_option(source.get(key)) if key.startswith("param") or key.endswith("schema") else None
     if not isinstance(given, Record):
         return False
     if key.endswith("schema"):
         first = given if given.callee else largest_option(given.get(*given.fields))
         return given.callee == "object" or (not given.callee and origin(first).startswith("zod"))
-    return bool(given.callee) or given.has("type", "properties")
-
-
-def _given_schema(source: Record, key: str) -> Value:
-    given = largest_option(source.get(key))
-    is_from_bedrock = isinstance(given, Record) and given.fields.keys() == {"json"} and not given.callee
-    return largest_option(given.get("json")) if isinstance(given, Record) and is_from_bedrock else given
+    return bool(given.callee) or given.has("type", "properties", "json")
 
 
 def _from_super_call(call: Record, sender: Sender) -> Part | None:

@@ -1,0 +1,93 @@
+"""Finds the server, the agent or the folder for tools whose owner could not be traced from their own file."""
+
+import posixpath
+import re
+from collections.abc import Mapping, Sequence
+
+from promptlint.apps.found import RUN_TIME_TOOLS, Group
+from promptlint.apps.languages import LANGUAGES, SOURCE_SUFFIXES, language_of
+from promptlint.apps.languages.base import Language, shared_folders
+from promptlint.tree import Tree, folders_down_to, join
+
+_MANIFESTS = [name for language in LANGUAGES for name in language.manifests]
+_IN_TOOLS = r"/tools(?:\.\w+|(?:/[^/]+){1,2})$"
+
+
+def attach(tree: Tree, found: Sequence[Group]) -> list[Group]:
+    """A tool that is added to an agent which was not traced goes to its package's only agent of that framework."""
+    frameworks = {group.framework for group in found if group.kind == "tools" and group.framework}
+    agents: dict[object, dict[str, Group]] = {}
+    for group in found:
+        if group.kind == "request" and group.framework in frameworks:
+            agents.setdefault((find_package(tree, group.path), group.framework), {}).setdefault(group.key, group)
+    attached = []
+    for group in found:
+        is_added = group.kind == "tools" and group.framework
+        near = agents.get((find_package(tree, group.path), group.framework), {}) if is_added else {}
+        attached.append(next(iter(near.values()))._replace(parts=group.parts) if len(near) == 1 else group)
+    return attached
+
+
+def choose_readings(tree: Tree, found: Sequence[Group], servers: Mapping[object, Sequence[Group]]) -> list[Group]:
+    """A tool whose server was not traced is read once for each framework. Keep its server's, or else the first."""
+    readings: dict[str, dict[str, None]] = {}
+    for group in found:
+        if group.kind == "served":
+            readings.setdefault(group.path, {})[group.framework] = None
+    chosen = {}
+    for path, frameworks in readings.items():
+        near = servers.get(path) or servers.get(find_package(tree, path))
+        wanted = _nearest(near, path).framework if near else None
+        chosen[path] = wanted if wanted in frameworks else next(iter(frameworks))
+    return [group for group in found if group.kind != "served" or group.framework == chosen[group.path]]
+
+
+def place(tree: Tree, group: Group, servers: Mapping[object, Sequence[Group]]) -> Group:
+    """Tools whose request or server was not traced go with the nearest server, or with the tools beside them."""
+    folder, beside = posixpath.dirname(group.path), servers.get(group.path, ())
+    if group.kind == "served":
+        package = find_package(tree, group.path)
+        if near := beside or servers.get(package, ()):
+            return _nearest(near, group.path)._replace(parts=group.parts, uncounted=group.uncounted)
+        folder = package[0] or folder
+    elif group.kind != "tools" or not group.label:
+        return group
+    elif len(beside) == 1 and not _lists_all_tools(beside[0]):
+        return beside[0]._replace(parts=group.parts)
+    elif not re.search(r"(?i)tools?$|/tools/[^/]*$", folder) and not re.search(r"(?i)[-_.]tools?\.\w+$", group.path):
+        return group
+    return group._replace(key=f"{folder or '.'}/", path=f"{folder or '.'}/", label="")
+
+
+def adopt(
+    tree: Tree, group: Group, servers: Mapping[object, Sequence[Group]], served: set[str], lacking: set[str]
+) -> Group:
+    """Tools that nothing was seen to use go to a server whose registering of them could not be followed.
+
+    That is the only server of a package, if it is `lacking` tools. Where none is seen to have `served` any, it is
+    the nearest, for the tools in the package's `tools` folders.
+    """
+    path = group.parts[0].path
+    package = find_package(tree, path)
+    near, below = servers.get(package, ()), f"/{path.removeprefix(package[0])}"
+    if not near or not path.endswith(SOURCE_SUFFIXES) or re.search("agent.*/", below):
+        return group
+    is_lacked = len(near) == 1 and near[0].key in lacking and not re.search("(?:example|script|eval)s?/", below)
+    if is_lacked or (re.search(_IN_TOOLS, below) and not any(server.key in served for server in near)):
+        server = _nearest(near, path)
+        return server._replace(parts=group.parts, uncounted=[*server.uncounted, *group.uncounted])
+    return group
+
+
+def _lists_all_tools(server: Group) -> bool:
+    return RUN_TIME_TOOLS not in server.uncounted and any(part.schema is not None for part in server.parts)
+
+
+def _nearest(servers: Sequence[Group], path: str) -> Group:
+    return max(servers, key=lambda server: shared_folders(server.path, path))
+
+
+def find_package(tree: Tree, path: str) -> tuple[str, Language | None]:
+    folders = reversed(folders_down_to(posixpath.dirname(path)))
+    found = (folder for folder in folders if any(join(folder, name) in tree.files for name in _MANIFESTS))
+    return next(found, ""), language_of(path)
