@@ -93,11 +93,11 @@ def test_a_tool_class_is_not_lost_to_a_word_in_its_name(repo, name):
 
 def test_a_package_called_agents_is_not_taken_for_the_framework(repo):
     files = {
-        "agents/__init__.py": "class Agent: ...",
+        "agents/__init__.py": "from abc import ABC\nclass Agent(ABC): ...",
         "app.py": "from agents import Agent\nAgent(instructions='Be kind to all.', handoffs=[Agent(name='b')])",
     }
     (context,) = apps(repo, files).values()
-    assert tool_names(context) == []
+    assert (tool_names(context), context.partial) == ([], False)
 
 
 @pytest.mark.parametrize(

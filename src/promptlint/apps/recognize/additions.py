@@ -1,6 +1,7 @@
 """Adds to a request what its framework sends beside the prompt and the tools, and notes what cannot be counted."""
 
 import json
+import sys
 
 from promptlint.apps import words
 from promptlint.apps.evaluate.values import Record, Unknown, Value, as_string, elements, largest_option, origin
@@ -12,6 +13,8 @@ from promptlint.apps.recognize.outputs import add_output
 from promptlint.apps.recognize.tool_lists import add_tools
 from promptlint.tokens.models import find_model
 
+# An agent whose class is built on one of these is the app's own.
+_GENERAL_LIBRARIES = {"", "pydantic", "typing_extensions", *sys.stdlib_module_names}
 _FREE_CHOICES = ("", "auto", "none")
 
 
@@ -34,7 +37,8 @@ def add_all(draft: Draft) -> None:
 
 def _add_agents_own(draft: Draft) -> None:
     framework = draft.framework
-    if not framework.is_recorded and (library := origin(draft.call).partition(".")[0]):
+    library = origin(draft.call).partition(".")[0]
+    if not framework.is_recorded and library not in _GENERAL_LIBRARIES:
         draft.uncounted.append(f"what {library} adds")
     if draft.is_set(*framework.replaces_prompt):
         return
