@@ -147,6 +147,16 @@ def mapped(items: Value, function: Value) -> Value:
     return Items([partial(function.call, [item], {}) for item in chosen.items])
 
 
+def as_mapping(pairs: Value, place: Place) -> Value:
+    """A mapping from a list of keys with their values."""
+    chosen = largest_option(pairs)
+    if not isinstance(chosen, Items):
+        return UNKNOWN
+    given = [pair.items for pair in map(largest_option, elements(chosen)) if isinstance(pair, Items) and pair.items[1:]]
+    fields = {name: value for key, value, *_ in given if (name := as_string(key()))}
+    return Record(fields, place, open=len(fields) < len(chosen.items))
+
+
 def unpack(pattern: str, value: Lazy) -> dict[str, Lazy]:
     """What each name of `a`, `a, b`, `[a, b]` or `{a, b: c}` is given."""
 
@@ -220,6 +230,8 @@ def _mapping_function(record: Record, receiver: Value) -> Value:
     name = record.callee
     if isinstance(receiver, Record) and name == "get" and not receiver.callee:
         return either([index(receiver, record.arguments, name, record.place), record.argument(1)])
+    if name == "fromEntries":
+        return as_mapping(record.argument(0), record.place)
     if name not in ("keys", "values", "items", "entries"):
         return None
     mapping = largest_option(record.argument(0) if record.arguments else receiver)

@@ -167,7 +167,8 @@ class Resolver:
                 return Items(list(self._items(source, form.items, frame)))
             case forms.FunctionForm():
                 function = self._function(source, node, form, frame)
-                return operations.mapped(value(form.over), function) if form.over else function
+                made = operations.mapped(value(form.over), function) if form.over else function
+                return operations.as_mapping(made, source.span(node)) if form.makes_mapping else made
             case forms.ClassForm():
                 return self._class(source, node, form)
         return UNKNOWN
@@ -187,6 +188,9 @@ class Resolver:
             if node.id in self._calls or len(self._calls) >= MAX_CALLS:
                 return UNKNOWN
             given = bind_arguments(form, arguments, named)
+            if form.other_keywords:
+                others = {name: value for name, value in named.items() if name not in given}
+                given[form.other_keywords] = known(Record(others, source.span(node)))
             inner = Frame(node.id, given, frame) if given else frame
             results = [found.binding.value for found in source.bound(node).get("return", ())]
             nodes = [form.result] if form.result else results
@@ -237,7 +241,11 @@ class Resolver:
 
     def _field(self, source: Source, name: str, annotation: Node | None, default: Node | None) -> Field:
         lazy = partial(self.lazy, source)
-        return Field(name, annotation and lazy(annotation), default and lazy(default), forms.source(annotation))
+        written = forms.source(annotation)
+        kind = annotation and lazy(annotation)
+        if annotation and written[:1] in "'\"" and written[1:-1].isidentifier():  # a forward reference
+            kind = partial(self.names.look_up, source, annotation, written[1:-1], NO_ARGUMENTS)
+        return Field(name, kind, default and lazy(default), written)
 
     def _doc(self, source: Source, node: Node | None) -> Lazy:
         return (lambda: operations.cleaned(as_text(self.value(source, node)))) if node else known(Text())

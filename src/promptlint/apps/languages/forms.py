@@ -90,6 +90,8 @@ class FunctionForm(NamedTuple):
     decorators: Sequence[Node] = ()
     is_getter: bool = False
     over: Node | None = None  # a comprehension is a function that is applied to each of these
+    makes_mapping: bool = False  # a comprehension whose results are keys with their values
+    other_keywords: str = ""  # the name of `**kwargs`
 
 
 class ClassForm(NamedTuple):

@@ -17,7 +17,8 @@ from promptlint.tree import inside, join
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_FUNCTIONS = frozenset({"function_definition", "lambda", "list_comprehension", "generator_expression"})
+_COMPREHENSIONS = ("list_comprehension", "generator_expression", "dictionary_comprehension")
+_FUNCTIONS = frozenset({"function_definition", "lambda", *_COMPREHENSIONS})
 _DEFINITIONS = frozenset({"function_definition", "class_definition"})
 _ELSE_BLOCKS = frozenset({"else_clause", "elif_clause", "except_clause"})
 _BLOCKS = _ELSE_BLOCKS | {
@@ -123,7 +124,7 @@ def _lower_literal(node: Node) -> Form:
             return forms.Template([part for string in parts(node) for part in _string(string)])
         case "dictionary":
             return _call(None, parts(node))
-        case "list" | "tuple" | "set":
+        case "list" | "tuple" | "set" | "pair":
             return forms.Listed(parts(node))
         case "true" | "false" | "none":
             return forms.Constant({"true": True, "false": False}.get(node.type))
@@ -152,9 +153,12 @@ def _lower_definition(node: Node) -> Form:
     match node.type:
         case "function_definition" | "lambda":
             return _function(node)
-        case "list_comprehension" | "generator_expression" if len(clauses := parts(node)) == 2:
+        case kind if kind in _COMPREHENSIONS and len(clauses := parts(node)) == 2:
             loop = clauses[1].child_by_field_name
-            return forms.FunctionForm([forms.Parameter(source(loop("left")))], clauses[0], over=loop("right"))
+            variables = [forms.Parameter(source(loop("left")))]
+            return forms.FunctionForm(
+                variables, clauses[0], over=loop("right"), makes_mapping=clauses[0].type == "pair"
+            )
         case "class_definition":
             bases = _call(None, parts(node.child_by_field_name("superclasses"))).arguments
             return forms.ClassForm(bases, _docstring(node))
@@ -227,7 +231,9 @@ def _function(node: Node) -> forms.FunctionForm:
     above = parts(around)[:-1] if around and around.type == "decorated_definition" else []
     decorators = [expression for decorator in above for expression in parts(decorator)]
     is_getter = any(source(decorator).endswith("property") for decorator in decorators)
-    return forms.FunctionForm(parameters, None, _docstring(node), decorators, is_getter)
+    last = source((parts(node.child_by_field_name("parameters")) or [None])[-1])
+    keywords = last[2:].partition(":")[0].strip() if last.startswith("**") else ""
+    return forms.FunctionForm(parameters, None, _docstring(node), decorators, is_getter, other_keywords=keywords)
 
 
 def _docstring(definition: Node) -> Node | None:
