@@ -200,6 +200,12 @@ def test_a_workflow_sends_no_request_and_a_sub_agent_is_a_lower_bound(repo):
     assert {name: app.partial for name, app in found.items()} == {"app.py:child": True, "app.py:parent": False}
 
 
+def test_a_type_that_the_apps_own_decorator_takes_is_not_the_input(repo):
+    code = "class Result(BaseModel):\n    title: str\ndef register_tool(name, result): ...\n"
+    (context,) = apps(repo, {"app.py": code + "@register_tool('find', Result)\n" + FIND}).values()
+    assert list(context.pieces[0].tool.parameters["properties"]) == ["query"]
+
+
 def test_a_class_is_one_context_with_the_tools_that_it_lists(repo):
     tool = (
         "class {0}Tool(BaseTool):\n    name = '{0}'\n    description = '{0} a book.'\n    def run(self, q: str): ...\n"

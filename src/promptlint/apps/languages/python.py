@@ -231,7 +231,7 @@ def _function(node: Node) -> forms.FunctionForm:
     above = parts(around)[:-1] if around and around.type == "decorated_definition" else []
     decorators = [expression for decorator in above for expression in parts(decorator)]
     is_getter = any(source(decorator).endswith("property") for decorator in decorators)
-    last = source((parts(node.child_by_field_name("parameters")) or [None])[-1])
+    last = "".join(map(source, parts(node.child_by_field_name("parameters"))[-1:]))
     keywords = last[2:].partition(":")[0].strip() if last.startswith("**") else ""
     return forms.FunctionForm(parameters, None, _docstring(node), decorators, is_getter, other_keywords=keywords)
 
