@@ -47,7 +47,8 @@ class PackageLoader:
                 incomplete=named.incomplete or common.incomplete,
             )
         whole = self._measure(load_package(self._parent, folder, self._scope, self._results))
-        if (rest := _subtract(whole, self._measure(named))) is not None:
+        rest = _subtract(whole, self._measure(named))
+        if rest is not None and set(named.uncounted) <= set(whole.uncounted):
             uncounted = tuple(name for name in whole.uncounted if name not in named.uncounted)
             self._common = replace(whole, pieces=rest, uncounted=uncounted)
         return whole
