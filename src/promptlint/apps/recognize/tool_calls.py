@@ -32,7 +32,7 @@ def from_call(
     if function and isinstance(
         call.target(), Function
     ):  # the app's own decorator: a type that it takes may be anything
-        call = call._replace(arguments=[given for given in call.arguments if not isinstance(given(), Class)])
+        call = call._replace(arguments=[given for given in call.arguments if isinstance(largest_option(given()), Text)])
     call, place = _by_name(call, place)
     given = largest_option(call.get(*words.FUNCTION_FIELDS))
     # In JavaScript a function is only a handler: neither its types nor its comments exist at run time.

@@ -36,7 +36,7 @@ _PERSONA = (
 )
 _TOOL_MAKER = (
     _spell("@tool|.tool(|.tool\n|_tool\n|tool_plain|tool.from_|registertool|kernel_function|ai_function")
-    + _spell("function|add|new|beta|agent", "|_", "tool(")
+    + _spell("function|add|new|beta|agent|register", "|_", "tool(")
     + _spell("register_function(")
 )
 _TOOL_OWNER = _spell(
