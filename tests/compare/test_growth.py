@@ -82,6 +82,13 @@ def test_taking_up_another_agent_is_no_growth_of_each_package(repo):
     assert growth(repo.write({"p0/GEMINI.md": NEW})) == [("p0/GEMINI.md", ["gemini in p0"])]
 
 
+def test_an_agents_first_file_adds_only_what_it_did_not_load_before(repo):
+    repo.commit({"AGENTS.md": ROOT, "promptlint.toml": "max-growth = 100"})
+    repo.write({".claude/skills/ship/SKILL.md": "---\ndescription: Ship it.\n---\n"})
+    claude, _ = repo.report(*BASE)["comparison"]["contexts"]
+    assert (claude["before"] > 900, 0 < claude["change"] < 20, growth(repo)) == (True, True, [])
+
+
 def test_a_copy_is_growth(monorepo):
     assert len(growth(monorepo.write({".claude/rules/web.md": SCOPE + ROOT}))) == 1
 

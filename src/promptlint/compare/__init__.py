@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 
-from promptlint.compare.baseline import load_base_config, measure_like, scan_base
+from promptlint.compare.baseline import add_new_agents, load_base_config, measure_like, scan_base
 from promptlint.compare.contexts import Documents, compare_contexts, pair_contexts
 from promptlint.compare.files import DocumentIndex, find_renames
 from promptlint.compare.gaps import count_same_files, find_run_time_gaps, scope_for_base
@@ -44,6 +44,7 @@ def compare_with_base(
         scan_gaps: list[Gap] = []
         if changed:
             base, scan_gaps = scan_base(scope_for_base(head, changed), old_config, base_revision, rescan)
+            base = add_new_agents(base, head)
         gaps += scan_gaps
         reported = {gap.path for gap in scan_gaps if gap.fails}
         gaps += find_missing_from_clone(base, head, disk, base_revision, reported)
@@ -58,7 +59,6 @@ def compare_with_base(
         documents = DocumentIndex(head, changed).locate
         base, head, contexts = _compare_scans(base, head, renames, documents, gaps)
         base, head, packages = compare_packages(base, head, renames, documents)
-        contexts, packages = _leave_out_old_files_of_new_agents(contexts, packages, changed)
         loosened = list(describe_loosening(old_config, head, contexts, rules))
         loosened += describe_new_suppressions(base, head, changed)
         comparison = Comparison(revision, base_revision.commit, contexts, tuple(loosened), tuple(gaps), packages)
@@ -76,22 +76,6 @@ def _with_unsaved(revision: Revision, disk: WorkTree, unsaved: Collection[str]) 
     """Add the unsaved files to what changed. Where git sees no change in one, the base has what the disk has."""
     on_disk = {path: written(disk.read(path)) if disk.is_file(path) else None for path in unsaved}
     return revision._replace(changes=on_disk | revision.changes)
-
-
-def _leave_out_old_files_of_new_agents(
-    contexts: Sequence[ContextChange], packages: Sequence[ContextChange], changed: Collection[str]
-) -> tuple[tuple[ContextChange, ...], tuple[ContextChange, ...]]:
-    """Taking up another agent is one change, and no growth of each package and scoped file that it can read."""
-
-    def with_changed_files(context: ContextChange) -> ContextChange:
-        pieces = (piece for piece in context.deferred_pieces if piece.path in changed or piece.loads_with in changed)
-        return context._replace(deferred_pieces=tuple(pieces))
-
-    def is_news(package: ContextChange) -> bool:
-        return package.before is not None or any(piece.path in changed for piece in package.pieces)
-
-    kept = tuple(with_changed_files(context) if context.before is None else context for context in contexts)
-    return kept, tuple(filter(is_news, packages))
 
 
 def _compare_scans(

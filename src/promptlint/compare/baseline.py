@@ -1,14 +1,17 @@
 """Scans the base with the settings of the work tree, so that only the text differs between the two."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
+from promptlint import agents
 from promptlint.config import Config, load_config
 from promptlint.config.load import FILE_NAMES, parse_config
 from promptlint.errors import FileError, PromptlintError
 from promptlint.measure import TokenizerMeter, measure
 from promptlint.model import Context
 from promptlint.model.changes import Gap
+from promptlint.packages import load_packages
 from promptlint.scan import Scan, Scope
 from promptlint.text.globs import Globs
 from promptlint.tree.overlay import Change, Overlay
@@ -95,6 +98,22 @@ def scan_base(
         else:
             existing = tuple(context for context in scan.contexts if context.pieces or context.kind != "app")
             return scan._replace(contexts=existing), gaps
+
+
+def add_new_agents(base: Scan, head: Scan) -> Scan:
+    """Add the agents that only the work tree has files of, where they would have loaded something in the base too.
+
+    Claude Code read AGENTS.md before the repository got a .claude folder, so that text is no growth.
+    """
+    known = {context.name for context in base.contexts}
+    loaded = []
+    for context in head.contexts:
+        if context.kind == "agent" and context.name not in known:
+            with suppress(FileError):  # it then counts as new, which hides no growth
+                loaded.append(measure(agents.load(context.name, base.scope), base.scope, base.tokenizer))
+    added = tuple(context for context in loaded if context.pieces)
+    packages = load_packages(added, base.scope, base.tokenizer)
+    return base._replace(contexts=base.contexts + added, packages=base.packages + packages)
 
 
 def _path_of_error(error: PromptlintError, tree: Overlay) -> str:
