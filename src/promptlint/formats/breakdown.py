@@ -11,7 +11,7 @@ from promptlint.formats.text import format_total, is_empty, join_blocks, note_li
 from promptlint.linter.wording import Share, shares
 from promptlint.model import Context, Piece, Report, Section
 from promptlint.model.history import History
-from promptlint.text.sections import children_of
+from promptlint.text.sections import title_of
 
 BAR_WIDTH = 16
 MAX_SHARES = 12
@@ -21,7 +21,6 @@ MAX_DEFERRED = 3
 MAX_OTHER_SKILLS = 10
 MAX_APPS_IN_DETAIL = 5
 MAX_LABEL = 72
-WHOLE_FILE = 0.95  # a section with this share of a file's tokens gets no row of its own
 
 
 class _Row(NamedTuple):
@@ -150,10 +149,8 @@ def _file_remarks(share: Share) -> str:
 
 def _section_rows(sections: Sequence[Section], min_tokens: float, max_parts: int | None) -> Iterator[_Row]:
     """Yield the largest sections, in the order of the file."""
-    skipped = _whole_file_sections(sections)
-    candidates = [
-        index for index, section in enumerate(sections) if index not in skipped and section.tokens >= min_tokens
-    ]
+    title = title_of(sections)  # its row would only repeat that of the file
+    candidates = [index for index, section in enumerate(sections) if index != title and section.tokens >= min_tokens]
     largest = sorted(candidates, key=lambda index: -sections[index].tokens)[:max_parts]
     depths: dict[int | None, int] = {}
     for index in sorted(largest):
@@ -163,16 +160,6 @@ def _section_rows(sections: Sequence[Section], min_tokens: float, max_parts: int
         if section.advice == "move":
             remark += ", could move"
         yield _Row(section.tokens, depths[index], section.heading or "(no heading)", remark)
-
-
-def _whole_file_sections(sections: Sequence[Section]) -> set[int]:
-    """Find the outermost sections whose row would only repeat that of the file."""
-    children = children_of(sections)
-    outermost = children.get(None, [])
-    if len(outermost) == 1:
-        return set(outermost)
-    total = sum(sections[index].tokens for index in outermost)
-    return {index for index in outermost if index in children and sections[index].tokens >= WHOLE_FILE * total}
 
 
 def _list_largest(pieces: Sequence[Piece], everything: bool, limit: int) -> list[str]:

@@ -2,10 +2,12 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from promptlint.text.outline import Span, outline
+from promptlint.text.sections import list_trails
 
 
 class Place(NamedTuple):
@@ -22,7 +24,7 @@ class Place(NamedTuple):
 def places(text: str) -> list[Place]:
     """List the sections of a text, in order."""
     spans = outline(text)
-    trails = _list_heading_trails(spans)
+    trails = _list_printable_trails(spans, [span.heading for span in spans])
     addresses = _choose_addresses(trails)
     found = []
     line, position = 1, 0
@@ -35,12 +37,8 @@ def places(text: str) -> list[Place]:
     return found
 
 
-def _list_heading_trails(spans: tuple[Span, ...]) -> list[tuple[str, ...]]:
-    trails: list[tuple[str, ...]] = []
-    for span in spans:
-        ancestors = () if span.parent is None else trails[span.parent]
-        trails.append((*ancestors, _strip_unprintable(span.heading)))
-    return trails
+def _list_printable_trails(spans: Sequence[Span], headings: Iterable[str]) -> list[tuple[str, ...]]:
+    return list_trails(spans, map(_strip_unprintable, headings))
 
 
 def _choose_addresses(trails: list[tuple[str, ...]]) -> list[str]:
@@ -80,8 +78,21 @@ def find_section_at(text: str, line: int) -> Place | None:
 
 
 def matching(all_places: list[Place], wanted: str) -> list[Place]:
-    """Find the sections that an address can mean. Without an exact match, case and inline markup are ignored."""
+    """Find the sections that an address can mean, by their headings as written or else as a browser shows them."""
     wanted = _strip_unprintable(wanted)
+    if found := _match(all_places, wanted):
+        return found
+    spans = [place.span for place in all_places]
+    trails = _list_printable_trails(spans, [span.rendered for span in spans])
+    as_rendered = {
+        place._replace(trail=trail, address=address): place
+        for place, trail, address in zip(all_places, trails, _choose_addresses(trails), strict=True)
+    }
+    return [as_rendered[place] for place in _match(list(as_rendered), wanted)]
+
+
+def _match(all_places: list[Place], wanted: str) -> list[Place]:
+    """Without an exact match, case and inline markup are ignored."""
     exact = [place for place in all_places if place.address == wanted]
     if exact:
         return exact

@@ -5,7 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from promptlint.text.frontmatter import Dialect, find_frontmatter
-from promptlint.text.markdown import events, start_of_line
+from promptlint.text.heading_tags import find_literal_tags
+from promptlint.text.markdown import Event, events, start_of_line
 
 MAX_SECTIONS = 10_000  # later headings open none
 MAX_TAG_DEPTH = 16
@@ -23,6 +24,7 @@ class Span(NamedTuple):
     start: int
     end: int
     parent: int | None
+    rendered: str = ""  # the heading as a browser shows it, where `Task<T>` is "Task"
 
 
 class _Opener(NamedTuple):
@@ -32,6 +34,7 @@ class _Opener(NamedTuple):
     level: int
     heading: str
     end: int
+    rendered: str
 
 
 @lru_cache(maxsize=256)
@@ -68,7 +71,8 @@ def _nest(openers: list[_Opener], length: int) -> list[Span]:
             parent = opened[-1]
             limit, depth = spans[parent].end, spans[parent].level + 1
         opened.append(len(spans))
-        spans.append(Span(opener.heading, opener.level or depth, opener.start, min(opener.end or limit, limit), parent))
+        end = min(opener.end or limit, limit)
+        spans.append(Span(opener.heading, opener.level or depth, opener.start, end, parent, opener.rendered))
     return spans
 
 
@@ -117,7 +121,7 @@ def _find_headings(text: str, *, is_prompt: bool) -> list[_Opener]:
     """Find the headings that are not inside a list or a quote."""
     found = []
     depth = 0
-    words: list[str] | None = None  # of the heading being read
+    words: list[Event] | None = None  # of the heading being read
     for event in events(text):
         if event.type == "Start":
             if not depth and event.tag == "Heading":
@@ -128,15 +132,23 @@ def _find_headings(text: str, *, is_prompt: bool) -> list[_Opener]:
             depth -= 1
             if not depth and words is not None:
                 if not (is_prompt and _is_underlined_paragraph(text[event.start : event.end])):
-                    found.append(_Opener(start_of_line(text, event.start), level, _join_heading(words), 0))
+                    found.append(_open_heading(start_of_line(text, event.start), level, words))
                 words = None
-        elif words is not None and event.type != "InlineHtml":
-            words.append(event.value if event.type in ("Text", "Code") else " ")
+        elif words is not None:
+            words.append(event)
     return found
 
 
-def _join_heading(words: list[str]) -> str:
-    heading = " ".join("".join(words).split())
+def _open_heading(start: int, level: int, words: list[Event]) -> _Opener:
+    literal = find_literal_tags([word.value for word in words if word.type == "InlineHtml"])
+    written = [word for word in words if word.type != "InlineHtml" or word.value in literal]
+    rendered = [word for word in words if word.type != "InlineHtml"]
+    return _Opener(start, level, _join_heading(written), 0, _join_heading(rendered))
+
+
+def _join_heading(words: list[Event]) -> str:
+    text = "".join(word.value if word.type in ("Text", "Code", "InlineHtml") else " " for word in words)
+    heading = " ".join(text.split())
     return heading.lstrip("= ")[:MAX_HEADING_CHARACTERS]
 
 
@@ -160,5 +172,5 @@ def _find_tag_blocks(text: str) -> list[_Opener]:
             opened_name, start = opened.pop()
             while opened_name != name:  # drop the tags that were never closed
                 opened_name, start = opened.pop()
-            found.append(_Opener(start, 0, f"<{name}>", min(match.end() + 1, len(text))))
+            found.append(_Opener(start, 0, f"<{name}>", min(match.end() + 1, len(text)), f"<{name}>"))
     return found

@@ -1,6 +1,6 @@
 """How the sections of a text stand to each other."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 TITLE_SHARE = 0.9
@@ -41,3 +41,12 @@ def children_of(sections: Sequence[Placed]) -> dict[int | None, list[int]]:
     for index, parent in enumerate(section.parent for section in sections):
         children.setdefault(parent, []).append(index)
     return children
+
+
+def list_trails(sections: Sequence[Placed], names: Iterable[str]) -> list[tuple[str, ...]]:
+    """For each section, the names of those above it and then its own."""
+    trails: list[tuple[str, ...]] = []
+    for section, name in zip(sections, names, strict=True):
+        above = () if section.parent is None else trails[section.parent]
+        trails.append((*above, name))
+    return trails
