@@ -17,5 +17,6 @@ class Options(NamedTuple):
     cache: bool = True
     touch: Sequence[str] = ()
     history: bool = False
+    section_steps: bool = False  # advise on every large section, as the HTML report does
     base: str | None = None
     apps: bool = True  # and plugins; naming agents turns this off too

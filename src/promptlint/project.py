@@ -12,6 +12,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
 from promptlint import agents, apps, progress
+from promptlint.advice.section_steps import list_section_steps
 from promptlint.agents.plugins import load_plugins
 from promptlint.cache import Cache
 from promptlint.config import Config, load_config
@@ -222,6 +223,7 @@ class Project:
             rules=self.rules.enabled,
             skipped=scan.skipped,
             history=self.history if self.options.history else None,
+            section_steps=list_section_steps(scan) if self.options.section_steps else {},
         )
 
 

@@ -39,7 +39,8 @@ def command(
     if fix or diff:
         from promptlint.cli import repairs  # late, since a plain check does not need it
 
-    with Project.open(Options(**analysis)) as project, progress.shown():
+    options = Options(section_steps="html" in (format_name, *dict(outputs)), **analysis)
+    with Project.open(options) as project, progress.shown():
         protect_inputs([file for _, file in outputs], project)
         report = project.check()
         if fix and not diff:

@@ -26,6 +26,7 @@ def merge_reports(reports: Mapping[str, Report]) -> Report:
         other_skills=tuple(skills.values()),
         notes=tuple(dict.fromkeys(note for report in every for note in report.notes)),
         skipped=tuple(dict.fromkeys(file for report in every for file in report.skipped)),
+        section_steps={key: step for report in every for key, step in report.section_steps.items()},
     )
 
 

@@ -1,5 +1,6 @@
 """The result of a run."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -9,6 +10,7 @@ from promptlint.model.findings import Finding, Severity
 from promptlint.model.history import History
 from promptlint.model.issues import Skipped
 from promptlint.model.pieces import Piece
+from promptlint.model.steps import SectionStep, StepKey
 
 
 class RuleInfo(Protocol):
@@ -38,6 +40,7 @@ class Report:
     skipped: tuple[Skipped, ...] = ()  # each has a note too
     history: History | None = None  # only if it was asked for
     packages: tuple[Context, ...] = field(default=(), repr=False)  # the agents, started further down; largest first
+    section_steps: Mapping[StepKey, SectionStep] = field(default_factory=dict, repr=False)  # only if asked for
 
     def fails(self, fail_on: str = "error") -> bool:
         """Whether a finding that counts is at or above `fail_on`."""
