@@ -1,8 +1,7 @@
 """Finds the files that globs match. One search picks the likely ones, since trying each file is slow."""
 
 import re
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Collection, Iterator
 
 from promptlint.agents.shared.file_patterns import FilePatterns
 from promptlint.text.globs import expand_braces
@@ -24,33 +23,33 @@ class FileIndex:
         patterns = (pattern for pattern in expand_braces(scope.patterns) if not pattern.startswith("!"))
         return any(scope([path]) for pattern in patterns for path in self._find_candidates(pattern, scope.folder))
 
-    @cached_property
+    @property
     def has_tests(self) -> bool:
-        return any(is_about_tests(path) for path in self._tree.files if not path.startswith("."))
+        return self._tree.derive(_has_tests)
 
     def _find_candidates(self, pattern: str, folder: str) -> Iterator[str]:
         """Every path that some agent's reading of the pattern matches, and a few more."""
-        pattern, listing = pattern.lower().strip().removeprefix("./").removesuffix("/**").strip("/"), self._listing
+        paths, listing = self._tree.derive(_index_in_lower_case)
+        pattern = pattern.lower().strip().removeprefix("./").removesuffix("/**").strip("/")
         literals = [part for name in pattern.split("/") for part in re.split(_WILDCARD, name)]
         if not all(literal in listing for literal in literals):
             return
         for match in re.finditer(_translate(pattern, folder.lower()), listing):
             lower = listing[listing.rfind("\0", 0, match.end()) + 2 : match.end()]
             if all(literal in lower for literal in literals):
-                yield from self._paths.get(lower, ())
+                yield from paths.get(lower, ())
 
-    @cached_property
-    def _paths(self) -> dict[str, list[str]]:
-        """By their lower case."""
-        paths: dict[str, list[str]] = {}
-        for path in self._tree.files:
-            paths.setdefault(path.lower(), []).append(path)
-        return paths
 
-    @cached_property
-    def _listing(self) -> str:
-        """All paths in lower case, each after a NUL and a slash."""
-        return "\0/" + "\0/".join(self._paths) + "\0"
+def _has_tests(files: Collection[str]) -> bool:
+    return any(is_about_tests(path) for path in files if not path.startswith("."))
+
+
+def _index_in_lower_case(files: Collection[str]) -> tuple[dict[str, list[str]], str]:
+    """The paths by their lower case, and all of those in one string, each after a NUL and a slash."""
+    paths: dict[str, list[str]] = {}
+    for path in files:
+        paths.setdefault(path.lower(), []).append(path)
+    return paths, "\0/" + "\0/".join(paths) + "\0"
 
 
 def _translate(pattern: str, folder: str) -> str:

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import Counter, defaultdict
-from functools import lru_cache
+from collections.abc import Collection
 
 from promptlint.agents.paths import is_agent_file, is_in_agent_folder
 from promptlint.tree import Tree, folders_down_to, is_vendored_or_fixture
@@ -16,8 +16,8 @@ _ASSET = r"(?i)\.(?:png|jpe?g|gif|svg|webp|ico|woff2?|ttf|mp[34]|wav|pdf|snap|lo
 class PathIndex:
     """The repository's own files, and the folders that hold them."""
 
-    def __init__(self, tree: Tree) -> None:
-        self.files = [path for path in tree.files if _is_worked_on(path)]
+    def __init__(self, listed: Collection[str]) -> None:
+        self.files = [path for path in listed if _is_worked_on(path)]
         self.sizes: Counter[str] = Counter()  # the files below each folder
         for folder, count in Counter(map(posixpath.dirname, self.files)).items():
             for above in folders_down_to(folder):
@@ -49,9 +49,8 @@ class PathIndex:
         return self._by_key.get(key_of(name), [])
 
 
-@lru_cache(maxsize=1)
 def index_paths(tree: Tree) -> PathIndex:
-    return PathIndex(tree)
+    return tree.derive(PathIndex)
 
 
 def key_of(name: str) -> str:

@@ -20,5 +20,6 @@ def command() -> None:
         raise PromptlintError(
             f"server needs the lsp extra ({error.name} is missing or too old): pip install 'pygls>=3,<4'"
         ) from error
+    gc.freeze()  # so that no collection goes through the modules
     gc.enable()  # unlike the other commands, this one runs for days
     serve()

@@ -1,12 +1,15 @@
 """Asks git and the disk what may be written in this checkout."""
 
 import os
-from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 from promptlint.text.globs import IgnoreFile
 from promptlint.tree import WorkTree, folders_down_to
 from promptlint.tree.git import GitError
 from promptlint.writing import why_unwritable
+
+# A run asks about the same folders again and again. The answers go with their tree, of which a server opens many.
+_ANSWERS: WeakKeyDictionary[WorkTree, dict[tuple[str, ...], str | None]] = WeakKeyDictionary()
 
 
 def why_not_replaceable(disk: WorkTree, path: str) -> str:
@@ -42,10 +45,12 @@ def tracked_names(disk: WorkTree, folder: str) -> set[str]:
     return {path.split("/")[folder.count("/") + 1] for path in paths if path.count("/") > folder.count("/")}
 
 
-@lru_cache(maxsize=1024)  # a run asks about the same folders again and again
 def _ask(disk: WorkTree, *arguments: str) -> str | None:
     """None when git fails, which is how it says no."""
-    try:
-        return disk.git.run(*arguments) if disk.in_git else None
-    except GitError:
-        return None
+    answers = _ANSWERS.setdefault(disk, {})
+    if arguments not in answers:
+        try:
+            answers[arguments] = disk.git.run(*arguments) if disk.in_git else None
+        except GitError:
+            answers[arguments] = None
+    return answers[arguments]

@@ -55,6 +55,7 @@ class WorkTree(Tree):
         self._listed_only = skip_ignored or skip_untracked
         self._entries: dict[str, Mapping[str, Entry]] = {}
         self._statuses: dict[str, os.stat_result | None] = {}  # each from before the path was first read
+        self._stamps: dict[str, str] = {}
         self._from_git: dict[str, Blob] = {}  # the text of files that the disk lacks, or holds only a pointer to
         self._why_missing: dict[str, str] = {}
         self._opened_at = time.time_ns()
@@ -107,6 +108,11 @@ class WorkTree(Tree):
         return self._why_missing.get(path, "")
 
     def stamp(self, path: str) -> str:
+        if path not in self._stamps:
+            self._stamps[path] = self._make_stamp(path)
+        return self._stamps[path]
+
+    def _make_stamp(self, path: str) -> str:
         status = self._lstat(path)
         if status is None and path in self._absent:
             return self._absent.stamp(path)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 from typing import NamedTuple
 
 from promptlint.advice.constructs import split_code
@@ -58,6 +59,7 @@ def add_signals(parts: list[Signals]) -> Signals:
     return Signals(sum(part.size for part in parts), counts, frozenset().union(*(part.words for part in parts)))
 
 
+@lru_cache(maxsize=256)  # in an editor, all sections but one stay the same
 def count_signals(text: str) -> Signals:
     prose, blocks = split_code(text) if "```" in text or "~~~" in text else (text, [])
     lines = [" ".join(line.split()) for line in prose.splitlines()]
