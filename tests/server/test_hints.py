@@ -20,15 +20,15 @@ def test_headings_imports_and_totals_have_the_figures_of_check(repo, start):
     total = repo.context("claude")["total_tokens"]
     (section,) = repo.findings("oversized-section")
     hints = editor.hints("CLAUDE.md")
-    assert [line for line, _ in hints] == [0, 0, 2, 4]
-    assert hints[1][1] == f"claude {total:,} / 1,000, over by {total - 1000:,}"
-    assert hints[3][1] == f"{section['tokens']:,} tokens"
+    assert [line for line, _ in hints] == [0, 2, 4]
+    assert hints[0][1].endswith(f" tokens | claude {total:,} / 1,000, over by {total - 1000:,}")
+    assert hints[2][1] == f"{section['tokens']:,} tokens"
     assert "on every request" in editor.hover("CLAUDE.md", 4)
     assert f"{section['help'].partition(';')[0]}." in editor.hover("CLAUDE.md", 4)
     assert editor.hover("CLAUDE.md", 6) is None
 
     editor.type("docs/style.md", prose(300))
-    assert editor.hints("CLAUDE.md")[2] != hints[2]
+    assert editor.hints("CLAUDE.md")[1] != hints[1]
 
 
 def test_prompts_and_tools_have_hints(repo, start):

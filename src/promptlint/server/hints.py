@@ -41,7 +41,7 @@ class _Cost(NamedTuple):
 
 
 def find_hints(report: Report, path: str) -> list[Hint]:
-    """The hints for one file, from the top down."""
+    """The hints for one file, one to a line."""
     costs: dict[_Part, list[_Cost]] = {}
     packages = [package for package in report.packages if any(piece.path == path for piece in package.own)]
     loaded = [(context.name, context.pieces) for context in report.contexts]
@@ -53,7 +53,18 @@ def find_hints(report: Report, path: str) -> list[Hint]:
     readers = [context for context in report.contexts if any(piece.path == path for piece in context.pieces)]
     if readers or packages:
         hints.append(_describe_totals([*packages, *readers], path))
-    return sorted(hints, key=lambda hint: hint.line)
+    return _join_by_line(hints)
+
+
+def _join_by_line(hints: Sequence[Hint]) -> list[Hint]:
+    """An editor would run two labels on one line together."""
+    by_line: dict[int, list[Hint]] = {}
+    for hint in hints:
+        by_line.setdefault(hint.line, []).append(hint)
+    return [
+        Hint(line, " | ".join(hint.label for hint in group), "\n\n---\n\n".join(hint.details for hint in group))
+        for line, group in sorted(by_line.items())
+    ]
 
 
 def _find_costs(context: str, pieces: Sequence[Piece], path: str) -> Iterator[tuple[_Part, _Cost]]:

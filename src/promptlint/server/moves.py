@@ -28,7 +28,8 @@ def find_moves(project: Project, report: Report, path: str, first: int, last: in
         for group in _group_selected(candidates, finding, first, last):
             moves = [candidate.move for candidate in group]
             offered |= {(move.section, move.to) for move in moves}
-            title = f"{_describe(moves)}, saving about {sum(candidate.saving for candidate in group):,} tokens"
+            saving = round(sum(candidate.saving for candidate in group), -1)
+            title = f"{_describe(moves)}, saving about {saving:,} tokens"
             yield Action(title, FIX, partial(_move, project, moves), finding, creates_files=True)
         if sum(not candidate.is_doubtful for candidate in candidates) > 1:
             title = "Make all the advised moves in this file"

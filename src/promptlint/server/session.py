@@ -121,7 +121,7 @@ class Session:
             return None
         folder, path, _ = found
         details = [hint.details for hint in find_hints(folder.report, path) if hint.line - 1 == params.position.line]
-        return types.Hover(_markdown("\n\n---\n\n".join(details))) if details else None
+        return types.Hover(_markdown(details[0])) if details else None
 
     async def list_actions(self, params: types.CodeActionParams) -> list[types.CodeAction]:
         """An editor asks whenever the cursor moves, so an edit is worked out only once it is chosen, if it can be."""
