@@ -17,11 +17,12 @@ class WrittenPaths:
 
     def is_missing(self, written: str, file: str) -> bool:
         """Whether the path stays in the repository, and names no file from any folder, in any letter case."""
-        places = _list_places(written, file)
-        if not places or any(self._tree.real(path) is not None or self._tree.link_problem(path) for path in places):
-            return False
         ending = "/" + re.sub(r"^(?:\.\.?/)+", "", unquote(written)).lower()
-        return not any(f"/{path}".lower().endswith(ending) for path in self.find_namesakes(written))
+        if any(f"/{path}".lower().endswith(ending) for path in self.find_namesakes(written)):
+            return False
+        places = _list_places(written, file)
+        is_there = any(self._tree.real(path) is not None or self._tree.link_problem(path) for path in places)
+        return bool(places) and not is_there
 
     def is_folder(self, written: str, file: str) -> bool:
         return bool(written) and any(map(self._tree.is_folder, _list_places(written, file)))

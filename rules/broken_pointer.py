@@ -1,6 +1,7 @@
 import posixpath
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from itertools import islice
 from typing import Any
 
@@ -42,10 +43,10 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
                 pieces.setdefault(piece.path, piece)
                 contexts.setdefault(piece.path, []).append(context.name)
     paths = WrittenPaths(scan.scope.tree)
-    texts = [piece.body for piece in pieces.values()]
+    lines_with = cache(partial(_list_lines_with, [piece.body for piece in pieces.values()]))
     for piece in pieces.values():
         for order in _find_broken(paths, piece):
-            if order.form == "pointer" or not _is_made_by_agent(order.path, texts):
+            if order.form == "pointer" or not _is_made_by_agent(order.path, lines_with):
                 yield _make_finding(paths, piece, order, contexts[piece.path])
 
 
@@ -122,10 +123,16 @@ def _strip_marks(text: str) -> str:
     return text.lower().replace("`", "").replace("*", "")
 
 
-def _is_made_by_agent(path: str, texts: list[str]) -> bool:
+def _list_lines_with(texts: list[str], part: str) -> list[str]:
+    ends = (found for text in texts for found in re.finditer(f"{re.escape(part)}.*", text))
+    return [end.string[end.string.rfind("\n", 0, end.start()) + 1 : end.end()] for end in ends]
+
+
+def _is_made_by_agent(path: str, lines_with: Callable[[str], list[str]]) -> bool:
     """Whether some instruction says to write a file of that name."""
     name = posixpath.basename(path)
-    lines = (line for text in texts if name in text for line in text.split("\n") if name in line)
+    extension = name[name.rfind(".") :]  # there are few, so the texts are searched only a few times
+    lines = (line for line in lines_with(extension) if name in line)
     leads = (line.partition(name)[0][-_LONGEST_LEAD:] for line in lines)
     return any(re.search(_WRITES, lead) and not re.search(_READS, lead) for lead in leads)
 

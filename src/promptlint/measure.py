@@ -1,6 +1,6 @@
 """Gives loaded contexts their tokenizer, budget and window."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -33,65 +33,76 @@ class TokenizerMeter:
         progress.tick()
         return self.tokenizer.count_part(text) if text else 0
 
+    def tokens_by_span(self, piece: Piece) -> Mapping[Span, int]:
+        """The piece's own count is shared out, so that its sections add up to it exactly."""
+        if not _has_sections(piece) or piece.secret:
+            return {}
+        spans = outline(piece.body, tags=piece.kind == "system_prompt")
+        stretches = _list_stretches(spans)
+        weights: list[float] = [1]
+        if len(stretches) > 1:
+            weights = [self.tokenizer.weigh(piece.body[start:end]) for start, end in stretches]
+        before = {0: 0}
+        for (start, end), share in zip(stretches, apportion(piece.body_tokens, weights), strict=True):
+            before[end] = before[start] + share
+        return {span: before[span.end] - before[span.start] for span in spans}
+
     def sections(self, piece: Piece) -> tuple[Section, ...]:
-        if not piece.body or piece.kind in ("listing", "tool") or piece.output_schema:
+        if not _has_sections(piece):
             return ()
         if piece.secret:  # its comment lines would read as headings, and reach reports
             return (_secret_section(piece),)
-        sections = self._measure_spans(piece, outline(piece.body, tags=piece.kind == "system_prompt"))
+        sections = _make_sections(piece)
         if piece.kind in UNMOVABLE_KINDS:
             return tuple(section._replace(advice="keep", reason=IS_UNMOVABLE, probability=0) for section in sections)
         if piece.kind in ("instructions", "import", "rule") and not piece.partial:
             return _mark_generated_sections(sections, piece.file_text)
         return tuple(sections)
 
-    def _measure_spans(self, piece: Piece, spans: Sequence[Span]) -> list[Section]:
-        """Give each span of a piece's outline its lines, tokens and advice."""
-        tokens_before, lines_before = self._running_totals(piece, spans)
 
-        def first_line(offset: int) -> int:
-            return piece.line_of(lines_before[offset] + _count_blank_lines(piece.body, offset))
+def _has_sections(piece: Piece) -> bool:
+    return bool(piece.body) and piece.kind not in ("listing", "tool") and not piece.output_schema
 
-        sections: list[Section] = []
-        for span, verdict in zip(spans, _advise_on(piece, spans), strict=True):
-            headings_above = () if span.parent is None else sections[span.parent].trail
-            line = first_line(span.start)
-            end_line = piece.end_line if span.end == len(piece.body) else first_line(span.end) - 1
-            section = Section(
-                heading=span.heading,
-                level=span.level,
-                line=line,
-                end_line=max(line, end_line),
-                tokens=tokens_before[span.end] - tokens_before[span.start],
-                advice=verdict.advice,
-                reason=verdict.reason,
-                probability=verdict.probability,
-                kind=verdict.kind,
-                trigger=verdict.trigger,
-                trail=(*headings_above, span.heading),
-                parent=span.parent,
-                start=span.start,
-                end=span.end,
-            )
-            sections.append(section)
-        return sections
 
-    def _running_totals(self, piece: Piece, spans: Sequence[Span]) -> tuple[dict[int, int], dict[int, int]]:
-        """Count the tokens and the lines before each offset where a span starts or ends.
+def _list_stretches(spans: Sequence[Span]) -> list[tuple[int, int]]:
+    """Cut a text at each offset where a span starts or ends."""
+    boundaries = {span.start for span in spans} | {span.end for span in spans}
+    return list(pairwise(sorted(boundaries)))
 
-        The piece's own count is shared out, so that its sections add up to it exactly.
-        """
-        boundaries = {span.start for span in spans} | {span.end for span in spans}
-        stretches = list(pairwise(sorted(boundaries)))
-        weights: list[float] = [1]
-        if len(stretches) > 1:
-            weights = [self.tokenizer.weigh(piece.body[start:end]) for start, end in stretches]
-        tokens = {0: 0}
-        lines = {0: 0}
-        for (start, end), share in zip(stretches, apportion(piece.body_tokens, weights), strict=True):
-            tokens[end] = tokens[start] + share
-            lines[end] = lines[start] + piece.body.count("\n", start, end)
-        return tokens, lines
+
+def _make_sections(piece: Piece) -> list[Section]:
+    """Give each span of a piece's outline its lines, tokens and advice."""
+    spans = tuple(piece.tokens_by_span)
+    lines_before = {0: 0}
+    for start, end in _list_stretches(spans):
+        lines_before[end] = lines_before[start] + piece.body.count("\n", start, end)
+
+    def first_line(offset: int) -> int:
+        return piece.line_of(lines_before[offset] + _count_blank_lines(piece.body, offset))
+
+    sections: list[Section] = []
+    for span, verdict in zip(spans, _advise_on(piece, spans), strict=True):
+        headings_above = () if span.parent is None else sections[span.parent].trail
+        line = first_line(span.start)
+        end_line = piece.end_line if span.end == len(piece.body) else first_line(span.end) - 1
+        section = Section(
+            heading=span.heading,
+            level=span.level,
+            line=line,
+            end_line=max(line, end_line),
+            tokens=piece.tokens_by_span[span],
+            advice=verdict.advice,
+            reason=verdict.reason,
+            probability=verdict.probability,
+            kind=verdict.kind,
+            trigger=verdict.trigger,
+            trail=(*headings_above, span.heading),
+            parent=span.parent,
+            start=span.start,
+            end=span.end,
+        )
+        sections.append(section)
+    return sections
 
 
 def _secret_section(piece: Piece) -> Section:

@@ -137,6 +137,10 @@ def _mind_subsections(unit: Unit, verdict: Verdict, verdicts: dict[Unit, Verdict
     return verdict
 
 
+def may_be_a_step(heading: str) -> bool:
+    return re.match(_NUMBERED, heading) is not None
+
+
 def _find_steps(parent: Unit) -> list[Unit]:
     """Subsections such as "Step 1" and "Step 2". A bare number makes a step only below the heading of a task."""
     is_guide = bool(parent.heading_kinds & _TASK_KINDS)

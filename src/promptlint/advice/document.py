@@ -15,7 +15,6 @@ from promptlint.model.pieces import UNMOVABLE_KINDS
 from promptlint.scan import Scan
 from promptlint.text.frontmatter import read_frontmatter
 from promptlint.text.generated import end_before_generated, find_generated_blocks, overlapping
-from promptlint.text.outline import Span
 from promptlint.text.sections import children_of, title_of
 from promptlint.tree import Tree
 
@@ -61,8 +60,8 @@ class Document:
 
     def __init__(self, readings: tuple[Reading, ...], tree: Tree) -> None:
         self.readings, self.piece = readings, readings[0].piece
-        self.sections = self.piece.sections
-        self.title, self.children = title_of(self.sections), children_of(self.sections)
+        self.spans = tuple(self.piece.tokens_by_span)
+        self.title, self.children = title_of(self.spans), children_of(self.spans)
         self.is_prompt = readings[0].context.kind == "app"
         self.is_unmovable = any(
             piece.kind in UNMOVABLE_KINDS and piece.path == self.piece.path
@@ -71,7 +70,14 @@ class Document:
         )
         self.source = "" if self.is_prompt else tree.text(self.piece.path)
         self.generated = find_generated_blocks(self.source)
-        self._pointers = [section.start for section in self.sections if section.reason is Reason.HAS_MOVED]
+
+    @property
+    def sections(self) -> tuple[Section, ...]:
+        return self.piece.sections
+
+    @cached_property
+    def _pointers(self) -> list[int]:
+        return [section.start for section in self.sections if section.reason is Reason.HAS_MOVED]
 
     @cached_property
     def is_main(self) -> bool:
@@ -134,8 +140,7 @@ class Document:
         piece = self.piece
         if not self.is_prompt and not is_prose(piece.path):
             return Verdict("review", Reason.IS_DATA)
-        spans = [Span(part.heading, part.level, part.start, part.end, part.parent) for part in self.sections]
-        verdict = advise(piece.body, tuple(spans), piece.path, in_app=self.is_prompt)[0]
+        verdict = advise(piece.body, self.spans, piece.path, in_app=self.is_prompt)[0]
         if self.generated and verdict.advice == "move":
             return verdict._replace(advice="review", reason=Reason.IS_PARTLY_GENERATED)
         if piece.kind != "rule" or self.generated or verdict.reason is Reason.HAS_MOVED:

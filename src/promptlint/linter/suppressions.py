@@ -60,8 +60,9 @@ def find_suppressions(
         pieces_by_path.setdefault(piece.path, []).append(piece)
     by_path = {}
     for path, pieces_in_file in pieces_by_path.items():
-        if tree.is_file(path) and tree.size(path) <= MAX_FILE_BYTES and b"promptlint:" in tree.read(path):
-            by_path[path] = list(_parse_comments(path, tree.excerpt(path)[0], pieces_in_file))
+        text = tree.excerpt(path)[0] if tree.is_file(path) and tree.size(path) <= MAX_FILE_BYTES else ""
+        if "promptlint:" in text:
+            by_path[path] = list(_parse_comments(path, text, pieces_in_file))
     return by_path
 
 

@@ -52,11 +52,12 @@ def exceeds(pieces: Sequence[Piece], limit: int) -> bool:
 
 def largest_sections(piece: Piece) -> str:
     """Name where to cut, as in `; largest: "API" 900, "Setup" 300`. Return "" for fewer than two sections."""
-    candidates = [piece.sections[index] for index in chapters_of(piece.sections) if piece.sections[index].heading]
+    spans, tokens = list(piece.tokens_by_span), piece.tokens_by_span
+    candidates = [spans[index] for index in chapters_of(spans) if spans[index].heading]
     if len(candidates) < 2:
         return ""
-    largest = sorted(candidates, key=lambda section: -section.tokens)[:3]
-    return "; largest: " + ", ".join(f'"{section.heading}" {section.tokens:,}' for section in largest)
+    largest = sorted(candidates, key=lambda span: -tokens[span])[:3]
+    return "; largest: " + ", ".join(f'"{span.heading}" {tokens[span]:,}' for span in largest)
 
 
 def name_members(parts: Sequence[Finding]) -> str:

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, Protocol
 
+from promptlint.text.outline import Span
+
 Load = Literal["always", "conditional", "on-demand"]
 Advice = Literal["move", "keep", "review"]
 MoveKind = Literal["task", "files", "derivable"]  # for one task; about certain files; an inventory of the code
@@ -78,6 +80,7 @@ class Meter(Protocol):
     """Measures pieces with one tokenizer."""
 
     def count(self, text: str) -> int: ...
+    def tokens_by_span(self, piece: Piece) -> Mapping[Span, int]: ...
     def sections(self, piece: Piece) -> tuple[Section, ...]: ...
 
 
@@ -130,6 +133,11 @@ class Piece:
     def tokens(self) -> int:
         """The body and its wrapper."""
         return max(0, self.body_tokens + self._meter.count(self.prefix + self.suffix) + self.hidden_tokens)
+
+    @cached_property
+    def tokens_by_span(self) -> Mapping[Span, int]:
+        """Its outline, in file order. This is much quicker than `sections`, which also works out the advice."""
+        return self._meter.tokens_by_span(self)
 
     @cached_property
     def sections(self) -> tuple[Section, ...]:

@@ -48,7 +48,8 @@ def _unpack_variant(value: str | dict[str, Any]) -> tuple[str, Any]:
     """Split one of pyromark's enum values, which is either "Name" or {"Name": details}."""
     if isinstance(value, str):
         return value, None
-    return next(iter(value.items()))
+    (variant,) = value.items()
+    return variant
 
 
 def _map_offsets(data: bytes, parsed: Any, characters: int) -> dict[int, int]:

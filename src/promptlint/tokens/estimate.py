@@ -13,6 +13,7 @@ import json
 import os
 import sys
 from array import array
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import filterfalse
@@ -48,18 +49,18 @@ def estimate(text: str, family: str) -> float:
     """Estimate the tokens of a text for a family of tokenizers."""
     ones, entries, weights = _load_tables(family)
     pieces = split(text, family)
-    others = list(filterfalse(ones.__contains__, pieces))
-    known = len(pieces) - len(others)
+    others = Counter(filterfalse(ones.__contains__, pieces))
+    known = len(pieces) - others.total()
     rare = []
-    for piece in others:
+    for piece, times in others.items():
         hashed = crc32(piece.encode())
         cost = entries[hashed % ENTRIES] ^ hashed >> 16
         if cost > MAX_COST:
             cost = entries[hashed % SECOND_CHOICE] ^ hashed >> 16
         if cost <= MAX_COST and len(piece) <= MAX_LENGTH:
-            known += cost
+            known += cost * times
         else:
-            rare.append(piece)
+            rare += [piece] * times
     guessed = sum(_estimate_rare_pieces(rare[at : at + _BATCH], weights) for at in range(0, len(rare), _BATCH))
     return known + max(guessed, len(rare))
 

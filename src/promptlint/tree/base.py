@@ -85,6 +85,7 @@ class Tree(ABC):
         self.root = root  # absolute and real
         self.in_git = in_git
         self._followed: dict[str, _Resolved] = {"": ("", "folder")}
+        self._excerpts: dict[tuple[str, int], tuple[str, bool]] = {}  # several agents and rules read each file
         self._derived: dict[tuple[object, ...], Any] = {}
 
     @property
@@ -223,7 +224,12 @@ class Tree(ABC):
 
     def excerpt(self, path: str, limit: int = MAX_PARSE_COST) -> tuple[str, bool]:
         """Return the text and whether it was cut. A file that is too large is cut to its start and an ellipsis."""
-        real = self._real_file(path)
+        key = (self._real_file(path), limit)
+        if key not in self._excerpts:
+            self._excerpts[key] = self._read_excerpt(*key)
+        return self._excerpts[key]
+
+    def _read_excerpt(self, real: str, limit: int) -> tuple[str, bool]:
         if self.content_size(real) <= min(limit, MAX_FILE_BYTES):
             text = self.content(real).decode(errors="replace")
             if len(text) <= HEAD_BYTES or not is_too_costly(text, limit):
