@@ -3,14 +3,11 @@
 import json
 import random
 import re
-import shutil
 
 import pytest
 
 from helpers import prose
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 RELEASE = f"## Release process\n\n{prose(100, 1)}### Tagging\n\n{prose(1500, 2)}### Publishing\n\n{prose(700, 3)}"
 GUIDE = f"# Shop\n\n{prose(60)}## Commands\n\n{prose(300, 4)}"
 
@@ -23,38 +20,6 @@ def skill(name, words=500):
 def shop(repo):
     files = {".claude/skills/deploy/SKILL.md": skill("deploy"), "AGENTS.md": prose(200, 5)}
     return repo.write(files | {"CLAUDE.md": GUIDE + RELEASE, "promptlint.toml": "budget = 2000\n"})
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not CHROMIUM:
-        pytest.skip("needs Chromium")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
-
-
-@pytest.fixture
-def view(browser, tmp_path):
-    """Opens a repository's report. The test fails if the page logs an error or asks for anything but itself."""
-    trouble, pages = [], []
-
-    def open_report(repo, *options, **settings):
-        file = tmp_path / "report.html"
-        assert repo.run("check", "--output", f"html={file}", *options).exit_code in (0, 1)
-        page = browser.new_page(offline=True, **settings)
-        page.on("pageerror", trouble.append)
-        page.on("console", lambda message: trouble.append(message.text))
-        page.on("request", lambda request: request.url == file.as_uri() or trouble.append(request.url))
-        page.goto(file.as_uri())
-        pages.append(page)
-        return page
-
-    yield open_report
-    for page in pages:
-        page.close()
-    assert trouble == []
 
 
 def names(page, where="#always"):
@@ -73,12 +38,12 @@ def test_the_maps_add_up_to_the_reports_figures(folder):
         folder.write({"CLAUDE.md": text, "docs/more.md": GUIDE, ".claude/skills/a/SKILL.md": skill("a") + RELEASE})
         page = folder.run("check", "--format", "html").stdout
         data = json.loads(re.search(r'type="application/json">(.*?)</script>', page)[1])
-        for _, tokens, _, children, *_ in data["nodes"]:
-            sizes = [data["nodes"][child][1] for child in children]
+        for node in data["nodes"]:
+            tokens, sizes = node.get("tokens"), [data["nodes"][child]["tokens"] for child in node.get("children", ())]
             assert not sizes or (sum(sizes) == tokens and min(sizes) > 0 and sizes == sorted(sizes, reverse=True))
         context = folder.context("claude")
         later = sum(piece["tokens"] for piece in context["pieces"] if piece["load"] != "always")
-        assert [data["nodes"][data["maps"][0][key]][1] for key in ("always", "later")] == [
+        assert [data["nodes"][data["views"][0][key]]["tokens"] for key in ("always", "later")] == [
             context["total_tokens"],
             later,
         ]
@@ -96,7 +61,8 @@ def test_always_loaded_is_set_apart_and_area_is_tokens(view, shop):
     assert (names(page), names(page, "#later")) == (["CLAUDE.md", "Skill listing"], ["Skills"])
     page.click("#always .part")
     tiles = page.eval_on_selector_all(
-        "#always .tiles > .tile", "all => all.map(t => (t.offsetWidth + 3) * (t.offsetHeight + 3) / t.node.tokens)"
+        "#always .tiles > .tile",
+        "all => all.map(t => (t.offsetWidth + 3) * (t.offsetHeight + 3) / t.path.at(-1).tokens)",
     )
     assert len(tiles) > 2
     assert max(tiles) < 1.1 * min(tiles)
@@ -135,8 +101,9 @@ def test_zooming_by_keyboard_down_to_a_finding(view, shop):
     assert names(page) == ["Tagging", "Publishing", "(opening text)"]
     press("Escape")
     assert focused(page) == "Release process"
-    press("Tab", "Enter")
-    assert "Release process" in page.text_content("#findings :target")
+    page.focus("#always .detail a")
+    press("Enter")
+    assert "Release process" in page.text_content("#findings :focus")
 
 
 def test_the_change_is_in_the_headline_the_table_and_the_map(view, shop):
@@ -159,6 +126,9 @@ def test_a_saving_folds_the_fixed_findings_away(view, shop):
     assert page.text_content("h1").startswith("This change saves")
     assert page.text_content("#findings summary").endswith("fixed")
     assert page.locator("#findings li:visible, #always .flag").count() == 0
+    page.click("#findings summary")
+    assert "Release process" in page.inner_text("#findings")
+    assert page.locator("#findings pre, #findings .help").count() == 0
 
 
 def test_the_headline_when_a_context_comes_goes_or_stays(repo):
@@ -188,6 +158,10 @@ def test_text_from_the_repository_stays_text(view, repo):
     page.click("#always .part")
     assert heading in names(page)[0]
     assert heading in page.text_content("#findings")
+    page.click("#always .part")
+    assert not set("<>\"'") & set(page.url)
+    page.reload()
+    assert heading in page.text_content("#always .detail b")
     assert (page.locator("img").count(), page.locator("script").count()) == (0, 2)
 
 
@@ -211,9 +185,12 @@ def test_many_contexts_and_skills_on_a_phone(view, folder):
     assert len(names(page, "#later")) == 1000
     assert page.locator("#later .part[tabindex='0']").count() == 1
     page.click("#later .tile.rest")
-    assert 900 < len(names(page, "#later")) < 1000
+    rest = names(page, "#later")
+    assert 900 < len(rest) < 1000
+    page.reload()
+    assert names(page, "#later") == rest
     page.fill("#filter", "BOT-299")
-    assert page.locator("#contexts tbody tr:visible").count() == 1
+    assert page.locator("#contexts [data-view]:visible").count() == 1
 
 
 def test_a_repository_with_no_context(view, folder):

@@ -27,5 +27,6 @@ def section(anchor: str, title: str, aside: str, *content: str) -> Markup:
     return tag("section", tag("div.heading", tag("h2", title), aside), *content, id=anchor)
 
 
-def table(heads: list[Markup], rows: list[Markup]) -> Markup:
-    return tag("div.card.scroll", tag("table", tag("thead", tag("tr", *heads)), tag("tbody", *rows)))
+def table(heads: list[Markup], *bodies: list[Markup]) -> Markup:
+    head = tag("thead", tag("tr", *heads))
+    return tag("div.card.scroll", tag("table", head, *(tag("tbody", *rows) for rows in bodies)))

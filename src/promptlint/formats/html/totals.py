@@ -15,35 +15,44 @@ from promptlint.formats.changes import (
     signed,
 )
 from promptlint.formats.html.tags import Markup, section, table, tag
+from promptlint.formats.html.views import OTHER_SKILLS
 from promptlint.formats.text import format_total
+from promptlint.linter.wording import format_tokens
 from promptlint.model import COMPONENTS, Context
 from promptlint.model.changes import Comparison, ContextChange, PieceChange, SectionChange
 
 _FILTER_FROM = 10  # contexts
+_GROUPS = {"agent": "Agents", "app": "Apps", "plugin": "Plugins", "package": "Agents started in a package"}
 
 
 def contexts_table(contexts: Sequence[Context], comparison: Comparison | None, other_skills: int) -> Markup:
-    """Tabulate each context against its budget, and last the other skills. A row's `data-map` is its map's index."""
+    """Tabulate each context against its budget, by kind. A row's `data-view` is the index of its view."""
     if not contexts and not other_skills:
         return Markup()
     changes = {change.name: change for change in comparison.everywhere} if comparison else {}
     scale = max((max(context.total_tokens, context.budget or 0) for context in contexts), default=0) or 1
-    rows = [
-        tag(
+    columns = 6 if comparison else 5
+    groups: dict[str, list[Markup]] = {}
+    for position, context in enumerate(contexts):
+        row = tag(
             "tr",
-            _name_cell(context.name, context.model),
+            _name_cell(context.name, context.model, is_path=context.kind == "app"),
             tag("td.gauge.wide", _gauge(context, scale)),
             tag("td.number.total", format_total(context)),
             _change_cell(context, changes.get(context.name)) if comparison else "",
             tag("td.number.wide", "" if context.budget is None else f"{context.budget:,}"),
             tag("td.number", _room(context)),
-            data_map=position,
+            data_view=position,
         )
-        for position, context in enumerate(contexts)
+        groups.setdefault(context.kind, []).append(row)
+    bodies = [
+        [_group_row(title, len(groups[kind]), columns), *groups[kind]] if len(groups) > 1 else groups[kind]
+        for kind, title in _GROUPS.items()
+        if kind in groups
     ]
     if other_skills:
-        remark = tag("td.quiet", f"{other_skills:,} that no agent here loads", colspan=5 if comparison else 4)
-        rows.append(tag("tr", _name_cell("Other skills", ""), remark, data_map=len(contexts)))
+        remark = tag("td.quiet", f"{other_skills:,} that no agent here loads", colspan=columns - 1)
+        bodies.append([tag("tr", _name_cell(OTHER_SKILLS, ""), remark, data_view=len(contexts))])
     heads = [
         tag("th", "Context"),
         tag("th.wide", "Made of"),
@@ -56,12 +65,17 @@ def contexts_table(contexts: Sequence[Context], comparison: Comparison | None, o
     keys = [tag("span", tag(f"i.swatch.{key}"), title) for key, title in COMPONENTS.items() if key in used]
     search = Markup('<input id="filter" class="card" type="search" placeholder="Filter" aria-label="Filter" hidden>')
     legend = tag("p.legend.quiet", *keys, tag("span.wide", tag("i.tick"), "Budget"))
-    return section("contexts", "Always loaded", legend, search if len(rows) >= _FILTER_FROM else "", table(heads, rows))
+    filtering = (search, tag("p.quiet", id="matches", role="status")) if len(contexts) >= _FILTER_FROM else ()
+    return section("contexts", "Always loaded", legend, *filtering, table(heads, *bodies))
 
 
-def _name_cell(name: str, aside: str) -> Markup:
+def _group_row(title: str, count: int, columns: int) -> Markup:
+    return tag("tr.group", tag("th.quiet", f"{title} ({count:,})", colspan=columns, scope="rowgroup"))
+
+
+def _name_cell(name: str, aside: str, *, is_path: bool = False) -> Markup:
     """Write a context's name, with the folder of an app's file in grey."""
-    cut = name.partition(":")[0].removesuffix("/").rfind("/") + 1
+    cut = name.partition(":")[0].removesuffix("/").rfind("/") + 1 if is_path else 0
     folder = tag("span.quiet", name[:cut], Markup("<wbr>")) if cut else ""
     link = tag("a", folder, name[cut:], href="#map")
     return tag("th", link, " ", tag("span.quiet", aside), scope="row")
@@ -89,8 +103,9 @@ def _room(context: Context) -> Markup:
     if context.budget is None:
         return tag("span.quiet", "no budget")
     if context.excess:
-        return tag("span.over", f"{context.excess:,} over")
-    return tag("span.quiet", f"{context.budget - context.total_tokens:,} left")
+        return tag("span.over", f"{format_tokens(context.excess, context.partial)} over")
+    most = "at most " if context.partial else ""
+    return tag("span.quiet", f"{most}{context.budget - context.total_tokens:,} left")
 
 
 def _change_cell(context: Context, change: ContextChange | None) -> Markup:
