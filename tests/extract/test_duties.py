@@ -2,7 +2,7 @@
 
 import pytest
 
-from promptlint.advice.prohibitions import emphatic_text, other_prohibitions
+from promptlint.advice.passages.prohibitions import emphatic_text, other_prohibitions
 
 
 @pytest.mark.parametrize(

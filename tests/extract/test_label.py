@@ -7,10 +7,10 @@ import pytest
 
 from extracting import BODY, extract
 from promptlint.advice.pointer import opens_with_pointer
-from promptlint.extract.label import MAX_DESCRIPTION, label_sections, overruled
-from promptlint.extract.languages import load_languages
-from promptlint.extract.naming import check_name, names
-from promptlint.extract.wording import Passage
+from promptlint.extract.wording.label import MAX_DESCRIPTION, label_sections, overruled
+from promptlint.extract.wording.languages import load_languages
+from promptlint.extract.wording.naming import check_name, names
+from promptlint.extract.wording.passage import Passage
 
 SKILL = "skills/a/SKILL.md"
 

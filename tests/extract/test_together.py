@@ -4,9 +4,9 @@ import re
 
 from extracting import BODY, SKILL, extract, instructions, snapshot, totals
 from helpers import prose
-from promptlint.extract.candidates import find_candidates
 from promptlint.extract.moves import Move
 from promptlint.extract.plan import plan_advised, plan_moves
+from promptlint.extract.review.candidates import find_candidates
 from promptlint.options import Options
 from promptlint.project import Project
 

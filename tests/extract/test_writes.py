@@ -61,7 +61,7 @@ def test_text_is_not_cut_when_another_run_has_undone_the_skill_that_it_was_to_sh
         os.remove(repo.path / ".claude" / SKILL)
         return writing.locked(root)
 
-    monkeypatch.setattr("promptlint.extract.apply.locked", undo_and_lock)
+    monkeypatch.setattr("promptlint.extract.workspace.apply.locked", undo_and_lock)
     assert "cannot be reached" in repo.run("extract").stderr
     assert repo.read("CLAUDE.md") == instructions()
 

@@ -195,15 +195,17 @@ def test_a_section_that_should_stay_names_a_part_to_start_with(repo):
 
 
 @pytest.mark.parametrize(
-    ("bulk", "advice"),
+    ("filling", "advice"),
     [
         (f"```\n{prose(1500, 1)}```\n", "of it is code blocks"),
         ("| a | b |\n|---|---|\n" + "| the server | a request |\n" * 200, "of it is tables"),
         ("- Short.\n- " + " ".join(prose(1500, 1).split()) + "\n", "its longest passage is on line 12"),
     ],
 )
-def test_a_section_that_should_stay_says_where_its_tokens_are(repo, bulk, advice):
-    (found,) = repo.write({"AGENTS.md": INTRODUCTION + section("Conventions", 120) + bulk + prose(400)}).findings(RULE)
+def test_a_section_that_should_stay_says_where_its_tokens_are(repo, filling, advice):
+    (found,) = repo.write({"AGENTS.md": INTRODUCTION + section("Conventions", 120) + filling + prose(400)}).findings(
+        RULE
+    )
     assert advice in found["help"]
 
 

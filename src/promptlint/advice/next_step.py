@@ -2,15 +2,15 @@
 
 from typing import NamedTuple
 
-from promptlint.advice.bulk import explain_bulk
 from promptlint.advice.commands import make_command
 from promptlint.advice.editable import edit_refusal
-from promptlint.advice.file_types import globs_for_language
+from promptlint.advice.globs.file_types import globs_for_language
+from promptlint.advice.globs.path_index import index_paths
+from promptlint.advice.globs.scoped import find_scope, scope_in_file
+from promptlint.advice.largest_parts import name_largest_parts
 from promptlint.advice.oversized import Oversized
-from promptlint.advice.path_index import index_paths
-from promptlint.advice.prohibitions import emphatic_text
+from promptlint.advice.passages.prohibitions import emphatic_text
 from promptlint.advice.reasons import Reason
-from promptlint.advice.scoped import find_scope, scope_in_file
 from promptlint.model import Advice, Context, Piece, Section
 from promptlint.scan import Scope
 from promptlint.text.address import find_section_at
@@ -54,7 +54,7 @@ def _for_an_app(found: Oversized) -> NextStep:
     section = found.section
     if section.reason is Reason.IS_THE_PROMPT and section.parent is None:
         return NextStep(
-            f"shorten it, or give it headings so that parts of it can load on demand; {explain_bulk(found)}"
+            f"shorten it, or give it headings so that parts of it can load on demand; {name_largest_parts(found)}"
         )
     if section.advice == "keep":
         why = "it is the prompt's own task" if section.reason is Reason.IS_THE_PROMPT else section.reason
@@ -87,7 +87,7 @@ def _move_it(found: Oversized, scope: Scope) -> NextStep:
     overhead = POINTER_TOKENS if is_import or globs else None
     saving = estimate_saving(found.readings[0].context, piece, section, overhead)
     if saving < LEAST_SHARE_SAVED * section.tokens:
-        return NextStep(f"most of it is emphatic orders, which would stay after a move; {explain_bulk(found)}")
+        return NextStep(f"most of it is emphatic orders, which would stay after a move; {name_largest_parts(found)}")
     advice = _word_move(section, globs, saving, is_import=is_import)
     if obstacle := _find_obstacle(found, scope, is_import=is_import):
         return NextStep(f"{advice}; {obstacle}")
@@ -140,8 +140,8 @@ def _choose_part(found: Oversized) -> Section | None:
 
 def _where_to_cut(found: Oversized, part: Section | None) -> str:
     if part is None:
-        return explain_bulk(found)
-    return f"start with {_name_part(part)}, where {explain_bulk(found._replace(section=part))}"
+        return name_largest_parts(found)
+    return f"start with {_name_part(part)}, where {name_largest_parts(found._replace(section=part))}"
 
 
 def _name_part(part: Section) -> str:

@@ -9,13 +9,13 @@ from promptlint import progress
 from promptlint.cli.options import analysis_options, emit
 from promptlint.cli.plan_file import load_plan, save_plan
 from promptlint.errors import PromptlintError
-from promptlint.extract.apply import LinkRefused, apply
-from promptlint.extract.goal import Goal, plan_for_goal
-from promptlint.extract.label import check_description
 from promptlint.extract.moves import Move, To
-from promptlint.extract.naming import check_name
 from promptlint.extract.plan import Plan, plan_advised, plan_moves
+from promptlint.extract.review.goal import Goal, plan_for_goal
 from promptlint.extract.summary import patch, summary
+from promptlint.extract.wording.label import check_description
+from promptlint.extract.wording.naming import check_name
+from promptlint.extract.workspace.apply import LinkRefused, apply
 from promptlint.options import Options
 from promptlint.project import Project
 

@@ -13,7 +13,7 @@ from promptlint.config import DEFAULT_BUDGET, Config
 from promptlint.config.edit import append_block, format_key, set_budgets
 from promptlint.config.load import parse_config
 from promptlint.errors import PromptlintError
-from promptlint.extract.checkout import why_not_replaceable
+from promptlint.extract.workspace.checkout import why_not_replaceable
 from promptlint.formats.changes import join_names
 from promptlint.formats.plain import columns, plain, plural
 from promptlint.formats.recipes import recipe_lines

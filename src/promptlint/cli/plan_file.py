@@ -7,10 +7,10 @@ from promptlint.cli.options import save
 from promptlint.cli.outputs import protect_inputs
 from promptlint.errors import PromptlintError
 from promptlint.extract.plan import Plan, plan_moves
-from promptlint.extract.plan_reading import read_plan
-from promptlint.extract.plan_writing import is_unedited, make_apply_command, write_plan
-from promptlint.extract.proposals import propose
-from promptlint.extract.totals import list_totals
+from promptlint.extract.review.proposals import propose
+from promptlint.extract.review.reading import read_plan
+from promptlint.extract.review.totals import list_totals
+from promptlint.extract.review.writing import is_unedited, make_apply_command, write_plan
 from promptlint.formats.plain import plain, plural
 from promptlint.project import Project
 

@@ -2,7 +2,7 @@
 
 import click
 
-from promptlint.extract.checkout import why_not_replaceable
+from promptlint.extract.workspace.checkout import why_not_replaceable
 from promptlint.formats.plain import plain
 from promptlint.linter.fixes import FixedFile, plan_fixes
 from promptlint.model import Report

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from promptlint.advice.scoped import FileScope
+from promptlint.advice.globs.scoped import FileScope
 from promptlint.extract.address import Target
-from promptlint.extract.label import Label, label_sections, overruled
 from promptlint.extract.moves import Move
-from promptlint.extract.naming import names
 from promptlint.extract.section import SectionToMove
-from promptlint.extract.wording import Passage
+from promptlint.extract.wording.label import Label, label_sections, overruled
+from promptlint.extract.wording.naming import names
+from promptlint.extract.wording.passage import Passage
 
 
 @dataclass(eq=False)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from promptlint.extract.bundle import Bundle
-from promptlint.extract.cut import ended
-from promptlint.extract.links import Anchors, missing_definitions, relinker, rewrite
+from promptlint.extract.markdown.cut import ended
+from promptlint.extract.markdown.links import Anchors, missing_definitions, relinker, rewrite
 from promptlint.extract.section import SectionToMove
 
 

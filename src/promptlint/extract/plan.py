@@ -7,17 +7,17 @@ from typing import NamedTuple
 from promptlint import agents
 from promptlint.errors import PromptlintError
 from promptlint.extract.address import named
-from promptlint.extract.advised import Advisor
 from promptlint.extract.bundle import Bundle
+from promptlint.extract.choose.advised import Advisor
+from promptlint.extract.choose.select import Refusals, Selection
 from promptlint.extract.destinations.base import Placement
 from promptlint.extract.earlier_moves import find_new_home
-from promptlint.extract.edit import make_edits
 from promptlint.extract.moves import FileEdit, Move, Moved
 from promptlint.extract.place import Placer
 from promptlint.extract.readers import Readers, scope_of
+from promptlint.extract.rewrite.edit import make_edits
+from promptlint.extract.rewrite.stub import Stub
 from promptlint.extract.section import SectionToMove
-from promptlint.extract.select import Refusals, Selection
-from promptlint.extract.stub import Stub
 from promptlint.extract.verify import count_skills_that_fit, find_misplaced, find_risen
 from promptlint.extract.workspace import AlreadyMoved, Workspace
 from promptlint.model import Context

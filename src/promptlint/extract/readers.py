@@ -7,8 +7,8 @@ from functools import cached_property
 
 from promptlint import agents
 from promptlint.advice.document import KINDS, Reading
-from promptlint.extract.agent_folders import project_of
 from promptlint.extract.workspace import Workspace
+from promptlint.extract.workspace.agent_folders import project_of
 from promptlint.model import Context
 from promptlint.model.pieces import UNMOVABLE_KINDS
 from promptlint.project import Project

@@ -6,16 +6,16 @@ from collections.abc import Mapping, Set
 from dataclasses import dataclass
 from functools import cached_property
 
-from promptlint.advice.blocks import Block
-from promptlint.advice.conditions import copy_with_conditions
 from promptlint.advice.editable import edit_refusal
 from promptlint.advice.files import is_divisible, is_prose
+from promptlint.advice.passages.blocks import Block
+from promptlint.advice.passages.conditions import copy_with_conditions
+from promptlint.advice.passages.prohibitions import staying
 from promptlint.advice.pointer import opens_with_pointer
-from promptlint.advice.prohibitions import staying
 from promptlint.agents import AGENTS
 from promptlint.extract.address import Target
-from promptlint.extract.cut import Cut, cut_lines
-from promptlint.extract.imports import check_no_secret, mentions
+from promptlint.extract.markdown.cut import Cut, cut_lines
+from promptlint.extract.markdown.imports import check_no_secret, mentions
 from promptlint.extract.readers import Readers
 from promptlint.extract.workspace import AlreadyMoved, CannotMove
 from promptlint.tree import Tree

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from click import style
 
 from promptlint.advice.files import is_prose
-from promptlint.advice.prohibitions import QUOTE_CHARACTERS, other_prohibitions, staying
-from promptlint.extract.goal import Goal
+from promptlint.advice.passages.prohibitions import QUOTE_CHARACTERS, other_prohibitions, staying
 from promptlint.extract.moves import Moved
 from promptlint.extract.plan import Plan
-from promptlint.extract.totals import describe_scope, explain_goal, list_totals, offer_plan
+from promptlint.extract.review.goal import Goal
+from promptlint.extract.review.totals import describe_scope, explain_goal, list_totals, offer_plan
 from promptlint.formats.plain import plain, plural
 from promptlint.project import Project
 from promptlint.writing import unified_diff

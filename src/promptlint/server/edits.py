@@ -6,7 +6,7 @@ from codecs import BOM_UTF8
 from lsprotocol import types
 
 from promptlint.errors import PromptlintError
-from promptlint.extract.checkout import why_not_replaceable
+from promptlint.extract.workspace.checkout import why_not_replaceable
 from promptlint.project import Project
 from promptlint.server.action import Files
 from promptlint.server.documents import Document, decode_as_shown

@@ -8,11 +8,11 @@ from dataclasses import replace
 from functools import partial
 
 from promptlint.advice.commands import find_address
-from promptlint.advice.scoped import scope_in_file
+from promptlint.advice.globs.scoped import scope_in_file
 from promptlint.errors import PromptlintError
-from promptlint.extract.candidates import find_candidates
 from promptlint.extract.moves import Candidate, Move
 from promptlint.extract.plan import Plan, plan_advised, plan_moves
+from promptlint.extract.review.candidates import find_candidates
 from promptlint.model import Finding, Report
 from promptlint.project import Project
 from promptlint.server.action import FIX, MOVE, Action, Files

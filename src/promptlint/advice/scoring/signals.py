@@ -5,7 +5,7 @@ from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
-from promptlint.advice.constructs import split_code
+from promptlint.advice.passages.constructs import split_code
 from promptlint.advice.vocabulary import Words, split_words
 
 LONGEST_POINTER = 600  # characters; the rest of a longer line is a paragraph that happens to name a document

@@ -7,7 +7,7 @@ from promptlint.extract.bundle import Bundle
 from promptlint.extract.destinations.base import Placement, Site
 from promptlint.extract.destinations.folders import free_file, git_accepts, real_folder
 from promptlint.extract.destinations.skill import SUBSTITUTED
-from promptlint.extract.links import relative
+from promptlint.extract.markdown.links import relative
 from promptlint.extract.workspace import CannotMove
 from promptlint.tree import join
 

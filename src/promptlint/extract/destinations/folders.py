@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 
 from promptlint.advice.files import is_main
 from promptlint.extract.bundle import Bundle
-from promptlint.extract.checkout import is_outside_sparse_checkout, tracked_names, would_be_ignored
 from promptlint.extract.destinations.base import Site
 from promptlint.extract.moved_text import holds_already
 from promptlint.extract.workspace import CannotMove
+from promptlint.extract.workspace.checkout import is_outside_sparse_checkout, tracked_names, would_be_ignored
 from promptlint.tree import Tree, folders_down_to, join
 
 

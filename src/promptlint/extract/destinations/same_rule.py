@@ -6,9 +6,9 @@ from promptlint.agents import AGENTS
 from promptlint.agents.shared.rule_form import RuleForm
 from promptlint.extract.bundle import Bundle
 from promptlint.extract.destinations.base import Placement, Site
-from promptlint.extract.frontmatter import Entries, quoted, scoping_entries, with_entries
 from promptlint.extract.globs import from_project
-from promptlint.extract.imports import unimported
+from promptlint.extract.markdown.frontmatter import Entries, quoted, scoping_entries, with_entries
+from promptlint.extract.markdown.imports import unimported
 from promptlint.extract.section import SectionToMove
 from promptlint.extract.workspace import AlreadyMoved, Workspace
 from promptlint.text.frontmatter import find_frontmatter, find_misplaced_frontmatter, read_by_line

@@ -7,9 +7,9 @@ from promptlint.agents.shared.rule_form import RuleForm
 from promptlint.extract.bundle import Bundle
 from promptlint.extract.destinations.base import Placement, Site
 from promptlint.extract.destinations.folders import free_file, git_accepts, is_free, real_folder
-from promptlint.extract.frontmatter import header, scoping_entries
 from promptlint.extract.globs import from_project
-from promptlint.extract.links import relative
+from promptlint.extract.markdown.frontmatter import header, scoping_entries
+from promptlint.extract.markdown.links import relative
 from promptlint.tree import join
 
 

@@ -8,16 +8,16 @@ from collections.abc import Mapping, Set
 from functools import lru_cache
 
 from promptlint import agents
-from promptlint.advice.constructs import without_code
+from promptlint.advice.passages.constructs import without_code
 from promptlint.extract.bundle import Bundle
-from promptlint.extract.checkout import is_outside_sparse_checkout
 from promptlint.extract.destinations.base import Placement, Site
 from promptlint.extract.destinations.folders import git_accepts, is_free, is_reserved, names_for, real_folder
-from promptlint.extract.frontmatter import header, quoted
-from promptlint.extract.imports import mentions
-from promptlint.extract.links import relative
+from promptlint.extract.markdown.frontmatter import header, quoted
+from promptlint.extract.markdown.imports import mentions
+from promptlint.extract.markdown.links import relative
 from promptlint.extract.moved_text import holds_already
 from promptlint.extract.readers import Readers
+from promptlint.extract.workspace.checkout import is_outside_sparse_checkout
 from promptlint.tree import Tree, join
 from promptlint.writing import temporary_path_for
 

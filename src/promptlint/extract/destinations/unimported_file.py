@@ -8,7 +8,7 @@ from promptlint.extract.bundle import Bundle
 from promptlint.extract.destinations.base import Placement, Site
 from promptlint.extract.destinations.folders import git_accepts, is_free, names_for, real_folder
 from promptlint.extract.destinations.scoped_rule import readers_in_use, rule_forms, rule_header
-from promptlint.extract.imports import check_no_secret, unimported, unimported_from_afar
+from promptlint.extract.markdown.imports import check_no_secret, unimported, unimported_from_afar
 from promptlint.extract.workspace import CannotMove
 from promptlint.tree import Tree, join
 from promptlint.tree.secrets import is_secret

@@ -1,0 +1,1 @@
+"""Works out from the tree which files a section is about."""

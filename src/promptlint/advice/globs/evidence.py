@@ -1,0 +1,80 @@
+"""Collects the files and folders that a section's heading and text name."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from promptlint.advice.globs.file_types import is_test
+from promptlint.advice.globs.path_index import PathIndex, key_of
+
+MOST_MEANINGS = 3  # a name that fits more places than this says nothing
+NAME_WEIGHT = 0.5  # of an identifier that is spelt like a file, where a written path counts 1
+LONGEST_NAME = 3  # words of a heading that may make up one folder's name
+_PATH = r"(?<![\w:/.@-])(?:\./|@/|/)?([\w.@-]+(?:/[\w.@*{}<>\[\]-]+)*/?)"
+_IDENTIFIER = r"\b(?:[A-Za-z][a-z0-9]+(?:[A-Z][a-z0-9]*)+|[a-z0-9]+(?:[_-][a-z0-9]+)+)\b"
+_DOCUMENT = r"(?i)\.(?:mdx?|rst|txt)$"
+# Headings use these words in their everyday sense, whether or not a folder has the name.
+_EVERYDAY_WORDS = """agent app architecture build code common config core data design dev development doc error example
+feature file guide internal key lib main module note package pattern pkg project reference release rule script shared
+source spec src structure style system task tool type util workflow"""
+_FOLDER_NAMES = {"documentation": "docs", "database": "db"}
+_EVERYDAY = frozenset(_EVERYDAY_WORDS.split())
+
+
+def written_in(text: str, index: PathIndex) -> list[str]:
+    return [path for paths in _written_paths(text, index) for path in paths]
+
+
+def folders_named_by(heading: str, index: PathIndex) -> list[str]:
+    """The folders whose name a heading holds, as "Frontend conventions" does."""
+    words = re.findall(r"[A-Za-z][A-Za-z0-9]*", heading)
+    for length in range(LONGEST_NAME, 0, -1):
+        names = ("".join(words[at : at + length]) for at in range(len(words) - length + 1))
+        if folders := [folder for name in names for folder in _folders_called(name, index)]:
+            return folders
+    return []
+
+
+def named_in_text(text: str, index: PathIndex) -> dict[str, float]:
+    """Each path with the weight of the evidence for it. Documents and the root's own files are cited by any text."""
+    weights: dict[str, float] = defaultdict(float)
+    for paths in _written_paths(text, index):
+        for path in paths:
+            weights[path] += 1 / len(paths)
+    for name in dict.fromkeys(re.findall(_IDENTIFIER, text)):
+        paths = _without_tests(index.called(name))
+        for path in paths if len(paths) <= MOST_MEANINGS else ():
+            weights[path] = max(weights[path], NAME_WEIGHT / len(paths))
+    return {path: weight for path, weight in weights.items() if not _is_only_cited(path, index)}
+
+
+def _is_only_cited(path: str, index: PathIndex) -> bool:
+    return bool(re.search(_DOCUMENT, path)) or not ("/" in path or index.is_folder(path))
+
+
+def _folders_called(name: str, index: PathIndex) -> list[str]:
+    if key_of(name) in _EVERYDAY:
+        return []
+    found = [path for path in index.called(_FOLDER_NAMES.get(key_of(name), name)) if index.is_folder(path)]
+    found = _without_tests(found)
+    found = [path for path in found if not re.match(r"(?:docs?|examples?)/", path)]
+    outermost = [path for path in found if not any(path.startswith(f"{other}/") for other in found)]
+    return outermost if len(outermost) <= MOST_MEANINGS else []
+
+
+def _without_tests(paths: list[str]) -> list[str]:
+    return [path for path in paths if not is_test(path)] or paths
+
+
+def _written_paths(text: str, index: PathIndex) -> Iterator[list[str]]:
+    """What each path in the text can mean. One that leads nowhere, as an example does, stands for its folder."""
+    for written in dict.fromkeys(word.rstrip(".") for word in re.findall(_PATH, text)):
+        if "/" not in written and "." not in written:
+            continue
+        names = written.rstrip("/").split("/")
+        is_file_or_pattern = bool(re.search(r"[.*{<]", written))
+        for length in range(len(names), 0 if is_file_or_pattern or len(names) == 1 else 1, -1):
+            if paths := index.ending_in("/".join(names[:length])):
+                if len(paths) <= MOST_MEANINGS:
+                    yield paths
+                break

@@ -1,0 +1,53 @@
+"""Globs for a kind of file that lies all over the tree: tests, or the files of one language."""
+
+import posixpath
+import re
+from collections import Counter
+
+from promptlint.advice.globs.path_index import MOST_FILES, PathIndex
+from promptlint.tree import folders_down_to
+
+MOST_TEST_GLOBS = 5
+RARE_LAYOUT = 0.03  # the share of the tests below which a way of naming them gets no glob
+_ENDINGS = {
+    "c#": "cs", "css": "css scss", "dart": "dart", "golang": "go", "java": "java", "kotlin": "kt",
+    "javascript": "js jsx mjs ts tsx", "markdown": "md", "php": "php", "protobuf": "proto", "python": "py",
+    "ruby": "rb", "rust": "rs", "scss": "scss", "sql": "sql", "svelte": "svelte", "swift": "swift",
+    "terraform": "tf", "typescript": "ts tsx", "vue": "vue",
+}  # fmt: skip
+
+
+def is_test(path: str) -> bool:
+    return bool(re.search(r"(?:^|[/._-])(?i:tests?|spec|e2e)(?:$|[/._-])|[a-z]Tests?\b", path))
+
+
+def is_about_tests(heading: str) -> bool:
+    return bool(re.search(r"(?i)\b(?:tests?|testing|e2e)\b", heading))
+
+
+def globs_for_tests(index: PathIndex) -> tuple[str, ...]:
+    counts = Counter(filter(None, map(_glob_for_test, filter(is_test, index.files))))
+    common = [glob for glob, count in counts.most_common(MOST_TEST_GLOBS) if count >= RARE_LAYOUT * counts.total()]
+    common = [glob for glob in common if f"**/{glob}" not in common]
+    return tuple(sorted(common)) if counts.total() <= MOST_FILES * len(index.files) else ()
+
+
+def _glob_for_test(path: str) -> str:
+    """`tests/**` for tests/a.py, `**/spec/**` for api/spec/a.rb, and `**/*_test.*` for api/a_test.go."""
+    for folder in folders_down_to(posixpath.dirname(path)):
+        name = posixpath.basename(folder)
+        if is_test(name) and re.fullmatch(r"[\w.-]+", name):
+            return f"{name}/**" if name == folder else f"**/{name}/**"
+    if ending := re.search(r"[._](?:test|spec)\.(?=\w+$)", path):
+        return f"**/*{ending[0]}*"
+    return "**/test_*" if posixpath.basename(path).startswith("test_") else ""
+
+
+def globs_for_language(heading: str, index: PathIndex) -> tuple[str, ...]:
+    """For a heading that names a language or a pattern such as `*.sql`, unless most files are of that kind."""
+    for word in re.findall(r"\*\.\w+|[\w#]+", heading):
+        endings = [word[2:]] if word.startswith("*.") else _ENDINGS.get(word.lower(), "").split()
+        counts = {ending: sum(path.endswith(f".{ending}") for path in index.files) for ending in endings}
+        if 0 < sum(counts.values()) <= MOST_FILES * len(index.files):
+            return tuple(f"**/*.{ending}" for ending, count in counts.items() if count)
+    return ()

@@ -1,0 +1,109 @@
+"""Works out which files a section is about, as globs.
+
+A scope that is too narrow loses guidance, and one that is too wide only costs tokens, so every doubt widens it.
+"""
+
+import posixpath
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from promptlint.advice.document import SCOPE_KEYS
+from promptlint.advice.files import is_main
+from promptlint.advice.globs.covering import Weights, cover, to_globs, widen
+from promptlint.advice.globs.evidence import folders_named_by, named_in_text, written_in
+from promptlint.advice.globs.file_types import globs_for_language, globs_for_tests, is_about_tests, is_test
+from promptlint.advice.globs.path_index import PathIndex, index_paths, key_of
+from promptlint.advice.oversized import Oversized
+from promptlint.advice.triggers import find_trigger
+from promptlint.advice.vocabulary import kinds_in_heading
+from promptlint.text.address import Place, find_section_at, places
+from promptlint.text.frontmatter import find_frontmatter, read_by_line
+from promptlint.text.sections import title_of
+from promptlint.tree import Tree, inside
+
+MAJOR_FOLDER = 0.05  # from this share of the files, a heading that holds a folder's name means that folder
+
+
+class FileScope(NamedTuple):
+    globs: tuple[str, ...] = ()  # none if the text is about no files, or about most of them
+    is_stated: bool = False  # by the author, as opposed to inferred from the files that the text mentions
+    is_confirmed: bool = False  # its trigger names these files, or both its heading and its text do
+    core: tuple[str, ...] = ()  # narrower globs, for the files that it is mainly about
+
+
+def find_scope(found: Oversized, tree: Tree) -> tuple[str, ...]:
+    """The globs of a section that should load by path."""
+    return advise_scope(found, tree).globs
+
+
+def advise_scope(found: Oversized, tree: Tree) -> FileScope:
+    """For text that the advice takes to be about certain files, or whose heading or trigger says that it is."""
+    if not found.source or found.section.kind == "derivable" or (found.is_whole and found.piece.kind == "import"):
+        return FileScope()
+    place = None if found.is_whole else find_section_at(found.source, found.section.line)
+    scope = scope_in_file(found.piece.path, found.source, place, tree)
+    return scope if found.section.kind == "files" or scope.is_stated or scope.is_confirmed else FileScope()
+
+
+def scope_in_file(path: str, text: str, place: Place | None, tree: Tree) -> FileScope:
+    """Of a section or, with no `place`, of the whole file."""
+    every = places(text)
+    title = title_of([other.span for other in every])
+    name = "" if is_main(path) else posixpath.basename(path).partition(".")[0]
+    if place is not None:
+        headings = place.trail[1:] if title is not None and place.trail[1:] and not name else place.trail
+        section = text[place.span.start : place.span.end]
+        return _scope_of_trigger(section, tree) or work_out_scope([name, *headings], section, tree)
+    front = read_by_line(find_frontmatter(text))
+    declared = [glob for key in SCOPE_KEYS for glob in front.patterns(key) if glob.strip("*/.")]
+    if declared:
+        return FileScope(tuple(dict.fromkeys(declared)), is_stated=True)
+    scope = _scope_of_trigger(text[front.end :], tree) or work_out_scope([name], text, tree)
+    return scope if scope.is_stated or title is None else work_out_scope([name, every[title].trail[-1]], text, tree)
+
+
+def _scope_of_trigger(section: str, tree: Tree) -> FileScope | None:
+    """For one that opens with a sentence such as "Read this before editing `api/`."."""
+    index = index_paths(tree)
+    trigger = find_trigger(re.sub(r"\A\s*#.*", "", section))
+    folders = [path for path in written_in(trigger, index) if index.is_folder(path) and index.is_minor(path)]
+    return FileScope(to_globs(folders, index), is_confirmed=True) if folders else None
+
+
+def work_out_scope(headings: Sequence[str], text: str, tree: Tree) -> FileScope:
+    """`headings` lead down to the section's own. The nearest that names files decides, and the text adds to it."""
+    index = index_paths(tree)
+    weights = {path: weight for path, weight in named_in_text(text, index).items() if index.is_minor(path)}
+    mentioned = cover(weights, index)
+    for height, heading in enumerate(reversed(headings)):
+        if scope := _scope_of_heading(heading, mentioned, weights, index):
+            return FileScope(scope.globs, core=scope.core) if height else scope
+    sources = {path: weight for path, weight in weights.items() if not is_test(path)}
+    core = to_globs(cover(sources, index), index)
+    return FileScope(globs_for_language(headings[-1], index) or to_globs(mentioned, index) or core, core=core)
+
+
+def _scope_of_heading(heading: str, mentioned: list[str], weights: Weights, index: PathIndex) -> FileScope | None:
+    """None if it names no files. "Deployment" is about a task, even where a folder has that name."""
+    written = list(filter(index.is_minor, written_in(heading, index)))
+    if not written and is_about_tests(heading):
+        return FileScope(globs_for_tests(index))
+    named = written or _confirm(folders_named_by(heading, index), weights, index)
+    if not named:
+        return None
+    areas = [path if index.is_folder(path) else widen(path, index) for path in named]
+    core = to_globs(areas, index)
+    globs = to_globs(areas + mentioned, index) or core
+    if kinds_in_heading(heading) & {"task", "recipe"}:
+        return FileScope(globs, core=core)
+    is_exact = all(key_of(posixpath.basename(path)) == key_of(heading) for path in named)
+    is_stated = all(map(index.is_folder, named)) and (bool(written) or is_exact)
+    return FileScope(globs, is_stated, is_confirmed=bool(mentioned) and globs == core, core=core)
+
+
+def _confirm(folders: Sequence[str], weights: Weights, index: PathIndex) -> list[str]:
+    """A small folder deep in the tree may share a word with a heading by chance, so the text must name a file in it."""
+    minor = list(filter(index.is_minor, folders))
+    confirmed = [folder for folder in minor if any(inside(path, folder) for path in weights)]
+    return confirmed or [folder for folder in minor if "/" not in folder or index.share(folder) >= MAJOR_FOLDER]

@@ -1,0 +1,1 @@
+"""Chooses which sections move, and which of them go together."""

@@ -1,0 +1,100 @@
+"""Chooses the moves that the advice calls for, as far as the config and the comments allow."""
+
+from functools import cached_property, partial
+
+from promptlint.advice.oversized import oversized
+from promptlint.errors import PromptlintError
+from promptlint.extract.address import Target
+from promptlint.extract.choose.copies import Copies
+from promptlint.extract.choose.grouping import SMALLEST_PART, can_join_others, find_logs, group_related
+from promptlint.extract.choose.large_skills import split_large_skills
+from promptlint.extract.choose.suggestion import Suggestion, suggest
+from promptlint.extract.moves import Move
+from promptlint.extract.readers import Readers
+from promptlint.linter.run import is_excluded
+from promptlint.linter.suppressions import Suppressions
+from promptlint.model import Finding
+from promptlint.scan import Scan
+
+RULE = "oversized-section"
+DUPLICATES_RULE = "duplicate-content"
+MAX_MOVES = 200  # more than anyone would review in one change
+BLOATED = 5000  # tokens in an agent's total, above which smaller sections move than the rule reports
+BLOATED_LIMIT = 300
+
+
+class Advisor:
+    def __init__(self, readers: Readers, min_tokens: int | None = None) -> None:
+        self.readers, self.project, self.min_tokens = readers, readers.project, min_tokens
+
+    @cached_property
+    def scan(self) -> Scan:
+        reported = self.project.agent_names(self.readers.scope)
+        return Scan(self.readers.scope, tuple(each for each in self.readers.contexts if each.name in reported), ())
+
+    def moves(self) -> list[list[Move]]:
+        """In groups that share a file."""
+        groups = [[suggestion.move for suggestion in group] for group in self.groups()]
+        if len(groups) > MAX_MOVES:
+            count = sum(map(len, groups))
+            raise PromptlintError(
+                f"{count:,} sections could move, and the limit is {MAX_MOVES} a run; raise --min-tokens"
+            )
+        return groups
+
+    def groups(self) -> list[list[Suggestion]]:
+        """What is not in doubt."""
+        in_skills = [[suggestion] for suggestion in split_large_skills(self.readers, self.project.named_files)]
+        if self._limit is None:
+            return in_skills
+        logs = [log for log in find_logs(self.scan, self._limit) if all(self._is_wanted(each.target) for each in log)]
+        taken = [suggestion.target for log in logs for suggestion in log]
+        suggestions = []
+        large = [found for found in oversized(self.scan, self._limit) if found.can_move]
+        small = [found for found in oversized(self.scan, SMALLEST_PART) if found.can_move and can_join_others(found)]
+        for batch in (large, small):
+            new = [suggest(self.readers, found) for found in batch]
+            new = [each for each in new if self._is_wanted(each.target) and not any(map(each.target.overlaps, taken))]
+            suggestions += new
+            taken += [suggestion.target for suggestion in new]
+        return [*logs, *group_related(suggestions, self._limit), *in_skills]
+
+    def doubtful(self) -> list[Suggestion]:
+        found = [] if self._limit is None else oversized(self.scan, self._limit)
+        suggestions = (suggest(self.readers, each) for each in found if each.is_doubtful)
+        return [suggestion for suggestion in suggestions if self._is_wanted(suggestion.target)]
+
+    def duplicates(self) -> list[list[Move]]:
+        rule = next((rule for rule in self.project.rules.enabled if rule.name == DUPLICATES_RULE), None)
+        if rule is None:
+            return []
+        is_wanted = partial(self._is_wanted, rule=DUPLICATES_RULE)
+        found = Copies(self.readers).find_duplicates(rule.options["min-tokens"], is_wanted)
+        return [[Move(target.address)] for target in found]
+
+    def may_move(self, target: Target, rule: str = RULE) -> bool:
+        """Whether `check` would report it: it is neither excluded nor suppressed."""
+        finding = Finding(target.path, target.line, "", rule=rule)
+        is_reported = not is_excluded(finding, self.project.rules.known[rule], self.scan)
+        return is_reported and bool(self._suppressions.apply([finding]))
+
+    @cached_property
+    def _suppressions(self) -> Suppressions:
+        return Suppressions(self.scan, set())
+
+    @cached_property
+    def _limit(self) -> int | None:
+        """The size above which text moves; None if the rule is off."""
+        if self.min_tokens is not None:
+            return self.min_tokens
+        rule = next((rule for rule in self.project.rules.enabled if rule.name == RULE), None)
+        if rule is None:
+            return None
+        limit: int = rule.options["max-tokens"]
+        is_bloated = any(context.total_tokens > BLOATED for context in self.scan.contexts)
+        is_configured = "max-tokens" in self.project.config.rules.get(RULE, {})
+        return min(limit, BLOATED_LIMIT) if is_bloated and not is_configured else limit
+
+    def _is_wanted(self, target: Target, rule: str = RULE) -> bool:
+        files = self.project.named_files
+        return (not files or target.path in files) and self.may_move(target, rule)

@@ -1,0 +1,50 @@
+"""Suggests where a section should go: to a rule if it is about few enough files, and otherwise to a skill."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from promptlint.advice.globs.scoped import advise_scope
+from promptlint.advice.oversized import Oversized
+from promptlint.extract.address import Target, target_at
+from promptlint.extract.globs import check_globs, from_root
+from promptlint.extract.moves import Move
+from promptlint.extract.readers import Readers
+from promptlint.extract.workspace import CannotMove
+from promptlint.model import Section
+from promptlint.model.history import WIDE_SCOPE, History
+from promptlint.text.address import find_section_at
+from promptlint.text.globs import Globs
+from promptlint.tree import inside
+
+
+class Suggestion(NamedTuple):
+    move: Move
+    target: Target
+    section: Section  # with its size and its advice
+
+
+def suggest(readers: Readers, found: Oversized) -> Suggestion:
+    place = None if found.is_whole else find_section_at(found.source, found.section.line)
+    target = target_at(found.piece.path, found.source, place)
+    globs = _choose_globs(readers, found)
+    return Suggestion(Move(target.address, "rule" if globs else "skill", paths=globs), target, found.section)
+
+
+def _choose_globs(readers: Readers, found: Oversized) -> tuple[str, ...]:
+    """None that most changes touch, which would save nothing, unless a rule's author chose them."""
+    tree, folder = readers.tree, readers.project_folder(found.piece.path)
+    scope = advise_scope(found, readers.project.tree)
+    if not scope.is_stated and not all(inside(glob, folder) or glob.startswith("*") for glob in scope.globs):
+        return ()  # a rule in this folder cannot name them
+    for choice in filter(None, (scope.globs, scope.core)):
+        with suppress(CannotMove):
+            globs = from_root(choice, folder, tree)
+            check_globs(globs, tree)
+            if (found.is_whole and scope.is_stated) or not _is_wide(globs, readers.project.history):
+                return globs
+    return ()
+
+
+def _is_wide(globs: tuple[str, ...], history: History) -> bool:
+    matches = Globs(globs).matches
+    return history.share(lambda paths: any(map(matches, paths))) > WIDE_SCOPE

@@ -1,0 +1,1 @@
+"""Offers the possible moves for review: as a plan file, or ranked towards a target."""

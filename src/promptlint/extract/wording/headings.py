@@ -1,0 +1,124 @@
+"""Turns a heading into words that can stand in a sentence."""
+
+import re
+import unicodedata
+from collections import Counter
+from functools import lru_cache
+from itertools import pairwise
+
+from promptlint.advice.passages.constructs import without_code
+
+LONGEST = 80  # characters
+SHORT_WORD = 4  # letters; title case leaves such words as they are, and capitals may be an abbreviation
+STEM = 5  # letters that the forms of a word share
+LONGEST_SUBJECT = 7  # words; a longer heading is a sentence
+_NUMBERING = (
+    r"(?i)^\W*(?:(?:step|phase|part|layer|tier|level|stage|pattern|method|option|example|rule|case|chapter"
+    r"|问题|场景|步骤) ?[\dA-Z][\d.]*\s*[:：.—–-]"
+    r"|(?:\d+\.)+\d*\s|\d+[):]|(?-i:[A-Z])\.\s|第.{1,3}[章节節步][:：]?|[一二三四五六七八九十]+、)"
+)
+_ASIDE = r"\([^()]*\)|（[^（）]*）|\[[^\[\]]*\]|<[^<>]*>"
+_SUBTITLE = r":\s|：|\s[-–—]+\s|—"
+# Words that say what kind of text follows, and nothing of its subject.
+_OPENING_FILLER = (
+    "additional|advanced|available|basic|common|complete|core|critical|current|detailed|essential|full|general"
+    "|important|key|main|mandatory|other|our|project|recommended|repo|repository|the|useful|understanding"
+    "|high-level|(?:patterns?|rules|guidelines|conventions|notes) (?:for|on)"
+)
+_CLOSING_FILLER = (
+    "advanced|and|architecture|best|common|checklists?|concepts|conventions?|details"
+    "|discipline|examples?|expectations|flow|guidance|guide"
+    "|guidelines|implementation|information|instructions|management|notes?|overview|patterns?|policy|practices"
+    "|principles|procedures?|process|quick|reference|requirements|gotchas|rules?|standards?|summary|tasks|tips|usage|workflows?"
+)
+_SAYS_NOTHING = (
+    r"how it works|why|what|purpose|problem|solution|fix|background|introduction|description|goals?|scope|status"
+    r"|development|features?|readme"
+    r"|\S+\.md|benefits|key points|responsibilities|entry points?|(?:see also|related)\b.*|references"
+    r"|resources|results?|steps|symptoms?|(?:root )?cause"
+    r"|good|bad|wrong|correct|warning|before|after|files?|locations?|when to use|table of contents|contents"
+    r"|概述|附录|概要|说明|示例|注意|개요"
+)
+_STATEMENT = r"(?i)\b(?:is|are|must|never|always|should|do|does|don't|not|no|why|what|where|how|when|use|avoid|keep)\b"
+_TAKES_AN_ARTICLE = (
+    r"(?i)(?:\w{3,}[eo]r|api|app|architecture|backend|cache|changelog|cli|client|dashboard|database|engine|flow|format"
+    r"|framework|frontend|gate|guide|interface|library|lifecycle|loop|model|module|package|pattern|pipeline|plugin"
+    r"|process|protocol|registry|runtime|schema|sdk|service|stack|store|structure|system|tree|ui|website|workflow)"
+)
+
+
+def clean_heading(heading: str) -> str:
+    """Drop numbering, asides and a subtitle: "3. Refunds (beta) — the basics" gives "Refunds"."""
+    text = re.sub(_ASIDE, " ", re.sub(_NUMBERING, "", re.sub(_NUMBERING, "", heading)))  # as in "4.1 Step 2:"
+    parts = [part for part in map(remove_syntax, re.split(_SUBTITLE, text)) if part]
+    best = next((part for part in parts if find_core(part)), parts[0] if parts else "")
+    return best if len(best) <= LONGEST else best[:LONGEST].rsplit(" ", 1)[0]
+
+
+def remove_syntax(text: str) -> str:
+    """Drop emoji, and all that an agent or Markdown could take for syntax."""
+    text = text.replace("\ufe0f", "").replace("’", "'")
+    kept = (c if c in "./_+#&',:-、，・" or unicodedata.category(c)[0] in "LMN" else " " for c in text)
+    return " ".join(re.sub("-{3,}", " ", "".join(kept)).split()).lstrip(" :,").rstrip(" ./:,-")
+
+
+def find_core(subject: str) -> str:
+    """What it is about: "Key billing patterns" is about "billing", and "Common tasks" about nothing."""
+    core = re.sub(rf"(?i)^(?:(?:{_OPENING_FILLER})(?: |$))+", "", subject)
+    core = re.sub(rf"(?i)(?:(?:^|,? )(?:{_CLOSING_FILLER}))+$", "", core)
+    core = re.sub(r" (?:to|of|for|in)$", "", core)
+    return "" if re.fullmatch(_SAYS_NOTHING, core.lower()) or not any(map(str.isalpha, core)) else core
+
+
+def find_aside(heading: str) -> str:
+    """What it holds in brackets, which is often a file or an English name."""
+    return " ".join(aside[1:-1] for aside in re.findall(_ASIDE, heading))
+
+
+def to_object(subject: str, document: str) -> str:
+    """Make an English subject fit after "working on": "billing rules" gives "billing", and "flag rules" "flags"."""
+    phrase = find_core(subject)
+    last = phrase.split()[-1]
+    is_cut_short = not subject.endswith(phrase) and last.islower() and not last.endswith(("s", "ing", "ion", "code"))
+    if is_cut_short and not re.fullmatch(_TAKES_AN_ARTICLE, last):
+        phrase = f"{phrase}s" if f"{last}s" in document.lower() else subject
+    needs_article = re.fullmatch(_TAKES_AN_ARTICLE, phrase.split()[-1]) and not re.match(r"(?i)(?:the|an?) ", phrase)
+    return f"the {phrase}" if needs_article else phrase
+
+
+def is_statement(subject: str) -> bool:
+    """Whether it is a sentence, such as "Flags are not global", which cannot follow "working on"."""
+    return len(subject.split()) > LONGEST_SUBJECT or bool(re.search(_STATEMENT, subject))
+
+
+def mentions(text: str, subject: str) -> bool:
+    """Whether it has a word of the subject, in any form. A subject that says nothing is always mentioned."""
+    stems = [word.removesuffix("s")[:STEM] for word in find_core(subject).lower().split()]
+    return not stems or any(stem in text.lower() for stem in stems)
+
+
+def to_running_text(heading: str, document: str) -> str:
+    """End title case and capitals, except for the names that the document's sentences also spell that way."""
+    heading = heading.replace(" & ", " and ")
+    prose, ordinary, capitalised = _read_prose(document)
+    words = re.findall(r"[A-Za-z]+", heading)
+    pairs = [pair for pair in pairwise(words) if all(map(str.istitle, pair)) and prose.count(" ".join(pair)) > 1]
+    names = {word for word, count in capitalised.items() if count > 2 * ordinary[word]}
+    names |= {word.lower() for pair in pairs for word in pair}
+    if any(word.islower() and len(word) > SHORT_WORD for word in heading.split()):  # in sentence case, capitals count
+        names |= {word.lower() for word in words[1:] if word.lower() not in ordinary}
+
+    def recase(match: re.Match[str]) -> str:
+        word = match[0].lower()
+        is_shouting = len(word) > SHORT_WORD and word in ordinary and heading.isupper()
+        return word if is_shouting or (match[0].istitle() and word not in names) else match[0]
+
+    return re.sub(r"(?<![\w.])(?:[A-Z][A-Za-z]+|A(?= ))(?![\w.#+])", recase, heading)
+
+
+@lru_cache(maxsize=16)
+def _read_prose(document: str) -> tuple[str, Counter[str], Counter[str]]:
+    """Its sentences, the words that they have in lower case, and those that they capitalise in mid-sentence."""
+    prose = re.sub(r"(?m)^[ \t]*#.*|\*\*[^*\n]*\*\*|\[[^\[\]\n]*\]", "|", without_code(document))
+    ordinary = Counter(re.findall(r"(?<![\w./-])[a-z]+\b(?![./-]\w)", prose))
+    return prose, ordinary, Counter(map(str.lower, re.findall(r"\b[a-z]+,? (?=([A-Z][a-z]+)\b)", prose)))

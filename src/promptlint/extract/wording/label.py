@@ -1,0 +1,114 @@
+"""Says what a moved text is about and when it is needed: for its skill's description, and for the pointer to it."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from promptlint.advice.pointer import write_pointer
+from promptlint.advice.vocabulary import Words
+from promptlint.errors import PromptlintError
+from promptlint.extract.markdown.cut import without_frontmatter
+from promptlint.extract.wording.headings import mentions
+from promptlint.extract.wording.languages import Language, detect_language
+from promptlint.extract.wording.occasions import find_clause, find_stated_occasion
+from promptlint.extract.wording.passage import Limit, Passage, Wording
+from promptlint.text.frontmatter import read_frontmatter
+
+MAX_DESCRIPTION = 1024  # the Agent Skills specification's limit
+FEW_TOPICS = Limit(4, 70)  # in a pointer, or after the author's own trigger
+
+
+class Label(NamedTuple):
+    language: Language
+    subject: str
+    context: str  # the heading above it, or the name of its file
+    topics: tuple[str, ...]  # what it covers, beyond what the subject and the occasion say
+    occasion: str  # a clause such as "when adding a payment method"
+    keywords: tuple[str, ...]  # to name it by where its subject is missing, or in another script
+    own_name: str = ""
+    own_description: str = ""
+
+    @property
+    def is_task(self) -> bool:
+        return Words(self.subject).has("recipe") or Words(self.subject).has("task")
+
+    @property
+    def description(self) -> str:
+        """When to use it, then what it covers."""
+        if self.own_description:
+            return self.own_description
+        covers = self.language.covers.format(self.language.comma.join(self.topics)) if self.topics else ""
+        return f"{self.when_to_use}{self.language.space}{covers}".strip()
+
+    @property
+    def when_to_use(self) -> str:
+        return _capitalise(self.language.use.format(self.occasion).replace("`", ""))
+
+    def pointer(self, *paths: str) -> str:
+        """The line that stays. Where no description is listed beside it, it names the topics too."""
+        occasion = self.occasion
+        is_listed = paths[0].endswith("/SKILL.md")
+        topics = FEW_TOPICS.take(list(self.topics))
+        can_follow = self.language.occasion.endswith("{}") and "(" not in occasion
+        if topics and can_follow and not is_listed and not self.own_description:
+            occasion += f" ({self.language.comma.join(topics)})"
+        return write_pointer(_capitalise(occasion), paths, self.language.code)
+
+
+def label_sections(passages: Sequence[Passage], document: str) -> Label:
+    """One label for passages that move together. `document` is the whole file that they come from."""
+    text = without_frontmatter(document)
+    language = detect_language(text)
+    if len(passages) > 1:
+        wording, stated, own_occasion = Wording(_merge(passages), document, language), "", ""
+    else:
+        body = without_frontmatter(passages[0].body)
+        wording = Wording(passages[0]._replace(body=body), document, language)
+        stated = read_frontmatter(document).text("description") if body.strip() == text.strip() else ""
+        below_title = re.sub(r"\A\s*#.*", "", body)
+        own_occasion = find_stated_occasion(stated, language) or find_stated_occasion(below_title, language)
+    occasion = own_occasion or wording.write_occasion()
+    topics = wording.choose_topics(occasion)
+    if own_occasion:
+        unsaid = [] if mentions(occasion, wording.subject) else [wording.subject]
+        topics = FEW_TOPICS.take(list(dict.fromkeys(unsaid + topics)))
+    label = Label(language, wording.subject, wording.context, tuple(topics), occasion, tuple(wording.find_keywords()))
+    return _with_stated_description(label, " ".join(stated.split()))
+
+
+def overruled(label: Label, name: str | None, description: str | None) -> Label:
+    """With the user's own words. Where their description names an occasion, the pointer names the same."""
+    if description and description != label.description:
+        occasion = find_clause(description, label.language) or label.occasion
+        label = label._replace(occasion=occasion, own_description=description)
+    return label._replace(own_name=name or "")
+
+
+def check_description(description: str) -> None:
+    if not description.strip() or len(description) > MAX_DESCRIPTION:
+        raise PromptlintError(f"--description takes 1 to {MAX_DESCRIPTION:,} characters")
+
+
+def _merge(passages: Sequence[Passage]) -> Passage:
+    """Several passages as the subsections of one, under the heading that they share.
+
+    One such as "Architecture" says too little of them, so they are named themselves.
+    """
+    shared = passages[0].above if len({passage.above for passage in passages}) == 1 else ""
+    parts = (f"# {passage.heading}\n\n{re.sub(r'(?m)^#(?= )', '##', passage.body)}" for passage in passages)
+    return Passage("" if Words(shared).has("reference") else shared, "", "\n\n".join(parts))
+
+
+def _with_stated_description(label: Label, stated: str) -> Label:
+    """A rule's own description is kept, and gains an occasion if it names none."""
+    if not stated:
+        return label
+    language = label.language
+    if not find_clause(stated, language):
+        stated = stated.rstrip(".。") + language.stop + language.space + label.when_to_use
+    return label._replace(own_description=stated) if len(stated) <= MAX_DESCRIPTION else label
+
+
+def _capitalise(text: str) -> str:
+    """Unless it opens with a name from the code, such as `useStore`."""
+    return text[0].upper() + text[1:] if re.match(r"[^\W\d_A-Z]+(?:[ ,:-]|$)", text) else text

@@ -1,0 +1,53 @@
+"""Tells the language of a file, and gives the phrases of data/phrases.toml for it."""
+
+import os
+import re
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+import tomli
+
+from promptlint.advice.passages.constructs import without_code
+
+SAMPLE = 20_000  # characters that are enough to tell a language
+FEWEST_SIGNS = 3
+
+
+class Language(NamedTuple):
+    code: str
+    signs: str
+    use: str
+    covers: str
+    occasion: str
+    subject: str
+    or_: str
+    comma: str = ", "
+    stop: str = "."
+    space: str = " "
+    clauses: Sequence[Sequence[str]] = ()
+    occasions: Sequence[Sequence[str]] = ()
+
+    def list_options(self, items: Sequence[str]) -> str:
+        """Join them as "a, b or c"."""
+        return self.or_.join(filter(None, [self.comma.join(items[:-1]), *items[-1:]]))
+
+
+@lru_cache(maxsize=16)
+def detect_language(text: str) -> Language:
+    """English, unless another language has more signs in its prose."""
+    prose = without_code(text[:SAMPLE]).lower()
+    counts = {code: len(re.findall(language.signs, prose)) for code, language in load_languages().items()}
+    best = max(counts, key=counts.__getitem__)
+    return load_languages()[best if counts[best] >= FEWEST_SIGNS else "en"]
+
+
+@cache
+def load_languages() -> dict[str, Language]:
+    tables = read_data("phrases")
+    return {code: Language(code, or_=row.pop("or"), **row) for code, row in tables.items()}
+
+
+def read_data(name: str) -> dict[str, Any]:
+    with open(os.path.join(os.path.dirname(__file__), "data", f"{name}.toml"), "rb") as file:
+        return tomli.load(file)

@@ -1,0 +1,85 @@
+"""Finds the occasion that calls for a text, as a clause such as "when adding a payment method"."""
+
+import re
+
+from promptlint.advice.triggers import find_trigger
+from promptlint.extract.wording.headings import find_core
+from promptlint.extract.wording.languages import Language
+
+LONGEST_CLAUSE = 280  # characters
+_VERBS = (
+    "add|build|bump|change|configure|create|cut|debug|define|deploy|extend|fix|generate|handle|implement|install"
+    "|make|migrate|modify|publish|register|release|remove|rename|review|run|test|update|upgrade|write"
+)
+# These are seldom anything but verbs. In "Caching strategy" or "Testing tools", the first word is a noun.
+_ACTIVITIES = (
+    "adding|authoring|bumping|changing|choosing|configuring|creating|cutting|debugging|defining|deploying|diagnosing"
+    "|editing|extending|finding|fixing|generating|handling|implementing|installing|investigating|making|managing"
+    "|migrating|modifying|moving|opening|porting|preparing|reading|calling|sending"
+    "|converting|deleting|disabling|enabling|excluding|exporting|importing|inspecting|querying|regenerating|verifying"
+    "|publishing|referencing|registering|releasing|removing"
+    "|renaming|resolving|reviewing|running|setting|submitting|troubleshooting|updating|upgrading|using|working|writing"
+)
+_OBJECT = "(?:a|an|the|new|your)"
+_NO_OBJECT = r"tips|guide(?:lines)?|notes|strategy|workflow|process|conventions|standards|style|patterns|checklist"
+
+
+def find_stated_occasion(text: str, language: Language) -> str:
+    """The occasion in the author's own trigger, such as "Read this before changing a price."."""
+    return find_clause(find_trigger(text), language)
+
+
+def find_clause(sentence: str, language: Language) -> str:
+    """The part of a sentence that says when."""
+    for pattern, template in language.clauses:
+        if match := re.search(pattern, sentence, re.IGNORECASE):
+            clause = match.expand(template)
+            return _tidy(clause[0].lower() + clause[1:] if language.code == "en" else clause)
+    return ""
+
+
+def find_opening_occasion(text: str) -> str:
+    """The condition of its first sentence, if that names an activity: "When adding a tool, ..."."""
+    opening = text.lstrip()[: 2 * LONGEST_CLAUSE].replace("**", "")
+    match = re.match(r"When ([a-z]+ing [^,:\n]{3,90}?)(?:, (?![\w-]+,| ?or |[\w-]+ or )|:)", opening)
+    return _tidy(f"when {match[1]}") if match else ""
+
+
+def find_activity(subject: str) -> str:
+    """The occasion that an English heading names by itself: "Adding a tool", "How to add a tool", "Add a tool"."""
+    if re.match(r"(?i)(?:when|before|after) (?!to )\S", subject):
+        return subject
+    if match := re.match(rf"(?i)(?:how to )?({_VERBS})( {_OBJECT} .+)", subject):
+        return f"when {_to_gerund(match[1].lower())}{match[2]}"
+    if re.match(r"(?i)how to \S", subject):
+        return f"when you need {subject[4:]}"
+    is_activity = re.match(rf"(?i)(?:{_ACTIVITIES})[ /,]|[a-z]{{3,}}ing {_OBJECT} ", subject)
+    has_object = not re.fullmatch(_NO_OBJECT, subject.partition(" ")[2].lower())
+    return f"when {subject[0].lower()}{subject[1:]}" if is_activity and has_object else ""
+
+
+def find_common_occasion(subject: str, language: Language) -> str:
+    """The occasion for a heading that names a common topic, such as "Release process"."""
+    spellings = (find_core(subject), re.sub(r"(?i) overview$", "", subject))
+    for pattern, occasion in language.occasions:
+        for spelling in spellings:
+            match = re.fullmatch(pattern, spelling, re.IGNORECASE)
+            if match and all(map(find_core, match.groups())):
+                return match.expand(occasion)
+    return ""
+
+
+def _to_gerund(verb: str) -> str:
+    return (verb + verb[-1] if verb in ("cut", "debug", "run") else verb.removesuffix("e")) + "ing"
+
+
+def _tidy(clause: str) -> str:
+    """Keep its first sentence, with nothing that an agent would import or Markdown would link."""
+    clause = re.sub(r"\[([^\[\]]*)\]\([^()]*\)", r"\1", " ".join(clause.split()))
+    clause = re.split(r"(?<!e\.g)(?<!i\.e)(?<!etc)[.;!](?: |$)|。| [—–] |:$|: ", clause)[0]
+    if len(clause) > LONGEST_CLAUSE:
+        clause = re.sub(r"\s*\([^()]*\)", "", clause)
+    if len(clause) > LONGEST_CLAUSE:
+        clause = clause[:LONGEST_CLAUSE].rsplit("," if "," in clause[:LONGEST_CLAUSE] else " ", 1)[0]
+    clause = re.sub(r"(?<![\w`])@|[<>]|\([^()]*$", "", clause)
+    return (clause.replace("`", "") if clause.count("`") % 2 else clause).strip(" ,:")
