@@ -20,9 +20,11 @@ def shop(repo):
 
 
 def test_the_sample_output_is_real(shop):
-    command, output = re.search(r"(?s)```console\n\$ promptlint (.*?)\n(.*?)```", README).groups()
-    result = shop.run(*command.split())
-    assert (result.exit_code, result.stdout) == (0, output)
+    session = re.search(r"(?s)```console\n(.*?)```", README)[1]
+    _, check, extract = session.split("$ promptlint ")
+    for command, output in (check.split("\n", 1), extract.split("\n", 1)):
+        result = shop.run(*command.split())
+        assert (result.exit_code, result.stdout) == (0, output)
 
 
 @pytest.mark.parametrize("line", re.findall(r"(?m)^ *promptlint (.*)", README))
