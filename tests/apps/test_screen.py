@@ -71,6 +71,7 @@ def test_git_gives_the_result_that_a_folder_gives(repo, folder, ruled_out):
         "windows.py": '@tool\r\ndef find(order: str):\r\n    """Find an order."""\r\n',
         "latin.py": b"# caf\xe9\n" + CALL.encode(),
         "wide.py": CALL.encode("utf-16"),
+        "tools.json": "[]".encode("utf-16"),
         "prompts.py": f"class A:\n    system_reminder = '{'Keep to the format that was agreed on. ' * 9}'\n",
         "a b/é.ts": CALL.replace("model=", "{model: ").replace("system=", "system: ").replace("')\n", "'})\n"),
         "tests/app.py": CALL,
@@ -80,6 +81,7 @@ def test_git_gives_the_result_that_a_folder_gives(repo, folder, ruled_out):
     assert ruled_out == {"plain.py", "prompts.py"}
     assert (with_git["contexts"], with_git["notes"]) == (without["contexts"], without["notes"])
     assert len(with_git["contexts"]) == 5
+    assert [file["path"] for file in with_git["skipped"]] == ["tools.json", "wide.py"]
 
 
 def test_git_sees_files_as_they_are_on_disk(repo, ruled_out):

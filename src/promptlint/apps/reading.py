@@ -15,6 +15,7 @@ from promptlint.apps.screen import paths
 from promptlint.apps.screen.generated import is_generated
 from promptlint.errors import PromptlintError
 from promptlint.model import Skipped
+from promptlint.text.encodings import detect_wide_encoding
 
 # Signs, in lower case, that a file which cannot be parsed holds a prompt or a tool.
 _LOOKS_RELEVANT = (
@@ -61,13 +62,14 @@ class Reader:
         if path.endswith(suffixes.TEXT_SUFFIXES):
             return True
         try:
-            lowered = self.files.tree.read(path).translate(None, b"\0").lower()
+            content = self.files.tree.read(path)
+            lowered, is_wide = content.translate(None, b"\0").lower(), bool(detect_wide_encoding(content))
         except PromptlintError:
-            lowered = lower_case_start(self.files, path)
+            lowered, is_wide = lower_case_start(self.files, path), False
         if is_generated(path, lowered):
             return False
         is_named_so = words.has_word(posixpath.basename(path), ("prompt", "prompts", "tool", "tools"))
-        if is_named_so and (not lowered or b"description" in lowered or b"prompt" in lowered):
+        if is_named_so and (is_wide or not lowered or b"description" in lowered or b"prompt" in lowered):
             return True
         return re.search(_LOOKS_RELEVANT, lowered) is not None
 
