@@ -83,6 +83,7 @@ def test_its_budget_is_a_warning_until_the_config_sets_one(repo, config, severit
         ({MANIFEST: '{"name": "kit",}'}, "not valid JSON"),
         ({MANIFEST: "{}"}, "it has no name"),
         (manifest(agents="./agents"), "./agents in its agents is not a .md file"),
+        (manifest(agents="agents/"), "agents/ in its agents is not a .md file"),
         (manifest(skills=["extra"]), "extra in its skills does not start with ./"),
         (manifest(name="my kit"), "its name has a space"),
         ({MARKETPLACE: ""}, "plugins is not a list"),

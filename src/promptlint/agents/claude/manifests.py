@@ -92,11 +92,11 @@ def read_plugin(loader: Loader, folder: str, listed: Listed | None) -> Plugin:
 def _check_paths(loader: Loader, file: Settings) -> None:
     for key in _PARTS:
         for path in _list_paths(file, key):
-            if not path.startswith("./") and path != ".":
-                _refuse(loader, file, key, f"{path} in its {key} does not start with ./", "start each path with ./")
-            elif key == "agents" and not path.endswith(".md"):
+            if key == "agents" and not path.endswith(".md"):
                 remedy = "list each subagent's file, or remove the key to load all of agents/"
                 _refuse(loader, file, key, f"{path} in its agents is not a .md file", remedy)
+            elif not path.startswith("./") and path != ".":
+                _refuse(loader, file, key, f"{path} in its {key} does not start with ./", "start each path with ./")
 
 
 def _check_entry(loader: Loader, plugin: Plugin, entry: Settings) -> None:

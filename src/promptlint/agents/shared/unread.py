@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from promptlint.agents.shared.loader import Loader
 from promptlint.model.issues import IssueKind, Message, UnreadFiles
 
-_MATERIAL = r"(?i)(?:^|/)(?:\.|(?:[\w-]*templates?|examples?|samples?|starters?|assets|docs|tests?|i18n|locales)/)"
+_MATERIAL = r"(?i)(?:^|/)(?:\.|(?:[\w.-]*templates?|examples?|samples?|starters?|assets|docs|tests?|i18n|locales)/)"
 _COPIES = r"(?:^|/)(?:(?:translations|i18n|locales)/[a-z]{2,3}(?:[-_]\w+)?|docs/[a-z]{2}-[A-Z]{2}|templates?)(?:/|$)"
 _SET_ASIDE = (
     r"(?i)(?:^|/)(?:_|(?:archived?|disabled|deprecated|drafts?|templates?|examples?|samples?|references?|docs)/)"
