@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from promptlint.advice.pointer import opens_with_pointer
 
-from ._prose import split_into_blocks
+from ._prose import blank_samples, split_into_blocks
 
 # From the surest down: the line that `extract` writes, a link, "read FILE", and any looser wording.
 Form = Literal["pointer", "link", "read", "mention"]
@@ -29,6 +29,7 @@ _DIRECT_ORDER = rf"{_READ}(?: and follow| also| first| the| file|,| and)*\W*{_FI
 _ORDER = rf"(?:{_READ}|{_LOOK})(?:\W+[\w'’/-]+){{0,7}}\W*{_FILE}"
 _ORDER_OF_LIST = rf"(?:{_READ}|{_LOOK})[^.]{{0,60}}:$"
 _IF_IT_EXISTS = r"\bif (?:it |one )?(?:exists|(?:is )?present)"
+_WAY_TO_FIND_OUT = r"\?\W*check\W*$"  # "Any guidelines? Check FILE" expects that there may be none
 # The file is an example, may be absent, is gone or still to be made, or lies somewhere else.
 _DOUBT = (
     r"\b(?:e\.g|eg|i\.e|such as|for (?:example|instance)|(?:example|pattern)s?(?=:)|like|say|sample|hypothetical"
@@ -67,6 +68,7 @@ def _is_linked(path: str, markdown: str) -> bool:
 
 def find_orders(text: str, paths: Collection[str]) -> Iterator[Order]:
     """Find where the text tells its reader, with no sign of doubt, to read one of the paths."""
+    text = blank_samples(text)
     lead = ""  # the sentence that introduces the current list
     for (start, prose, is_item), (end, _, _) in pairwise([*split_into_blocks(text), (len(text), "", False)]):
         lead = lead if is_item else ""
@@ -88,6 +90,8 @@ def _classify(path: str, written: str, prose: str, lead: str) -> Form | None:
     words = _find_sentence(path, prose)
     is_quoted = words.partition(_FILE)[0].count('"') % 2 == 1  # a sample of what to write
     if _FILE not in words or is_quoted or re.search(_DOUBT, f"{lead} {words}"):
+        return None
+    if re.search(_WAY_TO_FIND_OUT, prose.partition(path)[0][-_MAX_SENTENCE:].lower()):
         return None
     if is_link:
         return "link"

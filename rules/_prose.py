@@ -1,8 +1,11 @@
 """Splits Markdown into the prose of its blocks, for the rules that look for orders in it."""
 
+import re
 from collections.abc import Iterator
 
 from promptlint.text.markdown import Event, events
+
+_FENCE = re.compile(r"^[ \t]*```([^`\s]*)[ \t\r]*$", re.MULTILINE)
 
 
 def split_into_blocks(text: str) -> Iterator[tuple[int, str, bool]]:
@@ -19,6 +22,25 @@ def split_into_blocks(text: str) -> Iterator[tuple[int, str, bool]]:
         elif not in_code and (word := _text_of_event(event)):
             start = start if words else event.start
             words.append(word)
+
+
+def blank_samples(text: str) -> str:
+    """Replace each fenced sample of Markdown with spaces, up to where its author meant it to end.
+
+    Authors put code blocks inside such a sample, and a parser ends the sample with the first of those.
+    """
+    parts = []
+    kept_from = start = depth = 0
+    for fence in _FENCE.finditer(text):
+        language = fence[1]
+        if depth:
+            depth += 1 if language else -1
+            if not depth:
+                parts += [text[kept_from:start], " " * (fence.end() - start)]
+                kept_from = fence.end()
+        elif language in ("markdown", "md"):
+            start, depth = fence.start(), 1
+    return "".join([*parts, text[kept_from:]])
 
 
 def _text_of_event(event: Event) -> str:

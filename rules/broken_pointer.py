@@ -29,6 +29,7 @@ _PLACEHOLDER = r"(?i)\.\.\.|path/to|(?<![a-z])(?:your|my|some|example|sample|foo
 _BUILT = r"(?:^|/)(?:node_modules|vendor|dist|build|out|output|target|tmp|temp|generated[\w-]*|\.venv|\.git)/"
 _FOLDERS_OF_DOCUMENTS = ("docs", "doc", "references", *TOP_FOLDER_NAMES)
 _WELL_KNOWN = ("AGENTS.md", "CLAUDE.md", "CONTRIBUTING.md", "README.md")
+_IN_ANY_FOLDER = ("AGENTS.md", "CLAUDE.md", "README.md", "SKILL.md", "index.md")  # a namesake is another text
 _READS = r"(?i)\b(?:read|see|consult|follow|refer)\b"
 _WRITES = r"(?i)\b(?:creat|generat|writ|sav|updat|append|record|produc|output|stor(?:e|ing)|log\b|add\b|track)"
 _REMEDY = "correct the path, restore the file, or remove the pointer"
@@ -139,11 +140,12 @@ def _is_made_by_agent(path: str, lines_with: Callable[[str], list[str]]) -> bool
 
 def _make_finding(paths: WrittenPaths, piece: Piece, order: Order, contexts: list[str]) -> Finding:
     namesakes = paths.find_namesakes(order.path)
+    has_moved = len(namesakes) == 1 and posixpath.basename(order.path) not in _IN_ANY_FOLDER
     return Finding(
         piece.path,
         piece.line_of(piece.body.count("\n", 0, order.offset)),
         f"this sends the agent to {order.path}, and there is no such file",
-        f"if it is now {namesakes[0]}, write that; else remove the pointer" if len(namesakes) == 1 else _REMEDY,
+        f"if it is now {namesakes[0]}, write that; else remove the pointer" if has_moved else _REMEDY,
         contexts=tuple(contexts),
         subject=order.path,
         member=Member((piece.path,), order.path),

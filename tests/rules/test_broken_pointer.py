@@ -45,6 +45,7 @@ def test_an_order_to_read_a_missing_file_is_reported_at_its_line(repo, text, lin
         "If it exists, read and follow `docs/wire.md`.",
         "Handlers are in `web/handlers.py`.",
         "Read all .md files.",
+        "Are there rules for the format? (check `docs/wire.md`)",
     ],
 )
 def test_examples_placeholders_and_files_from_elsewhere_pass(repo, text):
@@ -71,6 +72,26 @@ def test_a_rule_may_name_a_neighbouring_repository(repo):
 def test_a_moved_file_is_named(repo):
     (found,) = repo.write(FILES | {"CLAUDE.md": "Read docs/old/testing.md."}).findings()
     assert "docs/testing.md" in found["help"]
+
+
+def test_another_folders_readme_is_not_offered_as_the_moved_file(repo):
+    (found,) = repo.write(FILES | {"CLAUDE.md": "Read docs/plans/README.md.", "web/README.md": "A"}).findings()
+    assert "web/README.md" not in found["help"]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_a_sample_of_markdown_may_hold_code_blocks(repo, line_end):
+    sample = "```markdown\n# Title\n\n```sh\nmake\n```\n\n- [Related](docs/related.md)\n```\n"
+    text = f"Write pages so:\n\n{sample}\nRead `docs/wire.md`.\n"
+    (found,) = repo.write(FILES | {"CLAUDE.md": text.replace("\n", line_end)}).findings()
+    assert "docs/wire.md" in found["message"]
+    assert found["line"] == text.count("\n")
+
+
+@pytest.mark.parametrize(("folder", "count"), [("templates/api", 0), ("src/Shop.Template/api", 0), ("src/api", 1)])
+def test_a_template_may_name_files_of_the_project_that_is_made_from_it(repo, folder, count):
+    repo.write(FILES | {"CLAUDE.md": "Be brief.", f"{folder}/CLAUDE.md": "Read `docs/wire.md`."})
+    assert len(repo.findings("broken-pointer")) == count
 
 
 def test_the_pointer_of_an_extracted_section_breaks_with_its_file(repo):
