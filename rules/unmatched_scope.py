@@ -1,5 +1,6 @@
+import posixpath
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -7,6 +8,7 @@ from promptlint.agents.shared.file_patterns import FilePatterns
 from promptlint.agents.shared.scoping import looks_like_glob
 from promptlint.agents.shared.unread import is_material
 from promptlint.model import Context, Finding
+from promptlint.model.findings import Member
 from promptlint.scan import Scan
 from promptlint.text.frontmatter import split_commas
 from promptlint.text.globs import MAX_PATTERN_CHARACTERS, expand_braces
@@ -43,6 +45,14 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
             yield from (_make_finding(context, scoped, "") for scoped in waiting)
 
 
+def combine(parts: Sequence[Finding], tokens: int, scan: Scan) -> Finding:
+    """Many scopes with no near match tend to have one cause: a move, or rules copied from another project."""
+    names = list_names([part.member.label for part in parts if part.member])
+    message = f"no file matches the patterns of {len(parts)} files ({names}), so no file that is read loads them"
+    remedy = "correct the patterns if the code has moved, or delete those that are for another project"
+    return Finding(parts[0].path, parts[0].line, message, remedy, subject="all")
+
+
 def _list_unmatched(tree: Tree, index: FileIndex, context: Context) -> Iterator[Scoped]:
     for scoped in list_scoped(context):
         scope = scoped.scope
@@ -75,6 +85,7 @@ def _make_finding(context: Context, scoped: Scoped, remedy: str) -> Finding:
         remedy or f"correct the patterns, or delete the {what} if its files are gone",
         tokens=piece.body_tokens if what == "rule" else None,
         contexts=(context.name,),
+        member=None if remedy else Member((context.name,), posixpath.basename(piece.path.removesuffix("/SKILL.md"))),
     )
 
 
@@ -115,6 +126,7 @@ def _find_remedy(tree: Tree, index: FileIndex, scope: FilePatterns) -> str:
         [f"{pattern.rstrip('/')}/**" for pattern in written if tree.is_folder(join(scope.folder, pattern))],
         [re.sub(r"\[\[?[\w.-]+\]\]?", "*", pattern) for pattern in written],  # a route's [id] is a set of letters
         [f"**/{pattern.removeprefix('./')}" for pattern in written if "/" in pattern],
+        [pattern.replace("/", "/**/", 1) for pattern in written if _fixed_start(pattern)],  # a folder was put between
     ]
     for patterns in attempts:
         tried = [pattern for pattern in patterns if pattern not in written]

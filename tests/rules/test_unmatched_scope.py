@@ -17,6 +17,7 @@ def rule(header):
     ("path", "key", "written", "corrected"),
     [
         (RULE, "paths", "server/domain/**/*.py", "**/server/domain/**/*.py"),
+        (RULE, "paths", "apps/domain/*.py", "apps/**/domain/*.py"),
         (RULE, "paths", "apps/[server]/**", "apps/*/**"),
         (RULE, "paths", "./web/**", "web/**"),
         (RULE, "paths", "web/*.tsx apps/**", "web/*.tsx, apps/**"),
@@ -70,13 +71,23 @@ def test_one_rule_for_an_absent_language_is_reported_but_not_a_collection(repo):
     assert repo.write(others).findings() == []
 
 
+def test_rules_from_another_project_are_one_finding(repo):
+    copied = {f".claude/rules/{name}.md": rule(f'paths: "{name}/**"') for name in ("db", "stories", "jobs")}
+    found = repo.write(CODE | copied | {RULE: rule('paths: "./web/**"')}).findings()
+    (alone,) = [finding for finding in found if not finding["parts"]]
+    (joint,) = [finding for finding in found if finding["parts"]]
+    assert alone["path"] == RULE
+    assert {part["path"] for part in joint["parts"]} == copied.keys()
+
+
 def test_it_agrees_with_what_reading_every_file_loads(repo):
     choose = random.Random(0).choice
     parts = ["apps", "server", "web", "lib", "*", "**", "{web,lib}", "s*r", "[aw]*", "*.py", "App.ts?", "DOMAIN"]
     patterns = ["/".join([choose(parts[:4]), choose(parts), choose(parts)][: choose([2, 3])]) for _ in range(60)]
     patterns += [f"**/{pattern}" for pattern in patterns]
     rules = {f".claude/rules/{n}.md": f'---\npaths: "{pattern}"\n---\nMARK{n}.\n' for n, pattern in enumerate(patterns)}
-    reported = {found["path"] for found in repo.write(CODE | rules).findings("unmatched-scope")}
+    findings = repo.write(CODE | rules).findings("unmatched-scope")
+    reported = {part["path"] for found in findings for part in found["parts"] or [found]}
     text = repo.run("show", "--text", *(f"--touch={path}" for path in CODE)).stdout
     dead = {path: patterns[n] for n, path in enumerate(rules) if f"MARK{n}." not in text}
     assert {path for path, pattern in dead.items() if pattern[0] != "*"} <= reported <= dead.keys()
