@@ -13,7 +13,6 @@ import json
 import os
 import sys
 from array import array
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import filterfalse
@@ -49,18 +48,18 @@ def estimate(text: str, family: str) -> float:
     """Estimate the tokens of a text for a family of tokenizers."""
     ones, entries, weights = _load_tables(family)
     pieces = split(text, family)
-    others = Counter(filterfalse(ones.__contains__, pieces))
-    known = len(pieces) - others.total()
+    others = list(filterfalse(ones.__contains__, pieces))
+    known = len(pieces) - len(others)
     rare = []
-    for piece, times in others.items():
+    for piece in others:
         hashed = crc32(piece.encode())
         cost = entries[hashed % ENTRIES] ^ hashed >> 16
         if cost > MAX_COST:
             cost = entries[hashed % SECOND_CHOICE] ^ hashed >> 16
         if cost <= MAX_COST and len(piece) <= MAX_LENGTH:
-            known += cost * times
+            known += cost
         else:
-            rare += [piece] * times
+            rare.append(piece)
     guessed = sum(_estimate_rare_pieces(rare[at : at + _BATCH], weights) for at in range(0, len(rare), _BATCH))
     return known + max(guessed, len(rare))
 
