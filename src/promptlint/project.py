@@ -6,7 +6,6 @@ with Project.open(Options(paths=["."])) as project:
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -25,13 +24,14 @@ from promptlint.linter.run import run_rules
 from promptlint.measure import measure
 from promptlint.model import Context, Finding, Piece, Report
 from promptlint.model.history import History
+from promptlint.opening import Opened, open_files, open_work_tree
 from promptlint.options import Options
 from promptlint.packages import load_packages
 from promptlint.scan import Scan, Scope
 from promptlint.tree import Tree, WorkTree
 from promptlint.tree.history import read_history
 from promptlint.tree.overlay import Overlay, written
-from promptlint.tree.targets import Targets, locate, relative
+from promptlint.tree.targets import Targets, relative
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,11 +48,11 @@ class Project:
     @classmethod
     def open(cls, options: Options, cwd: str | None = None) -> Project:
         """`cwd` is the folder that the paths in `options` are relative to; by default the current one."""
-        cwd = os.path.realpath(cwd or os.getcwd())
-        targets = locate(options.paths, cwd)
-        if len(targets.starts) > 1 and options.base:
-            raise PromptlintError("--base takes one folder at a time")
-        disk = _open_work_tree(targets.root, options)  # first, so that git lists the files while the cache loads
+        return cls.of(open_files(options, cwd))
+
+    @classmethod
+    def of(cls, opened: Opened) -> Project:
+        options, targets, disk = opened
         cache = Cache.load(targets.root) if options.cache else Cache()
         return cls(options, targets, targets.starts[0], disk, cache)
 
@@ -69,7 +69,7 @@ class Project:
     def refreshed(self, options: Options | None = None) -> Project:
         """The project after files on disk have changed, or under other options for the same paths."""
         options = options or self.options
-        return replace(self, options=options, disk=_open_work_tree(self.root, options))
+        return replace(self, options=options, disk=open_work_tree(self.root, options))
 
     @property
     def root(self) -> str:
@@ -229,10 +229,3 @@ class Project:
 
 def _largest_first(contexts: Iterable[Context]) -> tuple[Context, ...]:
     return tuple(sorted(contexts, key=lambda context: (context.kind, -context.total_tokens, context.name)))
-
-
-def _open_work_tree(root: str, options: Options) -> WorkTree:
-    # pre-commit hides unstaged edits from a hook, but not untracked files, which are no part of the commit either.
-    in_hook = os.environ.get("PRE_COMMIT") == "1" and options.skip_ignored
-    has_base = options.base is not None
-    return WorkTree(root, skip_ignored=options.skip_ignored or has_base, skip_untracked=in_hook, compare=has_base)

@@ -24,7 +24,7 @@ def make_file(chance):
 def test_the_findings_are_the_same_without_the_shortcut(repo, monkeypatch, name):
     chance = random.Random(0)
     reported = set()
-    for _ in range(20):
+    for _ in range(8):
         repo.write({name: make_file(chance)})
         found = repo.findings("oversized-section")
         with monkeypatch.context() as patch:

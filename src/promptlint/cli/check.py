@@ -5,13 +5,9 @@ from typing import Any
 
 import click
 
-from promptlint import formats, progress
-from promptlint.cli.options import analysis_options, emit, fail_on_option, output_options, save
-from promptlint.cli.outputs import protect_inputs
-from promptlint.formats import text
-from promptlint.model import Report
+from promptlint.cli.options import analysis_options, fail_on_option, output_options
+from promptlint.opening import open_files
 from promptlint.options import Options
-from promptlint.project import Project
 
 
 @click.command("check", short_help="Check always-loaded tokens against budgets, and list findings.")
@@ -36,21 +32,8 @@ def command(
     A folder PATH is where the agents start. A file PATH limits the findings to that file.
     Exits 0 when it passed, 1 on findings at or above --fail-on, and 2 when it could not run.
     """
-    if fix or diff:
-        from promptlint.cli import repairs  # late, since a plain check does not need it
+    opened = open_files(Options(section_steps="html" in (format_name, *dict(outputs)), **analysis))
+    from promptlint.cli.checking import check_and_print  # late, so that git lists the files while the rest loads
 
-    options = Options(section_steps="html" in (format_name, *dict(outputs)), **analysis)
-    with Project.open(options) as project, progress.shown():
-        protect_inputs([file for _, file in outputs], project)
-        report = project.check()
-        if fix and not diff:
-            report = repairs.fix(report, project)
-        for name, file in outputs:
-            save(file, _render(name, report, everything))
-        printed = repairs.patch(report, project.disk) if diff else _render(format_name, report, everything)
-    emit(printed, verbatim=diff)
+    report = check_and_print(opened, format_name, outputs, fix=fix, diff=diff, everything=everything)
     raise click.exceptions.Exit(report.fails(fail_on))
-
-
-def _render(name: str, report: Report, everything: bool) -> str:
-    return text.render(report, everything=everything) if name == "text" else formats.render(name, report)

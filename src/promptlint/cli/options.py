@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 
 import click
 
-from promptlint.agents import NAMES
 from promptlint.errors import unknown
 from promptlint.formats import FORMATS
 from promptlint.formats.plain import plain_lines
@@ -32,6 +31,8 @@ def _combine(*options: Callable[[F], F]) -> Callable[[F], F]:
 
 
 def _complete_agent_names(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
+    from promptlint.agents import NAMES  # late, so that `check` starts git before the agents load
+
     return [name for name in NAMES if name.startswith(typed)]
 
 

@@ -1,7 +1,5 @@
 """A piece of text that a context can load, and its sections."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -80,8 +78,8 @@ class Meter(Protocol):
     """Measures pieces with one tokenizer."""
 
     def count(self, text: str) -> int: ...
-    def tokens_by_span(self, piece: Piece) -> Mapping[Span, int]: ...
-    def sections(self, piece: Piece) -> tuple[Section, ...]: ...
+    def tokens_by_span(self, piece: "Piece") -> Mapping[Span, int]: ...
+    def sections(self, piece: "Piece") -> tuple[Section, ...]: ...
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -19,10 +19,10 @@ _LFS_POINTER = re.compile(
     rb"version https://git-lfs\.github\.com/spec/v1\r?\n(?:ext-.*\n)*oid sha256:([0-9a-f]{64})\r?\nsize (\d{1,19})\s*"
 )
 _GIT_CRYPT_HEADER = b"\0GITCRYPT\0"
-_OFFLINE_DECODER = re.compile(
+_OFFLINE_DECODER = (
     r"git-crypt smudge(?: --key-name=[\w-]+)?|(?:gzip|gunzip|bzip2|xz|zstd|base64)(?: -[cdnq]+| --decode)*|cat"
 )
-_SHELL_SYNTAX = re.compile(r"[|&;<>$`\n]")
+_SHELL_SYNTAX = r"[|&;<>$`\n]"
 _TIMEOUT_SECONDS = 30
 
 
@@ -107,9 +107,9 @@ def _parse_allowed_command(git: Git, command: str, *, from_user_config: bool) ->
     except ValueError:
         return None
     name = os.path.basename(program).removesuffix(".exe")
-    if from_user_config and not _SHELL_SYNTAX.search(command):
+    if from_user_config and not re.search(_SHELL_SYNTAX, command):
         name = program if os.path.isabs(program) else name
-    elif not _OFFLINE_DECODER.fullmatch(" ".join([name, *arguments])):
+    elif not re.fullmatch(_OFFLINE_DECODER, " ".join([name, *arguments])):
         return None
     found = find_program(name.removesuffix(".exe"), git.outer_root)
     return [found, *arguments] if found else None
