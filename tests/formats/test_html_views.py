@@ -110,3 +110,10 @@ def test_many_packages_and_plugins(view, repo):
     assert "claude does not start with" in page.text_content("#map-facts")
     page.click("text=Show all 120")
     assert rows.count() == 125
+
+
+def test_an_error_of_another_context_is_not_hidden_without_a_word(view, shop):
+    page = view(shop.write({"promptlint.toml": "budget = 100\n"}))
+    assert "1 error elsewhere" in page.inner_text("#findings-scope")
+    page.click(".summary a")
+    assert page.locator("#findings li:visible .error").count() == 2

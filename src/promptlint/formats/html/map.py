@@ -121,7 +121,7 @@ class Maps:
             tokens=piece.tokens,
             colour=_colour(piece),
             children=self._largest_first(children),
-            role="text" if piece.sections else "",
+            role="text" if piece.sections and not piece.secret else "",
             place=labels.format_location(piece.path, piece.line, piece.end_line),
             note=labels.describe(piece),
             change=change.change if change else 0,

@@ -9,6 +9,7 @@ from promptlint.formats.plain import plain
 from promptlint.model import Context, Report
 
 OTHER_SKILLS = "Other skills"
+_LEAST_SHARE = 0.0005  # of a window; less would read as 0.0%
 # A finding of these rules is about all the text in its place, and so about each section of it.
 _COVERING_RULES = ("oversized-section", "oversized-skill", "oversized-scoped-file", "unscoped-rule")
 
@@ -19,12 +20,14 @@ def write_data(report: Report, contexts: Sequence[Context]) -> str:
     views = [_view_context(context, maps, report) for context in contexts]
     if report.other_skills:
         views.append(_view_other_skills(maps, report))
+    skills = {skill.path for skill in report.other_skills}
     findings = [
         {
             "rule": finding.rule,
             "severity": finding.severity,
             "covers": finding.rule in _COVERING_RULES,
-            "general": not finding.contexts,
+            "general": not finding.contexts and finding.path not in skills,
+            "fails": finding.counts and finding.severity == "error",
         }
         for finding in report.findings
     ]
@@ -70,7 +73,7 @@ def _list_facts(context: Context) -> str:
         facts.append(f"{context.own_tokens:,} from files that {context.parent.name} does not start with")
     if context.kind == "plugin":
         facts.append("what installing it adds")
-    if context.context_window:
+    if context.context_window and context.total_tokens >= _LEAST_SHARE * context.context_window:
         least = "at least " if context.partial else ""
         share = context.total_tokens / context.context_window
         facts.append(f"{least}{share:.1%} of a {context.context_window:,}-token window")

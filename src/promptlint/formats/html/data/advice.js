@@ -22,7 +22,7 @@ function makeStep(node, above) {
 
 function explainNoStep(node) {
   if (node.colour === "later") return "It already loads only when needed.";
-  return node.children.length ? "Choose a section to see whether it can move." : "It is too small to be worth a move by itself.";
+  return node.children.length ? "Choose a section to see whether it can move." : "Only a file's larger sections get advice: moving a small one saves little.";
 }
 
 function makeFindingLink({ number, rule, severity }) {

@@ -29,7 +29,7 @@ function showFindings(view, wantsAll, marked) {
     if (details) details.querySelector("summary span").textContent = figure(shown.length);
     else foldFindings(shown.slice(FIRST_FINDINGS), marked);
   }
-  showFindingsScope(view, wantsAll, concerning.size);
+  showFindingsScope(view, wantsAll, concerning);
 }
 
 function foldFindings(rest, marked) {
@@ -45,13 +45,17 @@ function foldFindings(rest, marked) {
   };
 }
 
-function showFindingsScope(view, wantsAll, count) {
+// An error of another context still fails the run, so it is never hidden without a word.
+function showFindingsScope(view, wantsAll, concerning) {
+  const count = concerning.size;
   const scope = byId("findings-scope");
   scope.hidden = count === findingItems.length;
   if (scope.hidden) return;
   const [text, button] = scope.children;
   const all = figure(findingItems.length);
-  text.textContent = wantsAll ? `All ${all}.` : `${count ? figure(count) : "None"} of ${all} for ${view.name}.`;
+  const errors = findingItems.filter((item, number) => data.findings[number].fails && !concerning.has(item)).length;
+  const elsewhere = errors && make("b", "error", ` ${figure(errors)} ${errors > 1 ? "errors" : "error"} elsewhere.`);
+  fill(text, wantsAll ? [`All ${all}.`] : [`${count ? figure(count) : "None"} of ${all} for ${view.name}.`, elsewhere]);
   button.textContent = wantsAll ? `Show only those for ${view.name}` : "Show all";
   button.onclick = () => go({ findings: wantsAll ? [] : "all" });
 }
