@@ -123,3 +123,13 @@ def test_the_wrapper_is_explained(view, shop):
     page.click("#always .part")
     page.click("#always .part >> text=(added when sent)")
     assert "not in the file" in page.text_content("#always .detail")
+
+
+def test_a_rule_gets_a_command_only_if_its_globs_match_a_file(repo):
+    rule = f'---\napplyTo: "api/**/*.cs"\n---\n# Entities\n\n{prose(900)}'
+    repo.commit({"CLAUDE.md": prose(30), ".claude/rules/entities.md": rule})
+    assert offered_commands(repo) == []
+    assert "but no file matches" in repo.run("check", "--format", "html").stdout
+    repo.commit({"api/Order.cs": "class Order {}\n"})
+    (command,) = offered_commands(repo)
+    paste(repo, command)

@@ -1,5 +1,6 @@
 """Says what to do about an oversized section, what that saves, and which command does it."""
 
+import posixpath
 from typing import NamedTuple
 
 from promptlint.advice.commands import make_command
@@ -14,6 +15,8 @@ from promptlint.advice.reasons import Reason
 from promptlint.model import Advice, Context, Piece, Section
 from promptlint.scan import Scope
 from promptlint.text.address import find_section_at
+from promptlint.text.wildcards import matches_any_file
+from promptlint.tree import folders_down_to, join
 
 # What a move leaves on every request, besides the orders that stay.
 POINTER_TOKENS = 50
@@ -89,6 +92,8 @@ def _move_it(found: Oversized, scope: Scope) -> NextStep:
     if saving < LEAST_SHARE_SAVED * section.tokens:
         return NextStep(f"most of it is emphatic orders, which would stay after a move; {name_largest_parts(found)}")
     advice = _word_move(section, globs, saving, is_import=is_import)
+    if globs and _match_no_file(globs, piece.path, scope):
+        return NextStep(f"{advice}; but no file matches, so correct the patterns, or delete it if its files are gone")
     if obstacle := _find_obstacle(found, scope, is_import=is_import):
         return NextStep(f"{advice}; {obstacle}")
     command = make_command(piece, None if found.is_whole else section, globs, scope.command_path)
@@ -105,6 +110,12 @@ def _find_globs(found: Oversized, scope: Scope) -> tuple[str, ...]:
     files = scope_in_file(found.piece.path, found.source, place, scope.tree)
     is_for_a_language = files.globs == globs_for_language(section.heading, index_paths(scope.tree))
     return files.globs if files.is_stated or is_for_a_language else ()
+
+
+def _match_no_file(globs: tuple[str, ...], path: str, scope: Scope) -> bool:
+    """A rule may give its globs from any folder above it, and a folder stands for all that is in it."""
+    rooted = [join(folder, glob) for folder in folders_down_to(posixpath.dirname(path)) for glob in globs]
+    return not any(map(scope.tree.is_folder, rooted)) and not matches_any_file(rooted, scope.tree.files)
 
 
 def _word_move(section: Section, globs: tuple[str, ...], saving: int, *, is_import: bool) -> str:

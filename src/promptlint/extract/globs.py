@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from promptlint.extract.workspace import CannotMove
 from promptlint.text.frontmatter import split_commas
 from promptlint.text.globs import expand_braces
-from promptlint.text.wildcards import matches_file
+from promptlint.text.wildcards import matches_any_file
 from promptlint.tree import Tree, inside, join
 
 
@@ -31,7 +31,7 @@ def check_globs(globs: Sequence[str], tree: Tree) -> None:
     for glob in globs:
         if not glob.strip("*/."):
             raise CannotMove(f"{glob} matches every file, so the rule would save nothing")
-    if not any(_matches_a_file(glob, tree) for glob in globs):
+    if not matches_any_file(globs, tree.files):
         raise CannotMove(f"no file matches {' or '.join(globs)}, so the rule would never load")
 
 
@@ -40,8 +40,3 @@ def only_folder(globs: Sequence[str], tree: Tree) -> str:
     folder = globs[0].removesuffix("/*").removesuffix("/**")
     is_all_of_it = len(globs) == 1 and globs[0].endswith(("/**", "/**/*"))
     return folder if is_all_of_it and tree.is_folder(folder) and tree.real(folder) == folder else ""
-
-
-def _matches_a_file(glob: str, tree: Tree) -> bool:
-    literal = re.split(r"[*?\[]", glob)[0] if "/" in glob else ""
-    return any(path.startswith(literal) and matches_file([glob], path) for path in tree.files)

@@ -1,6 +1,7 @@
 """Globs that must match a whole path, as in a shell. For the style of .gitignore, see globs.py."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Collection, Iterable
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
@@ -18,6 +19,14 @@ def matches_whole(patterns: Iterable[str], path: str) -> bool:
 def matches_file(patterns: list[str], path: str) -> bool:
     """Whether a pattern matches the path or, if it names no folder, the file's name."""
     return matches_whole((pattern if "/" in pattern else f"**/{pattern}" for pattern in patterns), path)
+
+
+def matches_any_file(patterns: Iterable[str], paths: Collection[str]) -> bool:
+    for pattern in patterns:
+        literal = re.split(r"[*?\[{]", pattern.removeprefix("./"))[0] if "/" in pattern else ""
+        if any(path.startswith(literal) and matches_file([pattern], path) for path in paths):
+            return True
+    return False
 
 
 @lru_cache
