@@ -3,6 +3,7 @@
 import posixpath
 from codecs import BOM_UTF8
 from collections.abc import Callable, Collection
+from functools import lru_cache
 from typing import Any
 
 from promptlint.apps.limits import MAX_FILES_READ, Skip
@@ -29,6 +30,7 @@ class Files:
         self._asked: dict[tuple[str, str], Any] = {}
         self._read: set[str] = set()
         self._manifests: set[str] = set()
+        self._is_secret = lru_cache(maxsize=None)(is_secret)  # many jobs ask about the same files
 
     def remember(self, job: str, compute: Callable[[], Any], holds_text: Callable[[Any], bool]) -> Any:
         """The JSON value of a job that learns about files only through this object.
@@ -44,7 +46,7 @@ class Files:
         def is_private(result: list[Any]) -> bool:
             value, inputs = result
             subjects = {subject for _, subject, _ in inputs}  # a path that was looked for can come from a file's text
-            is_sensitive = any(map(self._may_hold_secrets, self._read)) or any(map(is_secret, subjects))
+            is_sensitive = any(map(self._may_hold_secrets, self._read)) or any(map(self._is_secret, subjects))
             return is_sensitive and (holds_text(value) or len(subjects) > 1)
 
         key = digest("apps", job)
@@ -115,7 +117,7 @@ class Files:
 
     def _may_hold_secrets(self, path: str) -> bool:
         is_data = path.endswith(DATA_SUFFIXES) and path not in self._manifests
-        return is_data or is_secret(path) or self.tree.is_ignored(path)
+        return is_data or self._is_secret(path) or self.tree.is_ignored(path)
 
 
 def _group_by_folder(files: Collection[str]) -> dict[str, list[str]]:

@@ -91,12 +91,15 @@ _ABOUT_WORDS = (
     *("path", "file", "filename", "doc", "docs"),
 )
 
+_remembered = lru_cache(maxsize=4096)  # the same few names are asked about at every call in a file
 
+
+@_remembered
 def key(name: str) -> str:
     return name.lower().replace("_", "").replace("-", "")
 
 
-@lru_cache(maxsize=4096)
+@_remembered
 def split(name: str) -> tuple[str, ...]:
     """The words of a name in any case style: "readHTMLFile" gives read, html and file."""
     return tuple(word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name))
@@ -104,9 +107,10 @@ def split(name: str) -> tuple[str, ...]:
 
 def has_word(name: str, wanted: Collection[str]) -> bool:
     """Whether a name or a path has one of the words, whole: "AUTHOR_NOTES" does not have "auth"."""
-    return any(word in wanted for word in split(name))
+    return not set(split(name)).isdisjoint(wanted)
 
 
+@_remembered
 def makes_tool(callee: str) -> bool:
     """Functions that turn their arguments into a tool. They are never followed, even where their source is at hand."""
     return key(callee) in (
@@ -117,12 +121,14 @@ def makes_tool(callee: str) -> bool:
     )
 
 
+@_remembered
 def is_tool_type(name: str) -> bool:
     return bool(
         re.search(r"Tool(?:Definition|Param|Spec|Metadata|Base|Schema)?$|Function(?:Declaration|Definition)$", name)
     )
 
 
+@_remembered
 def is_agent(callee: str) -> bool:
     parts = split(callee)
     if parts[-2:] == ("user", "agent"):
@@ -132,16 +138,19 @@ def is_agent(callee: str) -> bool:
     return parts[-2:] in (("create", "supervisor"), ("generative", "model"), ("agent", "options"))
 
 
+@_remembered
 def is_server(callee: str) -> bool:
     is_maker = callee[:1].isupper() or callee.startswith("create")
     return callee == "Server" or (is_maker and key(callee).endswith(("fastmcp", "mcpserver")))
 
 
+@_remembered
 def calls_model(callee: str) -> bool:
     pattern = r"(?:generate|stream)(?:text|object|content\w*|ui)$|bindtools$|a?completion$|converse|sessionconfig$"
     return is_agent(callee) or bool(re.match(pattern, key(callee)))
 
 
+@_remembered
 def is_system_message(callee: str) -> bool:
     return bool(
         re.search(r"(?:System|Developer)(?:Message|Prompt)(?:Param|Part|PromptTemplate)?$|system_message$", callee)

@@ -41,10 +41,13 @@ class Record(NamedTuple):
 
     def get(self, *names: str) -> Value:
         """The first of the fields that it has."""
-        return next((self.fields[name]() for name in names if name in self.fields), UNKNOWN)
+        for name in names:
+            if name in self.fields:
+                return self.fields[name]()
+        return UNKNOWN
 
     def has(self, *names: str) -> bool:
-        return any(name in self.fields for name in names)
+        return not self.fields.keys().isdisjoint(names)
 
     def argument(self, index: int) -> Value:
         return self.arguments[index]() if index < len(self.arguments) else UNKNOWN
@@ -108,13 +111,13 @@ def either(values: Iterable[Value]) -> Value:
 
 def largest_option(value: Value) -> Value:
     """The largest of the alternatives, which are never added together."""
+    return max(value.options, key=_rank) if isinstance(value, Choice) else value
 
-    def rank(option: Value) -> tuple[bool, int]:
-        size = option.size if isinstance(option, Text) else len(option.items) if isinstance(option, Items) else 0
-        size = len(option.fields) if isinstance(option, Record) and not option.callee else size
-        return option is not None and not isinstance(option, Unknown), size
 
-    return max(options(value), key=rank)
+def _rank(option: Value) -> tuple[bool, int]:
+    size = option.size if isinstance(option, Text) else len(option.items) if isinstance(option, Items) else 0
+    size = len(option.fields) if isinstance(option, Record) and not option.callee else size
+    return option is not None and not isinstance(option, Unknown), size
 
 
 def elements(value: Value) -> list[Value]:

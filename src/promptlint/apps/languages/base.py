@@ -24,6 +24,7 @@ class NodeTypes(NamedTuple):
     holders: frozenset[str]  # all that give a value a name: assignments, definitions and entries
     entries: frozenset[str]  # holders that are a key of a mapping, or a keyword argument
     additions: frozenset[str]  # holders that add to a name, as += does
+    binaries: frozenset[str] = frozenset()  # operators with two operands
     loops: frozenset[str] = frozenset()  # `held` gives their variables and what they go through
     argument_lists: frozenset[str] = frozenset()
     option_objects: frozenset[str] = frozenset()  # as the last argument, these stand for keyword arguments

@@ -46,6 +46,7 @@ class JavaScript(Language):
         holders=_HOLDERS,
         entries=frozenset({"pair"}),
         additions=frozenset({"augmented_assignment_expression"}),
+        binaries=frozenset({"binary_expression"}),
         loops=frozenset({"for_in_statement"}),
         argument_lists=frozenset({"arguments"}),
         option_objects=frozenset({"object"}),

@@ -43,6 +43,7 @@ class Python(Language):
         holders=_DEFINITIONS | _ENTRIES | _ASSIGNMENTS,
         entries=_ENTRIES,
         additions=frozenset({"augmented_assignment"}),
+        binaries=frozenset({"binary_operator", "union_type"}),
         loops=frozenset({"for_statement"}),
         decorated=frozenset({"decorated_definition"}),
         decorators=frozenset({"decorator"}),

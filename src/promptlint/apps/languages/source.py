@@ -10,7 +10,7 @@ from tree_sitter import Node
 
 from promptlint.apps import words
 from promptlint.apps.languages.base import Language
-from promptlint.apps.languages.forms import Binding, Form, line_of, parts
+from promptlint.apps.languages.forms import Binary, Binding, Form, line_of, parts
 from promptlint.apps.limits import MAX_NESTING
 from promptlint.apps.text import Place
 
@@ -29,6 +29,9 @@ class Source:
         self.language = language
         self.root = _parser(language.grammar, path[path.rfind(".") :]).parse(data).root_node
         self._types = language.nodes
+        self._scope_types = self._types.functions | self._types.classes
+        self._last_ancestors = [self.root]
+        self._holders: dict[int, tuple[str, Node | None]] = {}
         self._places: dict[int, Place] = {}
         self._forms: dict[int, Form] = {}
         self._scopes: dict[int, dict[str, list[Bound]]] = {}
@@ -64,6 +67,11 @@ class Source:
         """Whether a node adds to a name, as += does."""
         return node.type in self._types.additions
 
+    def is_pipe(self, node: Node) -> bool:
+        """Whether a node is `a | b`."""
+        form = self.form(node) if node.type in self._types.binaries else None
+        return isinstance(form, Binary) and form.operator == "|"
+
     def is_comment(self, node: Node) -> bool:
         return node.type in self._types.comments
 
@@ -92,15 +100,19 @@ class Source:
 
     def ancestors(self, node: Node) -> list[Node]:
         """From the root down to the node. Asking for each parent in turn would take quadratic time."""
-        path = [self.root]
+        # Most often a node is near the last one, so the way down starts at an ancestor that the two share.
+        path, (start, end) = self._last_ancestors.copy(), node.byte_range
+        while len(path) > 1 and not (path[-1].start_byte < start and end < path[-1].end_byte):
+            path.pop()
         while path[-1] != node and len(path) < MAX_NESTING and (child := path[-1].child_with_descendant(node)):
             path.append(child)
+        self._last_ancestors = path
         return path
 
     def scopes(self, node: Node) -> list[Node]:
         """The functions and classes around a node, innermost first, and then the file."""
         above = self.ancestors(node)[1:-1]
-        return [*(up for up in reversed(above) if self.is_function(up) or self.is_class(up)), self.root]
+        return [up for up in reversed(above) if up.type in self._scope_types] + [self.root]
 
     def bound(self, scope: Node) -> dict[str, list[Bound]]:
         """The names that a function, a class or the file binds, each with its statements in order."""
@@ -112,19 +124,20 @@ class Source:
 
     def name(self, holder: Node) -> str:
         """What a holder calls its value, without quotes or `self.`."""
-        words = re.findall(r"[\w$ -]+", self.language.held(holder)[0][-200:])
-        return words[-1].strip() if words else ""
+        return self._held(holder)[0]
 
     def span(self, node: Node, name: str = "") -> Place:
         first = node
-        if (self.is_function(node) or self.is_class(node)) and (around := node.parent):
+        if node.type in self._scope_types and (around := node.parent):
             first = around if self.is_decorated(around) else node
         return Place(self.path, line_of(first), node.end_point[0] + 1, name, node.start_byte)
 
     def holder(self, node: Node) -> Node | None:
         """The nearest statement, argument, entry or function that names the text which a node is part of."""
-        above = (up for up in reversed(self.ancestors(node)) if self.is_holder(up))
-        return next((up for up in above if self.name(up) != "text"), None)
+        for up in reversed(self.ancestors(node)):
+            if self.is_holder(up) and self.name(up) != "text":
+                return up
+        return None
 
     def place(self, node: Node) -> Place:
         """Where the text of a string is written."""
@@ -138,13 +151,20 @@ class Source:
 
     def label(self, node: Node) -> str:
         """The function that a node is in or, outside any, the names that lead to it."""
-        holders = [(up, self.language.held(up)[1]) for up in self.ancestors(node) if self.is_holder(up)]
-        named = [(name, value) for up, value in holders if (name := self.name(up))]
+        named = [self._held(up) for up in self.ancestors(node) if up.type in self._types.holders]
+        named = [(name, value) for name, value in named if name]
         functions = [name for name, value in named if value and self.is_function(value)]
         classes = [name for name, value in named if value and self.is_class(value)]
         if functions:
             return classes[-1] if classes and functions[-1] in self.language.constructor_names else functions[-1]
         return ".".join([name for name, _ in named if name not in ("content", "exports")][:2])
+
+    def _held(self, holder: Node) -> tuple[str, Node | None]:
+        if holder.id not in self._holders:
+            written, value = self.language.held(holder)
+            words = re.findall(r"[\w$ -]+", written[-200:])
+            self._holders[holder.id] = words[-1].strip() if words else "", value
+        return self._holders[holder.id]
 
     def _bound(self, block: Node, depth: int, *, otherwise: bool) -> Iterator[Bound]:
         for statement in parts(block):

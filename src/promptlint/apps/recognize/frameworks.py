@@ -5,6 +5,7 @@ Every row was read from the framework's source and checked against its requests;
 """
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from promptlint.apps.evaluate.values import Unknown
 from promptlint.apps.recognize import dialects, docstrings
@@ -407,6 +408,7 @@ def find_framework(modules: Iterable[str], callee: str = "") -> Framework:
     return next((row for row in rows if names.intersection(row.modules)), UNKNOWN_FRAMEWORK)
 
 
+@lru_cache(maxsize=4096)
 def _patterns(module: str) -> list[str]:
     """The entries of the table that would match a module: `a.b` is also in `a`, and `@a/b` in `@a/*`."""
     patterns = [module]

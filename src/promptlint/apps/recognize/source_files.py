@@ -88,7 +88,7 @@ class SourceFile:
             yield from self._constants.named(node)
         elif source.is_container(node) and not source.is_decorator(above[-1]):
             yield from self._examine_container(node, above)
-        elif _is_pipe(source.form(node)) and not _is_pipe(source.form(above[-1])):
+        elif source.is_pipe(node) and not source.is_pipe(above[-1]):
             yield from chain_request(self._value(node), self._sender)
 
     def _examine_class(self, node: Node) -> Iterator[Group]:
@@ -165,8 +165,7 @@ class SourceFile:
         if found and isinstance(value, Record) and not self._is_models_tool(value, found):
             return
         self._tools += [found] if found else []
-        may_be_server = self._registers_on_server or (found is None and b".registertool(" in self._lowered)
-        if servers.is_traced(owner) or (isinstance(owner, Unknown | Record) and may_be_server):
+        if servers.is_traced(owner) or (isinstance(owner, Unknown | Record) and self._may_be_on_server(found)):
             yield from servers.register(value, owner, self._sender, path)
         elif found:
             framework = self._sender.imported_framework(path) if isinstance(owner, Unknown) else UNKNOWN_FRAMEWORK
@@ -189,16 +188,15 @@ class SourceFile:
         is_same = (last.path, last.name, last.body) == (found.path, found.name, found.body)
         return is_same and last.line <= found.line <= last.end_line
 
+    def _may_be_on_server(self, found: Part | None) -> bool:
+        return self._registers_on_server or (found is None and b".registertool(" in self._lowered)
+
     @cached_property
     def _registers_on_server(self) -> bool:
         return re.search(rb"(?:server|mcp|\bapp)\.(?:register|add)?_?tool\b", self._lowered) is not None
 
     def _value(self, node: Node | None) -> Value:
         return self._resolver.value(self._source, node)
-
-
-def _is_pipe(form: forms.Form) -> bool:
-    return isinstance(form, forms.Binary) and form.operator == "|"
 
 
 def _is_marker(decorator: Node) -> bool:
