@@ -4,7 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from promptlint.formats.html.tags import Markup, section, tag
-from promptlint.model import Context, Finding, Piece
+from promptlint.model import Context, Finding, Piece, Section
+
+# A finding of these rules is about all the text in its place, and so about each section of it.
+_COVERING_RULES = ("oversized-section", "oversized-skill", "oversized-scoped-file", "unscoped-rule")
 
 
 def findings_section(findings: Sequence[Finding]) -> Markup:
@@ -66,6 +69,13 @@ class Placer:
             for number, finding in self._by_path.get(piece.path, ())
             if first_line <= finding.line <= piece.end_line and (context is None or concerns(finding, context))
         )
+
+
+def covers(finding: Finding, part: Section) -> bool:
+    """Whether it is about all the text around a section. With no range of lines, that is the whole file."""
+    places = finding.parts or (finding,)
+    is_around = any(each.end_line <= each.line or each.line <= part.line <= each.end_line for each in places)
+    return finding.rule in _COVERING_RULES and is_around
 
 
 def _first_line_with_findings(piece: Piece) -> int:

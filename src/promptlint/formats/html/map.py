@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from promptlint.formats.html import labels
-from promptlint.formats.html.findings import Placer
+from promptlint.formats.html.findings import Placer, covers
 from promptlint.formats.plain import plain
 from promptlint.model import Context, Piece, Report, Section
 from promptlint.model.changes import PieceChange
@@ -29,6 +29,7 @@ class Node(NamedTuple):
     partial: bool = False  # `tokens` is a lower bound
     step: SectionStep | None = None
     findings: tuple[int, ...] = ()  # positions in the report
+    covered_by: tuple[int, ...] = ()  # findings on larger stretches of text that it is part of
 
 
 class Maps:
@@ -38,6 +39,7 @@ class Maps:
         self.nodes: list[Node] = []
         self._numbers: dict[Node, int] = {}
         self._unchanged: dict[tuple[Piece, str, Placed], int] = {}
+        self._findings = report.findings
         self._placer = Placer(report.findings)
         self._steps = report.section_steps
         contexts = report.comparison.everywhere if report.comparison else ()
@@ -135,15 +137,17 @@ class Maps:
     ) -> list[int]:
         """Add a node for each section, innermost first, and return those of the outermost."""
         children: dict[int | None, list[int]] = defaultdict(list)
+        in_piece = sorted({number for numbers in findings.values() for number in numbers})
         for index, section in reversed(list(enumerate(piece.sections))):
             inside = children[index]
+            covered_by = tuple(number for number in in_piece if covers(self._findings[number], section))
             step = self._find_step(piece, section)
             if inside or index == title:
                 place = labels.format_location(piece.path, section.line, section.line)
                 opening = Node(
                     labels.OPENING, section.tokens - self._tokens(inside), _colour(piece), (), "section", place
                 )
-                inside.append(self._add(opening._replace(step=step if index == title else None)))
+                inside.append(self._add(opening._replace(step=step if index == title else None, covered_by=covered_by)))
             if index == title:
                 children[None] += inside
                 continue
@@ -158,6 +162,7 @@ class Maps:
                 change=changes[index],
                 step=step,
                 findings=tuple(dict.fromkeys(findings[index])),
+                covered_by=covered_by,
             )
             children[section.parent].append(self._add(node))
         return children[None]

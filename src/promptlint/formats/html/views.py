@@ -10,8 +10,6 @@ from promptlint.model import Context, Report
 
 OTHER_SKILLS = "Other skills"
 _LEAST_SHARE = 0.0005  # of a window; less would read as 0.0%
-# A finding of these rules is about all the text in its place, and so about each section of it.
-_COVERING_RULES = ("oversized-section", "oversized-skill", "oversized-scoped-file", "unscoped-rule")
 
 
 def write_data(report: Report, contexts: Sequence[Context]) -> str:
@@ -25,7 +23,6 @@ def write_data(report: Report, contexts: Sequence[Context]) -> str:
         {
             "rule": finding.rule,
             "severity": finding.severity,
-            "covers": finding.rule in _COVERING_RULES,
             "general": not finding.contexts and finding.path not in skills,
             "fails": finding.counts and finding.severity == "error",
         }

@@ -7,8 +7,12 @@ function addressWith(changes) {
   const address = readAddress();
   address.delete("finding");
   for (const [key, values] of Object.entries(changes)) {
-    address.delete(key);
-    for (const value of [values].flat()) address.append(key, value);
+    if (Array.isArray(values)) {
+      address.delete(key);
+      for (const value of values) address.append(key, value);
+    } else {
+      address.set(key, values);
+    }
   }
   return `#${address}`;
 }

@@ -4,9 +4,7 @@ const VERDICTS = { move: "Move", review: "Review", keep: "Keep" };
 function makeAdvice(path) {
   const node = path.at(-1);
   const above = node.role === "section" ? path.slice(0, -1) : [];
-  const covering = above.flatMap((parent) => parent.findings.filter((finding) => finding.covers));
-  const findings = new Map([...node.findings, ...covering].map((finding) => [finding.number, finding]));
-  const links = [...findings.values()].map(makeFindingLink);
+  const links = node.links.map(makeFindingLink);
   return [...makeStep(node, above), links.length && make("p", "links", links.length > 1 ? "Findings:" : "Finding:", ...links)];
 }
 
@@ -25,7 +23,8 @@ function explainNoStep(node) {
   return node.children.length ? "Choose a section to see whether it can move." : "Only a file's larger sections get advice: moving a small one saves little.";
 }
 
-function makeFindingLink({ number, rule, severity }) {
+function makeFindingLink(number) {
+  const { rule, severity } = data.findings[number];
   const link = make("a", severity, rule);
   link.href = addressWith({ finding: number });
   link.onclick = (event) => {

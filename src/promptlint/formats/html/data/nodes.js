@@ -1,10 +1,11 @@
 // The report's data. A path is the nodes from a map's root down to one of them.
 const data = JSON.parse(byId("data").textContent);
 const nodes = [];
-for (const { children = [], findings = [], ...fields } of data.nodes) {
+for (const { children = [], findings = [], covered_by = [], ...fields } of data.nodes) {
   const node = { name: "", tokens: 0, colour: "", change: 0, ...fields };
   node.children = children.map((number) => nodes[number]); // children come before their parents
-  node.findings = findings.map((number) => ({ number, ...data.findings[number] }));
+  node.findings = findings.map((number) => data.findings[number]);
+  node.links = [...new Set([...findings, ...covered_by])];
   node.worst = worst([...node.findings.map((finding) => finding.severity), ...node.children.map((child) => child.worst)]);
   nodes.push(node);
 }
@@ -26,6 +27,7 @@ function bundle(children) {
     children,
     isBundle: true,
     findings: [],
+    links: [],
     change: 0,
     partial: children.some((child) => child.partial),
     worst: worst(children.map((child) => child.worst)),
