@@ -82,7 +82,8 @@ def _assigned(statement: Node) -> Iterator[tuple[Node, Node | None]]:
 def _assignment(target: Node, value: Node | None) -> Binding:
     """`a = value`, `a = append(a, value)` or `a.B["c"] = value`."""
     name = source(target)
-    if value and re.match(rf"append\(\s*{re.escape(name)},", source(value)) and target.type == "identifier":
+    appended = re.match(r"append\(\s*+([^,]*+),", source(value)) if target.type == "identifier" else None
+    if value and appended and appended[1] == name:
         return Binding(name, value.child_by_field_name("arguments"), "+=")
     keys: list[str] = []
     while target.type in ("selector_expression", "index_expression"):
