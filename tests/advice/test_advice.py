@@ -88,8 +88,8 @@ def test_what_names_no_occasion_or_binds_is_no_trigger(repo, heading, opening):
     [
         ("description: Use when writing a refund.", Reason.HAS_A_TRIGGER, "Use when writing a refund."),
         ("globs: billing/**, web/cart/*.ts", Reason.DECLARES_PATHS, ""),
-        ("globs: src/**", Reason.NAMES_EVERYDAY_WORK, ""),
-        ('globs: "**/*.py"', Reason.NAMES_EVERYDAY_WORK, ""),
+        ("globs: src/**\nalwaysApply: true", Reason.NAMES_EVERYDAY_WORK, ""),
+        ('globs: "**/*.py"\nalwaysApply: true', Reason.NAMES_EVERYDAY_WORK, ""),
     ],
 )
 def test_a_rules_frontmatter_can_say_what_it_is_for(repo, frontmatter, reason, trigger):

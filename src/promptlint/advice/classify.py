@@ -24,7 +24,9 @@ CERTAIN = 0.99  # the probability given to what a rule moves
 MOST_STAYING = 0.25  # the share of a section, in subsections that should stay, with which it can still move whole
 INDEX_SHARE = 0.5  # of an index's text is in lines that point elsewhere
 ALWAYS_REACH = 3000  # the characters that one "every session" speaks for
+LEAST_HABITS = 2  # different ones, in a text about the agent's own habits
 
+_AGENT_HABITS = r"(?i)/compact|\b(?:TodoWrite|plan mode|extended thinking|ultrathink|auto-accept|context window)\b"
 _TASK_KINDS = frozenset({"task", "recipe"})
 _STEP_WORD = r"(?:step|phase|stage|paso|passo|étape|etapa|fase|schritt|stap|krok|шаг|этап|步骤|步驟|ステップ|手順)"
 _NUMBERED = rf"(?i)\W*({_STEP_WORD}\s*)?(?:\d+\.)*(\d{{1,3}})(?!\d)"
@@ -97,9 +99,17 @@ def _follow_model(unit: Unit, score: Score) -> Verdict:
     reason = _explain_moving(unit, score.kind)
     # The model was fitted to coding agents' files. In an app's prompt, detail is often what every request is about.
     needs_more_evidence = unit.source == "prompt" and reason in (Reason.COVERS_ONE_AREA, Reason.READS_AS_OCCASIONAL)
+    if unit.source != "prompt" and _is_about_the_agent(unit):
+        return Verdict("review", Reason.IS_ABOUT_THE_AGENT, *score)
     if score.probability < (MOVE_TASK_FROM if _names_only_a_task(unit) else MOVE_FROM) or needs_more_evidence:
         return Verdict("review", Reason.IS_UNCLEAR, *score)
     return Verdict("move", reason, *score)
+
+
+def _is_about_the_agent(unit: Unit) -> bool:
+    """Whether it sets the agent's own habits, which no task calls for by name."""
+    own_texts = " ".join(part.own_text for part in (unit, *unit.children))
+    return len({word.lower() for word in re.findall(_AGENT_HABITS, own_texts)}) >= LEAST_HABITS
 
 
 def _names_only_a_task(unit: Unit) -> bool:

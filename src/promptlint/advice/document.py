@@ -21,7 +21,8 @@ from promptlint.tree import Tree
 KINDS = ("instructions", "import", "rule", "system_prompt")
 OPENING_CHARACTERS = 200  # in which a prompt says what it is for
 SCOPE_KEYS = ("paths", "globs", "applyTo")
-_FOLDER_IN_GLOB = r"(?:^|/)(?!src/\*)[\w.@-]+/"  # not "**/*.py" or "src/**", which may be all of the code
+# A folder or tests; not "**/*.py" or "src/**", which may be all of the code.
+_NARROW_GLOB = r"(?:^|/)(?!src/\*)[\w.@-]+/|[._](?:test|spec)\."
 STUB_TOKENS = 30  # a main file with fewer only imports the real one
 STEM = 5  # letters that "review" and "reviewer" share at least
 
@@ -153,6 +154,8 @@ def _follow_frontmatter(source: str, verdict: Verdict) -> Verdict:
     frontmatter = read_frontmatter(source)
     trigger = verdict.trigger or find_trigger(frontmatter.text("description"))
     globs = [glob for key in SCOPE_KEYS for glob in frontmatter.patterns(key)]
-    if globs and all(re.search(_FOLDER_IN_GLOB, glob) for glob in globs):
+    # Whoever wrote globs and no `alwaysApply: true` meant them, however wide they are.
+    is_meant = not frontmatter.is_true("alwaysApply") and all(glob.strip("*/.") for glob in globs)
+    if globs and (is_meant or all(re.search(_NARROW_GLOB, glob) for glob in globs)):
         return Verdict("move", Reason.DECLARES_PATHS, CERTAIN, "files", trigger)
     return Verdict("move", Reason.HAS_A_TRIGGER, CERTAIN, verdict.kind, trigger) if trigger else verdict

@@ -19,6 +19,7 @@ class Reason(StrEnum):
     # Review
     IS_UNCLEAR = "it is unclear whether most tasks need it"
     IS_MIXED = "it may mix standing rules with other material"
+    IS_ABOUT_THE_AGENT = "it sets the agent's own habits, which no task would call for"
     IS_A_STEP = "it is part of a numbered guide, which moves whole or not at all"
     IS_EVERYTHING = "it is the whole of the instructions"
     IS_DATA = "it is data or source code, which the agent can open when it needs to"

@@ -22,7 +22,7 @@ def is_test(path: str) -> bool:
 
 
 def is_about_tests(heading: str) -> bool:
-    return bool(re.search(r"(?i)\b(?:tests?|testing|e2e)\b", heading))
+    return bool(re.search(r"(?i)\b(?:tests?|testing|e2e|playwright|cypress|vitest|jest|pytest)\b", heading))
 
 
 def globs_for_tests(index: PathIndex) -> tuple[str, ...]:

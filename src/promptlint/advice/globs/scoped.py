@@ -13,6 +13,7 @@ from promptlint.advice.files import is_main
 from promptlint.advice.globs.covering import Weights, cover, to_globs, widen
 from promptlint.advice.globs.evidence import folders_named_by, named_in_text, written_in
 from promptlint.advice.globs.file_types import globs_for_language, globs_for_tests, is_about_tests, is_test
+from promptlint.advice.globs.interface import is_about_the_interface, widen_to_views
 from promptlint.advice.globs.path_index import PathIndex, index_paths, key_of
 from promptlint.advice.oversized import Oversized
 from promptlint.advice.triggers import find_trigger
@@ -30,6 +31,9 @@ class FileScope(NamedTuple):
     is_stated: bool = False  # by the author, as opposed to inferred from the files that the text mentions
     is_confirmed: bool = False  # its trigger names these files, or both its heading and its text do
     core: tuple[str, ...] = ()  # narrower globs, for the files that it is mainly about
+    is_named: bool = False  # by a heading that names no task
+    is_declared: bool = False  # in the rule's frontmatter
+    is_general: bool = False  # it governs all files of a kind, so it is needed as often as those are changed
 
 
 def find_scope(found: Oversized, tree: Tree) -> tuple[str, ...]:
@@ -43,7 +47,10 @@ def advise_scope(found: Oversized, tree: Tree) -> FileScope:
         return FileScope()
     place = None if found.is_whole else find_section_at(found.source, found.section.line)
     scope = scope_in_file(found.piece.path, found.source, place, tree)
-    return scope if found.section.kind == "files" or scope.is_stated or scope.is_confirmed else FileScope()
+    if found.section.kind == "files" or scope.is_stated or scope.is_confirmed:
+        return scope
+    # A few lines of frontmatter are a smaller change than a skill and the stub of a rule.
+    return scope if found.is_whole and scope.is_named and not found.section.trigger else FileScope()
 
 
 def scope_in_file(path: str, text: str, place: Place | None, tree: Tree) -> FileScope:
@@ -58,7 +65,7 @@ def scope_in_file(path: str, text: str, place: Place | None, tree: Tree) -> File
     front = read_by_line(find_frontmatter(text))
     declared = [glob for key in SCOPE_KEYS for glob in front.patterns(key) if glob.strip("*/.")]
     if declared:
-        return FileScope(tuple(dict.fromkeys(declared)), is_stated=True)
+        return FileScope(tuple(dict.fromkeys(declared)), is_stated=True, is_declared=True)
     scope = _scope_of_trigger(text[front.end :], tree) or work_out_scope([name], text, tree)
     return scope if scope.is_stated or title is None else work_out_scope([name, every[title].trail[-1]], text, tree)
 
@@ -74,14 +81,27 @@ def _scope_of_trigger(section: str, tree: Tree) -> FileScope | None:
 def work_out_scope(headings: Sequence[str], text: str, tree: Tree) -> FileScope:
     """`headings` lead down to the section's own. The nearest that names files decides, and the text adds to it."""
     index = index_paths(tree)
+    scope = _scope_of_evidence(headings, text, index)
+    if is_about_tests(headings[-1]) or not is_about_the_interface(headings[-1], text):
+        return scope
+    globs = widen_to_views(scope.globs, index)
+    if globs is None or (globs and globs == scope.globs):
+        return scope._replace(core=())
+    return FileScope(globs, is_confirmed=True, is_general=True)
+
+
+def _scope_of_evidence(headings: Sequence[str], text: str, index: PathIndex) -> FileScope:
     weights = {path: weight for path, weight in named_in_text(text, index).items() if index.is_minor(path)}
     mentioned = cover(weights, index)
     for height, heading in enumerate(reversed(headings)):
         if scope := _scope_of_heading(heading, mentioned, weights, index):
             return FileScope(scope.globs, core=scope.core) if height else scope
     sources = {path: weight for path, weight in weights.items() if not is_test(path)}
-    core = to_globs(cover(sources, index), index)
-    return FileScope(globs_for_language(headings[-1], index) or to_globs(mentioned, index) or core, core=core)
+    # The heading alone is too weak a sign of a small folder, but a scope that is made anyway must not lack it.
+    hinted = list(filter(index.is_minor, folders_named_by(headings[-1], index)))
+    core = to_globs([*found, *hinted], index) if (found := cover(sources, index)) else ()
+    wider = to_globs([*mentioned, *hinted], index) if mentioned else ()
+    return FileScope(globs_for_language(headings[-1], index) or wider or core, core=core)
 
 
 def _scope_of_heading(heading: str, mentioned: list[str], weights: Weights, index: PathIndex) -> FileScope | None:
@@ -99,7 +119,7 @@ def _scope_of_heading(heading: str, mentioned: list[str], weights: Weights, inde
         return FileScope(globs, core=core)
     is_exact = all(key_of(posixpath.basename(path)) == key_of(heading) for path in named)
     is_stated = all(map(index.is_folder, named)) and (bool(written) or is_exact)
-    return FileScope(globs, is_stated, is_confirmed=bool(mentioned) and globs == core, core=core)
+    return FileScope(globs, is_stated, is_confirmed=bool(mentioned) and globs == core, core=core, is_named=True)
 
 
 def _confirm(folders: Sequence[str], weights: Weights, index: PathIndex) -> list[str]:

@@ -55,13 +55,14 @@ class Advisor:
         for batch in (large, small):
             new = [suggest(self.readers, found) for found in batch]
             new = [each for each in new if self._is_wanted(each.target) and not any(map(each.target.overlaps, taken))]
-            suggestions += new
+            suggestions += [each for each in new if not each.is_often_needed]
             taken += [suggestion.target for suggestion in new]
         return [*logs, *group_related(suggestions, self._limit), *in_skills]
 
     def doubtful(self) -> list[Suggestion]:
         found = [] if self._limit is None else oversized(self.scan, self._limit)
-        suggestions = (suggest(self.readers, each) for each in found if each.is_doubtful)
+        suggestions = [suggest(self.readers, each) for each in found if each.is_doubtful or each.can_move]
+        suggestions = [each for each in suggestions if each.section.advice == "review" or each.is_often_needed]
         return [suggestion for suggestion in suggestions if self._is_wanted(suggestion.target)]
 
     def duplicates(self) -> list[list[Move]]:

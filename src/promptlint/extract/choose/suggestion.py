@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from promptlint.advice.globs.scoped import advise_scope
+from promptlint.advice.globs.scoped import FileScope, advise_scope
 from promptlint.advice.oversized import Oversized
 from promptlint.extract.address import Target, target_at
 from promptlint.extract.globs import check_globs, from_root
@@ -21,26 +21,28 @@ class Suggestion(NamedTuple):
     move: Move
     target: Target
     section: Section  # with its size and its advice
+    is_often_needed: bool = False  # it governs files that most changes touch, so only a person should move it
 
 
 def suggest(readers: Readers, found: Oversized) -> Suggestion:
     place = None if found.is_whole else find_section_at(found.source, found.section.line)
     target = target_at(found.piece.path, found.source, place)
-    globs = _choose_globs(readers, found)
-    return Suggestion(Move(target.address, "rule" if globs else "skill", paths=globs), target, found.section)
+    scope = advise_scope(found, readers.project.tree)
+    globs = _choose_globs(readers, found, scope)
+    move = Move(target.address, "rule" if globs else "skill", paths=globs)
+    return Suggestion(move, target, found.section, scope.is_general and not globs and not found.section.trigger)
 
 
-def _choose_globs(readers: Readers, found: Oversized) -> tuple[str, ...]:
+def _choose_globs(readers: Readers, found: Oversized, scope: FileScope) -> tuple[str, ...]:
     """None that most changes touch, which would save nothing, unless a rule's author chose them."""
     tree, folder = readers.tree, readers.project_folder(found.piece.path)
-    scope = advise_scope(found, readers.project.tree)
     if not scope.is_stated and not all(inside(glob, folder) or glob.startswith("*") for glob in scope.globs):
         return ()  # a rule in this folder cannot name them
     for choice in filter(None, (scope.globs, scope.core)):
         with suppress(CannotMove):
             globs = from_root(choice, folder, tree)
             check_globs(globs, tree)
-            if (found.is_whole and scope.is_stated) or not _is_wide(globs, readers.project.history):
+            if (found.is_whole and scope.is_declared) or not _is_wide(globs, readers.project.history):
                 return globs
     return ()
 

@@ -10,7 +10,7 @@ from promptlint.extract.globs import from_project
 from promptlint.extract.markdown.frontmatter import Entries, quoted, scoping_entries, with_entries
 from promptlint.extract.markdown.imports import unimported
 from promptlint.extract.section import SectionToMove
-from promptlint.extract.workspace import AlreadyMoved, Workspace
+from promptlint.extract.workspace import AlreadyMoved, CannotMove, Workspace
 from promptlint.text.frontmatter import find_frontmatter, find_misplaced_frontmatter, read_by_line
 
 
@@ -31,7 +31,8 @@ def place(site: Site, bundle: Bundle) -> Placement | None:
     if bundle.move.to == "rule":
         return Placement(bundle.first.path, edit=edit, loaded_by=set(bundle.first.costs), note="scoped in place")
     note = "it now loads when its description fits the task"
-    return Placement(bundle.first.path, edit=edit, listed=bundle.label.description, note=note)
+    description = read_by_line(find_frontmatter(texts[bundle.first])).text("description")
+    return Placement(bundle.first.path, edit=edit, listed=description, note=note)
 
 
 def _form_of(rule: SectionToMove) -> RuleForm | None:
@@ -48,10 +49,13 @@ def _described(bundle: Bundle, rule: SectionToMove, form: RuleForm) -> str:
     """Empty if the agent has no such form, or if a part of the rule must go on loading on every request."""
     if not form.when_described or rule.kept:
         return ""
-    entries: Entries = {"description": quoted(bundle.label.description), **form.when_described}
     front = read_by_line(find_frontmatter(rule.cut.text))
-    if front.text("description") and all(front.text(key) == value for key, value in form.when_described.items()):
-        entries = entries if bundle.move.description else {}
+    globs = [glob for glob in front.patterns(form.paths_key) if glob.strip("*/.")]
+    if globs and not bundle.is_explicit:
+        raise CannotMove(f"its own {form.paths_key} fit no file here; correct or remove them first")
+    entries: Entries = form.when_described
+    if bundle.move.description or not front.text("description"):
+        entries = {"description": quoted(bundle.label.description), **entries}
     return with_entries(rule.cut.text, entries, without=[form.paths_key])
 
 

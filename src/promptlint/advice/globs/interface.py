@@ -1,0 +1,65 @@
+"""Scopes for guidance on a user interface, which governs every view and not only the files that it mentions.
+
+"Import buttons from `components/ui`" is needed in the pages that use a button.
+"""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from promptlint.advice.globs.path_index import MOST_FILES, PathIndex, nearest_safe
+from promptlint.tree import folders_down_to, inside, join
+
+MOST_VIEWS = 0.9  # globs that hold this share of a package's views need no widening
+RARE_ENDING = 0.05  # the share of the views below which a kind of them gets no glob
+_VIEW_ENDINGS = ("tsx", "jsx", "vue", "svelte", "astro", "erb", "haml", "twig", "heex", "cshtml", "razor", "html")
+_STYLE_ENDINGS = ("css", "scss")
+_SUBJECT = (
+    r"(?i)\b(?:accessibility|a11y|i18n|(?:internationali|locali)[sz]ation|translations?|styling|them(?:e|es|ing)|typography"
+    r"|design (?:system|tokens)|tailwind|shadcn|dark mode)\b"
+)
+_POSSIBLE_SUBJECT = r"(?i)\b(?:ui|components?|forms?|state management|styles?|design|colou?rs?|animations?)\b"
+_SIGN_OF_MARKUP = r"className=|class=\"|aria-\w|<[A-Z]\w+[^<>\n]{0,200}/>|```(?:tsx|jsx|vue|svelte|css)|components/ui"
+_IMPORT_OF_A_COMPONENT = r"from [\"'][^\"'\n]{0,100}components/"
+LEAST_IMPORTS = 2
+
+
+def is_about_the_interface(heading: str, text: str) -> bool:
+    if re.search(_SUBJECT, heading) or len(re.findall(_IMPORT_OF_A_COMPONENT, text)) >= LEAST_IMPORTS:
+        return True
+    return bool(re.search(_POSSIBLE_SUBJECT, heading) and re.search(_SIGN_OF_MARKUP, text))
+
+
+def widen_to_views(globs: Sequence[str], index: PathIndex) -> tuple[str, ...] | None:
+    """Add the views and style sheets of the package that the globs lie in. None if it has no views.
+
+    The result is empty if most of the repository's files are among them.
+    """
+    places = [glob.removesuffix("/**") for glob in globs if not glob.startswith("*")]
+    package = _find_package(places, index)
+    files = [path for path in index.files if inside(path, package)]
+    views = [path for path in files if _ending(path) in _VIEW_ENDINGS]
+    if not views:
+        return None
+    if sum(any(inside(view, place) for place in places) for view in views) >= MOST_VIEWS * len(views):
+        return tuple(globs)
+    counts = Counter(map(_ending, files))
+    endings = [ending for ending in _VIEW_ENDINGS if counts[ending] >= RARE_ENDING * len(views)]
+    endings += [ending for ending in _STYLE_ENDINGS if counts[ending]]
+    if sum(counts[ending] for ending in endings) > MOST_FILES * len(index.files):
+        return ()
+    without_views = [place for place in places if not any(inside(view, place) for view in views)]
+    others = [glob for glob in globs if glob.removesuffix("/**") in without_views]
+    return (*(join(package, f"**/*.{ending}") for ending in endings), *others)
+
+
+def _find_package(places: Sequence[str], index: PathIndex) -> str:
+    """The innermost folder with a package.json that holds all the places."""
+    common = nearest_safe(posixpath.commonpath(places)) if places else ""
+    manifests = {posixpath.dirname(path) for path in index.called("package") if path.endswith(".json")}
+    return next((folder for folder in reversed(folders_down_to(common)) if folder in manifests), "")
+
+
+def _ending(path: str) -> str:
+    return path.rpartition(".")[2]

@@ -1,0 +1,66 @@
+"""Which files a rule gets, and what becomes of the frontmatter that its author wrote."""
+
+import pytest
+
+from extracting import extract, instructions, snapshot
+from helpers import prose
+
+SERVER = {f"server/{name}.py": "" for name in "abcdefgh"}
+VIEWS = {f"web/{path}.tsx": "" for path in ("components/ui/button", "components/ui/dialog", "pages/cart", "pages/home")}
+FILES = SERVER | VIEWS | {"web/package.json": "{}", "web/app.css": ""}
+USAGE = """Read this before adding a dialog.
+
+```tsx
+import { Button } from "@/components/ui/button";
+import { Dialog } from "@/components/ui/dialog";
+```
+
+"""
+TRIGGER = "Use when a form or an API response is validated"
+
+
+def loads_with(repo, path):
+    return "import { Dialog }" in repo.run("show", "--agent", "claude", "--text", "--touch", path).stdout
+
+
+def test_a_guide_to_components_loads_with_the_views_that_use_them(repo):
+    repo.write(FILES | {"CLAUDE.md": instructions(USAGE + prose(900), "Dialogs")})
+    extract(repo)
+    assert loads_with(repo, "web/pages/cart.tsx")
+    assert not loads_with(repo, "server/a.py")
+
+
+def test_guidance_on_views_stays_where_most_commits_touch_them(repo):
+    repo.commit(FILES | {"CLAUDE.md": instructions(heading="Adding a theme")})
+    assert "**/*.tsx" in repo.run("extract", "--diff").stdout
+    for number in range(25):
+        repo.commit({"web/pages/cart.tsx": str(number)})
+    assert "Nothing to move" in extract(repo)
+
+
+def test_a_rule_with_globs_that_its_agent_ignores_is_scoped_whole(repo):
+    repo.write(FILES | {".claude/rules/style.md": f'---\nglobs: "**/*.tsx"\n---\n{instructions()}'})
+    extract(repo)
+    assert repo.read(".claude/rules/style.md").endswith(f'paths:\n  - "**/*.tsx"\n---\n{instructions()}')
+
+
+def test_an_authors_description_stays(repo):
+    rule = f"---\ndescription: {TRIGGER}\nalwaysApply: true\n---\n# Zod\n\n{prose(900)}"
+    repo.write(FILES | {".cursor/rules/zod.mdc": rule})
+    extract(repo)
+    assert repo.read(".cursor/rules/zod.mdc") == rule.replace("alwaysApply: true", "alwaysApply: false")
+
+
+def test_an_authors_globs_are_not_deleted_when_they_match_nothing(repo):
+    rule = f"---\ndescription: {TRIGGER}\nglobs: forms/**\nalwaysApply: true\n---\n# Zod\n\n{prose(900)}"
+    before = snapshot(repo.write(FILES | {".cursor/rules/zod.mdc": rule}))
+    assert "its own globs fit no file here" in extract(repo)
+    assert snapshot(repo) == before
+
+
+@pytest.mark.parametrize(
+    ("habits", "moves"), [("", True), ("Use plan mode first, and `/compact` after it.\n\n", False)]
+)
+def test_the_agents_own_habits_stay(repo, habits, moves):
+    repo.write({"CLAUDE.md": instructions(habits + prose(900))})
+    assert ("Nothing to move" not in extract(repo)) == moves
