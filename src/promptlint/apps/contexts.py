@@ -29,7 +29,7 @@ def contexts(tree: Tree, configured: Sequence[Group], found: Sequence[Group]) ->
     unused = [group._replace(parts=[part for part in group.parts if part.key not in used]) for group in tools]
     served = {group.key for group in owned if any(part.schema is not None for part in group.parts)}
     adopted = [adopt(tree, group, servers, served, lacking) for group in unused if group.parts]
-    groups = [*merged([*owned, *adopted]), *_unused_prompts(loose, used)]
+    groups = [*_mark_optional(merged([*owned, *adopted]), found), *_unused_prompts(loose, used)]
     return list(_named([*configured, *sorted(groups, key=lambda group: group.path)]))
 
 
@@ -55,7 +55,7 @@ def _named(groups: Sequence[Group]) -> Iterator[Context]:
                 "app",
                 group.model,
                 tuple(part.piece() for part in parts),
-                uncounted=(*group.uncounted, *_name_partial_tools(parts)),
+                uncounted=(*group.uncounted, *_name_partial_tools(parts), *_name_optional_tools(parts)),
                 max_output_tokens=group.max_output_tokens,
                 incomplete=group.incomplete,
                 provider=group.provider,
@@ -64,8 +64,33 @@ def _named(groups: Sequence[Group]) -> Iterator[Context]:
             )
 
 
+def _mark_optional(groups: Sequence[Group], found: Sequence[Group]) -> Iterator[Group]:
+    """Mark the tools that a server removes again, or that a function adds which is called under a condition."""
+    spans: dict[str, set[range]] = {}
+    for path, line, end_line in (code for group in found for code in group.optional_code):
+        spans.setdefault(path, set()).add(range(line, end_line + 1))
+
+    def mark(part: Part, server: Group) -> Part:
+        is_optional = part.name in server.removed or any(part.line in span for span in spans.get(part.path, ()))
+        return part._replace(optional=True) if is_optional and part.schema is not None else part
+
+    for group in groups:
+        yield group._replace(parts=[mark(part, group) for part in group.parts]) if group.kind == "server" else group
+
+
+def _name_optional_tools(parts: Sequence[Part]) -> list[str]:
+    names = [part.name for part in parts if part.optional]
+    more = f" and {len(names) - _MAX_NAMED_TOOLS:,} more" if names[_MAX_NAMED_TOOLS:] else ""
+    return (
+        [f"tools that are offered only under a condition ({', '.join(names[:_MAX_NAMED_TOOLS])}{more})"]
+        if names
+        else []
+    )
+
+
 def _name_partial_tools(parts: Sequence[Part]) -> list[str]:
-    names = [part.name for part in parts if part.partial and part.schema is not None and not part.deferred]
+    sent = (part for part in parts if part.schema is not None and not (part.deferred or part.optional))
+    names = [part.name for part in sent if part.partial]
     more = len(names) - _MAX_NAMED_TOOLS
     return [f"part of the tool {name}" for name in names[:_MAX_NAMED_TOOLS]] + (
         [f"part of {more:,} more tools"] if more > 0 else []
@@ -81,7 +106,7 @@ def _alternatives(parts: Sequence[Part]) -> list[list[Part]]:
             tools.setdefault(part.name, []).append(part)
     ranks: list[list[Part]] = [list(prompts.values())]
     for namesakes in tools.values():
-        namesakes.sort(key=lambda part: len(f"{part.body}{part.schema}"))
+        namesakes.sort(key=lambda part: (not part.optional, len(f"{part.body}{part.schema}")))
         by_place = {part.key: part for part in namesakes}  # the largest stays, here and below
         different = {(part.path, part.body): part for part in namesakes if by_place[part.key] is part}
         for rank, part in enumerate(reversed(different.values())):

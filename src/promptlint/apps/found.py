@@ -4,12 +4,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from promptlint.model import BuiltIn, ChangingText, Piece, Tool
+from promptlint.tokens.apps import UNDER_A_CONDITION
 
 if TYPE_CHECKING:
     from promptlint.apps.text import Place
 
 # What the user says that a file holds. "named": anything that we recognise, or else a system prompt.
 Claim = Literal["", "named", "prompts", "tools"]
+WHEN_SEARCHED = "when the model searches for it"
 RUN_TIME_TOOLS = "tools that are known only at run time"
 UNTRACED_MESSAGES = "a system message, if the messages that are known only at run time hold one"
 
@@ -31,6 +33,7 @@ class Part(NamedTuple):
     provider_type: str = ""  # of a tool that the provider defines
     output_schema: Mapping[str, Any] | None = None
     changing: Sequence[Any] = ()  # a `ChangingText`
+    optional: bool = False  # a tool that is offered only under a condition which may not hold
 
     @property
     def is_frameworks_own(self) -> bool:
@@ -56,10 +59,10 @@ class Part(NamedTuple):
         return Piece(
             "tool",
             *place,
-            "on-demand" if self.deferred else "always",
+            "on-demand" if self.deferred or self.optional else "always",
             "tools",
             "",
-            when="when the model searches for it" if self.deferred else "",
+            when=UNDER_A_CONDITION if self.optional else WHEN_SEARCHED if self.deferred else "",
             partial=self.partial,
             tool=Tool(self.name, self.body, self.schema),
             built_in=built_in,
@@ -90,6 +93,10 @@ class Group(NamedTuple):
     ] = ()  # the key of each group whose tools it sends too, and a prefix for their names
     named_after: str = ""  # the key of the included group whose name it takes
     withheld: Sequence[str] = ()  # the keys of tools that it is given, but does not send as tools
+    removed: Sequence[str] = ()  # the names of tools that it may take away again
+    optional_code: Sequence[Sequence[Any]] = ()  # the path, line and end line of what adds tools only under a condition
+    optional_includes: Sequence[str] = ()  # the keys of servers that it mounts only under a condition
+    is_anonymous: bool = False  # a server whose name is not written where it is made
 
 
 def tool_part(

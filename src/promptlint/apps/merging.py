@@ -21,6 +21,8 @@ def merged(groups: Iterable[Group]) -> list[Group]:
             forces_tool=any(group.forces_tool for group in same),
             includes=list(dict.fromkeys(tuple(each) for group in same for each in group.includes)),
             withheld=[key for group in same for key in group.withheld],
+            removed=[name for group in same for name in group.removed],
+            optional_includes=[key for group in same for key in group.optional_includes],
         )
         for same in by_key.values()
     ]
@@ -67,7 +69,9 @@ def _include(group: Group, by_key: Mapping[str, Group]) -> Group:
         if done >= _MAX_INCLUDED or (inner is None and key != group.named_after):
             uncounted.append("the tools of a server or a toolset that was not found")
         elif inner and key not in above:
-            parts += (part._replace(name=prefix + part.name) for part in inner.parts if part.schema is not None)
+            is_optional = not (above | {key}).isdisjoint(group.optional_includes)
+            tools = (part for part in inner.parts if part.schema is not None)
+            parts += (part._replace(name=prefix + part.name, optional=part.optional or is_optional) for part in tools)
             withheld += (part.key for part in inner.parts if part.schema is None and inner.kind == "server")
             uncounted += (what for what in inner.uncounted if what != UNTRACED_MESSAGES)
             waiting += ((deeper, prefix + more, above | {key}) for deeper, more in inner.includes)

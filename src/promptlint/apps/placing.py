@@ -84,7 +84,7 @@ def _lists_all_tools(server: Group) -> bool:
 
 
 def _nearest(servers: Sequence[Group], path: str) -> Group:
-    return max(servers, key=lambda server: shared_folders(server.path, path))
+    return max(servers, key=lambda server: (not server.is_anonymous, shared_folders(server.path, path)))
 
 
 def find_package(tree: Tree, path: str) -> tuple[str, Language | None]:

@@ -117,7 +117,7 @@ def makes_tool(callee: str) -> bool:
         *("tool", "toolplain", "functiontool", "createtool", "definetool", "registertool", "addtool", "dynamictool"),
         *("astool", "fromfunction", "fromdefaults", "kernelfunction", "aifunction", "betatool", "betazodtool"),
         *("zodfunction", "zodresponsesfunction", "pydanticfunctiontool", "registerforllm", "betaasynctool"),
-        "registerfunction",
+        *("registerfunction", "registertooltask"),
     )
 
 

@@ -8,6 +8,7 @@ from promptlint.tokens.models import Model
 from promptlint.tokens.tokenizers import Tokenizer
 from promptlint.tokens.tools import render_tool
 
+UNDER_A_CONDITION = "when the app offers it"  # unlike a deferred tool, it adds nothing until then
 _UNKNOWN_CLAUDE = "what Claude adds for tools, since the model is known only at run time"
 
 
@@ -19,7 +20,9 @@ def bill_app(app: Context, model: Model, tokenizer: Tokenizer) -> Context:
             uncounted.append(f"the provider's own tool `{piece.provider_type}`")
     tools = [index for index, piece in enumerate(pieces) if piece.tool and piece.load == "always"]
     if tools:
-        deferring = any(piece.tool and piece.load == "on-demand" for piece in pieces)
+        deferring = any(
+            piece.tool and piece.load == "on-demand" and piece.when != UNDER_A_CONDITION for piece in pieces
+        )
         chat_api = app.chat_api and model.provider == "openai" and bool(model.name)
         added = additions.added_for_tools(
             model, tokenizer.name, forced=app.forces_tool, chat_api=chat_api, deferring=deferring

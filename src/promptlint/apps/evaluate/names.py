@@ -13,8 +13,11 @@ from tree_sitter import Node
 
 from promptlint.apps import suffixes
 from promptlint.apps.evaluate import documents, operations
-from promptlint.apps.evaluate.calls import bind_arguments, find_constructors, find_loop, find_only_call
+from promptlint.apps.evaluate.branches import find_branches
+from promptlint.apps.evaluate.calls import Loop, bind_arguments, find_constructors, find_loop, find_only_call
+from promptlint.apps.evaluate.conditions import Conditions
 from promptlint.apps.evaluate.fields import with_field
+from promptlint.apps.evaluate.guards import Guarded, guard_members, guarded_option, is_sure
 from promptlint.apps.evaluate.values import (
     SELF,
     UNKNOWN,
@@ -26,8 +29,6 @@ from promptlint.apps.evaluate.values import (
     Unknown,
     Value,
     either,
-    elements,
-    known,
     largest_option,
 )
 from promptlint.apps.files import Files, whole_file
@@ -46,7 +47,16 @@ _ROOT = "\0root"  # starts a path that is built from the importing file's own
 class Frame:
     """The arguments of the call that is being followed, and of those around its function."""
 
-    def __init__(self, scope: int, values: Mapping[str, Lazy], outer: Frame | None, *, is_loop: bool = False) -> None:
+    def __init__(
+        self,
+        scope: int,
+        values: Mapping[str, Lazy],
+        outer: Frame | None,
+        *,
+        is_loop: bool = False,
+        is_sure: Callable[[], bool] = lambda: True,
+    ) -> None:
+        self.is_sure = is_sure  # whether this call, or this pass of a loop, happens by default
         self.arguments: dict[int, Mapping[str, Lazy]] = dict(outer.arguments) if outer else {}
         self.loop_variables: dict[int, Mapping[str, Lazy]] = dict(outer.loop_variables) if outer else {}
         (self.loop_variables if is_loop else self.arguments)[scope] = values
@@ -61,7 +71,7 @@ class Names:
         files: Files,
         steps: Steps,
         value: Callable[[Source, Node | None, Frame], Value],
-        record: Callable[[Source, Node, forms.Call], Record],
+        record: Callable[[Source, Node, forms.Call, Frame], Record],
     ) -> None:
         self._files = files
         self._steps = steps
@@ -139,7 +149,7 @@ class Names:
             assigned = source.bound(constructor)
             for self_name in source.language.self_names:
                 if bound := assigned.get(f"{self_name}.{name}"):
-                    return self.fold(source, bound, self._frame_of(source, constructor, call))
+                    return self.fold(source, bound, self.frame_of(source, constructor, call))
         own = source.bound(definition)
         declared = [field for field, bound in own.items() if bound[0].binding.annotation] if call else []
         if call and not constructors and name in declared[: len(call.arguments)]:  # of a dataclass or a named tuple
@@ -148,7 +158,7 @@ class Names:
             return self.fold(source, own[name], NO_ARGUMENTS)
         classes = (base for base in (lazy() for lazy in bases) if isinstance(base, Class))
         # A class with no constructor of its own hands its arguments on.
-        handed_on = None if constructors else call
+        handed_on = self._find_super_call(source, constructors[0], call) if constructors else call
         inherited = (base.attribute_of(handed_on, name) if handed_on else base.attribute(name) for base in classes)
         return self._first(definition.id, name, inherited)
 
@@ -211,9 +221,11 @@ class Names:
             self._steps.take()
             lazy = partial(self._bound_value, source, found, frame)
             if found.binding.how == "=":
-                operands = [either([*_summed(operands), lazy()])]
+                before, given = _summed(operands), lazy()
+                operands = [either([*before, given], partial(self._usual, source, found, frame, before, given))]
             elif found.binding.how == "entry":
-                operands = self._with_entry(operands, found.binding.key, lazy)
+                runs = partial(self._runs_before, source, found, frame, use)
+                operands = self._with_entry(operands, found.binding.key, Guarded(lazy, runs))
             elif found.binding.how == "field":
                 operands = [with_field(either(_summed(operands)), found.binding.fields, lazy)]
             elif found.otherwise:  # alternatives are never added
@@ -229,17 +241,54 @@ class Names:
         loop = find_loop(source, source.ancestors(found.statement)) if found.block.parent else None
         frames, is_known = [frame], True
         if loop and loop.scope == source.scopes(found.statement)[0] and not (use and encloses(loop.node, use)):
-            items = elements(self._value(source, loop.items, frame))
-            self._steps.take(len(items))
-            passes = (operations.unpack(loop.variables, known(item)) for item in items)
-            frames, is_known = (
-                [Frame(loop.scope.id, each, frame, is_loop=True) for each in passes] or frames,
-                bool(items),
+            passes = self.find_passes(source, loop, frame)
+            frames, is_known = passes or frames, bool(passes)
+        values = [
+            Guarded(
+                partial(self._bound_value, source, found, each), partial(self._runs_before, source, found, each, use)
             )
-        values = [partial(self._bound_value, source, found, each) for each in frames]
+            for each in frames
+        ]
         if found.binding.how == "append":
             return [Items(values if is_known else [*values, Unknown])]
-        return [value() for value in values]
+        return [_guard_items(value) for value in values]
+
+    def find_passes(self, source: Source, loop: Loop, frame: Frame) -> list[Frame]:
+        """A frame for each item that a loop goes through."""
+        listed = operations.as_list(guarded_option(self._value(source, loop.items, frame)))
+        items = listed.items if isinstance(listed, Items) else []
+        self._steps.take(len(items))
+        return [
+            Frame(
+                loop.scope.id,
+                operations.unpack(loop.variables, item),
+                frame,
+                is_loop=True,
+                is_sure=partial(is_sure, item),
+            )
+            for item in items
+        ]
+
+    def runs_by_default(self, source: Source, node: Node, frame: Frame, given: int) -> bool:
+        """Whether the conditions around a node hold by default, if the code at the offset `given` runs."""
+        conditions = Conditions(source, lambda test: self._value(source, test, frame))
+        branches = (branch for branch in find_branches(source, node) if not branch.covers(given))
+        return all(conditions.holds(branch.test) is branch.wanted for branch in branches)
+
+    def _runs_before(self, source: Source, found: Bound, frame: Frame, use: Node | None) -> bool:
+        """Whether a statement that changes a name runs by default, where the name is used or else first set."""
+        first = source.bound(source.scopes(found.statement)[0])[found.binding.name][0].statement
+        given = use if use and use.start_byte > found.statement.start_byte else first
+        given_at = -1 if given == found.statement else given.start_byte
+        return frame.is_sure() and self.runs_by_default(source, found.statement, frame, given_at)
+
+    def _usual(self, source: Source, found: Bound, frame: Frame, before: Sequence[Value], given: Value) -> Value:
+        """What a name holds by default after an assignment in a branch."""
+        conditions = Conditions(source, lambda test: self._value(source, test, frame))
+        tests = [(conditions.holds(branch.test), branch.wanted) for branch in find_branches(source, found.statement)]
+        if any(holds is not None and holds != wanted for holds, wanted in tests):
+            return either(before)
+        return given if tests and all(holds is not None for holds, _ in tests) else UNKNOWN
 
     def _with_entry(self, operands: list[Value], key: str, value: Lazy) -> list[Value]:
         mapping = largest_option(either(_summed(operands)))
@@ -255,7 +304,15 @@ class Names:
                 return given()
         return self._value(source, next(filter(source.is_class, scopes)), NO_ARGUMENTS)
 
-    def _frame_of(self, source: Source, constructor: Node, call: Record | None) -> Frame:
+    def _find_super_call(self, source: Source, constructor: Node, call: Record | None) -> Record | None:
+        """The call that a constructor makes of its base's."""
+        for statement in forms.parts(source.language.body(constructor)):
+            for node in forms.parts(statement)[:1] if source.data.startswith(b"super(", statement.start_byte) else ():
+                if isinstance(form := source.form(node), forms.Call):
+                    return self._record(source, node, form, self.frame_of(source, constructor, call))
+        return None
+
+    def frame_of(self, source: Source, constructor: Node, call: Record | None) -> Frame:
         form = source.form(constructor)
         if call is None or not isinstance(form, forms.FunctionForm):
             return NO_ARGUMENTS
@@ -297,7 +354,7 @@ class Names:
             self._callers[function.id] = {}  # what a cycle finds
             form, call = source.form(function), find_only_call(source, function)
             if call and isinstance(form, forms.FunctionForm):
-                record = self._record(source, *call)
+                record = self._record(source, *call, NO_ARGUMENTS)
                 self._callers[function.id] = bind_arguments(form, record.arguments, record.fields)
         return self._callers[function.id]
 
@@ -365,6 +422,15 @@ def _find_data_file(files: Files, reader: str, path: str, *, partial: bool) -> s
     else:
         found = nearest_file(files, reader, files.ending(re.sub(r"^(\.*/)+", "", posixpath.normpath(path))))
     return None if found is None or paths.is_agents_own(found) else found
+
+
+def _guard_items(added: Guarded) -> Value:
+    value = added()
+    return (
+        guard_members(guarded_option(value), lambda _: added.holds())
+        if isinstance(largest_option(value), Items)
+        else value
+    )
 
 
 def _summed(operands: list[Value]) -> list[Value]:

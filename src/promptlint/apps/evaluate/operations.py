@@ -10,9 +10,12 @@ from typing import Protocol
 
 from promptlint.apps import suffixes, words
 from promptlint.apps.evaluate import changing, templates
+from promptlint.apps.evaluate.conditions import truth
+from promptlint.apps.evaluate.guards import guard_like, guard_members, guarded_option
 from promptlint.apps.evaluate.values import (
     SELF,
     UNKNOWN,
+    UNSET,
     Choice,
     Class,
     Function,
@@ -36,6 +39,7 @@ from promptlint.apps.limits import MAX_TEXT_CHARACTERS
 from promptlint.apps.text import GAP, Place, Text, joined, separated, unplaced
 
 _UNCHANGED = {"resolve", "absolute", "toString", "decode", "read", "text", "lower", "upper", "encode", "normalize"}
+_UNCHANGED |= {"toLowerCase", "toUpperCase"}
 _PASSED_THROUGH = {
     "str",
     "String",
@@ -78,14 +82,15 @@ def binary(operator: str, operands: Sequence[Value], place: Place) -> Value:
 def added(operands: Sequence[Value]) -> Value:
     chosen = [largest_option(operand) for operand in operands]
     if any(isinstance(operand, Items) for operand in chosen):
-        once = {id(each): each for each in chosen}.values()  # an unknown key may have picked one list again
+        # An unknown key may have picked one list again.
+        once = map(guarded_option, dict(zip(map(id, chosen), operands, strict=True)).values())
         return Items([item for each in once for item in (each.items if isinstance(each, Items) else [Unknown])])
     return joined(map(as_text, operands)) if any(isinstance(operand, Text) for operand in chosen) else UNKNOWN
 
 
 def member(owner: Value, name: str) -> Value:
     if isinstance(owner, Choice):
-        return either(member(option, name) for option in owner.options)
+        return either((member(option, name) for option in owner.options), lambda: member(owner.usual(), name))
     if isinstance(owner, Text):
         return _parent(owner) if name == "parent" else owner if name in ("value", "pathname") else Unknown(name)
     if isinstance(owner, Record) and name in owner.fields:
@@ -103,7 +108,7 @@ def _attribute(owner: Value, name: str) -> Value:
         return owner.attribute(name)
     if isinstance(owner, Record) and isinstance(made := owner.target(), Class):
         return made.attribute_of(owner, name)
-    return Unknown(name, origin(owner))
+    return UNSET if owner == Unknown("env") else Unknown(name, origin(owner))  # process.env
 
 
 def index(owner: Value, keys: Sequence[Lazy], name: str, place: Place) -> Value:
@@ -126,14 +131,16 @@ def call(record: Record, reader: FileReader, language: Language) -> Value:
         given = [argument() for argument in record.arguments]
         return _path([_parent(as_text(given[1])), given[0]] if name == "URL" and given[1:] else given)
     if _passes_through(record):
-        return record.argument(0)
+        return as_list(record.argument(0)) if name in ("list", "tuple") else record.argument(0)
     is_constructor = language.capitalises_constructors and name.lstrip("_")[:1].isupper()
     if not name or is_constructor or words.makes_tool(name):
         return record
     receiver = record.receiver()
+    if receiver is UNSET:
+        return UNSET
     if isinstance(largest_option(receiver), Text):
         return either(_text_method(text, record, reader) for text in options(receiver) if isinstance(text, Text))
-    if isinstance(items := largest_option(receiver), Items):
+    if isinstance(items := guarded_option(receiver), Items):
         return _list_method(items, record)
     found = _mapping_function(record, receiver)
     found = _library_function(record, reader, language) if found is None else found
@@ -141,10 +148,19 @@ def call(record: Record, reader: FileReader, language: Language) -> Value:
 
 
 def mapped(items: Value, function: Value) -> Value:
-    chosen = largest_option(items)
+    chosen = as_list(guarded_option(items))
     if not (isinstance(chosen, Items) and isinstance(function, Function)):
         return UNKNOWN
-    return Items([partial(function.call, [item], {}) for item in chosen.items])
+    return Items([guard_like(item, partial(function.call, [item], {})) for item in chosen.items])
+
+
+def as_list(value: Value) -> Value:
+    """What going through a value gives: the keys of a mapping, or the members of an enumeration."""
+    if isinstance(value, Record) and not (value.callee or value.open) and value.fields:
+        return Items([guard_like(field, known(unplaced(key))) for key, field in value.fields.items()])
+    if isinstance(value, Class) and any("Enum" in base for base in value.base_names):
+        return Items([field.default for field in value.fields if field.default])
+    return value
 
 
 def as_mapping(pairs: Value, place: Place) -> Value:
@@ -197,7 +213,7 @@ def cleaned(text: Text) -> Text:
 
 
 def _passes_through(record: Record) -> bool:
-    if record.callee not in _PASSED_THROUGH or not record.arguments:
+    if record.callee not in _PASSED_THROUGH or not record.arguments or isinstance(record.target(), Function):
         return False
     # TypeBox has a `String`, and zod a `tuple`.
     return not (record.callee in ("String", "tuple") and (record.fields or origin(record.receiver())))
@@ -220,6 +236,8 @@ def _list_method(items: Items, record: Record) -> Value:
             return _join(record.argument(0), items)
         case "concat":
             return added([items, *(argument() for argument in record.arguments)])
+        case "filter" if isinstance(test := record.argument(0), Function):
+            return guard_members(items, lambda item: truth(test.call([item], {})) is True)
         case "filter" | "copy" | "flat":
             return items
     return UNKNOWN
@@ -237,10 +255,12 @@ def _mapping_function(record: Record, receiver: Value) -> Value:
     mapping = largest_option(record.argument(0) if record.arguments else receiver)
     if (found := entries(mapping)) is None:
         return None
-    pairs = [(known(unplaced(key)), value) for key, value in found.items()]
-    items = [
-        key if name == "keys" else value if name == "values" else known(Items([key, value])) for key, value in pairs
-    ]
+    items = []
+    for text, value in found.items():
+        key = known(unplaced(text))
+        items.append(
+            value if name == "values" else guard_like(value, key if name == "keys" else known(Items([key, value])))
+        )
     return Items([*items, Unknown] if isinstance(mapping, Record) and mapping.open else items)
 
 
@@ -250,8 +270,8 @@ def _library_function(record: Record, reader: FileReader, language: Language) ->
     if name == "dedent" or name in _DEDENTS:
         text = as_text(record.argument(0))
         return text.dedented() if name == "dedent" and not language.dedent_trims else cleaned(text)
-    if name in ("getenv", "get") and len(record.arguments) == 2:
-        return either([UNKNOWN, record.argument(1)])
+    if name in ("getenv", "get"):
+        return _setting(record)
     if name == "cast":
         return record.argument(1)
     joins_paths = name == "join" and len(record.arguments) > 1  # with one argument, it joins a list
@@ -270,6 +290,13 @@ def _library_function(record: Record, reader: FileReader, language: Language) ->
         ):
             return reader.read(record.place.path, text)
     return None
+
+
+def _setting(call: Record) -> Value:
+    """What `os.getenv` or the `get` of an unknown mapping gives. None for any other `get`."""
+    if len(call.arguments) == 2:
+        return either([UNKNOWN, call.argument(1)], call.arguments[1])
+    return UNSET if call.callee == "getenv" or getattr(call.receiver(), "name", "") == "environ" else None
 
 
 def _text_method(text: Text, record: Record, reader: FileReader) -> Value:

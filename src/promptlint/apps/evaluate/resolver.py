@@ -1,7 +1,7 @@
 """Works out what an expression holds, across functions and files, without running anything."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 
 from tree_sitter import Node
 
@@ -9,23 +9,25 @@ from promptlint.apps import words
 from promptlint.apps.evaluate import operations
 from promptlint.apps.evaluate.calls import bind_arguments, find_calls, find_constructors, find_loop
 from promptlint.apps.evaluate.changing import mark_changing_call
+from promptlint.apps.evaluate.conditions import COMPARISONS, Conditions
+from promptlint.apps.evaluate.guards import guarded_option
 from promptlint.apps.evaluate.names import NO_ARGUMENTS, Frame, Names
 from promptlint.apps.evaluate.values import (
     UNKNOWN,
+    Choice,
     Class,
     Field,
     Function,
     Items,
     Lazy,
+    Module,
     Record,
     Unknown,
     Value,
     as_string,
     as_text,
     either,
-    elements,
     known,
-    largest_option,
     origin,
 )
 from promptlint.apps.files import Files
@@ -73,7 +75,9 @@ class Resolver:
             if key is not None:
                 name = key if isinstance(key, str) else as_string(self.value(source, key, frame))
                 fields[name] = self.lazy(source, value, frame)
-            elif isinstance(spread := largest_option(self.value(source, value, frame)), Record):
+            elif isinstance(spread := guarded_option(self.value(source, value, frame)), Module) and spread.names():
+                fields |= operations.entries(spread) or {}
+            elif isinstance(spread, Record):
                 self.steps.take(len(spread.fields) // 8)
                 fields |= spread.fields
                 is_open |= spread.open or spread.callee not in ("", "object")  # a call that was not followed
@@ -102,15 +106,16 @@ class Resolver:
     def find_repetitions(self, source: Source, above: Sequence[Node]) -> list[Frame]:
         """A frame for each time that a node runs: each pass of the loop around it, or each call of its function."""
         if loop := find_loop(source, above):
-            passes = (
-                operations.unpack(loop.variables, known(item)) for item in elements(self.value(source, loop.items))
-            )
-            return [Frame(loop.scope.id, each, None, is_loop=True) for each in passes]
+            return self.names.find_passes(source, loop, NO_ARGUMENTS)
         function = source.scopes(above[-1])[0]
         if not isinstance(form := source.form(function), forms.FunctionForm):
             return []
-        calls = (self.record(source, *call) for call in find_calls(source, function))
-        return [Frame(function.id, bind_arguments(form, call.arguments, call.fields), None) for call in calls]
+        frames = []
+        for node, written in find_calls(source, function):
+            call = self.record(source, node, written)
+            runs = partial(self.names.runs_by_default, source, node, NO_ARGUMENTS, function.start_byte)
+            frames.append(Frame(function.id, bind_arguments(form, call.arguments, call.fields), None, is_sure=runs))
+        return frames
 
     def with_later_changes(self, source: Source, node: Node, call: Record) -> Record:
         """An agent with what statements such as `agent.tools.append(tool)` do to its arguments."""
@@ -130,7 +135,11 @@ class Resolver:
                 return self.names.imported(source, form)
             case forms.Embedded():
                 return self.names.embedded(source, form.path)
-            case forms.Index() | forms.Call() | forms.MethodCall() | forms.Binary() | forms.Either():
+            case forms.Not() | forms.Either():
+                return self._evaluate_condition(source, form, frame)
+            case forms.Binary() if form.operator in COMPARISONS:
+                return self._evaluate_condition(source, form, frame)
+            case forms.Index() | forms.Call() | forms.MethodCall() | forms.Binary():
                 return self._evaluate_operation(source, node, form, frame)
         return self._evaluate_literal(source, node, form, frame)
 
@@ -150,9 +159,21 @@ class Resolver:
             case forms.Binary():
                 operands = [value(operand) for operand in _operands(source, form)]
                 return operations.binary(form.operator, operands, source.span(node))
-            case forms.Either():
-                return either(map(value, form.options))
         return UNKNOWN
+
+    def _evaluate_condition(self, source: Source, form: forms.Not | forms.Either | forms.Binary, frame: Frame) -> Value:
+        """A test is known only at run time. What it gives by default is worked out when that is asked for."""
+        value = partial(self.value, source, frame=frame)
+        conditions = Conditions(source, value)
+        if isinstance(form, forms.Not):
+            return Choice([UNKNOWN], cache(partial(conditions.negate, form)))
+        if isinstance(form, forms.Binary):
+            return Choice([UNKNOWN], cache(partial(conditions.compare, form)))
+        usual = cache(partial(conditions.choose, form)) if form.test or form.operator else Unknown
+        given = [value(option) for option in form.options]
+        if form.operator in ("&&", "and") and isinstance(given[-1], Items | Record):
+            given.append(False)
+        return either(given, usual)
 
     def _evaluate_literal(self, source: Source, node: Node, form: forms.Form, frame: Frame) -> Value:
         value = partial(self.value, source, frame=frame)
@@ -177,7 +198,7 @@ class Resolver:
         for node in nodes:
             if not isinstance(form := source.form(node), forms.Spread):
                 yield self.lazy(source, node, frame)
-            elif isinstance(spread := largest_option(self.value(source, form.inner, frame)), Items):
+            elif isinstance(spread := guarded_option(self.value(source, form.inner, frame)), Items):
                 self.steps.take(len(spread.items))
                 yield from spread.items
             else:
@@ -230,13 +251,13 @@ class Resolver:
             partial(self._constructor_calls, source, node),
         )
 
-    def _constructor_calls(self, source: Source, definition: Node) -> list[Record]:
+    def _constructor_calls(self, source: Source, definition: Node, call: Record) -> list[Record]:
         calls = []
         for constructor in find_constructors(source, definition):
             for statement in _statements(source, source.language.body(constructor)):
                 for node in forms.parts(statement)[:1]:
                     if isinstance(form := source.form(node), forms.Call):
-                        calls.append(self.record(source, node, form))
+                        calls.append(self.record(source, node, form, self.names.frame_of(source, constructor, call)))
         return calls
 
     def _field(self, source: Source, name: str, annotation: Node | None, default: Node | None) -> Field:

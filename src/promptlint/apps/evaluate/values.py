@@ -26,6 +26,7 @@ class Choice(NamedTuple):
     """One of several values, picked at run time."""
 
     options: Sequence[Value]
+    usual: Lazy = Unknown  # the one that is picked by default
 
 
 class Record(NamedTuple):
@@ -81,7 +82,7 @@ class Class(NamedTuple):
     base_names: Sequence[str]
     attribute: Callable[[str], Value]  # inherited ones too
     attribute_of: Callable[[Record, str], Value]  # of the object that a call of the class makes
-    constructor_calls: Callable[[], Sequence[Record]]  # the calls that are statements of its constructor
+    constructor_calls: Callable[[Record], Sequence[Record]]  # the statements that a call of the class runs
 
 
 class Module(NamedTuple):
@@ -93,6 +94,7 @@ class Module(NamedTuple):
 Value: TypeAlias = "Text | bool | int | float | Unknown | Items | Choice | Record | Function | Class | Module | None"
 Lazy: TypeAlias = "Callable[[], Value]"
 UNKNOWN = Unknown()
+UNSET = Unknown("environment variable")  # by default, it holds nothing
 SELF = "\0self"  # the name under which a method is given its object
 
 
@@ -104,9 +106,23 @@ def options(value: Value) -> Sequence[Value]:
     return value.options if isinstance(value, Choice) else [value]
 
 
-def either(values: Iterable[Value]) -> Value:
-    flat = list({id(option): option for value in values for option in options(value)}.values())
-    return Choice(flat[:MAX_ALTERNATIVES]) if len(flat) > 1 else flat[0] if flat else UNKNOWN
+def either(values: Iterable[Value], usual: Lazy = Unknown) -> Value:
+    given = list(values)
+    if len(given) == 1:
+        return given[0]
+    flat = list({id(option): option for value in given for option in options(value)}.values())
+    if len(flat) > 1 or usual is not Unknown:
+        return Choice(flat[:MAX_ALTERNATIVES], usual)
+    return flat[0] if flat else UNKNOWN
+
+
+def usual_option(value: Value) -> Value:
+    """What a value holds with no environment variable set, and no optional argument given."""
+    for _ in range(MAX_NESTING):
+        if not isinstance(value, Choice):
+            return value
+        value = value.usual()
+    return UNKNOWN
 
 
 def largest_option(value: Value) -> Value:

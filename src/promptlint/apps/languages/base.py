@@ -26,6 +26,8 @@ class NodeTypes(NamedTuple):
     additions: frozenset[str]  # holders that add to a name, as += does
     binaries: frozenset[str] = frozenset()  # operators with two operands
     loops: frozenset[str] = frozenset()  # `held` gives their variables and what they go through
+    conditionals: frozenset[str] = frozenset()  # they have a condition and a consequence
+    skips: frozenset[str] = frozenset()  # statements that leave out the rest of a block, other than for an error
     argument_lists: frozenset[str] = frozenset()
     option_objects: frozenset[str] = frozenset()  # as the last argument, these stand for keyword arguments
     decorated: frozenset[str] = frozenset()  # a definition together with its decorators

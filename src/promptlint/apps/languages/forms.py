@@ -52,6 +52,12 @@ class Either(NamedTuple):
     """A conditional or, with one option, brackets, a cast or an await."""
 
     options: Sequence[Node]
+    test: Node | None = None  # picks the first option if it holds
+    operator: str = ""  # or else the `and` or the `or` between them
+
+
+class Not(NamedTuple):
+    operand: Node
 
 
 class Listed(NamedTuple):
@@ -126,6 +132,7 @@ Form: TypeAlias = (
     | Embedded
     | Binary
     | Either
+    | Not
     | Listed
     | Spread
     | FunctionForm

@@ -48,6 +48,8 @@ class JavaScript(Language):
         additions=frozenset({"augmented_assignment_expression"}),
         binaries=frozenset({"binary_expression"}),
         loops=frozenset({"for_in_statement"}),
+        conditionals=frozenset({"if_statement"}),
+        skips=frozenset({"return_statement", "continue_statement"}),
         argument_lists=frozenset({"arguments"}),
         option_objects=frozenset({"object"}),
         decorators=frozenset({"decorator"}),
@@ -118,6 +120,8 @@ def _lower_literal(node: Node) -> Form:
             return forms.Listed(parts(node))
         case "true" | "false" | "null" | "undefined":
             return forms.Constant({"true": True, "false": False}.get(node.type))
+        case "unary_expression" if source(node.child_by_field_name("operator")) == "!":
+            return forms.Not(parts(node)[0])
         case "number" | "unary_expression":
             return forms.number(node)
     return None
@@ -130,11 +134,10 @@ def _lower_operator(node: Node) -> Form:
             return forms.Spread(parts(node)[0])
         case "binary_expression" if (left := field("left")) and (right := field("right")):
             operator = source(field("operator"))
-            return (
-                forms.Either([left, right]) if operator in ("||", "??", "&&") else forms.Binary(operator, left, right)
-            )
+            is_choice = operator in ("||", "??", "&&")
+            return forms.Either([left, right], operator=operator) if is_choice else forms.Binary(operator, left, right)
         case "ternary_expression":
-            return forms.Either(parts(node)[1:])
+            return forms.Either(parts(node)[1:], test=parts(node)[0])
         case "parenthesized_expression" | "await_expression" | "non_null_expression":
             return forms.Either(parts(node)[-1:])
         case "as_expression" | "satisfies_expression":

@@ -45,6 +45,8 @@ class Python(Language):
         additions=frozenset({"augmented_assignment"}),
         binaries=frozenset({"binary_operator", "union_type"}),
         loops=frozenset({"for_statement"}),
+        conditionals=frozenset({"if_statement", "elif_clause"}),
+        skips=frozenset({"return_statement", "continue_statement"}),
         decorated=frozenset({"decorated_definition"}),
         decorators=frozenset({"decorator"}),
     )
@@ -144,9 +146,20 @@ def _lower_operator(node: Node) -> Form:
         case "union_type":
             return forms.Binary("|", parts(node)[0], parts(node)[-1])
         case "conditional_expression":
-            return forms.Either(parts(node)[::2])
-        case "boolean_operator" | "parenthesized_expression" | "await" | "type":
+            return forms.Either(parts(node)[::2], test=parts(node)[1])
+        case "parenthesized_expression" | "await" | "type":
             return forms.Either(parts(node))
+    return _lower_condition(node)
+
+
+def _lower_condition(node: Node) -> Form:
+    match node.type:
+        case "boolean_operator":
+            return forms.Either(parts(node), operator=source(node.child_by_field_name("operator")))
+        case "not_operator":
+            return forms.Not(parts(node)[0])
+        case "comparison_operator" if len(sides := parts(node)) == 2:
+            return forms.Binary(source(node.child_by_field_name("operators")), *sides)
     return None
 
 

@@ -130,6 +130,15 @@ def drop_parameter_defaults(schema: Schema) -> Schema:
     return change_parameters(lambda inner: without(inner, "default"), schema)
 
 
+def drop_invalid_null_defaults(schema: Schema) -> Schema:
+    """As of `name: str = None`."""
+
+    def drop(inner: Schema) -> Schema:
+        return without(inner, "default") if "type" in inner and inner.get("default", "") is None else inner
+
+    return change_parameters(drop, schema)
+
+
 def drop_heading(schema: Schema) -> Schema:
     return without(schema, "title", "description")
 

@@ -62,7 +62,7 @@ class Draft:
             "server" if is_server else "request",
             place.key,
             place.path,
-            self._name(label) if is_server or words.is_agent(self.call.callee) else label,
+            (self._given_name() or place.name or label) if is_server or words.is_agent(self.call.callee) else label,
             [*self.parts, *own_text],
             self.sender.model,
             max_output_tokens=limit if isinstance(limit, int) else None,
@@ -73,15 +73,15 @@ class Draft:
             framework=self.framework.name,
             includes=self.includes,
             withheld=self.withheld,
+            is_anonymous=is_server and not self._given_name(),
         )
 
-    def _name(self, label: str) -> str:
-        """The name that an agent or a server is given, or else that of its variable."""
+    def _given_name(self) -> str:
         first = largest_option(self.call.argument(0))
         given = first.get("name") if isinstance(first, Record) else first if words.is_server(self.call.callee) else None
         names = (as_text(self.call.get("name")), as_text(given))
         usable = (name.value for name in names if 0 < name.size < _MAX_NAME_CHARACTERS and not name.partial)
-        return next(usable, self.call.place.name or label)
+        return next(usable, "")
 
     def _built_in(self, name: str, size: BuiltIn) -> Part:
         place = self.call.place

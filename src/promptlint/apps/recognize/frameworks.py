@@ -329,7 +329,7 @@ _MASTRA = Framework(
 
 _FASTMCP_TOOLS = Tools(
     docstrings.split_sections,
-    (dialects.inline_definitions, dialects.drop_titles, dialects.close_root),
+    (dialects.inline_definitions, dialects.drop_titles, dialects.close_root, dialects.drop_invalid_null_defaults),
     injected_types=("Context", "Depends", "CurrentContext", "Progress"),
     annotations="fields and text",
 )

@@ -154,7 +154,7 @@ class PythonSchemas(Plain):
 
     def _class(self, definition: Class) -> Schema:
         if any("Enum" in base for base in definition.base_names):
-            members = [self.data(field.default()) or field.name for field in definition.fields if field.default]
+            members = [self._member(field.name, field.default()) for field in definition.fields if field.default]
             schema = _enumeration(members)
         else:
             schema = self._object(filter(_is_model_field, self._fields(definition)), {})
@@ -163,6 +163,9 @@ class PythonSchemas(Plain):
                 schema["additionalProperties"] = False
         doc = as_string(definition.doc())
         return schema | {"title": definition.place.name} | ({"description": doc} if doc else {})
+
+    def _member(self, name: str, value: Value) -> Any:
+        return name.lower() if isinstance(value, Record) and value.callee == "auto" else self.data(value) or name
 
     def _fields(self, model: Class, below: tuple[str, ...] = ()) -> Iterator[Field]:
         """Inherited ones first."""

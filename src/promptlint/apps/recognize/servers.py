@@ -11,8 +11,8 @@ from promptlint.apps.recognize.drafts import Draft
 from promptlint.apps.recognize.senders import Sender
 from promptlint.apps.recognize.tool_lists import add_tools
 
-_REGISTERS = ("tool", "toolplain", "registertool", "addtool", "addfunction")
-_MOUNTS = ("mount", "import_server")
+_REGISTERS = ("tool", "toolplain", "registertool", "registertooltask", "addtool", "addfunction")
+MOUNTS = ("mount", "import_server")
 _EXTENDS = ("add_provider", "add_transform")
 
 
@@ -52,7 +52,7 @@ def register(tool: Value, owner: Value, sender: Sender, path: str) -> Iterator[G
 def extend(call: Record, sender: Sender) -> Iterator[Group]:
     """What a method of a server adds to it, other than one tool."""
     is_listing = call.callee == "setRequestHandler" and _asks_for_tools(call.argument(0))
-    if not (is_listing or call.callee in (*_MOUNTS, *_EXTENDS)):
+    if not (is_listing or call.callee in (*MOUNTS, *_EXTENDS)):
         return
     if is_listing:
         yield from list_tools(call.receiver(), call.argument(1), sender)
@@ -68,6 +68,8 @@ def list_tools(server: Value, handler: Value, sender: Sender) -> Iterator[Group]
     if isinstance(server, Record) and words.is_server(server.callee) and isinstance(handler, Function):
         draft = Draft(server, sender)
         add_tools(draft, handler.call((), {}))
+        if not (draft.parts or draft.uncounted):  # a registry, which starts empty
+            draft.uncounted.append(RUN_TIME_TOOLS)
         yield draft.finish(server.place.name)
 
 
@@ -82,7 +84,7 @@ def _asks_for_tools(method: Value) -> bool:
 def _mount(draft: Draft, call: Record) -> None:
     given = [largest_option(lazy()) for lazy in (*call.arguments, *call.fields.values())]
     inner = next((value for value in given if isinstance(value, Record) and words.is_server(value.callee)), None)
-    if inner is None or call.callee not in _MOUNTS:
+    if inner is None or call.callee not in MOUNTS:
         draft.uncounted.append(f"the tools that `{call.callee}` adds")
         return
     prefix = next(filter(None, map(as_string, given)), "")

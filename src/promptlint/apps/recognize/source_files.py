@@ -7,6 +7,7 @@ from functools import cached_property
 from tree_sitter import Node
 
 from promptlint.apps import words
+from promptlint.apps.evaluate.names import NO_ARGUMENTS, Frame
 from promptlint.apps.evaluate.resolver import Resolver
 from promptlint.apps.evaluate.values import Class, Function, Record, Unknown, Value, largest_option
 from promptlint.apps.files import Files
@@ -20,6 +21,7 @@ from promptlint.apps.recognize.chains import chain_request
 from promptlint.apps.recognize.constants import Constants
 from promptlint.apps.recognize.drafts import RUN_TIME_PROMPT, Draft
 from promptlint.apps.recognize.frameworks import UNKNOWN_FRAMEWORK
+from promptlint.apps.recognize.optional_tools import Registrations
 from promptlint.apps.recognize.runs import note_additions
 from promptlint.apps.recognize.senders import Sender
 from promptlint.apps.screen import hints
@@ -37,6 +39,7 @@ class SourceFile:
         self._is_broken = False
         self._seen: set[int] = set()
         self._constants = Constants(self._source, self._resolver)
+        self._registrations = Registrations(self._source, self._resolver, self._sender)
         self._tools: list[Part] = []
         self._messages: dict[str, list[Text]] = {}  # system messages, by the function that they are in
         self._bound: list[Group] = []  # models that are given tools, and get their messages later
@@ -81,7 +84,7 @@ class SourceFile:
         source = self._source
         if source.is_decorated(node):
             if any(map(_is_marker, forms.parts(node)[:-1])):
-                yield from self._decorated(self._value(forms.parts(node)[-1]))
+                yield from self._decorated(forms.parts(node)[-1])
         elif source.is_class(node):
             yield from self._examine_class(node)
         elif source.is_holder(node):
@@ -94,7 +97,7 @@ class SourceFile:
     def _examine_class(self, node: Node) -> Iterator[Group]:
         heading = self._source.heading(node).lower()
         if "tool" in heading:
-            yield from self._tool(self._value(node))
+            yield from self._tool(self._value(node), node)
         if ("agent" in heading or "assistant" in heading) and isinstance(agent := self._value(node), Class):
             yield from class_request(agent, self._sender)
 
@@ -103,8 +106,9 @@ class SourceFile:
         source, form, parent = self._source, self._source.form(node), above[-1]
         value = self._resolver.record(source, node, form) if isinstance(form, forms.Call) else self._value(node)
         if isinstance(form, forms.Call) and isinstance(value, Record):
-            for call in self._repeat(value, form, [*above, node]):
-                yield from self._tool(call)
+            for call, frame in self._repeat(value, form, [*above, node]):
+                yield from self._tool(call, node, frame)
+            yield from self._registrations.withdraw(node, value)
             yield from servers.extend(value, self._sender)
             yield from chain_request(value, self._sender)
             yield from note_additions(value, self._sender)
@@ -115,10 +119,11 @@ class SourceFile:
                 self._messages.setdefault(source.label(node), []).append(text)
                 yield from prompts.alone(text)
 
-    def _repeat(self, call: Record, form: forms.Call, above: list[Node]) -> list[Record]:
+    def _repeat(self, call: Record, form: forms.Call, above: list[Node]) -> list[tuple[Record, Frame]]:
         """A call that registers a tool in a loop, or in a helper, once for each tool."""
         frames = self._resolver.find_repetitions(self._source, above) if servers.find_owner(call) else []
-        return [self._resolver.record(self._source, above[-1], form, frame) for frame in frames] or [call]
+        calls = [(self._resolver.record(self._source, above[-1], form, frame), frame) for frame in frames]
+        return calls or [(call, NO_ARGUMENTS)]
 
     def _request(self, call: Record, node: Node) -> Iterator[Group]:
         for found in requests.request(call, "", sender=self._sender):
@@ -141,8 +146,9 @@ class SourceFile:
             return True
         return is_conversation is not None and words.is_statement(message.value)
 
-    def _decorated(self, function: Value) -> Iterator[Group]:
-        yield from self._tool(function)
+    def _decorated(self, node: Node) -> Iterator[Group]:
+        function = self._value(node)
+        yield from self._tool(function, node)
         for decorator in function.decorators if isinstance(function, Function) else ():
             if decorator.callee == "list_tools":
                 yield from servers.list_tools(decorator.receiver(), function, self._sender)
@@ -157,7 +163,7 @@ class SourceFile:
             yield draft.finish("")
         yield from (group for text in alternatives for group in prompts.alone(text))
 
-    def _tool(self, value: Value) -> Iterator[Group]:
+    def _tool(self, value: Value, node: Node, frame: Frame = NO_ARGUMENTS) -> Iterator[Group]:
         owner, path = servers.find_owner(value), self._source.path
         found = tools.defined_tool(value, sender=self._sender)
         if found and self._is_inside_last_tool(found, value):
@@ -166,7 +172,9 @@ class SourceFile:
             return
         self._tools += [found] if found else []
         if servers.is_traced(owner) or (isinstance(owner, Unknown | Record) and self._may_be_on_server(found)):
-            yield from servers.register(value, owner, self._sender, path)
+            is_sure = self._registrations.is_sure(node, owner, frame)
+            for group in servers.register(value, owner, self._sender, path):
+                yield group if is_sure else group._replace(parts=[part._replace(optional=True) for part in group.parts])
         elif found:
             framework = self._sender.imported_framework(path) if isinstance(owner, Unknown) else UNKNOWN_FRAMEWORK
             added_to = framework.name if framework.has_decorators else ""
@@ -193,7 +201,10 @@ class SourceFile:
 
     @cached_property
     def _registers_on_server(self) -> bool:
-        return re.search(rb"(?:server|mcp|\bapp)\.(?:register|add)?_?tool\b", self._lowered) is not None
+        return (
+            re.search(rb"(?:server|mcp|\bapp)\.(?:register|add)?_?tool\b|\.registertooltask\(", self._lowered)
+            is not None
+        )
 
     def _value(self, node: Node | None) -> Value:
         return self._resolver.value(self._source, node)

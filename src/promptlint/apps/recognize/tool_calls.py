@@ -3,6 +3,7 @@
 import re
 
 from promptlint.apps import words
+from promptlint.apps.evaluate.operations import member
 from promptlint.apps.evaluate.values import (
     Class,
     Function,
@@ -13,6 +14,7 @@ from promptlint.apps.evaluate.values import (
     elements,
     known,
     largest_option,
+    usual_option,
 )
 from promptlint.apps.found import Part, tool_part
 from promptlint.apps.languages import has_keyword_arguments, has_runtime_types
@@ -23,6 +25,8 @@ from promptlint.apps.recognize.senders import Sender, keyed
 from promptlint.apps.text import Place, Text, unplaced
 
 _MAX_POSITIONAL = 4
+_SWITCHES = ("enabled", "is_enabled", "isEnabled")
+_FILTERS = ("prepare", "canAccess")  # functions that decide, for each request, whether a tool is offered
 _HINTS = ("readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint")  # MCP's annotations
 
 
@@ -54,7 +58,16 @@ def from_call(
     text = text or str(schema.get("description", ""))
     is_partial = schemas.partial or call.open or (not name and call.has(*words.NAME_FIELDS))
     name = spell_name(name or (function and function.place.name) or place.name or "tool", sender)
-    return tool_part(place, name, text, schema, partial=is_partial, deferred=is_deferred(call))
+    found = tool_part(place, name, text, schema, partial=is_partial, deferred=is_deferred(call))
+    return found._replace(optional=may_be_hidden(call))
+
+
+def may_be_hidden(tool: Record) -> bool:
+    """Whether a tool's settings can keep it from the model. MCP Apps has tools that only a user interface calls."""
+    if tool.has(*_SWITCHES) and usual_option(tool.get(*_SWITCHES)) is not True:
+        return True
+    audience = [as_string(each) for each in elements(member(member(tool.get("meta", "_meta"), "ui"), "visibility"))]
+    return tool.has(*_FILTERS) or (bool(audience) and "model" not in audience)
 
 
 def is_deferred(tool: Record) -> bool:

@@ -3,18 +3,23 @@
 from collections.abc import Sequence
 
 from promptlint.apps import words
+from promptlint.apps.evaluate.guards import guarded_option, is_sure
 from promptlint.apps.evaluate.operations import entries
 from promptlint.apps.evaluate.values import (
+    Choice,
     Class,
     Items,
+    Lazy,
     Module,
     Record,
     Unknown,
     Value,
     as_string,
-    elements,
+    is_set,
     largest_option,
+    options,
     origin,
+    usual_option,
 )
 from promptlint.apps.found import RUN_TIME_TOOLS, tool_part
 from promptlint.apps.recognize import tools
@@ -28,16 +33,36 @@ _MAX_LIST_DEPTH = 5
 
 def add_tools(draft: Draft, value: Value, name: str = "", depth: int = 0) -> None:
     """What cannot be resolved is noted as not counted."""
-    chosen = largest_option(value)
+    chosen = guarded_option(value if depth else _without_empty_options(value))
     if chosen is None or chosen is False:
         return
     if depth > _MAX_LIST_DEPTH:
         draft.uncounted.append(RUN_TIME_TOOLS)
     elif isinstance(chosen, Items):
-        for item in elements(chosen):
-            add_tools(draft, item, "", depth + 1)
+        for item in chosen.items:
+            _add_member(draft, item, "", depth + 1)
     elif not (_add_one(draft, chosen, name, certain=bool(depth)) or _add_collection(draft, chosen, depth)):
         draft.uncounted.append(_describe(chosen))
+
+
+def _without_empty_options(tools: Value) -> Value:
+    """A call that may go without any tools is another request then."""
+    if (
+        isinstance(tools, Choice)
+        and (others := list(filter(is_set, tools.options)))
+        and len(others) < len(tools.options)
+    ):
+        return Choice(others, lambda: usual if is_set(usual := usual_option(tools)) else Unknown())
+    return tools
+
+
+def _add_member(draft: Draft, member: Lazy, name: str, depth: int) -> None:
+    value, first = member(), len(draft.parts)
+    add_tools(draft, value, name, depth)
+    usual = usual_option(value)
+    may_be_nothing = not all(map(is_set, options(value) if isinstance(usual, Unknown) else [usual]))
+    if may_be_nothing or not is_sure(member):
+        draft.parts[first:] = [part._replace(optional=True) for part in draft.parts[first:]]
 
 
 def _add_one(draft: Draft, value: Value, name: str, *, certain: bool) -> bool:
@@ -59,7 +84,7 @@ def _add_collection(draft: Draft, value: Value, depth: int) -> bool:
         add_tools(draft, keyed(value).get(*words.TOOL_KEYS), "", depth + 1)
     elif (isinstance(value, Module) or not depth) and (by_name := entries(value)) is not None:
         for name, field in by_name.items():
-            add_tools(draft, field(), name, depth + 1)
+            _add_member(draft, field, name, depth + 1)
         if isinstance(value, Record) and value.open:
             draft.uncounted.append(RUN_TIME_TOOLS)
     elif isinstance(value, Record) and (members := _find_members(draft, value)):
@@ -78,7 +103,7 @@ def _find_members(draft: Draft, toolkit: Record) -> Sequence[Value]:
     if not isinstance(made, Class):
         return []
     members: list[Value] = []
-    for call in made.constructor_calls():
+    for call in made.constructor_calls(toolkit):
         if call.has("tools") or call.callee == "register":
             members.append(call.get("tools") if call.has("tools") else call.argument(0))
         if call.has("instructions") and call.get("add_instructions") is True:

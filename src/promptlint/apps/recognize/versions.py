@@ -7,8 +7,8 @@ from promptlint.apps.evaluate.names import Names
 Version = tuple[int, int]
 NEWEST: Version = (999, 0)
 
-_LOCK_FILES = ("uv.lock", "poetry.lock")
-_REQUIREMENT_FILES = ("pyproject.toml", "requirements.txt")
+_LOCK_FILES = ("uv.lock", "poetry.lock", "pdm.lock", "pylock.toml")
+_REQUIREMENT_FILES = ("pyproject.toml", "requirements.txt", "setup.py")
 _NPM_MANIFESTS = ("package.json", "pnpm-workspace.yaml")
 _ZOD_REQUIREMENT = r"""[\s{,]["']?zod["']?: *["']?[\^~>=]*(\d)"""
 _NEWER_PYTHON = r"""(?m)^(?:requires-python *= *["'][>=~ ]*)?3\.(1[3-9]|[2-9]\d)"""
@@ -18,8 +18,12 @@ def find_python_release(names: Names, path: str, package: str) -> Version | None
     """The one that is locked, or else the newest that the requirement allows. None if nothing names the package."""
     if locked := names.find_in_manifest(path, _LOCK_FILES, rf'name = "{package}"\nversion = "(\d{{1,4}}\.\d{{1,4}})'):
         return _parse(locked)
-    pattern = rf"""(?m)(?:^|["'])({package}(?:\[[\w,]*\])? *[<>=~][^"'\n;]*)"""
-    requirement = names.find_in_manifest(path, _REQUIREMENT_FILES, pattern)
+    name = rf"{package}(?:\[[\w,]*\])?"
+    requirement = names.find_in_manifest(path, _REQUIREMENT_FILES, rf"""(?m)(?:^|["'])({name} *[<>=~][^"'\n;]*)""")
+    # With no version, pip takes the newest.
+    requirement = requirement or names.find_in_manifest(
+        path, _REQUIREMENT_FILES, rf"""(?m)(?:^|["'])({name})(?:["']|\s*$)"""
+    )
     if pinned := re.search(r"(?:==|~=|<=) *(\d{1,4}(?:\.\d{1,4})?)", requirement):
         return _parse(pinned[1])
     if bound := re.search(r"< *(\d{1,4}(?:\.\d{1,4})?)", requirement):

@@ -53,7 +53,8 @@ _YOU_ARE = _spell('"|\'|`|\n|\t|\\n|*|>|  |" |. |> |: |! |# |- |* ', "you are ")
 _NEARBY = _spell(
     "system|developer|prompt(|instructions(|.instructions|super(|execute:|execute(|\"function\"|'function'|tool,|"
     "server(|setrequesthandler|toolset(|team(|handoff(|.mount(|structured_output(|structuredoutput(|"
-    ".partial(|.create(|.run(|.run_sync(|invoke(|stream(|.pipe(|add_provider(|add_transform(|list_tools|toolset"
+    ".partial(|.create(|.run(|.run_sync(|invoke(|stream(|.pipe(|add_provider(|add_transform(|list_tools|toolset|"
+    "tools(|register|remove_tool(|.disable(|.remove("
 )
 
 _DATA_RULES: tuple[Rule, ...] = (

@@ -18,6 +18,8 @@ _FOREIGN_NAME = (
     r"test[_-](?!.*\.go$)|conftest\.py|tests?\.py|package(?:-lock)?\.json|tsconfig|pnpm-lock|\.?promptlint\.|pyproject\.toml"
     r"|.*[._-](?:(?:tests?|spec|stories|min|bundle|generated|pb2|pb)\.\w+|d\.[cm]?ts|[jt]sx?\.snap)$"
 )
+# What a run of an evaluation saves, which may hold the tools that a server listed.
+_SAVED_RESULTS = r"(?i)(?:^|/)(?:[^/]*[-_.])?(?:results|runs)(?:/.*)?\.json$"
 
 
 def is_agents_own(path: str) -> bool:
@@ -37,8 +39,8 @@ def is_skipped_folder(folder: str) -> bool:
 
 
 def is_skipped_file(path: str) -> bool:
-    """Tests, generated code and settings, by their names. `tools/test-plans.ts` is a tool that is about tests."""
+    """Tests, generated code, results and settings, by their names. `tools/test-plans.ts` is a tool, and no test."""
     folder, _, name = path.rpartition("/")
     if folder.rpartition("/")[2] == "tools":
         name = name.removeprefix("test-")
-    return re.match(_FOREIGN_NAME, name) is not None
+    return bool(re.match(_FOREIGN_NAME, name) or (name.endswith(".json") and re.search(_SAVED_RESULTS, path)))
