@@ -252,3 +252,64 @@ def test_findings_name_the_waste_that_the_model_is_sent(repo, model, is_named):
     findings = promptlint.check(repo.path).findings
     assert {finding.rule for finding in findings} == {"oversized-tool", "too-many-tools"}
     assert all(("easy to drop: patterns that repeat a format" in found.help) == is_named for found in findings)
+
+
+def test_own_function_with_the_name_of_a_built_in_is_followed(repo):
+    code = """
+        const str = (description) => ({ type: "string", description });
+        const find = { name: "find", description: "Find it.", input_schema: { properties: { query: str("A title") } } };
+    """
+    (app,) = apps(repo, {"app.ts": code}).values()
+    assert app.pieces[0].tool.parameters["properties"] == {"query": {"type": "string", "description": "A title"}}
+
+
+def test_tools_of_a_spread_module(repo):
+    files = {
+        "all.ts": "import { tool } from 'ai';\nexport const find = tool({ description: 'Find a book.', execute });",
+        "app.ts": "import * as all from './all';\ngenerateText({ model, system: 'Be kind.', tools: { ...all } });",
+    }
+    (app,) = apps(repo, files).values()
+    assert (tool_names(app), app.partial) == (["find"], False)
+
+
+def test_registry_of_handlers_that_give_their_base_a_name(repo):
+    handler = """
+        class {0}(Handler):
+            def __init__(self):
+                super().__init__("{0}")
+            def describe(self):
+                return Tool(name=self.name, description="Do it with a book.", inputSchema={{"type": "object"}})
+    """
+    base = "from mcp.types import Tool\nclass Handler:\n    def __init__(self, name):\n        self.name = name\n"
+    server = """
+        from mcp.server import Server
+        app = Server("books")
+        handlers = {}
+        @app.list_tools()
+        def list_tools():
+            return [handler.describe() for handler in handlers.values()]
+    """
+    handlers = base + dedent(handler.format("find")) + dedent(handler.format("lend"))
+    (app,) = apps(repo, {"server.py": server, "handlers.py": handlers}).values()
+    assert (tool_names(app), app.partial) == (["find", "lend"], True)
+
+
+@pytest.mark.parametrize(("requirement", "has_titles"), [("mcp[cli]", False), ("mcp==2.3.0", True), ("mcpx", True)])
+def test_requirement_with_no_version_means_the_newest(repo, requirement, has_titles):
+    server = "from mcp.server.mcpserver import MCPServer\nmain = MCPServer('main')\n@main.tool()\n" + FIND
+    (app,) = apps(repo, {"server.py": server, "requirements.txt": f"{requirement}\r\n"}).values()
+    assert ("title" in app.pieces[0].tool.parameters) == has_titles
+
+
+def test_fastmcp_drops_a_default_of_none_that_the_type_forbids(repo):
+    (app,) = apps(repo, {"server.py": SERVER.replace("query: str", "query: str = None")}).values()
+    assert app.pieces[0].tool.parameters["properties"] == {"query": {"type": "string"}}
+
+
+@pytest.mark.parametrize(("base", "sent"), [("BaseModel", ["query"]), ("Enum", ["state", "query"])])
+def test_own_decorator_fills_in_the_apps_state(repo, base, sent):
+    code = f"from .own import tool\nclass Kind({base}):\n    a: str = 'a'\n@tool\n" + FIND.replace(
+        "(", "(state: Kind, "
+    )
+    (app,) = apps(repo, {"tools.py": code}).values()
+    assert list(app.pieces[0].tool.parameters["properties"]) == sent

@@ -33,7 +33,7 @@ class Registrations:
     def is_sure(self, node: Node, owner: Value, frame: Frame = NO_ARGUMENTS) -> bool:
         """Whether, by default, a node runs whenever the agent or the server that it adds to is made."""
         made_at = owner.place.offset if isinstance(owner, Record) and owner.place.path == self._source.path else -1
-        is_factory_call = bool(frame.arguments) and _covers(self._source.scopes(node)[0], made_at)
+        is_factory_call = not frame.loop_variables and _covers(self._source.scopes(node)[0], made_at)
         return (is_factory_call or frame.is_sure()) and self._runs(node, made_at, frame, _MAX_CALLERS)
 
     def withdraw(self, node: Node, call: Record) -> Iterator[Group]:

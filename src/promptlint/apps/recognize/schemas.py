@@ -35,6 +35,7 @@ _CONVERTERS: dict[str, tuple[Step, ...]] = {
 # Calls that hand their first argument on.
 _WRAPPERS = ("jsonSchema", "fromJsonSchema", "TypeAdapter", "toStandardJsonSchema")
 _MAX_WRAPPERS = 4
+_STATE_NAMES = ("state", "ctx", "context", "runtime")
 
 
 class Schemas(Plain):
@@ -95,6 +96,8 @@ class Schemas(Plain):
         """Whether the framework fills a parameter in, and never shows it to the model."""
         if field.name in self._tools.injected_names or (field.name == "ctx" and field.annotation is None):
             return True
+        if not self._sender.framework.name and _is_apps_own_state(field):
+            return True
         # Only whole names count, and none in a description.
         names = re.findall(r"\w+", re.split(r"(?<=.)['\"]", field.annotation_source)[0])
         for lazy in filter(None, (field.annotation, field.default)):
@@ -132,6 +135,12 @@ class Schemas(Plain):
         if key == "type" and isinstance(chosen, Unknown) and chosen.name.isupper():  # Type.OBJECT
             return chosen.name
         return self.data(value)
+
+
+def _is_apps_own_state(field: Field) -> bool:
+    """As in `state: AgentState`, which an app's own decorator fills in."""
+    kind = field.annotation() if field.annotation and field.name in _STATE_NAMES else None
+    return isinstance(kind, Class) and not any("Enum" in base for base in kind.base_names)
 
 
 def _apply(steps: Iterable[Step], schema: Schema) -> Schema:

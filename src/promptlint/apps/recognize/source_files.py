@@ -166,7 +166,7 @@ class SourceFile:
     def _tool(self, value: Value, node: Node, frame: Frame = NO_ARGUMENTS) -> Iterator[Group]:
         owner, path = servers.find_owner(value), self._source.path
         found = tools.defined_tool(value, sender=self._sender)
-        if found and self._is_inside_last_tool(found, value):
+        if found and frame is NO_ARGUMENTS and self._is_inside_last_tool(found, value):
             return
         if found and isinstance(value, Record) and not self._is_models_tool(value, found):
             return
