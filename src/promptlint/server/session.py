@@ -181,6 +181,14 @@ class Session:
         self._workspace.set_folders(self._editor.folder_uris)
         self._workspace.check()
         self._editor.publish(self._workspace.folders)
+        _drop_finished_futures(self._server)
+
+
+def _drop_finished_futures(server: LanguageServer) -> None:
+    """pygls 3.0 keeps one for each notification that it has handled: 2 KB a keystroke."""
+    futures = server.protocol._request_futures
+    for key in [key for key, future in futures.items() if future.done()]:
+        del futures[key]
 
 
 def _markdown(text: str) -> types.MarkupContent:
