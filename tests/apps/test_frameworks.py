@@ -313,3 +313,22 @@ def test_own_decorator_fills_in_the_apps_state(repo, base, sent):
     )
     (app,) = apps(repo, {"tools.py": code}).values()
     assert list(app.pieces[0].tool.parameters["properties"]) == sent
+
+
+def test_own_helper_names_the_schema_args_and_the_server_is_not_that_of_a_script(repo):
+    server = "import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';\nnew McpServer({ name: 'books' });"
+    tool = """
+        import { z } from "zod";
+        import { registerTool } from "./register";
+        export default registerTool({ name: "find", description: "Find it.", args: { query: z.string() }, execute });
+    """
+    files = {"src/main.ts": server, "src/tools/scripts/list.ts": server, "src/tools/find.ts": tool}
+    (piece,) = apps(repo, files)["src/main.ts:books"].pieces
+    assert piece.tool.parameters["properties"] == {"query": {"type": "string"}}
+
+
+def test_handoff_and_agent_tool_that_may_be_switched_off(repo):
+    other = "from agents import handoff\nb = Agent(name='b', instructions='Be brief with all.')\n"
+    given = "handoffs=[handoff(b, is_enabled=x)], tools=[b.as_tool('ask', 'Ask it.', is_enabled=x)]"
+    app = apps(repo, {"app.py": AGENTS.format(given).replace("def make", other + "def make")})["app.py:a"]
+    assert (tool_names(app), app.partial) == ([], True)

@@ -10,6 +10,7 @@ from promptlint.apps.languages.base import Language, shared_folders
 from promptlint.tree import Tree, folders_down_to, join
 
 _MANIFESTS = [name for language in LANGUAGES for name in language.manifests]
+_SCRIPT_FOLDERS = frozenset({"bin", "scripts", "evals", "examples"})
 _IN_TOOLS = r"/tools(?:\.\w+|(?:/[^/]+){1,2})$"
 
 
@@ -84,7 +85,14 @@ def _lists_all_tools(server: Group) -> bool:
 
 
 def _nearest(servers: Sequence[Group], path: str) -> Group:
-    return max(servers, key=lambda server: (not server.is_anonymous, shared_folders(server.path, path)))
+    """A server that a script or a wrapper makes is seldom the app's own."""
+
+    def rank(server: Group) -> tuple[bool, bool, int]:
+        shared = shared_folders(server.path, path)
+        is_script = not _SCRIPT_FOLDERS.isdisjoint(server.path.split("/")[shared:-1])
+        return not is_script, not server.is_anonymous, shared
+
+    return max(servers, key=rank)
 
 
 def find_package(tree: Tree, path: str) -> tuple[str, Language | None]:

@@ -8,7 +8,7 @@ from promptlint.apps.recognize.conventions import Delegates
 from promptlint.apps.recognize.drafts import Draft
 from promptlint.apps.recognize.schemas import Schemas
 from promptlint.apps.recognize.senders import keyed
-from promptlint.apps.recognize.tool_calls import snake_case
+from promptlint.apps.recognize.tool_calls import may_be_hidden, snake_case
 
 
 def add_delegates(draft: Draft, argument: str, delegates: Delegates) -> None:
@@ -42,6 +42,7 @@ def _add_delegate(draft: Draft, given: Value, name: str, delegates: Delegates) -
         draft.parts.append(Part(place.key, name, place.path, place.line, place.end_line, text, plain.partial))
     if delegates.tool_prefix is not None:
         tool = tool_part(place, delegates.tool_prefix + snake_case(name), text, {}, partial=plain.partial)
+        tool = tool._replace(optional=given.callee == "handoff" and may_be_hidden(given))
         draft.parts.append(_with_overrides(draft, tool._replace(built_in=delegates.tool), handoff))
     return True
 

@@ -25,6 +25,8 @@ from promptlint.apps.recognize.senders import Sender, keyed
 from promptlint.apps.text import Place, Text, unplaced
 
 _MAX_POSITIONAL = 4
+# What the helpers that apps write for themselves call the schema.
+_OWN_SCHEMA_FIELDS = ("args", "argsSchema", "argsShape", "params", "paramsSchema", "input", "shape", "arguments")
 _SWITCHES = ("enabled", "is_enabled", "isEnabled")
 _FILTERS = ("prepare", "canAccess")  # functions that decide, for each request, whether a tool is offered
 _HINTS = ("readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint")  # MCP's annotations
@@ -120,7 +122,10 @@ def _build_schema(
 ) -> Schema:
     if call.has(*words.SCHEMA_FIELDS):
         return schemas.parameters(call.get(*words.SCHEMA_FIELDS))
+    if function is None and isinstance(shape := largest_option(call.get(*_OWN_SCHEMA_FIELDS)), Record):
+        return schemas.parameters(shape)
     if function is None:
+        schemas.partial |= call.has(*_OWN_SCHEMA_FIELDS)
         schemas.partial |= has_runtime_types(call.place.path) and call.has(*words.FUNCTION_FIELDS)
         return {"type": "object", "properties": {}}
     excluded = [as_string(name) for name in elements(call.get("exclude_args"))]

@@ -25,7 +25,7 @@ from promptlint.apps.found import RUN_TIME_TOOLS, tool_part
 from promptlint.apps.recognize import tools
 from promptlint.apps.recognize.drafts import Draft
 from promptlint.apps.recognize.senders import keyed
-from promptlint.apps.recognize.tool_calls import is_deferred
+from promptlint.apps.recognize.tool_calls import is_deferred, may_be_hidden
 from promptlint.tokens.additions import is_dated
 
 _MAX_LIST_DEPTH = 5
@@ -138,7 +138,9 @@ def _add_agent_tool(draft: Draft, call: Record) -> bool:
     text = as_string(call.get(*words.DESCRIPTION_FIELDS)) or texts[1] or as_string(agent.get("description"))
     schema = {"type": "object", "properties": {parameter: {"type": "string"}}, "required": [parameter]}
     is_partial = not text or call.has("parameters") or agent.has("input_schema")
-    draft.parts.append(tool_part(call.place, name, text, schema, partial=is_partial))
+    draft.parts.append(
+        tool_part(call.place, name, text, schema, partial=is_partial)._replace(optional=may_be_hidden(call))
+    )
     return True
 
 
