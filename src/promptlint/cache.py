@@ -48,6 +48,9 @@ class Cache:
         """Whether nothing was saved by an earlier run, or computed by this one."""
         return not (self._saved or self._known or self._earlier)
 
+    def __contains__(self, key: str) -> bool:
+        return key in self._known or key in self._earlier or key in self._saved
+
     def remember(self, key: str, compute: Callable[[], T], *, is_private: Callable[[T], bool] | None = None) -> T:
         """The value stored under `key`, which must name the job and all its inputs; computed if there is none.
 

@@ -42,6 +42,7 @@ def load(scope: Scope, named_files: Sequence[str], screen: Screen | None = None)
         claims[path] = "named" if path.endswith(TEXT_SUFFIXES) else ""
     claims |= dict.fromkeys(named_files, "named")
     claims |= configured.claims()
+    reader.prepare(claims)
     groups = []
     for path in sorted(claims):
         groups += reader.groups(path, claims[path], was_counted=path in scope.always_read)

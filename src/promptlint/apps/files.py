@@ -25,6 +25,7 @@ class Files:
         self.unread: dict[str, str] = {}  # by path, why the current job could not read a file
         self._cache = cache
         self.parsed: dict[str, Any] = {}  # by path, for the length of one run
+        self.ahead: dict[str, Any] = {}  # by path, the syntax that another thread is parsing
         self._contents: dict[str, bytes] = {}
         self._endings: dict[str, list[str]] = {}
         self._asked: dict[tuple[str, str], Any] = {}
@@ -57,9 +58,18 @@ class Files:
                 return value
             key = digest(key, answers)
 
+    def has_seen(self, job: str) -> bool:
+        """Whether a job was done before, though perhaps with other inputs."""
+        return digest("apps", job) in self._cache
+
     def read(self, path: str) -> bytes:
         self.use(path)
+        return self.preload(path)
+
+    def preload(self, path: str) -> bytes:
+        """A file's content, with no note that the current job depends on it."""
         if path not in self._contents:
+            self.stamp(path)  # first, so that a write in between cannot give old text a new stamp
             if not (content := self.tree.read(path)):
                 self.tree.require_text(path)
             self._contents[path] = normalised(content)

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from promptlint.apps import suffixes, words
@@ -31,6 +31,10 @@ def claimed_parts(groups: Iterable[Group], claim: Claim) -> list[Part]:
     return [part for group in groups for part in group.parts if (part.schema is not None) == (claim == "tools")]
 
 
+def _name_job(path: str, claim: Claim) -> str:
+    return f"{claim} {path}"
+
+
 def _holds_text(result: list[Any]) -> bool:
     return bool(result[0])
 
@@ -41,9 +45,17 @@ class Reader:
         self.sources: dict[str, None] = {}  # the files in which something was found, in order
         self.skipped: dict[str, Skipped] = {}
 
+    def prepare(self, claims: Mapping[str, Claim]) -> None:
+        """Start to parse the source files that the cache knows nothing of."""
+        new = (path for path in sorted(claims) if not self.files.has_seen(_name_job(path, claims[path])))
+        if sources := [(path, language) for path in new if (language := language_of(path))]:
+            from promptlint.apps.languages.parsing import parse_ahead
+
+            parse_ahead(self.files, sources)
+
     def groups(self, path: str, claim: Claim = "", *, was_counted: bool = False) -> list[Group]:
         """What a file holds. If it cannot be read, it gets a note, unless nothing suggests that it matters."""
-        rows, problems = self.files.remember(f"{claim} {path}", lambda: self._read(path, claim), _holds_text)
+        rows, problems = self.files.remember(_name_job(path, claim), lambda: self._read(path, claim), _holds_text)
         if path in problems and not (rows or claim or was_counted or self._looks_relevant(path)):
             return []
         found = from_rows(rows)

@@ -34,6 +34,7 @@ from promptlint.apps.evaluate.values import (
 from promptlint.apps.files import Files, whole_file
 from promptlint.apps.languages import forms, language_of
 from promptlint.apps.languages.base import Language, nearest_file
+from promptlint.apps.languages.parsing import Syntax
 from promptlint.apps.languages.source import Bound, Source, encloses
 from promptlint.apps.limits import MAX_DEPTH, MAX_SOURCE_BYTES, Steps
 from promptlint.apps.screen import paths
@@ -91,7 +92,8 @@ class Names:
                 raise FileError(
                     path, f"{path} has {len(code):,} bytes of source, and the limit is {MAX_SOURCE_BYTES:,}"
                 )
-            self._files.parsed[path] = Source(path, code, language)
+            syntax = self._files.ahead.get(path) or Syntax(path, code, language)
+            self._files.parsed[path] = Source(path, code, language, syntax.parse().root_node)
         source: Source = self._files.parsed[path]
         return source
 

@@ -1,11 +1,10 @@
 """A parsed source file: where its nodes are, and which statements bind which names."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache, cached_property
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
-import tree_sitter
 from tree_sitter import Node
 
 from promptlint.apps import words
@@ -23,11 +22,11 @@ class Bound(NamedTuple):
 
 
 class Source:
-    def __init__(self, path: str, data: bytes, language: Language) -> None:
+    def __init__(self, path: str, data: bytes, language: Language, root: Node) -> None:
         self.path = path
         self.data = data
         self.language = language
-        self.root = _parser(language.grammar, path[path.rfind(".") :]).parse(data).root_node
+        self.root = root
         self._types = language.nodes
         self._scope_types = self._types.functions | self._types.classes
         self._last_ancestors = [self.root]
@@ -178,8 +177,3 @@ class Source:
 
 def encloses(outer: Node, inner: Node) -> bool:
     return outer.start_byte <= inner.start_byte and inner.end_byte <= outer.end_byte
-
-
-@cache
-def _parser(grammar: Callable[[str], object], suffix: str) -> tree_sitter.Parser:
-    return tree_sitter.Parser(tree_sitter.Language(grammar(suffix)))
