@@ -372,7 +372,9 @@ class Names:
             if language is None:
                 whole = self.document(path) if path.endswith(suffixes.DATA_SUFFIXES) else whole_file(self._files, path)
                 return whole if name == "default" else operations.member(whole, name)
-            if path not in self._files.parsed and not language.may_export(self._files.read(path), name):
+            parsed = self._files.parsed.get(path)
+            is_bound = parsed is not None and name in parsed.bound(parsed.root)
+            if not (is_bound or language.may_export(self._files.read(path), name)):
                 return Unknown(name)
             source = self.source(path, language)
         except PromptlintError as error:
