@@ -1,5 +1,6 @@
 """Generated git repositories of a given size."""
 
+import json
 import random
 import subprocess
 from collections.abc import Mapping
@@ -41,7 +42,30 @@ def many_files(folder: Path, count: int) -> Path:
     return repository(folder, {"AGENTS.md": markdown(7000), "CLAUDE.md": "@AGENTS.md\n", **nested, **files})
 
 
-def many_skills(folder: Path, count: int) -> Path:
+def skills(folder: str, numbers: range) -> dict[str, str]:
     skill = "---\nname: task-{0}\ndescription: Carry out task {0}. Use when asked for task {0} or its report.\n---\n{1}"
-    skills = {f".claude/skills/task-{n}/SKILL.md": skill.format(n, markdown(6000, n)) for n in range(count)}
-    return repository(folder, {"CLAUDE.md": markdown(7000), **skills})
+    return {f"{folder}/task-{n}/SKILL.md": skill.format(n, markdown(6000, n)) for n in numbers}
+
+
+def many_skills(folder: Path, count: int) -> Path:
+    return repository(folder, {"CLAUDE.md": markdown(7000), **skills(".claude/skills", range(count))})
+
+
+def many_packages(folder: Path, count: int) -> Path:
+    """Each has instructions for two agents, and every other one has a skill too."""
+    files = {"AGENTS.md": markdown(7000), "CLAUDE.md": "@AGENTS.md\n", **skills(".claude/skills", range(50))}
+    for n in range(count):
+        files |= {f"packages/p{n}/AGENTS.md": markdown(1500, n), f"packages/p{n}/CLAUDE.md": "@AGENTS.md\n"}
+        if n % 2:
+            files |= skills(f"packages/p{n}/.claude/skills", range(50 + n, 51 + n))
+    return repository(folder, files)
+
+
+def many_plugins(folder: Path, count: int) -> Path:
+    listed = [{"name": f"p{n}", "source": f"./plugins/p{n}"} for n in range(count)]
+    marketplace = {"name": "shop", "owner": {"name": "shop"}, "plugins": listed}
+    files = {"CLAUDE.md": markdown(7000), ".claude-plugin/marketplace.json": json.dumps(marketplace)}
+    for n in range(count):
+        files[f"plugins/p{n}/.claude-plugin/plugin.json"] = json.dumps({"name": f"p{n}"})
+        files |= skills(f"plugins/p{n}/skills", range(2 * n, 2 * n + 2))
+    return repository(folder, files)

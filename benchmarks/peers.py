@@ -3,6 +3,7 @@
     peers.py [REPOSITORY...]    one CLAUDE.md, then each repository
     peers.py --scale            generated inputs at two sizes: what ten times the input costs
     peers.py --commands REPO    every command and format, as a multiple of a plain check
+    peers.py --scale --commands every command on the generated inputs
 
 To time a run after an edit, it adds a line to one file of each repository, and takes it out again.
 The peers are installed from PyPI into a temporary environment, unless --peers names a folder that holds them.
@@ -15,7 +16,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
@@ -25,6 +26,13 @@ import generate
 PEERS = ("agnix==0.59.3", "skillsaw==0.22.0")
 PROMPTLINT = os.environ.get("PROMPTLINT") or str(Path(sys.executable).with_name("promptlint"))
 CHECK = [PROMPTLINT, "check", "."]
+INPUTS = (
+    ("100,000 files", generate.many_files, 100_000),
+    ("1,000 skills", generate.many_skills, 1_000),
+    ("300 packages", generate.many_packages, 300),
+    ("500 plugins", generate.many_plugins, 500),
+    ("a 3 MB instruction file", generate.long_file, 3_000_000),
+)
 
 
 class Cost(NamedTuple):
@@ -91,28 +99,48 @@ def against_peers(repositories: Sequence[Path], peers: Path, runs: int) -> None:
         print(f"| {repository.name} | {count:,} | {' | '.join(times)} | {memory:.2f} | {own} |", flush=True)
 
 
+def generate_pair(scratch: Path, make: Callable[[Path, int], Path], size: int) -> list[Path]:
+    """Repositories of a tenth of a size, and of that size."""
+    # A child's peak memory starts at its parent's, so this process must stay small.
+    with ProcessPoolExecutor(1) as pool:
+        return [pool.submit(make, scratch / f"{make.__name__}{n}", n).result() for n in (size // 10, size)]
+
+
 def scaling(scratch: Path, runs: int) -> None:
     print("| input | against a tenth: time | no cache | memory | no cache | uncached run |\n|---|---|---|---|---|---|")
     commands = {"edited": CHECK, "cold": [*CHECK, "--no-cache"]}
-    inputs = (
-        ("100,000 files", generate.many_files, 100_000),
-        ("1,000 skills", generate.many_skills, 1_000),
-        ("a 3 MB instruction file", generate.long_file, 3_000_000),
-    )
-    for name, make, size in inputs:
-        # A child's peak memory starts at its parent's, so this process must stay small.
-        with ProcessPoolExecutor(1) as pool:
-            made = [pool.submit(make, scratch / f"{make.__name__}{n}", n).result() for n in (size // 10, size)]
-        small, large = (measure(commands, folder, runs) for folder in made)
+    for name, make, size in INPUTS:
+        small, large = (measure(commands, folder, runs) for folder in generate_pair(scratch, make, size))
         cells = " | ".join(f"{large[run][kind] / small[run][kind]:.1f}" for kind in (0, 1) for run in commands)
         print(f"| {name} | {cells} | {large['cold'].seconds:.1f} s, {large['cold'].megabytes:.0f} MB |", flush=True)
 
 
-def interfaces(repository: Path, runs: int) -> None:
+def list_commands(scratch: Path) -> dict[str, list[str]]:
+    """Those that write nothing in the repository."""
     tokenizer = "exact" if sys.version_info >= (3, 12) else "o200k_base"
-    lines = ["check", "check --skip-ignored", "check --base HEAD", f"check --tokenizer {tokenizer}"]
+    lines = ["check", "check --skip-ignored", "check --base HEAD", f"check --tokenizer {tokenizer}", "check --diff"]
     lines += [f"check --format {name}" for name in ("json", "markdown", "sarif", "github", "gitlab", "html")]
-    commands = {line: [PROMPTLINT, *line.split()] for line in (*lines, "show", "extract --diff")}
+    lines += ["show", "show --history", "extract --diff", "extract --target 50% --diff"]
+    commands = {line: [PROMPTLINT, *line.split()] for line in lines}
+    return commands | {"extract --plan": [PROMPTLINT, "extract", "--plan", str(scratch / "plan.toml")]}
+
+
+def scaling_of_commands(scratch: Path, runs: int) -> None:
+    commands = list_commands(scratch) | {"init --update": [PROMPTLINT, "init", "--update"]}
+    cold = {line: [*command, "--no-cache"] for line, command in commands.items()}
+    print("| input | command | uncached run | against a tenth: time | memory |\n|---|---|---|---|---|")
+    for name, make, size in INPUTS:
+        folders = generate_pair(scratch, make, size)
+        for folder in folders:
+            run_once([PROMPTLINT, "init"], folder)
+        small, large = (measure(cold, folder, runs) for folder in folders)
+        for line, cost in large.items():
+            growth = " | ".join(f"{cost[kind] / small[line][kind]:.1f}" for kind in (0, 1))
+            print(f"| {name} | `{line}` | {cost.seconds:.1f} s, {cost.megabytes:.0f} MB | {growth} |", flush=True)
+
+
+def interfaces(repository: Path, scratch: Path, runs: int) -> None:
+    commands = list_commands(scratch)
     api = [sys.executable, "-P", "-c", "import promptlint, sys; promptlint.check('.', cache=len(sys.argv) == 1)"]
     commands["promptlint.check()"] = api
     warm = measure(commands, repository, runs, edit_before=commands)
@@ -140,11 +168,14 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         os.environ["XDG_CACHE_HOME"] = str(scratch / "cache")
-        if args.scale:
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or every run would compile the source again
+        if args.scale and args.commands:
+            scaling_of_commands(scratch, args.runs)
+        elif args.scale:
             scaling(scratch, args.runs)
         elif args.commands:
             for repository in args.repositories:
-                interfaces(repository, args.runs)
+                interfaces(repository, scratch, args.runs)
         else:
             repositories = [generate.long_file(scratch / "one CLAUDE.md", 7_000), *args.repositories]
             against_peers(repositories, args.peers or install_peers(scratch / "peers"), args.runs)
