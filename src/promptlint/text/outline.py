@@ -37,7 +37,7 @@ class _Opener(NamedTuple):
     rendered: str
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)  # each agent loads the files of all packages in turn
 def outline(text: str, *, tags: bool = False) -> tuple[Span, ...]:
     """List the sections in order, each parent before its children. With `tags`, `<name>` blocks are sections too."""
     markdown = _blank_frontmatter(text)

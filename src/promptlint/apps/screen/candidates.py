@@ -31,11 +31,12 @@ class Screen:
 
     def find_candidates(self, files: Files) -> list[str]:
         """The files that may hold a prompt or a tool, sorted."""
-        found: list[str] = []
-        for held in self.folders.values():
+        jobs = {}
+        for held in self.folders.values():  # all keys first, since git may still be searching
             if readable := sorted(path for path in held if path.endswith(_SUFFIXES)):
                 key = digest("app candidates", "\0".join(_stamps(files, readable)))
-                found += self._scope.cache.remember(key, partial(self._screen, files, readable))
+                jobs[key] = partial(self._screen, files, readable)
+        found = [path for key, job in jobs.items() for path in self._scope.cache.remember(key, job)]
         return sorted(path for path in found if not self._scope.config.exclude.matches(path))
 
     def _screen(self, files: Files, readable: list[str]) -> list[str]:
