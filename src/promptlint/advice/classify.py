@@ -40,7 +40,7 @@ class Verdict(NamedTuple):
     trigger: str = ""
 
 
-@lru_cache(maxsize=256)  # several agents often load the same text
+@lru_cache(maxsize=1024)  # each agent loads the files of all packages in turn
 def advise(text: str, spans: tuple[Span, ...], path: str, *, in_app: bool) -> tuple[Verdict, ...]:
     """The verdict on the whole text, then one for each span."""
     return tuple(classify(split_units(text, spans, path, in_app=in_app), load_model()))

@@ -15,6 +15,7 @@ from promptlint.model.pieces import UNMOVABLE_KINDS
 from promptlint.scan import Scan
 from promptlint.text.frontmatter import read_frontmatter
 from promptlint.text.generated import end_before_generated, find_generated_blocks, overlapping
+from promptlint.text.markdown import split_lines
 from promptlint.text.sections import children_of, title_of
 from promptlint.tree import Tree
 
@@ -38,7 +39,7 @@ class Reading(NamedTuple):
         piece = self.piece
         if line <= piece.line and end_line >= piece.end_line:
             return piece.body_tokens
-        rows = piece.body.split("\n")
+        rows = split_lines(piece.body)
         first = bisect_left(range(len(rows)), line, key=piece.line_of)
         end = bisect_right(range(len(rows)), end_line, key=piece.line_of)
         return self.context.count("".join(f"{row}\n" for row in rows[first:end]))

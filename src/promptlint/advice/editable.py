@@ -17,9 +17,9 @@ def name_refusal(path: str) -> str:
 
 def file_refusal(tree: Tree, path: str) -> str:
     """Why no part of a file may be edited, as a clause; empty if it may. `path` is real."""
-    content = tree.read(path)
-    text = content.decode(errors="replace")
-    if text.encode() != content or "\0" in text:
+    text = tree.text(path)
+    has_bad_bytes = "\ufffd" in text and text.encode() != tree.read(path)
+    if has_bad_bytes or "\0" in text:
         return f"{path} is not UTF-8"
     if "\r" in text and "\n" not in text:
         return f"{path} ends its lines with CR alone"

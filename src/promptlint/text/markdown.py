@@ -1,6 +1,7 @@
 """Markdown as a stream of events with character offsets."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from promptlint.text.parse_cost import is_too_costly
@@ -18,6 +19,28 @@ class Event(NamedTuple):
 
 def events(text: str) -> Iterator[Event]:
     """Parse CommonMark with GitHub's tables, task lists and strikethrough. Yields nothing past the size limit."""
+    return _parse(text, iter)
+
+
+def heading_events(text: str) -> Iterator[Event]:
+    """Only the events of the headings that are not inside a list or a quote, which is three times as quick."""
+    return _parse(text, _keep_headings)
+
+
+def _keep_headings(parsed: Iterable[Any]) -> Iterator[Any]:
+    depth, is_heading = 0, False
+    for event, span in parsed:
+        if isinstance(event, dict) and "Start" in event:
+            is_heading = is_heading if depth else _unpack_variant(event["Start"])[0] == "Heading"
+            depth += 1
+        if depth and is_heading:
+            yield event, span
+        if isinstance(event, dict) and "End" in event:
+            depth -= 1
+
+
+def _parse(text: str, select: Callable[[Any], Iterable[Any]]) -> Iterator[Event]:
+    """`select` chooses among the parser's own events, before the work of converting them."""
     if is_too_costly(text):
         return
     import pyromark
@@ -26,9 +49,8 @@ def events(text: str) -> Iterator[Event]:
     # A BOM would hide a heading on the first line, and the parser refuses lone surrogates.
     skipped = 1 if text.startswith("\ufeff") else 0
     data = text[skipped:].encode(errors="replace")
-    parsed: Any = pyromark.events_with_range(
-        data.decode(), options=options.ENABLE_TABLES | options.ENABLE_STRIKETHROUGH | options.ENABLE_TASKLISTS
-    )
+    extensions = options.ENABLE_TABLES | options.ENABLE_STRIKETHROUGH | options.ENABLE_TASKLISTS
+    parsed = select(pyromark.events_with_range(data.decode(), options=extensions))
     offsets = None
     if not text.isascii():
         parsed = list(parsed)
@@ -66,6 +88,11 @@ def start_of_line(text: str, at: int) -> int:
     while at and text[at - 1] not in "\r\n":
         at -= 1
     return at
+
+
+@lru_cache(maxsize=8)  # each section of a file asks
+def split_lines(text: str) -> tuple[str, ...]:
+    return tuple(text.split("\n"))
 
 
 def count_lines(text: str) -> int:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from promptlint.text.frontmatter import Dialect, find_frontmatter
 from promptlint.text.heading_tags import find_literal_tags
-from promptlint.text.markdown import Event, events, start_of_line
+from promptlint.text.markdown import Event, heading_events, start_of_line
 
 MAX_SECTIONS = 10_000  # later headings open none
 MAX_TAG_DEPTH = 16
@@ -120,22 +120,16 @@ def _move_indentation(text: str) -> str:
 def _find_headings(text: str, *, is_prompt: bool) -> list[_Opener]:
     """Find the headings that are not inside a list or a quote."""
     found = []
-    depth = 0
-    words: list[Event] | None = None  # of the heading being read
-    for event in events(text):
-        if event.type == "Start":
-            if not depth and event.tag == "Heading":
-                words = []
-                level = int(event.value["level"][1])  # "H2"
-            depth += 1
-        elif event.type == "End":
-            depth -= 1
-            if not depth and words is not None:
-                if not (is_prompt and _is_underlined_paragraph(text[event.start : event.end])):
-                    found.append(_open_heading(start_of_line(text, event.start), level, words))
-                words = None
-        elif words is not None:
+    words: list[Event] = []  # of the heading being read
+    for event in heading_events(text):
+        if not event.tag:
             words.append(event)
+        elif event.tag != "Heading":  # emphasis or a link, whose text follows
+            continue
+        elif event.type == "Start":
+            words, level = [], int(event.value["level"][1])  # "H2"
+        elif not (is_prompt and _is_underlined_paragraph(text[event.start : event.end])):
+            found.append(_open_heading(start_of_line(text, event.start), level, words))
     return found
 
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from promptlint.cache import digest
 from promptlint.extract.address import named
+from promptlint.text.markdown import split_lines
 from promptlint.tree import Tree
 
 CHECKSUM_LENGTH = 12
@@ -21,7 +22,7 @@ def locate_section(tree: Tree, address: str) -> Located:
     target = named(tree, address)
     text = tree.text(target.path)
     line, end_line = target.line, target.end_line
-    return Located(target.path, line, end_line, compute_checksum("\n".join(text.split("\n")[line - 1 : end_line])))
+    return Located(target.path, line, end_line, compute_checksum("\n".join(split_lines(text)[line - 1 : end_line])))
 
 
 def compute_checksum(text: str) -> str:

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 
 from promptlint.advice.passages.constructs import split_code
 from promptlint.advice.vocabulary import Words
@@ -42,7 +43,7 @@ def find_subheadings(body: str) -> list[str]:
 def find_leads(body: str, document: str, most_words: int = LONGEST_LEAD) -> list[str]:
     """The bold words that open its paragraphs and items, but not labels such as "Purpose" that recur."""
     leads = list(dict.fromkeys(re.findall(_LEAD, split_code(body)[0])))[:MOST_CANDIDATES]
-    phrases = _keep_telling(clean_heading(lead) for lead in leads if document.count(f"**{lead}**") == 1)
+    phrases = _keep_telling(clean_heading(lead) for lead in leads if _count(document, f"**{lead}**") == 1)
     return [phrase for phrase in phrases if len(phrase.split()) <= most_words and not is_statement(phrase)]
 
 
@@ -93,10 +94,15 @@ def _keep_telling(phrases: Iterable[str]) -> list[str]:
     return [phrase for phrase, words in named.items() if not words.has("binding") and not words.opens_with("examples")]
 
 
+@lru_cache(maxsize=4096)  # a section is labelled several times, and a document can be long
+def _count(document: str, term: str) -> int:
+    return document.count(term)
+
+
 def _keep_own(terms: list[str], body: str, document: str) -> list[str]:
     short = Counter(term for term in terms if len(term) <= LONGEST_TERM and remove_syntax(term))
     counts = {term: body.count(term) for term, _ in short.most_common(MOST_CANDIDATES)}
-    own = [term for term, count in counts.items() if count >= OWN_SHARE * document.count(term)]
+    own = [term for term, count in counts.items() if count >= OWN_SHARE * _count(document, term)]
     return sorted(own, key=lambda term: -counts[term])
 
 
