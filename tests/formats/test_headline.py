@@ -56,7 +56,7 @@ def test_each_agent_has_its_own_figure(repo):
     assert claude > codex
     assert f"**{claude:+,}** | in `claude`; `codex` {codex:+,} |" in report(repo)
     (found,) = repo.findings("always-loaded-growth", "--base", "HEAD")
-    assert re.fullmatch(rf"claude grew by {claude:,} tokens .* \(claude, codex: {codex:,}\)", found["message"])
+    assert re.fullmatch(rf"claude grew by {claude:,} tokens .* \(claude, {codex:,} for codex\)", found["message"])
 
 
 @pytest.mark.parametrize(

@@ -118,7 +118,7 @@ def _merge(findings: list[Finding]) -> Finding:
 def contexts_suffix(tokens: Mapping[str, int], finding: Finding) -> str:
     """Name the contexts, unless the message or the path already does.
 
-    One that has another figure than the message comes with it: " (claude, cursor, codex: 980)".
+    One that has another figure than the message comes with it: " (claude, cursor, 980 for codex)".
     """
     contexts = sorted(tokens)
     message = f" {finding.message.lower()} ".replace("'s ", " ").replace(",", " ")
@@ -127,9 +127,9 @@ def contexts_suffix(tokens: Mapping[str, int], finding: Finding) -> str:
     if len(contexts) == 1 and contexts[0].startswith(finding.path):
         return ""
     has_figure = finding.tokens is not None and f"{finding.tokens:,}" in finding.message
-    figures = {name: f": {count:,}" for name, count in tokens.items() if has_figure and count != finding.tokens}
+    figures = {name: f"{count:,} for " for name, count in tokens.items() if has_figure and count != finding.tokens}
     contexts.sort(key=lambda name: name in figures)
-    names = [name.removeprefix(f"{finding.path}:") + figures.get(name, "") for name in contexts]
+    names = [figures.get(name, "") + name.removeprefix(f"{finding.path}:") for name in contexts]
     if len(names) > MAX_NAMED_CONTEXTS:
         shown = MAX_NAMED_CONTEXTS - 1
         names[shown:] = [f"{len(names) - shown} more"]
