@@ -3,10 +3,11 @@
 import re
 import unicodedata
 from collections import Counter
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import pairwise
 
 from promptlint.advice.passages.constructs import without_code
+from promptlint.extract.wording.languages import read_data
 
 LONGEST = 80  # characters
 SHORT_WORD = 4  # letters; title case leaves such words as they are, and capitals may be an abbreviation
@@ -15,35 +16,15 @@ LONGEST_SUBJECT = 7  # words; a longer heading is a sentence
 _NUMBERING = (
     r"(?i)^\W*(?:(?:step|phase|part|layer|tier|level|stage|pattern|method|option|example|rule|case|chapter"
     r"|问题|场景|步骤) ?[\dA-Z][\d.]*\s*[:：.—–-]"
-    r"|(?:\d+\.)+\d*\s|\d+[):]|(?-i:[A-Z])\.\s|第.{1,3}[章节節步][:：]?|[一二三四五六七八九十]+、)"
+    r"|(?:\d+\.)+\d*\s|0\d+\s|\d{3}\s|\d+[):]|(?-i:[A-Z])\.\s|第.{1,3}[章节節步][:：]?|[一二三四五六七八九十]+、)"
 )
 _ASIDE = r"\([^()]*\)|（[^（）]*）|\[[^\[\]]*\]|<[^<>]*>"
 _SUBTITLE = r":\s|：|\s[-–—]+\s|—"
-# Words that say what kind of text follows, and nothing of its subject.
-_OPENING_FILLER = (
-    "additional|advanced|available|basic|common|complete|core|critical|current|detailed|essential|full|general"
-    "|important|key|main|mandatory|other|our|project|recommended|repo|repository|the|useful|understanding"
-    "|high-level|(?:patterns?|rules|guidelines|conventions|notes) (?:for|on)"
-)
-_CLOSING_FILLER = (
-    "advanced|and|architecture|best|common|checklists?|concepts|conventions?|details"
-    "|discipline|examples?|expectations|flow|guidance|guide"
-    "|guidelines|implementation|information|instructions|management|notes?|overview|patterns?|policy|practices"
-    "|principles|procedures?|process|quick|reference|requirements|gotchas|rules?|standards?|summary|tasks|tips|usage|workflows?"
-)
-_SAYS_NOTHING = (
-    r"how it works|why|what|purpose|problem|solution|fix|background|introduction|description|goals?|scope|status"
-    r"|development|features?|readme"
-    r"|\S+\.md|benefits|key points|responsibilities|entry points?|(?:see also|related)\b.*|references"
-    r"|resources|results?|steps|symptoms?|(?:root )?cause"
-    r"|good|bad|wrong|correct|warning|before|after|files?|locations?|when to use|table of contents|contents"
-    r"|概述|附录|概要|说明|示例|注意|개요"
-)
 _STATEMENT = r"(?i)\b(?:is|are|must|never|always|should|do|does|don't|not|no|why|what|where|how|when|use|avoid|keep)\b"
 _TAKES_AN_ARTICLE = (
-    r"(?i)(?:\w{3,}[eo]r|api|app|architecture|backend|cache|changelog|cli|client|dashboard|database|engine|flow|format"
+    r"(?:[a-z]{3,}[eo]r|(?i:api|app|architecture|backend|cache|changelog|cli|client|dashboard|database|engine|flow|format"
     r"|framework|frontend|gate|guide|interface|library|lifecycle|loop|model|module|package|pattern|pipeline|plugin"
-    r"|process|protocol|registry|runtime|schema|sdk|service|stack|store|structure|system|tree|ui|website|workflow)"
+    r"|process|protocol|registry|runtime|schema|sdk|service|stack|store|structure|system|tree|ui|website|workflow))"
 )
 
 
@@ -51,23 +32,32 @@ def clean_heading(heading: str) -> str:
     """Drop numbering, asides and a subtitle: "3. Refunds (beta) — the basics" gives "Refunds"."""
     text = re.sub(_ASIDE, " ", re.sub(_NUMBERING, "", re.sub(_NUMBERING, "", heading)))  # as in "4.1 Step 2:"
     parts = [part for part in map(remove_syntax, re.split(_SUBTITLE, text)) if part]
-    best = next((part for part in parts if find_core(part)), parts[0] if parts else "")
+    telling = (part for part in parts if find_core(part) or part.lower().endswith(("architecture", "structure")))
+    best = next(telling, parts[0] if parts else "")
     return best if len(best) <= LONGEST else best[:LONGEST].rsplit(" ", 1)[0]
 
 
 def remove_syntax(text: str) -> str:
     """Drop emoji, and all that an agent or Markdown could take for syntax."""
-    text = text.replace("\ufe0f", "").replace("’", "'")
+    text = text.replace("\ufe0f", "").replace("’", "'").replace("·", "・")
     kept = (c if c in "./_+#&',:-、，・" or unicodedata.category(c)[0] in "LMN" else " " for c in text)
     return " ".join(re.sub("-{3,}", " ", "".join(kept)).split()).lstrip(" :,").rstrip(" ./:,-")
 
 
+def strip_filler(subject: str) -> str:
+    """Drop the words that say what kind of text it is: "Key billing patterns" gives "billing"."""
+    words = _load_words()
+    core = re.sub(rf"(?i)^(?:(?:{words['opening']})(?: |$))+", "", subject)
+    core = re.sub(rf"(?i)(?:(?:^|,? )(?:{words['closing']}|&)| ?(?:{words['closing_unspaced']}))+$", "", core)
+    return re.sub(r" (?:to|of|for|in)$|[的の]$", "", core)
+
+
 def find_core(subject: str) -> str:
-    """What it is about: "Key billing patterns" is about "billing", and "Common tasks" about nothing."""
-    core = re.sub(rf"(?i)^(?:(?:{_OPENING_FILLER})(?: |$))+", "", subject)
-    core = re.sub(rf"(?i)(?:(?:^|,? )(?:{_CLOSING_FILLER}))+$", "", core)
-    core = re.sub(r" (?:to|of|for|in)$", "", core)
-    return "" if re.fullmatch(_SAYS_NOTHING, core.lower()) or not any(map(str.isalpha, core)) else core
+    """What it is about, or nothing for a heading such as "Common tasks" or "Correct approach"."""
+    core = strip_filler(subject)
+    generic = "|".join(_load_words()[kind] for kind in ("opening", "closing", "generic"))
+    words = [word for word in re.split(r"[ ,/&-]+", core) if any(map(str.isalpha, word))]
+    return "" if all(re.fullmatch(generic, word, re.IGNORECASE) for word in words) else core
 
 
 def find_aside(heading: str) -> str:
@@ -76,18 +66,18 @@ def find_aside(heading: str) -> str:
 
 
 def to_object(subject: str, document: str) -> str:
-    """Make an English subject fit after "working on": "billing rules" gives "billing", and "flag rules" "flags"."""
+    """Make an English subject fit after a verb: "billing rules" gives "billing", and "flag rules" "flags"."""
     phrase = find_core(subject)
     last = phrase.split()[-1]
-    is_cut_short = not subject.endswith(phrase) and last.islower() and not last.endswith(("s", "ing", "ion", "code"))
-    if is_cut_short and not re.fullmatch(_TAKES_AN_ARTICLE, last):
-        phrase = f"{phrase}s" if f"{last}s" in document.lower() else subject
+    is_cut_short = not subject.endswith(phrase) and last.islower() and not last.endswith("ing")
+    if is_cut_short and not re.fullmatch(_TAKES_AN_ARTICLE, last) and f"{last}s" in document.lower():
+        phrase += "s"
     needs_article = re.fullmatch(_TAKES_AN_ARTICLE, phrase.split()[-1]) and not re.match(r"(?i)(?:the|an?) ", phrase)
     return f"the {phrase}" if needs_article else phrase
 
 
 def is_statement(subject: str) -> bool:
-    """Whether it is a sentence, such as "Flags are not global", which cannot follow "working on"."""
+    """Whether it is a sentence, such as "Flags are not global", which cannot follow a verb."""
     return len(subject.split()) > LONGEST_SUBJECT or bool(re.search(_STATEMENT, subject))
 
 
@@ -99,7 +89,6 @@ def mentions(text: str, subject: str) -> bool:
 
 def to_running_text(heading: str, document: str) -> str:
     """End title case and capitals, except for the names that the document's sentences also spell that way."""
-    heading = heading.replace(" & ", " and ")
     prose, ordinary, capitalised = _read_prose(document)
     words = re.findall(r"[A-Za-z]+", heading)
     pairs = [pair for pair in pairwise(words) if all(map(str.istitle, pair)) and prose.count(" ".join(pair)) > 1]
@@ -110,10 +99,19 @@ def to_running_text(heading: str, document: str) -> str:
 
     def recase(match: re.Match[str]) -> str:
         word = match[0].lower()
-        is_shouting = len(word) > SHORT_WORD and word in ordinary and heading.isupper()
+        is_shouting = heading.isupper() and (len(word) > SHORT_WORD or (f" {word} " in document and " " in heading))
+        if re.fullmatch(_load_words()["names"], word.title()):
+            return word.title() if heading.islower() or match[0].istitle() else match[0]
+        if heading.islower() and word not in ordinary and re.search(rf"\b{word.upper()}\b", document):
+            return word.upper()  # an abbreviation in a file's name
         return word if is_shouting or (match[0].istitle() and word not in names) else match[0]
 
-    return re.sub(r"(?<![\w.])(?:[A-Z][A-Za-z]+|A(?= ))(?![\w.#+])", recase, heading)
+    return re.sub(r"(?<![\w.])(?:[^\W\d_]{2,}|A(?= ))(?![\w.#+])", recase, heading)
+
+
+@cache
+def _load_words() -> dict[str, str]:
+    return {kind: "|".join(options) for kind, options in read_data("words").items()}
 
 
 @lru_cache(maxsize=16)

@@ -12,6 +12,8 @@ from promptlint.advice.passages.constructs import without_code
 
 SAMPLE = 20_000  # characters that are enough to tell a language
 FEWEST_SIGNS = 3
+FEWEST_WORDS = 150
+ENGLISH_WEIGHT = 0.5  # files in other languages quote much English, and English ones little else
 
 
 class Language(NamedTuple):
@@ -26,19 +28,26 @@ class Language(NamedTuple):
     stop: str = "."
     space: str = " "
     clauses: Sequence[Sequence[str]] = ()
-    occasions: Sequence[Sequence[str]] = ()
+    code_occasion: str = ""
+    or_when: str = ""
 
     def list_options(self, items: Sequence[str]) -> str:
         """Join them as "a, b or c"."""
         return self.or_.join(filter(None, [self.comma.join(items[:-1]), *items[-1:]]))
 
+    def list_occasions(self, clauses: Sequence[str]) -> str:
+        """Join them as "when a, or when b"."""
+        return (self.or_when or self.or_).join(dict.fromkeys(clauses))
+
 
 @lru_cache(maxsize=16)
 def detect_language(text: str) -> Language:
-    """English, unless another language has more signs in its prose."""
+    """English, unless its prose has enough signs of another language."""
     prose = without_code(text[:SAMPLE]).lower()
+    if len(prose.split()) < FEWEST_WORDS:
+        prose = text[:SAMPLE].lower()  # the comments in its code have to tell
     counts = {code: len(re.findall(language.signs, prose)) for code, language in load_languages().items()}
-    best = max(counts, key=counts.__getitem__)
+    best = max(counts, key=lambda code: counts[code] * (ENGLISH_WEIGHT if code == "en" else 1))
     return load_languages()[best if counts[best] >= FEWEST_SIGNS else "en"]
 
 

@@ -16,7 +16,7 @@ NAME_WORDS = 5
 _LATIN_WORD = r"[0-9a-z\u00c0-\u024f\u1e00-\u1eff]+"
 _SPELLED_SCRIPTS = r"[\u0370-\u058f\u10a0-\u10ff]"  # Greek, Cyrillic, Armenian and Georgian
 _UNSPELLED_SCRIPTS = r"[\u2e80-\ud7ff]{5}"  # a phrase in Chinese, Japanese or Korean
-_FILLER = r"a|all|an|and|are|at|by|for|from|how|in|is|of|or|our|the|this|to|via|vs|when|with|you|your"
+_FILLER = r"a|all|an|and|are|at|by|for|from|how|in|instructions|is|of|or|our|the|this|to|de|del|new|via|vs|when|with|you|your"
 
 
 def names(label: Label) -> Iterator[str]:
@@ -25,10 +25,10 @@ def names(label: Label) -> Iterator[str]:
         yield label.own_name
         return
     words = _choose_words(label)
-    above = _translate(find_core(label.context) if " " in label.context else label.context)[:2]
+    above = _translate(find_core(label.context))[:2]
     kind = "guide" if label.is_task else "reference"
     if len(set(words)) == 1:
-        words = [*above, words[0]]
+        words = words if label.common_name else [*above, words[0]]
     if len(set(words)) == 1:
         words = ["project", kind] if words[0] == kind else [words[0], kind]
     yield _join(words)
@@ -44,6 +44,10 @@ def check_name(name: str) -> None:
 def _choose_words(label: Label) -> list[str]:
     """From its subject if that can be put in English or spelled out, and else from its text."""
     from_text = _split(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", " ".join(label.keywords)))[:3]
+    if label.common_name and not label.subject.isascii():
+        return label.common_name.split("-")
+    if not label.common_name and not find_core(label.subject) and from_text:
+        return from_text
     words = _translate(label.subject)
     if len(words) == 1 and re.search(_UNSPELLED_SCRIPTS, label.subject):  # the glossary knew only a part of it
         return [*from_text, *words]

@@ -21,7 +21,7 @@ _ACTIVITIES = (
     "|renaming|resolving|reviewing|running|setting|submitting|troubleshooting|updating|upgrading|using|working|writing"
 )
 _OBJECT = "(?:a|an|the|new|your)"
-_NO_OBJECT = r"tips|guide(?:lines)?|notes|strategy|workflow|process|conventions|standards|style|patterns|checklist"
+_NO_OBJECT = r"tips|guide(?:lines)?|notes|strategy|workflow|process|conventions|standards|style|patterns|checklist|rules"
 
 
 def find_stated_occasion(text: str, language: Language) -> str:
@@ -53,20 +53,11 @@ def find_activity(subject: str) -> str:
         return f"when {_to_gerund(match[1].lower())}{match[2]}"
     if re.match(r"(?i)how to \S", subject):
         return f"when you need {subject[4:]}"
+    if re.match(r"(?i)working (?!with |on |in )", subject) or not find_core(subject):
+        return ""  # "Working directory", "Working with the codebase"
     is_activity = re.match(rf"(?i)(?:{_ACTIVITIES})[ /,]|[a-z]{{3,}}ing {_OBJECT} ", subject)
     has_object = not re.fullmatch(_NO_OBJECT, subject.partition(" ")[2].lower())
     return f"when {subject[0].lower()}{subject[1:]}" if is_activity and has_object else ""
-
-
-def find_common_occasion(subject: str, language: Language) -> str:
-    """The occasion for a heading that names a common topic, such as "Release process"."""
-    spellings = (find_core(subject), re.sub(r"(?i) overview$", "", subject))
-    for pattern, occasion in language.occasions:
-        for spelling in spellings:
-            match = re.fullmatch(pattern, spelling, re.IGNORECASE)
-            if match and all(map(find_core, match.groups())):
-                return match.expand(occasion)
-    return ""
 
 
 def _to_gerund(verb: str) -> str:

@@ -8,8 +8,10 @@ from typing import NamedTuple
 from promptlint.extract.wording import headings, occasions, terms
 from promptlint.extract.wording.headings import find_core, is_statement, mentions
 from promptlint.extract.wording.languages import Language
+from promptlint.extract.wording.subjects import Subject, find_subject
 
-LONGEST_CONTEXT = 3  # words of the heading above, which can be added to a subject
+LONGEST_CONTEXT = 3  # words of the heading above, which can be added to an occasion
+FEWEST_TOPICS = 2  # one alone would pass for all that the text holds
 LONG_TEXT = 6000  # characters, from which a text earns a longer description
 
 
@@ -27,7 +29,7 @@ class Limit(NamedTuple):
         return taken
 
 
-TOPICS, MANY_TOPICS, ACTIVITIES, FILES = Limit(5, 110), Limit(9, 190), Limit(5, 170), Limit(2, 60)
+TOPICS, MANY_TOPICS, ACTIVITIES, FILES = Limit(4, 100), Limit(6, 150), Limit(4, 150), Limit(1, 45)
 LEADS, IDENTIFIERS = Limit(4, 90), Limit(3, 70)
 
 
@@ -45,41 +47,80 @@ class Wording:
         self.passage, self.body, self.document, self.language = passage, passage.body, document, language
         self.is_english = language.code == "en"
         self.context = self._phrase(passage.above)
-        self.subject = self._qualify(self._phrase(passage.heading)) + self._tell_from_twins()
+        self.subject = self._choose_subject(self._phrase(passage.heading))
+
+    @cached_property
+    def sure_occasion(self) -> str:
+        """An activity that its headings or its first sentence name, or the occasion of a common subject."""
+        if self._common and self._common.name and self._common.occasion:
+            return self._common.occasion + self._tell_from_twins() + ("" if " " in self.subject else self._say_where())
+        if self.is_english and (activity := occasions.find_activity(self.subject)):
+            return activity + self._tell_from_twins() + self._say_where()
+        return self.activities or self._find_likely_occasion()
+
+    def _find_likely_occasion(self) -> str:
+        opening = occasions.find_opening_occasion(self.body) if self.is_english else ""
+        if opening and find_core(self.subject) and mentions(opening, self.subject):
+            return opening
+        if self._common and self._common.occasion:
+            return self._common.occasion + self._tell_from_twins()
+        above = find_subject(self.context, self.document, self.language)
+        if self.is_english and above and above.part and _is_a_thing(self.subject) and not self.passage.path:
+            return above.part.format(self.things[0])
+        return self._join_common_parts()
+
+    @cached_property
+    def things(self) -> list[str]:
+        """What it is about: its subject or, where that is a sentence or says nothing, the heading above or topics."""
+        for phrase in (self.subject, self.context):
+            if _is_a_thing(phrase):
+                return [self._to_object(phrase) + self._tell_from_twins()]
+        if is_statement(self.subject):
+            return []  # its parts would not tell when the statement applies
+        topics = TOPICS.take([topic for topic in self._topics if _is_a_thing(topic)])
+        return [self.language.subject.format(topic) for topic in topics] if len(topics) >= FEWEST_TOPICS else []
+
+    @property
+    def common_name(self) -> str:
+        return self._common.name if self._common else ""
 
     def write_occasion(self) -> str:
-        """From the best evidence that there is: an activity that it names, a common topic, or its subject and files."""
-        if self.is_english and (activity := occasions.find_activity(self.subject)):
-            return activity + self._add_context()
-        if self.is_english and (activities := self._list_activities()):
-            return activities
-        return occasions.find_common_occasion(self.subject, self.language) or self._name_the_work()
+        """Where none is sure, one that holds for any text: work that involves its subject or its files."""
+        if self.sure_occasion:
+            return self.sure_occasion
+        things = self.things or [f'"{self.subject or "these instructions"}"']
+        files = [f"`{path}`" for path in self._files if path not in self.subject]
+        return name_the_work(things + files, self.body, self.language)
 
     def choose_topics(self, occasion: str) -> list[str]:
         """What it covers, beyond what its subject and the occasion say."""
         said = f"{self.subject} {occasion}".casefold()
         new = [topic for topic in self._topics if _reword(topic).casefold() not in said]
-        is_left_out = is_statement(self.subject) and _reword(self.subject).casefold() not in occasion.casefold()
-        limit = MANY_TOPICS if len(self.body) > LONG_TEXT else TOPICS
-        return limit.take([self.subject, *new] if is_left_out else new)
+        if is_statement(self.subject) and _reword(self.subject).casefold() not in occasion.casefold():
+            return TOPICS.take([self.subject, *new])
+        taken = (MANY_TOPICS if len(self.body) > LONG_TEXT else TOPICS).take(new)
+        return taken if len(taken) >= FEWEST_TOPICS else []
 
     def find_keywords(self) -> list[str]:
         """The name of its main file, or else an aside in its heading. With no subject, its first topics."""
-        if not self.subject and self.is_english and self._topics:
-            return self._topics[:2]
+        if not find_core(self.subject) and self.is_english and self._topics:
+            return ["development tasks"] if self.activities else self._topics[:2]
         stems = [PurePosixPath(path).stem for path in self._files[:1]]
         aside = re.findall(r"[A-Za-z]{3,}", headings.find_aside(self.passage.heading))
         return stems or aside
 
     @cached_property
+    def _common(self) -> Subject | None:
+        return find_subject(self.subject, self.body, self.language)
+
+    @cached_property
     def _topics(self) -> list[str]:
-        """Its subheadings and, where it has too few, its bold leads and identifiers."""
+        """Its subheadings and, where it has too few, its bold leads or else its identifiers."""
         topics = [self._phrase(heading) for heading in terms.find_subheadings(self.body)]
-        if len(topics) < 2:
-            leads = terms.find_leads(self.body, self.document)
-            # One word that never occurs in lower case may well be a name.
-            leads = [self._phrase(lead) if " " in lead or lead.lower() in self.document else lead for lead in leads]
-            topics += LEADS.take(leads) + IDENTIFIERS.take(terms.find_identifiers(self.body, self.document))
+        if len(topics) < FEWEST_TOPICS:
+            leads = [self._phrase(lead) for lead in terms.find_leads(self.body, self.document)]
+            leads = [lead for lead in leads if " " in lead or not find_subject(lead, self.document, self.language)]
+            topics += LEADS.take(leads) or IDENTIFIERS.take(terms.find_identifiers(self.body, self.document))
         return [topic for topic in dict.fromkeys(topics) if len(topic) <= terms.LONGEST_TERM]
 
     @cached_property
@@ -89,74 +130,72 @@ class Wording:
 
     def _phrase(self, heading: str) -> str:
         cleaned = headings.clean_heading(heading)
-        return headings.to_running_text(cleaned, self.document) if self.is_english else cleaned
+        keeps_case = self.language.subject != "{}" or self.language.code == "ko"
+        if keeps_case:
+            return cleaned
+        running = headings.to_running_text(cleaned, self.document)
+        return running.replace(" & ", " and ") if self.is_english else running
 
-    def _qualify(self, subject: str) -> str:
-        """Add the heading above to one that says little: "Models" under "Backend" is about backend models."""
-        core, above = find_core(subject), find_core(self.context)
-        if not subject:
+    def _choose_subject(self, heading: str) -> str:
+        """The heading above stands in for one that says nothing: "Format" under "Changelog" is about the changelog."""
+        core, above = find_core(heading), find_core(self.context)
+        if not heading or (above and not core and not is_statement(above)):
             return self.context
-        says_enough = " " in core or (core and not self.is_english)
-        if says_enough or not above or above.casefold() in subject.casefold() or is_statement(above):
-            return subject
-        if core and core.casefold() in above.casefold():
-            return self.context
-        reads_as_one = not core or (len(above.split()) < LONGEST_CONTEXT and core.islower())
-        return f"{above} {subject}" if reads_as_one else subject
+        is_one_word = core.isalpha() and core.islower() and above.isalpha() and not mentions(heading, above)
+        if self.is_english and is_one_word and not self.passage.path and not above.endswith(("s", "ing")):
+            return f"{above} {heading}"  # "Models" under "Backend"
+        return heading
 
     def _tell_from_twins(self) -> str:
         """The aside of its heading, where that is all that differs from another: "Builds (iOS)", "Builds (web)"."""
         name = self.passage.heading.partition("(")[0].strip()
         aside = headings.remove_syntax(headings.find_aside(self.passage.heading))
-        has_twins = name and self.document.count(f"# {name} (") > 1
+        has_twins = name and len(set(re.findall(rf"# {re.escape(name)} \(.*", self.document))) > 1
         return f" ({aside})" if has_twins and aside else ""
 
-    def _add_context(self) -> str:
-        """The heading above in brackets, if it is a name that the subject lacks."""
+    def _say_where(self) -> str:
+        """For a heading that could be about anything: "Handling errors" under "Fare engine" is in the fare engine."""
         above = find_core(self.context)
-        is_common = occasions.find_common_occasion(above, self.language) or occasions.find_activity(above)
-        is_a_name = len(above.split()) <= LONGEST_CONTEXT and not is_common
-        return f" ({above})" if is_a_name and not mentions(self.subject, above) else ""
+        is_a_name = _is_a_thing(above) and len(above.split()) <= LONGEST_CONTEXT and not occasions.find_activity(above)
+        if not self.is_english or not is_a_name or mentions(self.subject, above):
+            return ""
+        return "" if find_subject(self.context, self.document, self.language) else f" in {self._to_object(self.context)}"
 
-    def _list_activities(self) -> str:
-        """For a heading such as "Common tasks", most of whose parts are activities."""
+    def _join_common_parts(self) -> str:
+        """For a heading such as "Testing and deployment"."""
+        parts = [part for part in re.split(r" and | & |, | / ", self.subject) if find_core(part)]
+        found = [find_subject(part, self.body, self.language) for part in parts]
+        clauses = [subject.occasion for subject in found if subject and subject.name and subject.occasion]
+        return self.language.list_occasions(clauses) if len(clauses) == len(parts) else ""
+
+    @cached_property
+    def activities(self) -> str:
+        """For a heading such as "Common tasks", many of whose parts are activities."""
         parts = terms.find_subheadings(self.body)
         parts = parts or terms.find_leads(self.body, self.document, headings.LONGEST_SUBJECT)
         found = [occasions.find_activity(self._phrase(part)) for part in parts]
         activities = [clause.removeprefix("when ") for clause in found if re.match(r"when \w+ing", clause)]
-        if len(activities) < 2 or 3 * len(activities) < 2 * len(parts):
+        is_vague = not _is_a_thing(self.subject)
+        if len(activities) < FEWEST_TOPICS or 3 * len(activities) < (1 if is_vague else 2) * len(parts):
             return ""
         listed = ACTIVITIES.take(activities)
-        if not mentions(" ".join(listed), self.subject) and not is_statement(self.subject):
-            listed.append(f"working on {headings.to_object(self.subject, self.document)}")
-        return f"when {self.language.list_options(listed)}"
-
-    def _name_the_work(self) -> str:
-        things = self._name_subject() + [f"`{path}`" for path in self._files if path not in self.subject]
-        occasion = self.language.occasion.format(self.language.list_options(things))
-        if not self.is_english:
-            return occasion
-        if opening := occasions.find_opening_occasion(self.body):
-            return opening if mentions(opening, self.subject) else f"{opening}, or {occasion.removeprefix('when ')}"
-        commands = [] if self._files else terms.find_commands(self.body, self.document)
-        return f"{occasion} or running `{commands[0]}`" if commands else occasion
-
-    def _name_subject(self) -> list[str]:
-        """Its subject or, where that is a sentence or says nothing, the heading above it or its topics."""
-        if _is_a_thing(self.subject):
-            return [self._to_object(self.subject) + (self._add_context() if self.is_english else "")]
-        if _is_a_thing(self.context):
-            return [self._to_object(self.context)]
-        things = TOPICS.take([topic for topic in self._topics if _is_a_thing(topic)])
-        return things or [f'"{self.subject or "these instructions"}"']
+        is_whole = is_vague or mentions(" ".join(listed), self.subject)
+        return f"when {self.language.list_options(listed)}" if listed and is_whole else ""
 
     def _to_object(self, subject: str) -> str:
-        return headings.to_object(subject, self.document) if self.is_english else self.language.subject.format(subject)
+        if self.is_english:
+            return headings.to_object(subject, self.document)
+        return self.language.subject.format(find_core(subject))
+
+
+def name_the_work(things: list[str], body: str, language: Language) -> str:
+    template = language.code_occasion if language.code_occasion and terms.is_about_code(body) else language.occasion
+    return template.format(language.list_options(things))
 
 
 def _is_a_thing(phrase: str) -> bool:
-    """Whether it can follow "working on"."""
-    return bool(find_core(phrase)) and not is_statement(phrase) and not occasions.find_activity(phrase)
+    """Whether it can follow "work that involves"."""
+    return bool(find_core(phrase)) and not is_statement(phrase)
 
 
 def _reword(topic: str) -> str:

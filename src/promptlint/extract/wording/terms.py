@@ -1,4 +1,4 @@
-"""Finds the topics, files and commands by which someone would know that a text concerns their task."""
+"""Finds the topics and files by which someone would know that a text concerns their task."""
 
 import posixpath
 import re
@@ -8,13 +8,12 @@ from functools import lru_cache
 
 from promptlint.advice.passages.constructs import split_code
 from promptlint.advice.vocabulary import Words
-from promptlint.extract.wording.headings import STEM, clean_heading, find_core, is_statement, remove_syntax
+from promptlint.extract.wording.headings import clean_heading, find_core, is_statement, remove_syntax
 from promptlint.text.outline import outline
 from promptlint.tree.secrets import is_secret
 
 LONGEST_TERM = 45  # characters
 LONGEST_LEAD = 4  # words
-MAIN_SHARE = 0.3  # of its mentions of paths, which make a file one that a text is about
 MOST_CANDIDATES = 60  # each is counted in the whole document
 OWN_SHARE = 0.6  # of the document's mentions of a term, which make it this text's own
 FOLDER_SHARE = 0.6  # of the paths that a text names, which make their folder its subject
@@ -22,9 +21,7 @@ _NAMES_NO_TOPIC = r"(?i)(?:what|why|who|things|for|if|in|before|after|during)\b|
 _LEAD = r"(?m)^(?:[-*+] |\d+\. |\| )?\W{0,3}\*\*([^*\n]+)\*\*"
 _PATH = r"(?<![\w./~@$:{}<>*-])(?:\./)?((?:[\w.-]+/)+(?:[\w.-]*\.[a-z]{1,6}\b)?|[\w-]+\.[a-z]{1,6}(?=`))(?![\w/-])"
 _IDENTIFIER = r"`((?:--)?[A-Za-z][\w.:-]{3,})(?:\([^`\n]*\))?`"
-_IN_CODE = r"\b(?:[A-Z][a-z\d]+(?:[A-Z][a-z\d]+)+|[A-Z]+(?:_[A-Z]+)+(?==))\b"
-_COMMAND = r"(?m)^(?:\$ )?((?:[a-z][\w-]*|\./[\w./-]+)(?: (?:run|exec|-m))?(?: [a-z][\w:./-]*)?)(?= |$)"
-_SHELL_WORDS = r"(?:cd|ls|cat|echo|export|cp|mv|rm|mkdir|grep|find|curl|sudo|source|if|for|then|fi|do|done|git)\b"
+_SOURCE_BLOCK = r"\W+(?:[jt]sx?|typescript|javascript|py|python|go|rust|java|kotlin|csharp|ruby|php|swift|cpp|dart)\b"
 _SOURCE_FILE = (
     r".{3,}\.(?:py|[cm]?[jt]sx?|go|rs|java|kt|cs|rb|php|swift|c|cpp|h|lua|sh|sql|ya?ml|toml|json|vue|zig|dart)"
 )
@@ -48,11 +45,9 @@ def find_leads(body: str, document: str, most_words: int = LONGEST_LEAD) -> list
 
 
 def find_identifiers(body: str, document: str) -> list[str]:
-    """Names from the code that the rest of the document seldom uses, the most used first."""
-    prose, blocks = split_code(body)
-    names = re.findall(_IDENTIFIER, prose) or re.findall(
-        _IN_CODE, "".join(block for block in blocks if "└" not in block)
-    )
+    """Names from the code that its sentences repeat and the rest of the document seldom uses, the most used first."""
+    found = Counter(re.findall(_IDENTIFIER, split_code(body)[0]))
+    names = [name for name, count in found.items() if count > 1]
     names = [
         name for name in names if re.search(r"[a-z][A-Z]|\w_\w|^--|^[A-Z]\w+[.:]+\w", name) and not is_secret(name)
     ]
@@ -60,16 +55,14 @@ def find_identifiers(body: str, document: str) -> list[str]:
 
 
 def find_files(heading: str, body: str, document: str) -> list[str]:
-    """The paths in its heading, or else the folder that holds most of those that it names, or else its main files."""
+    """The paths in its heading, or else the folder that holds most of those that it names."""
     if in_heading := _find_paths(f"`{heading}`"):
         return in_heading
     paths = _find_paths(" ".join(re.findall(r"`[^`\s]+`", split_code(body)[0])))
     placed = {path for path in paths if "/" in path}
     folders = Counter(folder for path in placed for folder in _list_folders(path))
     shared = [folder for folder, count in folders.items() if count >= max(2, FOLDER_SHARE * len(placed))]
-    if folder := _keep_own(sorted(shared, key=len)[-1:], body, document):
-        return folder
-    return _drop_repeats(_choose_main_files(heading, paths, _keep_own(paths, body, document)))
+    return _keep_own(sorted(shared, key=len)[-1:], body, document)
 
 
 def find_own_folder(path: str) -> list[str]:
@@ -79,13 +72,10 @@ def find_own_folder(path: str) -> list[str]:
     return [] if is_for_documents else _find_paths(folder)
 
 
-def find_commands(body: str, document: str) -> list[str]:
-    """The commands of its shell examples that it repeats, and the rest of the document seldom shows."""
-    scripts = [block for block in split_code(body)[1] if re.match(r"\W+(?:bash|sh|shell|console|zsh)\b", block)]
-    commands = re.findall(_COMMAND, "\n".join(scripts).replace("\r", ""))
-    telling = [command for command in commands if re.search("[ /]", command) and not re.match(_SHELL_WORDS, command)]
-    own = _keep_own([command for command in telling if not command.endswith((" run", " -m", " exec"))], body, document)
-    return [command for command in own if body.count(command) > 1]
+def is_about_code(body: str) -> bool:
+    prose, blocks = split_code(body)
+    sources = [path for path in _find_paths(prose) if not re.search(r"\.(?:json|ya?ml|toml|sh)$|/$", path)]
+    return bool(sources) or any(re.match(_SOURCE_BLOCK, block) for block in blocks)
 
 
 def _keep_telling(phrases: Iterable[str]) -> list[str]:
@@ -104,19 +94,6 @@ def _keep_own(terms: list[str], body: str, document: str) -> list[str]:
     counts = {term: body.count(term) for term, _ in short.most_common(MOST_CANDIDATES)}
     own = [term for term, count in counts.items() if count >= OWN_SHARE * _count(document, term)]
     return sorted(own, key=lambda term: -counts[term])
-
-
-def _choose_main_files(heading: str, mentions: list[str], candidates: list[str]) -> list[str]:
-    """Those that are named like the heading, or else those that a good share of the mentions go to."""
-    stems = [word[:STEM] for word in re.findall(r"[a-z]{4,}", heading.lower())]
-    namesakes = [path for path in candidates if any(stem in path.lower() for stem in stems)]
-    placed = [path for path in candidates if "/" in path]
-    return namesakes or [path for path in placed if mentions.count(path) >= MAIN_SHARE * len(mentions)]
-
-
-def _drop_repeats(paths: list[str]) -> list[str]:
-    """Keep the longest spelling of each."""
-    return [path for path in paths if not any(other.endswith(f"/{path}") for other in paths)]
 
 
 def _find_paths(text: str) -> list[str]:
