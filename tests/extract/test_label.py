@@ -44,12 +44,19 @@ def test_the_authors_trigger_is_kept(trigger, occasion):
         ("Release Process", "", "Use when preparing or publishing a release."),
         ("Sandbox Setup", "", "Use when setting up sandbox."),
         ("Common Tasks", "### Add a port\n\nA.\n\n### Renaming a ship\n", "Use when adding a port or renaming a ship."),
-        ("Flag Rules", "All flags are typed.", "Use when working on flags."),
-        ("Fare Engine", "See `x/fares/a.py`, `x/fares/b.py`.", "Use when working on the fare engine or x/fares/."),
-        ("Fares", "### Day Pass\n### Overview\n### VAT\n", "Use when working on fares. Covers day pass, VAT."),
-        ("Docks", "```sh\ndockctl sync -a\ndockctl sync -b\n```", "Use when working on docks or running dockctl sync."),
-        ("Docks", "Call `lockDock`. Keys are in `config/prod/.env`.", "Use when working on docks. Covers lockDock."),
-        ("Stripe Webhooks", "They come from Stripe.", "Use when working on Stripe webhooks."),
+        ("Flag Rules", "All flags are typed.", "Use before work that involves flags."),
+        ("Fare Engine", "See `x/fares/a.py`, `x/fares/b.py`.", "Use when writing or changing code that involves the fare engine or x/fares/."),
+        ("Fares", "### Day Pass\n### Overview\n### VAT\n", "Use before work that involves fares. Covers day pass, VAT."),
+        ("Docks", "```sh\npnpm add a\npnpm add b\n```", "Use before work that involves docks."),
+        ("Docks", "```ts\n<DemoPage />\n<DemoBar />\n```", "Use when writing or changing code that involves docks."),
+        ("Docks", "### Correct Approach\n### Conclusion\n### Cranes\n", "Use before work that involves docks."),
+        ("Ferry Safety Rules", "", "Use before work that involves ferry safety."),
+        ("Testing & Quality", "", "Use when writing, running or fixing tests."),
+        ("Instructions for Accessibility", "", "Use when writing or changing UI markup, forms or interactive elements."),
+        ("Performance", "Keep the context window small.", "Use before work that involves performance."),
+        ("Working with the Codebase", "### Adding a Port\n### Creating a Ship\n", "Use when adding a port or creating a ship."),
+        ("Docks", "`lockDock`, `freeDock`, `config/prod/.env`. " * 2, "Use before work that involves docks. Covers lockDock, freeDock."),
+        ("Stripe Webhooks", "They come from Stripe.", "Use before work that involves Stripe webhooks."),
         ("Docks", "When moving docks (east, west), ask.", "Use when moving docks."),
         ("Contributing", "When adding a port, ask.", "Use when preparing a contribution."),
         ("Ports", "When adding a port, ask.", "Use when adding a port."),
@@ -59,34 +66,55 @@ def test_a_description_names_occasions_files_and_terms(heading, body, descriptio
     assert label(heading, body).description == description
 
 
-def test_a_heading_that_says_little_takes_the_one_above():
-    assert label("Models", "", above="Backend (Ruby)").description == "Use when working on backend models."
+@pytest.mark.parametrize(
+    ("heading", "above", "occasion"),
+    [
+        ("Models", "Backend (Ruby)", "when adding, changing or debugging backend models"),
+        ("Format", "changelog", "when adding a changelog entry"),
+        ("Do", "Testing", "when writing, running or fixing tests"),
+        ("Mocking", "Testing", "when writing or running tests that involve mocking"),
+        ("Quick Start", "Fare Engine", "when setting up the fare engine"),
+        ("Adding a Rate", "Fare Engine", "when adding a rate in the fare engine"),
+    ],
+)
+def test_a_heading_that_says_little_takes_the_one_above(heading, above, occasion):
+    assert label(heading, "", above).occasion == occasion
+
+
+@pytest.mark.parametrize(("heading", "is_specific"), [("Other Notes", False), ("Do Not Guess", False), ("Fares", True)])
+def test_a_label_knows_when_it_says_nothing(heading, is_specific):
+    assert label(heading, "Text.").is_specific == is_specific
+
+
+def test_sections_with_no_subject_in_common_keep_their_own_occasions():
+    found = label_sections([Passage("Releases", "", "A."), Passage("Fares", "", "B.")], "")
+    assert found.occasion == "when preparing or publishing a release, or before work that involves fares"
 
 
 def test_a_heading_that_is_a_sentence_becomes_a_topic():
     found = label("Never Round Twice", "", above="Fares")
-    assert found.description == "Use when working on fares. Covers never round twice."
+    assert found.description == "Use before work that involves fares. Covers never round twice."
 
 
 def test_an_aside_stays_if_it_tells_two_headings_apart():
     document = "## Builds (iOS)\n\nA.\n\n## Builds (web)\n\nB.\n"
-    assert label_sections([Passage("Builds (iOS)", "", "A.")], document).occasion == "when working on builds (iOS)"
+    assert label_sections([Passage("Builds (iOS)", "", "A.")], document).occasion == "before work that involves builds (iOS)"
 
 
 def test_an_order_to_read_before_any_coding_is_no_trigger():
-    assert label("Fares", "Read this before generating or editing application code.").occasion.endswith("on fares")
+    assert label("Fares", "Read this before generating or editing application code.").occasion.endswith("involves fares")
 
 
 def test_sections_that_move_together_are_all_named():
     passages = [Passage(heading, "Billing", "Text.\n") for heading in ("Refunds", "Invoices")]
-    assert label_sections(passages, "").description == "Use when working on billing. Covers refunds, invoices."
+    assert label_sections(passages, "").description == "Use before work that involves billing. Covers refunds, invoices."
 
 
 @pytest.mark.parametrize(
     ("stated", "description"),
     [
         ("Use when a ferry is late.", "Use when a ferry is late."),
-        ("How delays are paid", "How delays are paid. Use when working on delays."),
+        ("How delays are paid", "How delays are paid. Use before work that involves delays."),
     ],
 )
 def test_the_description_of_a_whole_rule_is_kept(stated, description):
@@ -97,17 +125,17 @@ def test_the_description_of_a_whole_rule_is_kept(stated, description):
 def test_sections_under_a_vague_heading_are_named_themselves():
     passages = [Passage(heading, "Architecture", "Use when paying.\n") for heading in ("Refunds", "Invoices")]
     found = label_sections(passages, "")
-    assert (next(names(found)), found.description) == ("refunds-invoices", "Use when working on refunds or invoices.")
+    assert (next(names(found)), found.description) == ("refunds-invoices", "Use before work that involves refunds or invoices.")
 
 
 @pytest.mark.parametrize(("path", "occasion"), [("a/b/NOTES.md", "fares or `a/b/`"), ("docs/a/b.md", "fares")])
 def test_a_document_among_the_code_is_about_its_folder(path, occasion):
-    assert label_sections([Passage("Fares", "", "Text.", path)], "Text.").occasion == f"when working on {occasion}"
+    assert label_sections([Passage("Fares", "", "Text.", path)], "Text.").occasion == f"before work that involves {occasion}"
 
 
 def test_a_pointer_names_the_topics_where_no_description_does():
     found = label("Fares", "### Children\n\nA.\n\n### VAT\n")
-    assert found.pointer("docs/a.md") == "When working on fares (children, VAT), read and follow `docs/a.md`."
+    assert found.pointer("docs/a.md") == "Before work that involves fares (children, VAT), read and follow `docs/a.md`."
     assert "VAT" not in found.pointer(SKILL)
 
 
@@ -121,10 +149,12 @@ def test_the_pointer_follows_the_users_description():
     [
         ("運賃の計算", "運賃はすべて円で計算する。", "「運賃の計算」に関わる作業のときに、`a` を読んで従うこと。"),
         ("運賃", "運賃を変更する前に読む。", "運賃を変更する前に、`a` を読んで従うこと。"),
-        ("票价", "这个服务为每个订单计算票价。", "涉及「票价」时，请阅读并遵循 `a`。"),
+        ("票价", "这个服务为每个订单计算票价。", "任务涉及「票价」时，请阅读并遵循 `a`。"),
         ("요금", "요금을 계산하는 규칙이다.", "요금 관련 작업을 할 때 `a` 문서를 읽고 따르세요."),
         ("Тарифы", "Прочитай это перед сменой тарифа. Цены и скидки.", "Перед сменой тарифа, прочитай и соблюдай `a`."),
-        ("Tarifas", "El precio y los descuentos del viaje.", "Al trabajar en «Tarifas», lee y sigue `a`."),
+        ("Tarifas", "El precio y los descuentos del viaje.", "Antes de un cambio relacionado con tarifas, lee y sigue `a`."),
+        ("Testen", "Het is niet voor een dag.", "Bij het schrijven, draaien of repareren van tests: lees en volg `a`."),
+        ("n8n Rules", "Het is niet voor een dag.", "Bij werk dat te maken heeft met n8n: lees en volg `a`."),
         ("Tarife", "Der Preis ist nicht fest.", "Wenn es um „Tarife“ geht: lies und befolge `a`."),
     ],
 )

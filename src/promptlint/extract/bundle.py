@@ -50,26 +50,15 @@ class Bundle:
 
     @cached_property
     def label(self) -> Label:
-        label = _label(self.sections)
-        if len(self.sections) > 1 and label.topics and self._have_one_parent:
-            # Their headings are gone from the file, so the pointer has to say what is behind it.
-            label = label._replace(occasion=f"{label.occasion} ({label.language.comma.join(label.topics)})", topics=())
-        return overruled(label, self.move.name, self.move.description)
+        return overruled(_label(self.sections), self.move.name, self.move.description)
 
     def label_for(self, section: SectionToMove) -> Label:
         """Of one section alone, which is the same for its twins."""
         return _label([self.twins.get(section, section)])
 
     def names(self) -> Iterator[str]:
-        """The best first. Sections with no heading above them all are named after the largest."""
-        if self.move.name:
-            return iter([self.move.name])
-        largest = max(self.sections, key=lambda section: section.tokens)
-        return names(_label(self.sections if self._have_one_parent else [largest]))
-
-    @property
-    def _have_one_parent(self) -> bool:
-        return all(section.target.above == self.first.target.above != "" for section in self.sections)
+        """The best first."""
+        return iter([self.move.name]) if self.move.name else names(_label(self.sections))
 
 
 def _label(sections: Sequence[SectionToMove]) -> Label:

@@ -106,7 +106,8 @@ def to_running_text(heading: str, document: str) -> str:
             return word.upper()  # an abbreviation in a file's name
         return word if is_shouting or (match[0].istitle() and word not in names) else match[0]
 
-    return re.sub(r"(?<![\w.])(?:[^\W\d_]{2,}|A(?= ))(?![\w.#+])", recase, heading)
+    running = re.sub(r"(?<![\w.])(?:[^\W\d_]{2,}|A(?= ))(?![\w.#+])", recase, heading)
+    return re.sub(r"\b(Claude|VS) code\b", r"\1 Code", running)
 
 
 @cache

@@ -28,7 +28,7 @@ def names(label: Label) -> Iterator[str]:
     above = _translate(find_core(label.context))[:2]
     kind = "guide" if label.is_task else "reference"
     if len(set(words)) == 1:
-        words = words if label.common_name else [*above, words[0]]
+        words = [*above, words[0]]
     if len(set(words)) == 1:
         words = ["project", kind] if words[0] == kind else [words[0], kind]
     yield _join(words)
@@ -44,11 +44,11 @@ def check_name(name: str) -> None:
 def _choose_words(label: Label) -> list[str]:
     """From its subject if that can be put in English or spelled out, and else from its text."""
     from_text = _split(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", " ".join(label.keywords)))[:3]
-    if label.common_name and not label.subject.isascii():
-        return label.common_name.split("-")
     if not label.common_name and not find_core(label.subject) and from_text:
         return from_text
     words = _translate(label.subject)
+    if label.common_name and len(words) <= 1 and not label.subject.isascii():
+        return label.common_name.split("-")
     if len(words) == 1 and re.search(_UNSPELLED_SCRIPTS, label.subject):  # the glossary knew only a part of it
         return [*from_text, *words]
     from_topics = [word for topic in label.topics[:2] for word in _translate(topic)]

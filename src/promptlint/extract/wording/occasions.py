@@ -51,6 +51,8 @@ def find_activity(subject: str) -> str:
         return subject
     if match := re.match(rf"(?i)(?:how to )?({_VERBS})( {_OBJECT} .+)", subject):
         return f"when {_to_gerund(match[1].lower())}{match[2]}"
+    if match := re.match(r"(?i)(add|configure|create|define|modify|remove|rename)( .+)", subject):  # never nouns
+        return f"when {_to_gerund(match[1].lower())}{match[2]}"
     if re.match(r"(?i)how to \S", subject):
         return f"when you need {subject[4:]}"
     if re.match(r"(?i)working (?!with |on |in )", subject) or not find_core(subject):

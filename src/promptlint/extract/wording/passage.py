@@ -13,6 +13,7 @@ from promptlint.extract.wording.subjects import Subject, find_subject
 LONGEST_CONTEXT = 3  # words of the heading above, which can be added to an occasion
 FEWEST_TOPICS = 2  # one alone would pass for all that the text holds
 LONG_TEXT = 6000  # characters, from which a text earns a longer description
+_STOCK_TOPIC = r"(?:testing|documentation|performance) (?:requirements|considerations|standards)"
 
 
 class Limit(NamedTuple):
@@ -53,9 +54,11 @@ class Wording:
     def sure_occasion(self) -> str:
         """An activity that its headings or its first sentence name, or the occasion of a common subject."""
         if self._common and self._common.name and self._common.occasion:
-            return self._common.occasion + self._tell_from_twins() + ("" if " " in self.subject else self._say_where())
+            if self._common.under and self._part_above:
+                return self._common.under.format(self._part_above)
+            return self._common.occasion + self._tell_from_twins()
         if self.is_english and (activity := occasions.find_activity(self.subject)):
-            return activity + self._tell_from_twins() + self._say_where()
+            return activity + self._tell_from_twins() + (f" in {self._part_above}" if self._part_above else "")
         return self.activities or self._find_likely_occasion()
 
     def _find_likely_occasion(self) -> str:
@@ -115,12 +118,13 @@ class Wording:
 
     @cached_property
     def _topics(self) -> list[str]:
-        """Its subheadings and, where it has too few, its bold leads or else its identifiers."""
+        """Its subheadings or, where it has too few, its identifiers. Bold leads serve only where nothing else tells."""
         topics = [self._phrase(heading) for heading in terms.find_subheadings(self.body)]
+        if len(topics) < FEWEST_TOPICS and not find_core(self.subject):
+            topics += LEADS.take([self._phrase(lead) for lead in terms.find_leads(self.body, self.document)])
         if len(topics) < FEWEST_TOPICS:
-            leads = [self._phrase(lead) for lead in terms.find_leads(self.body, self.document)]
-            leads = [lead for lead in leads if " " in lead or not find_subject(lead, self.document, self.language)]
-            topics += LEADS.take(leads) or IDENTIFIERS.take(terms.find_identifiers(self.body, self.document))
+            topics += IDENTIFIERS.take(terms.find_identifiers(self.body, self.document))
+        topics = [topic for topic in topics if not re.match(_STOCK_TOPIC, topic)]
         return [topic for topic in dict.fromkeys(topics) if len(topic) <= terms.LONGEST_TERM]
 
     @cached_property
@@ -139,10 +143,15 @@ class Wording:
     def _choose_subject(self, heading: str) -> str:
         """The heading above stands in for one that says nothing: "Format" under "Changelog" is about the changelog."""
         core, above = find_core(heading), find_core(self.context)
+        if self.passage.path and find_subject(heading, self.body, self.language):
+            return heading
+        if mentions(self.passage.heading, above) and not mentions(heading, above):
+            return self.context  # "Shop: deploy", in deploy.md
         if not heading or (above and not core and not is_statement(above)):
             return self.context
         is_one_word = core.isalpha() and core.islower() and above.isalpha() and not mentions(heading, above)
-        if self.is_english and is_one_word and not self.passage.path and not above.endswith(("s", "ing")):
+        is_common = find_subject(heading, self.body, self.language) and not heading.endswith("s")
+        if self.is_english and is_one_word and not (self.passage.path or is_common or above.endswith(("s", "ing"))):
             return f"{above} {heading}"  # "Models" under "Backend"
         return heading
 
@@ -153,13 +162,16 @@ class Wording:
         has_twins = name and len(set(re.findall(rf"# {re.escape(name)} \(.*", self.document))) > 1
         return f" ({aside})" if has_twins and aside else ""
 
-    def _say_where(self) -> str:
-        """For a heading that could be about anything: "Handling errors" under "Fare engine" is in the fare engine."""
+    @cached_property
+    def _part_above(self) -> str:
+        """The part of the project that the heading above names, if the subject does not: "the fare engine"."""
         above = find_core(self.context)
         is_a_name = _is_a_thing(above) and len(above.split()) <= LONGEST_CONTEXT and not occasions.find_activity(above)
         if not self.is_english or not is_a_name or mentions(self.subject, above):
             return ""
-        return "" if find_subject(self.context, self.document, self.language) else f" in {self._to_object(self.context)}"
+        is_its_title = self.passage.path and self._common
+        common = find_subject(self.context, self.document, self.language)
+        return "" if is_its_title or common else self._to_object(self.context)
 
     def _join_common_parts(self) -> str:
         """For a heading such as "Testing and deployment"."""

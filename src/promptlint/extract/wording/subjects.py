@@ -14,6 +14,7 @@ class Subject(NamedTuple):
     name: str  # empty if the heading qualifies it, as in "Sandbox setup"
     occasion: str  # empty if there is none in the language
     part: str  # the English occasion for a section below it, if it has one
+    under: str  # the English occasion where it is about one part of the project, if it has one
 
 
 def find_subject(heading: str, body: str, language: Language) -> Subject | None:
@@ -24,7 +25,7 @@ def find_subject(heading: str, body: str, language: Language) -> Subject | None:
             match = re.fullmatch(row["heading"], spelling, re.IGNORECASE)
             if match and all(map(_can_qualify, match.groups())) and re.search(row.get("needs", ""), body, re.I):
                 occasion = match.expand(row.get(language.code, ""))
-                return Subject("" if match.groups() else name, occasion, row.get("part", ""))
+                return Subject("" if match.groups() else name, occasion, row.get("part", ""), row.get("under", ""))
     return None
 
 
