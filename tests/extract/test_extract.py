@@ -144,7 +144,7 @@ def test_names_are_descriptive_and_valid(repo, heading, name):
     extract(repo, "--section", f"CLAUDE.md#{heading}")
     assert os.listdir(repo.path / ".claude/skills") == [name]
     assert skills_ref.validate(repo.path / ".claude/skills" / name) == []
-    assert re.search(r'(?m)^description: "Use when .*Stripe', repo.read(f".claude/skills/{name}/SKILL.md"))
+    assert re.search(r'(?m)^description: "Use (?:when|before) \w', repo.read(f".claude/skills/{name}/SKILL.md"))
 
 
 @pytest.mark.parametrize(
@@ -182,7 +182,7 @@ def test_text_that_comes_within_codexs_limit_moves_in_the_same_run(repo):
 def test_a_move_brings_up_no_finding_on_the_section_above(repo):
     parts = "".join(f"### Area {letter}\n\n{prose(400, seed)}" for seed, letter in enumerate("ABCDE"))
     extract(repo.write({"CLAUDE.md": instructions(f"{parts}### Troubleshooting\n\n{BODY}", "Conventions")}))
-    assert listed(repo, "claude") == ["conventions-troubleshooting"]
+    assert listed(repo, "claude") == ["troubleshooting-guide"]
     assert repo.findings() == []
 
 

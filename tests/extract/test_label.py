@@ -45,23 +45,43 @@ def test_the_authors_trigger_is_kept(trigger, occasion):
         ("Sandbox Setup", "", "Use when setting up sandbox."),
         ("Common Tasks", "### Add a port\n\nA.\n\n### Renaming a ship\n", "Use when adding a port or renaming a ship."),
         ("Flag Rules", "All flags are typed.", "Use before work that involves flags."),
-        ("Fare Engine", "See `x/fares/a.py`, `x/fares/b.py`.", "Use when writing or changing code that involves the fare engine or x/fares/."),
-        ("Fares", "### Day Pass\n### Overview\n### VAT\n", "Use before work that involves fares. Covers day pass, VAT."),
+        (
+            "Fare Engine",
+            "See `x/fares/a.py`, `x/fares/b.py`.",
+            "Use when writing or changing code that involves the fare engine or x/fares/.",
+        ),
+        (
+            "Fares",
+            "### Day Pass\n### Overview\n### VAT\n",
+            "Use before work that involves fares. Covers day pass, VAT.",
+        ),
         ("Docks", "```sh\npnpm add a\npnpm add b\n```", "Use before work that involves docks."),
         ("Docks", "```ts\n<DemoPage />\n<DemoBar />\n```", "Use when writing or changing code that involves docks."),
         ("Docks", "### Correct Approach\n### Conclusion\n### Cranes\n", "Use before work that involves docks."),
         ("Ferry Safety Rules", "", "Use before work that involves ferry safety."),
         ("Testing & Quality", "", "Use when writing, running or fixing tests."),
-        ("Instructions for Accessibility", "", "Use when writing or changing UI markup, forms or interactive elements."),
+        (
+            "Instructions for Accessibility",
+            "",
+            "Use when writing or changing UI markup, forms or interactive elements.",
+        ),
         ("Performance", "Keep the context window small.", "Use before work that involves performance."),
-        ("Working with the Codebase", "### Adding a Port\n### Creating a Ship\n", "Use when adding a port or creating a ship."),
-        ("Docks", "`lockDock`, `freeDock`, `config/prod/.env`. " * 2, "Use before work that involves docks. Covers lockDock, freeDock."),
-        ("Stripe Webhooks", "They come from Stripe.", "Use before work that involves Stripe webhooks."),
+        (
+            "Working with the Codebase",
+            "### Adding a Port\n### Creating a Ship\n",
+            "Use when adding a port or creating a ship.",
+        ),
+        (
+            "Docks",
+            "`lockDock`, `freeDock`, `config/prod/.env`. " * 2,
+            "Use before work that involves docks. Covers lockDock, freeDock.",
+        ),
+        ("Stripe Webhooks", "They come from Stripe.", "Use when adding, changing or debugging Stripe webhooks."),
         ("Docks", "When moving docks (east, west), ask.", "Use when moving docks."),
         ("Contributing", "When adding a port, ask.", "Use when preparing a contribution."),
         ("Ports", "When adding a port, ask.", "Use when adding a port."),
     ],
-)  # fmt: skip
+)
 def test_a_description_names_occasions_files_and_terms(heading, body, description):
     assert label(heading, body).description == description
 
@@ -98,16 +118,23 @@ def test_a_heading_that_is_a_sentence_becomes_a_topic():
 
 def test_an_aside_stays_if_it_tells_two_headings_apart():
     document = "## Builds (iOS)\n\nA.\n\n## Builds (web)\n\nB.\n"
-    assert label_sections([Passage("Builds (iOS)", "", "A.")], document).occasion == "before work that involves builds (iOS)"
+    assert (
+        label_sections([Passage("Builds (iOS)", "", "A.")], document).occasion
+        == "before work that involves builds (iOS)"
+    )
 
 
 def test_an_order_to_read_before_any_coding_is_no_trigger():
-    assert label("Fares", "Read this before generating or editing application code.").occasion.endswith("involves fares")
+    assert label("Fares", "Read this before generating or editing application code.").occasion.endswith(
+        "involves fares"
+    )
 
 
 def test_sections_that_move_together_are_all_named():
     passages = [Passage(heading, "Billing", "Text.\n") for heading in ("Refunds", "Invoices")]
-    assert label_sections(passages, "").description == "Use before work that involves billing. Covers refunds, invoices."
+    assert (
+        label_sections(passages, "").description == "Use before work that involves billing. Covers refunds, invoices."
+    )
 
 
 @pytest.mark.parametrize(
@@ -125,12 +152,18 @@ def test_the_description_of_a_whole_rule_is_kept(stated, description):
 def test_sections_under_a_vague_heading_are_named_themselves():
     passages = [Passage(heading, "Architecture", "Use when paying.\n") for heading in ("Refunds", "Invoices")]
     found = label_sections(passages, "")
-    assert (next(names(found)), found.description) == ("refunds-invoices", "Use before work that involves refunds or invoices.")
+    assert (next(names(found)), found.description) == (
+        "refunds-invoices",
+        "Use before work that involves refunds or invoices.",
+    )
 
 
 @pytest.mark.parametrize(("path", "occasion"), [("a/b/NOTES.md", "fares or `a/b/`"), ("docs/a/b.md", "fares")])
 def test_a_document_among_the_code_is_about_its_folder(path, occasion):
-    assert label_sections([Passage("Fares", "", "Text.", path)], "Text.").occasion == f"before work that involves {occasion}"
+    assert (
+        label_sections([Passage("Fares", "", "Text.", path)], "Text.").occasion
+        == f"before work that involves {occasion}"
+    )
 
 
 def test_a_pointer_names_the_topics_where_no_description_does():
@@ -152,7 +185,11 @@ def test_the_pointer_follows_the_users_description():
         ("票价", "这个服务为每个订单计算票价。", "任务涉及「票价」时，请阅读并遵循 `a`。"),
         ("요금", "요금을 계산하는 규칙이다.", "요금 관련 작업을 할 때 `a` 문서를 읽고 따르세요."),
         ("Тарифы", "Прочитай это перед сменой тарифа. Цены и скидки.", "Перед сменой тарифа, прочитай и соблюдай `a`."),
-        ("Tarifas", "El precio y los descuentos del viaje.", "Antes de un cambio relacionado con tarifas, lee y sigue `a`."),
+        (
+            "Tarifas",
+            "El precio y los descuentos del viaje.",
+            "Antes de un cambio relacionado con tarifas, lee y sigue `a`.",
+        ),
         ("Testen", "Het is niet voor een dag.", "Bij het schrijven, draaien of repareren van tests: lees en volg `a`."),
         ("n8n Rules", "Het is niet voor een dag.", "Bij werk dat te maken heeft met n8n: lees en volg `a`."),
         ("Tarife", "Der Preis ist nicht fest.", "Wenn es um „Tarife“ geht: lies und befolge `a`."),
@@ -172,6 +209,13 @@ def test_a_moved_section_in_another_language_does_not_move_again(repo):
     repo.write({"CLAUDE.md": "# 店\n\n## リリース手順\n\n" + "結果は台帳に番号を添えて記録する。\n" * 80})
     extract(repo, "--section", "CLAUDE.md#リリース手順", "--to", "skill")
     assert repo.read("CLAUDE.md").rstrip().endswith("/release-process/SKILL.md` を読んで従うこと。")
+
+
+@pytest.mark.parametrize(("body", "opening"), [("SELECT 1;\n\n" * 300, "Bij "), (BODY, "Before ")])
+def test_a_rule_follows_the_projects_language_unless_it_is_clearly_in_another(repo, body, opening):
+    repo.write({"CLAUDE.md": "Het is niet voor een dag.\n", ".claude/rules/a.md": f"# A\n\nA.\n\n## Fares\n\n{body}"})
+    extract(repo, "--section", ".claude/rules/a.md#Fares")
+    assert repo.read(".claude/rules/a.md").strip().splitlines()[-1].startswith(opening)
 
 
 @pytest.mark.parametrize("seed", range(5))

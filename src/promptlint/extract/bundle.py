@@ -4,13 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from promptlint.advice.files import is_main
 from promptlint.advice.globs.scoped import FileScope
+from promptlint.errors import PromptlintError
 from promptlint.extract.address import Target
 from promptlint.extract.moves import Move
 from promptlint.extract.section import SectionToMove
 from promptlint.extract.wording.label import Label, label_sections, overruled
+from promptlint.extract.wording.languages import SAMPLE
 from promptlint.extract.wording.naming import names
 from promptlint.extract.wording.passage import Passage
+from promptlint.tree import Tree
 
 
 @dataclass(eq=False)
@@ -64,4 +68,13 @@ class Bundle:
 def _label(sections: Sequence[SectionToMove]) -> Label:
     path = sections[0].path if sections[0].target.is_whole and len(sections) == 1 else ""
     passages = [Passage(each.target.heading, each.target.above, each.cut.body, path) for each in sections]
-    return label_sections(passages, sections[0].cut.text)
+    return label_sections(passages, sections[0].cut.text, _read_main_text(sections[0].tree))
+
+
+def _read_main_text(tree: Tree) -> str:
+    """The opening of the largest instruction file in the root."""
+    paths = [name for name in tree.children("") if is_main(name) and tree.is_file(name)]
+    try:
+        return tree.excerpt(max(paths, key=tree.size))[0][:SAMPLE] if paths else ""
+    except PromptlintError:
+        return ""  # it only hints at a language

@@ -24,7 +24,8 @@ _STATEMENT = r"(?i)\b(?:is|are|must|never|always|should|do|does|don't|not|no|why
 _TAKES_AN_ARTICLE = (
     r"(?:[a-z]{3,}[eo]r|(?i:api|app|architecture|backend|cache|changelog|cli|client|dashboard|database|engine|flow|format"
     r"|framework|frontend|gate|guide|interface|library|lifecycle|loop|model|module|package|pattern|pipeline|plugin"
-    r"|process|protocol|registry|runtime|schema|sdk|service|stack|store|structure|system|tree|ui|website|workflow))"
+    r"|command|harness|catalog|mechanism|suite|process|protocol|registry|runtime|schema|sdk|service"
+    r"|stack|store|structure|system|tree|ui|website|workflow))"
 )
 
 
@@ -102,7 +103,12 @@ def to_running_text(heading: str, document: str) -> str:
         is_shouting = heading.isupper() and (len(word) > SHORT_WORD or (f" {word} " in document and " " in heading))
         if re.fullmatch(_load_words()["names"], word.title()):
             return word.title() if heading.islower() or match[0].istitle() else match[0]
-        if heading.islower() and word not in ordinary and re.search(rf"\b{word.upper()}\b", document):
+        if (
+            heading.islower()
+            and "/" not in heading
+            and word not in ordinary
+            and re.search(rf"\b{word.upper()}\b", document)
+        ):
             return word.upper()  # an abbreviation in a file's name
         return word if is_shouting or (match[0].istitle() and word not in names) else match[0]
 

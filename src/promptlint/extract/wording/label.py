@@ -60,10 +60,13 @@ class Label(NamedTuple):
         return write_pointer(_capitalise(occasion), paths, self.language.code)
 
 
-def label_sections(passages: Sequence[Passage], document: str) -> Label:
-    """One label for passages that move together. `document` is the whole file that they come from."""
+def label_sections(passages: Sequence[Passage], document: str, main_text: str = "") -> Label:
+    """One label for passages that move together.
+
+    `document` is the whole file that they come from, and `main_text` the project's main instructions.
+    """
     text = without_frontmatter(document)
-    language = detect_language(text)
+    language = detect_language(text, main_text)
     if len(passages) > 1:
         return _label_group(passages, document, language)
     body = without_frontmatter(passages[0].body)

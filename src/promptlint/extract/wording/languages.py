@@ -12,6 +12,7 @@ from promptlint.advice.passages.constructs import without_code
 
 SAMPLE = 20_000  # characters that are enough to tell a language
 FEWEST_SIGNS = 3
+CLEARLY_ENGLISH = 15  # signs; the terms and examples of a file in any language have a few
 FEWEST_WORDS = 150
 ENGLISH_WEIGHT = 0.5  # files in other languages quote much English, and English ones little else
 
@@ -41,14 +42,16 @@ class Language(NamedTuple):
 
 
 @lru_cache(maxsize=16)
-def detect_language(text: str) -> Language:
-    """English, unless its prose has enough signs of another language."""
+def detect_language(text: str, main_text: str = "") -> Language:
+    """That of the project's main instructions, `main_text`, unless its own prose is clearly in another."""
     prose = without_code(text[:SAMPLE]).lower()
     if len(prose.split()) < FEWEST_WORDS:
         prose = text[:SAMPLE].lower()  # the comments in its code have to tell
     counts = {code: len(re.findall(language.signs, prose)) for code, language in load_languages().items()}
     best = max(counts, key=lambda code: counts[code] * (ENGLISH_WEIGHT if code == "en" else 1))
-    return load_languages()[best if counts[best] >= FEWEST_SIGNS else "en"]
+    if counts[best] >= (CLEARLY_ENGLISH if best == "en" else FEWEST_SIGNS):
+        return load_languages()[best]
+    return detect_language(main_text) if main_text else load_languages()["en"]
 
 
 @cache

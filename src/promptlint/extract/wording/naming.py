@@ -16,7 +16,9 @@ NAME_WORDS = 5
 _LATIN_WORD = r"[0-9a-z\u00c0-\u024f\u1e00-\u1eff]+"
 _SPELLED_SCRIPTS = r"[\u0370-\u058f\u10a0-\u10ff]"  # Greek, Cyrillic, Armenian and Georgian
 _UNSPELLED_SCRIPTS = r"[\u2e80-\ud7ff]{5}"  # a phrase in Chinese, Japanese or Korean
-_FILLER = r"a|all|an|and|are|at|by|for|from|how|in|instructions|is|of|or|our|the|this|to|de|del|new|via|vs|when|with|you|your"
+_FILLER = (
+    "a|all|an|and|are|at|by|de|del|for|from|how|in|instructions|is|of|or|our|the|this|to|via|vs|when|with|you|your"
+)
 
 
 def names(label: Label) -> Iterator[str]:

@@ -21,7 +21,7 @@ _ACTIVITIES = (
     "|renaming|resolving|reviewing|running|setting|submitting|troubleshooting|updating|upgrading|using|working|writing"
 )
 _OBJECT = "(?:a|an|the|new|your)"
-_NO_OBJECT = r"tips|guide(?:lines)?|notes|strategy|workflow|process|conventions|standards|style|patterns|checklist|rules"
+_NO_OBJECT = "tips|guide(?:lines)?|notes|strategy|workflow|process|conventions|standards|style|patterns|checklist|rules"
 
 
 def find_stated_occasion(text: str, language: Language) -> str:
@@ -55,7 +55,7 @@ def find_activity(subject: str) -> str:
         return f"when {_to_gerund(match[1].lower())}{match[2]}"
     if re.match(r"(?i)how to \S", subject):
         return f"when you need {subject[4:]}"
-    if re.match(r"(?i)working (?!with |on |in )", subject) or not find_core(subject):
+    if re.match(r"(?i)working (?!with |on |in )", subject) or (not find_core(subject) and "feature" not in subject):
         return ""  # "Working directory", "Working with the codebase"
     is_activity = re.match(rf"(?i)(?:{_ACTIVITIES})[ /,]|[a-z]{{3,}}ing {_OBJECT} ", subject)
     has_object = not re.fullmatch(_NO_OBJECT, subject.partition(" ")[2].lower())

@@ -80,7 +80,8 @@ class Wording:
                 return [self._to_object(phrase) + self._tell_from_twins()]
         if is_statement(self.subject):
             return []  # its parts would not tell when the statement applies
-        topics = TOPICS.take([topic for topic in self._topics if _is_a_thing(topic)])
+        nouns = [topic for topic in self._topics if _is_a_thing(topic) and not occasions.find_activity(topic)]
+        topics = TOPICS.take(nouns)
         return [self.language.subject.format(topic) for topic in topics] if len(topics) >= FEWEST_TOPICS else []
 
     @property
@@ -150,7 +151,8 @@ class Wording:
         if not heading or (above and not core and not is_statement(above)):
             return self.context
         is_one_word = core.isalpha() and core.islower() and above.isalpha() and not mentions(heading, above)
-        is_common = find_subject(heading, self.body, self.language) and not heading.endswith("s")
+        common = find_subject(heading, self.body, self.language)
+        is_common = common and common.name
         if self.is_english and is_one_word and not (self.passage.path or is_common or above.endswith(("s", "ing"))):
             return f"{above} {heading}"  # "Models" under "Backend"
         return heading

@@ -17,7 +17,7 @@ LONGEST_LEAD = 4  # words
 MOST_CANDIDATES = 60  # each is counted in the whole document
 OWN_SHARE = 0.6  # of the document's mentions of a term, which make it this text's own
 FOLDER_SHARE = 0.6  # of the paths that a text names, which make their folder its subject
-_NAMES_NO_TOPIC = r"(?i)(?:what|why|who|things|for|if|in|before|after|during)\b|[a-z]+ \d$"
+_NAMES_NO_TOPIC = r"(?i)(?:what|why|who|how|no|prefer|things|for|if|in|before|after|during)\b|[a-z]+ \d$"
 _LEAD = r"(?m)^(?:[-*+] |\d+\. |\| )?\W{0,3}\*\*([^*\n]+)\*\*"
 _PATH = r"(?<![\w./~@$:{}<>*-])(?:\./)?((?:[\w.-]+/)+(?:[\w.-]*\.[a-z]{1,6}\b)?|[\w-]+\.[a-z]{1,6}(?=`))(?![\w/-])"
 _IDENTIFIER = r"`((?:--)?[A-Za-z][\w.:-]{3,})(?:\([^`\n]*\))?`"
