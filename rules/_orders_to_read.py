@@ -33,7 +33,8 @@ _WAY_TO_FIND_OUT = r"\?\W*check\W*$"  # "Any guidelines? Check FILE" expects tha
 # The file is an example, may be absent, is gone or still to be made, or lies somewhere else.
 _DOUBT = (
     r"\b(?:e\.g|eg|i\.e|such as|for (?:example|instance)|(?:example|pattern)s?(?=:)|like|say|sample|hypothetical"
-    r"|exists?|present|available|if any|optional\w*|missing|absent|not found|fall ?back|has|have one"
+    r"|(?:check|look|search)(?:ing)? for|exists?|present|available|if any|optional\w*|missing|absent|not found"
+    r"|fall ?back|has|have one"
     r"|create\w*|generate\w*|writes?|written|writing to|save[ds]?|produce[ds]?|outputs?|install\w*|cop(?:y|ied)"
     r"|not|never|don't|no longer|removed|deleted|former\w*|previous\w*|renamed|planned|future|todo|tbd|will|memory"
     r"|\w*ignored|untracked|local|private|locally|upstream|sibling|external|repos?|repository|branch|user's|their)\b"

@@ -8,6 +8,8 @@ from promptlint.tree import Tree, folders_down_to, join
 from promptlint.tree.base import group_by_name
 from promptlint.tree.on_purpose import is_absent_on_purpose, list_submodules
 
+from ._near_names import correct_spelling
+
 
 class WrittenPaths:
     """In each method, `written` is a path as the text has it, and `file` is the file that holds the text."""
@@ -35,6 +37,10 @@ class WrittenPaths:
 
     def find_namesakes(self, written: str) -> list[str]:
         return self._tree.derive(group_by_name).get(posixpath.basename(unquote(written)).lower(), [])
+
+    def find_renamed(self, written: str, file: str) -> str:
+        guesses = (correct_spelling(self._tree, "", path) for path in _list_places(written, file))
+        return next(filter(self._tree.is_file, guesses), "")
 
 
 def _list_places(written: str, file: str) -> list[str]:

@@ -2,6 +2,7 @@ from collections.abc import Iterator, Mapping
 from shlex import quote
 from typing import Any
 
+from promptlint.advice.trimming import advise_on_budget
 from promptlint.linter.wording import format_tokens, shares
 from promptlint.model import Context, Finding, Piece
 from promptlint.scan import Scan
@@ -26,7 +27,7 @@ def _check_contexts(scan: Scan) -> Iterator[Finding]:
                 path,
                 _find_first_file(worst).line if subject else 1,
                 message,
-                _advise(worst),
+                _advise(worst, scan),
                 tokens=context.total_tokens,
                 contexts=(context.name,),
                 subject=subject,
@@ -52,7 +53,7 @@ def _check_packages(scan: Scan) -> Iterator[Finding]:
             path,
             1,
             _describe(package),
-            _advise(package),
+            _advise(package, scan),
             tokens=package.total_tokens,
             contexts=(package.name,),
             subject=subject,
@@ -73,8 +74,10 @@ def _describe(context: Context) -> str:
     return f"{context.name} starts every request with {total} tokens, {context.excess:,} over budget"
 
 
-def _advise(context: Context) -> str:
+def _advise(context: Context, scan: Scan) -> str:
     largest = ", ".join(f"{share.label} {share.tokens:,}" for share in shares(context.always)[:4])
+    if context.kind in ("agent", "package") and (moves := advise_on_budget(context, scan.scope)):
+        return f"largest: {largest}; {moves}"
     option = "--agent" if context.kind == "agent" else "--context"
     return f"largest: {largest}\npromptlint show {option} {quote(context.name)}"
 

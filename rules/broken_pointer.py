@@ -55,7 +55,9 @@ def combine(parts: Sequence[Finding], tokens: int, scan: Scan) -> Finding:
     """One finding for many broken pointers in one file."""
     places = list_names([f"{part.subject} (line {part.line})" for part in parts], _MAX_NAMED)
     message = f"this file sends the agent to {len(parts)} files that are not there: {places}"
-    return Finding(parts[0].path, parts[0].line, message, f"for each, {_REMEDY}", subject="all")
+    found = next((part for part in parts if part.help != _REMEDY), None)
+    remedy = f"start on line {found.line}: {found.help}" if found else f"for each, {_REMEDY}"
+    return Finding(parts[0].path, parts[0].line, message, remedy, subject="all")
 
 
 def _is_own_prose(piece: Piece) -> bool:
@@ -113,6 +115,8 @@ def _is_meant_here(paths: WrittenPaths, order: Order, piece: Piece) -> bool:
 
 def _is_meant_here_by_procedure(paths: WrittenPaths, order: Order, piece: Piece) -> bool:
     path = order.path.removeprefix("./")
+    if path.startswith(".github/") and not piece.path.startswith("."):
+        return False  # a plugin speaks of the repository that it is installed in
     if path.partition("/")[0] in TOP_FOLDER_NAMES or paths.is_folder(posixpath.dirname(path), piece.path):
         return True
     if path.startswith("../"):  # a skill that was copied in may link to the collection that it came from
@@ -138,14 +142,21 @@ def _is_made_by_agent(path: str, lines_with: Callable[[str], list[str]]) -> bool
     return any(re.search(_WRITES, lead) and not re.search(_READS, lead) for lead in leads)
 
 
+def _find_successor(paths: WrittenPaths, piece: Piece, path: str) -> str:
+    """The only file of that name or, if there is none, the only one in its folder with nearly that name."""
+    namesakes = paths.find_namesakes(path)
+    if posixpath.basename(path) in _IN_ANY_FOLDER or len(namesakes) > 1:
+        return ""
+    return namesakes[0] if namesakes else paths.find_renamed(path, piece.path)
+
+
 def _make_finding(paths: WrittenPaths, piece: Piece, order: Order, contexts: list[str]) -> Finding:
-    namesakes = paths.find_namesakes(order.path)
-    has_moved = len(namesakes) == 1 and posixpath.basename(order.path) not in _IN_ANY_FOLDER
+    successor = _find_successor(paths, piece, order.path)
     return Finding(
         piece.path,
         piece.line_of(piece.body.count("\n", 0, order.offset)),
         f"this sends the agent to {order.path}, and there is no such file",
-        f"if it is now {namesakes[0]}, write that; else remove the pointer" if has_moved else _REMEDY,
+        f"if it is now {successor}, write that; else remove the pointer" if successor else _REMEDY,
         contexts=tuple(contexts),
         subject=order.path,
         member=Member((piece.path,), order.path),

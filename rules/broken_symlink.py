@@ -1,9 +1,16 @@
-from collections.abc import Iterator, Mapping
+import os
+import posixpath
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from shlex import join as join_words
 from typing import Any
 
 from promptlint.model import Context, Finding, IssueKind, LoadIssue
+from promptlint.model.findings import Member
 from promptlint.model.issues import BrokenLink, PlainLinks
 from promptlint.scan import Scan
+from promptlint.tree import Tree
 
 from ._load_issues import Explanation, IssueKinds, list_names, report_issues
 
@@ -12,10 +19,31 @@ ISSUE_KINDS: IssueKinds = {IssueKind.BROKEN_LINK: None, IssueKind.OUTSIDE_LINK: 
 
 
 def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
-    return report_issues(scan, ISSUE_KINDS, _explain)
+    for finding in report_issues(scan, ISSUE_KINDS, partial(_explain, scan.scope.tree)):
+        folder, name = posixpath.split(finding.path)
+        is_one_of_many = folder and scan.scope.tree.is_link(finding.path)
+        yield replace(finding, member=Member((folder, finding.advice), name)) if is_one_of_many else finding
 
 
-def _explain(issue: LoadIssue, context: Context) -> Explanation:
+def combine(parts: Sequence[Finding], tokens: int, scan: Scan) -> Finding:
+    """One finding for the links in one folder that have the same remedy."""
+    first, *others = parts
+    names = list_names([part.member.label for part in others if part.member])
+    message = f"{len(parts)} links in this folder cannot be followed: this one, {names}"
+    return Finding(first.path, 1, message, f"for each, {first.help}", subject="all")
+
+
+def _find_own_target(tree: Tree, link: str) -> str:
+    """For an absolute link into its author's clone, the relative path to the same file."""
+    target = os.fsdecode(tree.content(link))
+    names = target.strip("/").split("/") if target.startswith("/") else []
+    for start in range(1, len(names) - 1):  # one name alone, such as CLAUDE.md, may be any file's
+        if (path := tree.real("/".join(names[start:]))) is not None:
+            return posixpath.relpath(f"/{path}", f"/{posixpath.dirname(link)}")
+    return ""
+
+
+def _explain(tree: Tree, issue: LoadIssue, context: Context) -> Explanation:
     link = issue.details
     if isinstance(link, PlainLinks):
         cause = f"this is a plain file that holds only the path {link.target}, so its target does not load"
@@ -27,6 +55,9 @@ def _explain(issue: LoadIssue, context: Context) -> Explanation:
     assert isinstance(link, BrokenLink)
     if issue.kind is IssueKind.OUTSIDE_LINK:
         cause = f"this link {link.problem}, so what it loads differs from clone to clone and is not counted"
+        if target := _find_own_target(tree, issue.path):
+            command = join_words(["ln", "-sfn", "--", target, issue.path])
+            return Explanation(cause, f"link by a relative path to the copy that is in the repository:\n{command}")
         return Explanation(cause, "commit the target, and link to it by a relative path")
     cause = f"this link to {link.target!r} {link.problem}, so nothing loads from it"  # quoted, to show a stray newline
     return Explanation(cause, "point it at a file or folder that exists, or delete it")

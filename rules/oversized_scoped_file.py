@@ -1,7 +1,9 @@
+import posixpath
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from promptlint.advice.trimming import advise_on_scoped
+from promptlint.agents.shared.unread import is_start_folder
 from promptlint.linter.wording import copies_clause, exceeds, format_tokens
 from promptlint.model import Context, Finding, Piece
 from promptlint.scan import Scan
@@ -18,6 +20,8 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
     for context in scan.contexts:
         copies: dict[str, list[list[Piece]]] = {}  # of a template, say: one cause
         for pieces in sorted(_group_with_imports(context), key=lambda pieces: pieces[0].path.count("/")):
+            if pieces[0].kind == "instructions" and not is_start_folder(posixpath.dirname(pieces[0].path)):
+                continue  # a template's text is for the projects that are made from it
             if pieces[0].path not in always and (_is_cut(pieces) or exceeds(pieces, options["max-tokens"])):
                 copies.setdefault(_name_and_opening(pieces), []).append(pieces)
         for nearest_the_root, *others in copies.values():

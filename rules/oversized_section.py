@@ -14,11 +14,13 @@ from promptlint.scan import Scan
 SEVERITY = "warning"
 OPTIONS = {"max-tokens": 800}
 
+_VAGUE_LIMIT = 2400  # tokens; below it, a cost with no clear remedy is left to the budget and to `show`
 _NAMES_OF_WHOLE_PIECES = {"import": "this imported file", "rule": "this rule", "system_prompt": "this prompt"}
 
 
 def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
     unscoped = set(_unscoped_rules(scan))
+    vague_limit = 0 if "oversized-section" in scan.scope.config.rules else _VAGUE_LIMIT
     in_prompts: set[tuple[str, str]] = set()
     for found in oversized(scan, options["max-tokens"]):
         if found.piece.kind == "system_prompt" and found.section.heading:
@@ -30,6 +32,8 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
         if was_meant_to_be_scoped and (found.section.advice != "move" or found.section.reason is Reason.DECLARES_PATHS):
             continue  # unscoped-rule has the better remedy
         section, piece, step = found.section, found.piece, next_step(found, scan.scope)
+        if step.is_vague and section.tokens <= vague_limit:
+            continue
         prompt = piece.name if piece.kind == "system_prompt" else ""
         member = Member((piece.path, prompt, step.remedy), _name_section(found), step.saving)
         for context, tokens in found.costs():

@@ -1,7 +1,9 @@
 import json
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from promptlint.advice.largest_parts import quote_opening
 from promptlint.apps.waste import describe_waste
 from promptlint.linter.wording import format_tokens
 from promptlint.model import Context, Finding, Tool
@@ -10,6 +12,8 @@ from promptlint.scan import Scan
 SEVERITY = "warning"
 OPTIONS = {"max-tokens": 1000}
 SOFT_LIMIT = True
+
+_MAX_NAMED = 3
 
 
 def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
@@ -53,21 +57,32 @@ def _explain_size(tool: Tool, context: Context) -> str:
         return f"{what} is {min(tokens / total, 1):.0%} of it: {remedy}"
 
     if description >= schema:
-        return describe(
-            "the description", description, "keep when to use the tool, and move examples and manuals to a skill"
-        )
+        remedy = "keep when to use the tool, and serve the rest from a help tool, a resource or a skill"
+        return describe("the description", description, remedy + _locate_manual(tool.description, context))
     name, largest = max({**parameters, **shared}.items(), key=lambda item: size(item[1]), default=("", {}))
     values = max(_find_enums(largest), key=size, default=[])
     if size(values) * 3 > schema:
         remedy = "accept a string and answer a wrong one with the nearest values"
         return describe(f'the enum of "{name}" ({len(values):,} values)', size(values), remedy)
     if size(largest) * 3 > schema and (name in shared or '"properties"' in json.dumps(largest)):
-        return describe(
-            f'the nested schema of "{name}"', size(largest), "flatten it, or give it a deferred tool of its own"
-        )
+        if name in shared and isinstance(largest, Mapping) and largest:
+            name, largest = max(largest.items(), key=lambda item: size(item[1]))
+        remedy = "drop its rare fields, or give it a tool of its own that can be deferred"
+        return describe(f'the nested schema of "{name}"', size(largest), remedy)
     if size(largest) * 2 > schema:
         return describe(f'the description of "{name}"', size(largest), "shorten it")
-    return describe(f"the schema of its {len(parameters):,} parameters", schema, "drop rare ones, or split the tool")
+    costliest = sorted(parameters, key=lambda name: -size(parameters[name]))[:_MAX_NAMED]
+    remedy = f"drop rare ones, or split the tool; largest: {', '.join(costliest)}"
+    return describe(f"the schema of its {len(parameters):,} parameters", schema, remedy)
+
+
+def _locate_manual(description: str, context: Context) -> str:
+    """Name the largest paragraph after the first, which says what the tool is for."""
+    paragraphs = re.split(r"\n[ \t]*\n", description.strip())[1:]
+    if not paragraphs:
+        return ""
+    largest = max(paragraphs, key=len)
+    return f", starting with {quote_opening(largest)} ({context.count(largest):,} tokens)"
 
 
 def _find_enums(schema: Any) -> Iterator[list[Any]]:

@@ -1,6 +1,5 @@
-import posixpath
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -8,7 +7,6 @@ from promptlint.agents.shared.file_patterns import FilePatterns
 from promptlint.agents.shared.scoping import looks_like_glob
 from promptlint.agents.shared.unread import is_material
 from promptlint.model import Context, Finding
-from promptlint.model.findings import Member
 from promptlint.scan import Scan
 from promptlint.text.frontmatter import split_commas
 from promptlint.text.globs import MAX_PATTERN_CHARACTERS, expand_braces
@@ -17,13 +15,14 @@ from promptlint.tree.on_purpose import is_absent_on_purpose, list_submodules
 
 from ._file_index import FileIndex, is_about_tests
 from ._load_issues import IssueKinds, list_names
+from ._near_names import correct_spelling
 from ._scopes import Scoped, list_scoped
 
 SEVERITY = "warning"
 ISSUE_KINDS: IssueKinds = {}  # it is about lost guidance, but looks for itself
 
 _MAX_PATTERNS = 100  # a scope with more is not judged
-_MAX_WAITING = 2  # more rules than this for kinds of file that are not there are a collection, and no slip
+_MAX_SLIPS = 2  # more scopes than this with no near match are a collection that is kept for reference
 _UNSURE = r"[@+!?*]\(.*\)|\{[^,]*\}"  # agents differ on extglobs, and on braces with no comma
 
 
@@ -31,26 +30,15 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
     tree = scan.scope.tree
     index = FileIndex(tree)
     for context in scan.contexts:
-        waiting = []
+        unexplained = []
         for scoped in _list_unmatched(tree, index, context):
             if remedy := _find_remedy(tree, index, scoped.scope):
                 yield _make_finding(context, scoped, remedy)
-            elif _is_for_first_tests(index, scoped.scope):
-                continue
-            elif _names_a_place(scoped.scope):
-                yield _make_finding(context, scoped, "")
             else:
-                waiting.append(scoped)
-        if len(waiting) <= _MAX_WAITING:
-            yield from (_make_finding(context, scoped, "") for scoped in waiting)
-
-
-def combine(parts: Sequence[Finding], tokens: int, scan: Scan) -> Finding:
-    """Many scopes with no near match tend to have one cause: a move, or rules copied from another project."""
-    names = list_names([part.member.label for part in parts if part.member])
-    message = f"no file matches the patterns of {len(parts)} files ({names}), so no file that is read loads them"
-    remedy = "correct the patterns if the code has moved, or delete those that are for another project"
-    return Finding(parts[0].path, parts[0].line, message, remedy, subject="all")
+                unexplained.append(scoped)
+        if len(unexplained) <= _MAX_SLIPS:
+            stale = (scoped for scoped in unexplained if not _is_for_files_to_come(index, scoped.scope))
+            yield from (_make_finding(context, scoped, "") for scoped in stale)
 
 
 def _list_unmatched(tree: Tree, index: FileIndex, context: Context) -> Iterator[Scoped]:
@@ -69,9 +57,13 @@ def _widen(scope: FilePatterns) -> FilePatterns:
     return replace(scope, patterns=[f"**/{pattern}/**" for pattern in plain])
 
 
-def _is_for_first_tests(index: FileIndex, scope: FilePatterns) -> bool:
-    """Whether it is about tests, in a repository that has none yet."""
-    return any(map(is_about_tests, scope.patterns)) and not index.has_tests
+def _is_for_files_to_come(index: FileIndex, scope: FilePatterns) -> bool:
+    """Whether it is about a kind of file, a tool's hidden folder, or the repository's first tests."""
+    if any(map(is_about_tests, scope.patterns)) and not index.has_tests:
+        return True
+    folders = (name for pattern in scope.patterns for name in pattern.removeprefix("./").split("/")[:-1])
+    first = next((name for name in folders if name.strip("*")), None)
+    return first is None or first.startswith(".")
 
 
 def _make_finding(context: Context, scoped: Scoped, remedy: str) -> Finding:
@@ -85,17 +77,12 @@ def _make_finding(context: Context, scoped: Scoped, remedy: str) -> Finding:
         remedy or f"correct the patterns, or delete the {what} if its files are gone",
         tokens=piece.body_tokens if what == "rule" else None,
         contexts=(context.name,),
-        member=None if remedy else Member((context.name,), posixpath.basename(piece.path.removesuffix("/SKILL.md"))),
     )
 
 
 def _fixed_start(pattern: str) -> str:
     """The names before the first wildcard: `src/api` for `src/api/**/*.py`."""
     return re.sub(r"[^/]*[*?\[{].*", "", pattern.removeprefix("./")).strip("/")
-
-
-def _names_a_place(scope: FilePatterns) -> bool:
-    return any("/" in pattern and _fixed_start(pattern) for pattern in scope.patterns)
 
 
 def _may_match_unlisted_files(tree: Tree, scope: FilePatterns) -> bool:
@@ -127,6 +114,7 @@ def _find_remedy(tree: Tree, index: FileIndex, scope: FilePatterns) -> str:
         [re.sub(r"\[\[?[\w.-]+\]\]?", "*", pattern) for pattern in written],  # a route's [id] is a set of letters
         [f"**/{pattern.removeprefix('./')}" for pattern in written if "/" in pattern],
         [pattern.replace("/", "/**/", 1) for pattern in written if _fixed_start(pattern)],  # a folder was put between
+        [correct_spelling(tree, scope.folder, pattern) for pattern in written],
     ]
     for patterns in attempts:
         tried = [pattern for pattern in patterns if pattern not in written]

@@ -1,4 +1,7 @@
+import pytest
+
 from helpers import prose
+from rule_helpers import paste
 
 
 def test_the_budget_finding_names_the_largest_contributors(repo):
@@ -31,3 +34,19 @@ def test_an_apps_budget_is_a_warning_until_the_config_sets_one(repo):
     assert [finding["severity"] for finding in repo.findings("always-loaded-budget")] == ["warning"]
     repo.write({"promptlint.toml": "budget = 10000"})
     assert [finding["severity"] for finding in repo.findings("always-loaded-budget")] == ["error"]
+
+
+@pytest.mark.parametrize("folder", ["", "web/"])
+def test_the_command_brings_the_total_within_budget(repo, folder):
+    text = f"## Code style\n\n{prose(600)}## Release process\n\n{prose(700, 1)}"
+    repo.write({"CLAUDE.md": "Be brief.\n", "promptlint.toml": "budget = 1100"} | {f"{folder}CLAUDE.md": text})
+    (finding,) = repo.findings("always-loaded-budget")
+    assert 'load "Release process"' in finding["help"]
+    paste(repo, finding)
+    assert repo.findings("always-loaded-budget") == []
+
+
+def test_a_gap_that_a_few_moves_cannot_close_gets_a_plan(repo):
+    repo.write({"CLAUDE.md": f"## Code style\n\n{prose(12_000)}## Release process\n\n{prose(700, 1)}"})
+    (finding,) = repo.findings("always-loaded-budget")
+    assert finding["help"].endswith("\npromptlint extract --plan promptlint-plan.toml")

@@ -110,3 +110,12 @@ def test_a_plain_order_to_read_a_source_file_counts(repo):
 def test_a_file_full_of_broken_pointers_is_one_finding(repo):
     (found,) = repo.write({"CLAUDE.md": "".join(f"- [Page](docs/{n}.md)\n" for n in range(9))}).findings()
     assert "9 files" in found["message"]
+
+
+def test_a_file_with_nearly_that_name_is_offered(repo):
+    (found,) = repo.write({"CLAUDE.md": "Read `docs/login-flow.md`.\n", "docs/login-flow-2.md": ""}).findings()
+    assert found["help"].startswith("if it is now docs/login-flow-2.md")
+
+
+def test_a_file_to_check_for_may_be_absent(repo):
+    assert repo.write({"CLAUDE.md": "Check for a template (`docs/pr.md`).\n", "docs/a.md": ""}).findings() == []

@@ -29,3 +29,12 @@ def test_links_checked_out_as_plain_files_are_one_finding(repo):
     (finding,) = repo.findings()
     assert (finding["rule"], finding["path"]) == ("broken-symlink", "CLAUDE.md")
     assert ".claude/skills" in finding["message"]
+
+
+def test_absolute_links_into_the_authors_clone_are_one_finding_with_the_relative_link(repo):
+    for name in "abc":
+        repo.write({f"plugin/skills/{name}/SKILL.md": skill()})
+        repo.link(f".claude/skills/{name}", f"/home/me/project/plugin/skills/{name}")
+    (finding,) = repo.findings("broken-symlink")
+    assert len(finding["parts"]) == 3
+    assert finding["help"].endswith("\nln -sfn -- ../../plugin/skills/a .claude/skills/a")

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from helpers import prose
@@ -32,3 +34,19 @@ def test_the_command_works_where_only_claudes_count_is_over_and_the_chapter_take
     paste(repo, finding)
     assert repo.findings() == []
     assert "$ARGUMENTS" in repo.read("skills/big/SKILL.md")
+
+
+def test_the_main_chapter_stays_and_the_help_names_what_the_command_moves(repo):
+    parts = "".join(f"### {name}\n\n{prose(2000, name)}" for name in ("Steps", "Examples", "API reference"))
+    text = f"{SKILL}## Workflow\n\nDo this.\n\n{parts}## Notes\n\nNone.\n"
+    (finding,) = repo.write({"skills/big/SKILL.md": text}).findings("oversized-skill")
+    moved = re.findall(r"SKILL.md#(.+) ->", paste(repo, finding).stdout)
+    assert moved == re.findall(r'"(.+?)"', finding["help"])
+    assert moved in (["Examples"], ["API reference"])
+
+
+@pytest.mark.parametrize(("words", "reported"), [(1800, False), (3000, True)])
+def test_steps_that_every_use_follows_are_not_moved(repo, words, reported):
+    steps = "".join(f"## Step {number}: Export\n\n{prose(words, number)}" for number in (1, 2, 3))
+    findings = repo.write({"skills/big/SKILL.md": SKILL + steps}).findings("oversized-skill")
+    assert ["extract" in finding["help"] for finding in findings] == ([False] if reported else [])

@@ -19,6 +19,7 @@ def rule(header):
         (RULE, "paths", "server/domain/**/*.py", "**/server/domain/**/*.py"),
         (RULE, "paths", "apps/domain/*.py", "apps/**/domain/*.py"),
         (RULE, "paths", "apps/[server]/**", "apps/*/**"),
+        (RULE, "paths", "apps/servers/**/*.py", "apps/server/**/*.py"),
         (RULE, "paths", "./web/**", "web/**"),
         (RULE, "paths", "web/*.tsx apps/**", "web/*.tsx, apps/**"),
         (COPILOT_RULE, "applyTo", "web/", "web/**"),
@@ -48,6 +49,8 @@ def test_a_skill_that_no_file_unlocks_is_reported(repo):
         ('"WEB/**/*.{ts,tsx}"', {}),
         ('"web/*.{tsx}"', {}),
         ('"tests/**"', {}),
+        ('["**/*.go", "Dockerfile"]', {}),
+        ('"**/.tracking/changes/*.md"', {}),
         ('"dist/**"', {".gitignore": "dist/\n"}),
         ('"**/*.gen.ts"', {".gitignore": "*.gen.ts\n"}),
         ('"engine/src/**"', {".gitmodules": '[submodule "e"]\n\tpath = engine\n'}),
@@ -65,19 +68,11 @@ def test_files_outside_a_sparse_checkout_count(repo):
     assert repo.findings() == []
 
 
-def test_one_rule_for_an_absent_language_is_reported_but_not_a_collection(repo):
-    assert len(repo.write(CODE | {RULE: rule('paths: "**/*.tsxx"')}).findings()) == 1
-    others = {f".claude/rules/{name}.md": rule(f'paths: "**/*.{name}"') for name in ("go", "rs")}
-    assert repo.write(others).findings() == []
-
-
-def test_rules_from_another_project_are_one_finding(repo):
-    copied = {f".claude/rules/{name}.md": rule(f'paths: "{name}/**"') for name in ("db", "stories", "jobs")}
-    found = repo.write(CODE | copied | {RULE: rule('paths: "./web/**"')}).findings()
-    (alone,) = [finding for finding in found if not finding["parts"]]
-    (joint,) = [finding for finding in found if finding["parts"]]
-    assert alone["path"] == RULE
-    assert {part["path"] for part in joint["parts"]} == copied.keys()
+def test_a_few_rules_with_no_near_match_are_reported_but_not_a_collection(repo):
+    repo.write(CODE | {f".claude/rules/{name}.md": rule(f'paths: "{name}/**"') for name in ("db", "stories")})
+    assert len(repo.findings()) == 2
+    repo.write({".claude/rules/jobs.md": rule('paths: "jobs/**"'), RULE: rule('paths: "./web/**"')})
+    assert [finding["path"] for finding in repo.findings()] == [RULE]
 
 
 def test_it_agrees_with_what_reading_every_file_loads(repo):
@@ -87,11 +82,14 @@ def test_it_agrees_with_what_reading_every_file_loads(repo):
     patterns += [f"**/{pattern}" for pattern in patterns]
     rules = {f".claude/rules/{n}.md": f'---\npaths: "{pattern}"\n---\nMARK{n}.\n' for n, pattern in enumerate(patterns)}
     findings = repo.write(CODE | rules).findings("unmatched-scope")
-    reported = {part["path"] for found in findings for part in found["parts"] or [found]}
+    reported = {found["path"] for found in findings}
     text = repo.run("show", "--text", *(f"--touch={path}" for path in CODE)).stdout
     dead = {path: patterns[n] for n, path in enumerate(rules) if f"MARK{n}." not in text}
-    assert {path for path, pattern in dead.items() if pattern[0] != "*"} <= reported <= dead.keys()
+    assert reported <= dead.keys()
     assert 0 < len(reported) < len(rules)
+    for path in [path for path, pattern in dead.items() if pattern.count("/") and pattern[0].isalpha()][:10]:
+        repo.write(dict.fromkeys(rules, "") | {path: rules[path]})
+        assert [found["path"] for found in repo.findings("unmatched-scope")] == [path]
 
 
 @pytest.mark.parametrize(

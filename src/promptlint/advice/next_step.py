@@ -8,7 +8,7 @@ from promptlint.advice.editable import edit_refusal
 from promptlint.advice.globs.file_types import globs_for_language
 from promptlint.advice.globs.path_index import index_paths
 from promptlint.advice.globs.scoped import find_scope, scope_in_file
-from promptlint.advice.largest_parts import name_largest_parts
+from promptlint.advice.largest_parts import find_cut, name_largest_parts
 from promptlint.advice.oversized import Oversized
 from promptlint.advice.passages.prohibitions import emphatic_text
 from promptlint.advice.reasons import Reason
@@ -32,6 +32,7 @@ class NextStep(NamedTuple):
     command: str = ""
     saving: int = 0
     remedy: Advice = "keep"  # "keep" also for text that only its author can move
+    is_vague: bool = False  # it can say little more than "shorten it"
 
     @property
     def help(self) -> str:
@@ -42,7 +43,8 @@ def next_step(found: Oversized, scope: Scope) -> NextStep:
     if found.readings[0].context.kind == "app":
         return _for_an_app(found)
     if found.generated:
-        return NextStep(f"{found.generated.reason}, so an edit here would be overwritten; shorten it at its source")
+        advice = f"{found.generated.reason}, so an edit here would be overwritten; shorten it at its source"
+        return NextStep(advice, is_vague=True)
     return _keep_it(found, scope) if found.section.advice == "keep" else _move_it(found, scope)
 
 
@@ -56,19 +58,17 @@ def estimate_saving(context: Context, piece: Piece, section: Section, overhead: 
 def _for_an_app(found: Oversized) -> NextStep:
     section = found.section
     if section.reason is Reason.IS_THE_PROMPT and section.parent is None:
-        return NextStep(
-            f"shorten it, or give it headings so that parts of it can load on demand; {name_largest_parts(found)}"
-        )
+        return _shorten("it is the prompt itself, so shorten it", found)
     if section.advice == "keep":
         why = "it is the prompt's own task" if section.reason is Reason.IS_THE_PROMPT else section.reason
         part = _choose_part(found)
         if part and part.advice == "move":
             return NextStep(f"{why}, so it stays, but not {_name_part(part)}: {LOAD_IN_AN_APP}")
-        return NextStep(f"{why}, so keep it in the prompt, but shorten it; {_where_to_cut(found, part)}")
+        return _shorten(f"{why}, so keep it in the prompt, but shorten it", found, part)
     saving = estimate_saving(found.readings[0].context, found.piece, section, POINTER_TOKENS)
     condition = "" if section.advice == "move" else "if only some requests need it, "
     advice = f"{section.reason}; {condition}taking it out saves about {saving:,}: {LOAD_IN_AN_APP}"
-    return NextStep(advice, saving=saving, remedy=section.advice)
+    return NextStep(advice, saving=saving, remedy=section.advice, is_vague=section.advice != "move")
 
 
 def _keep_it(found: Oversized, scope: Scope) -> NextStep:
@@ -78,9 +78,9 @@ def _keep_it(found: Oversized, scope: Scope) -> NextStep:
         return _move_it(found, scope)
     if part and part.advice != "keep":
         step = _move_it(found._replace(section=part, is_whole=False, is_complete=True), scope)
-        if step.command:
+        if step.command and step.saving >= SMALLEST_PART:
             return NextStep(f"{reason}, so it stays; look at its part {_name_part(part)}: {step.advice}", step.command)
-    return NextStep(f"{reason}, so keep it here, but shorten it; {_where_to_cut(found, part)}")
+    return _shorten(f"{reason}, so keep it here, but shorten it", found, part)
 
 
 def _move_it(found: Oversized, scope: Scope) -> NextStep:
@@ -90,7 +90,7 @@ def _move_it(found: Oversized, scope: Scope) -> NextStep:
     overhead = POINTER_TOKENS if is_import or globs else None
     saving = estimate_saving(found.readings[0].context, piece, section, overhead)
     if saving < LEAST_SHARE_SAVED * section.tokens:
-        return NextStep(f"most of it is emphatic orders, which would stay after a move; {name_largest_parts(found)}")
+        return _shorten("most of it is emphatic orders, which would stay after a move", found)
     advice = _word_move(section, globs, saving, is_import=is_import)
     if globs and _match_no_file(globs, piece.path, scope):
         return NextStep(f"{advice}; but no file matches, so correct the patterns, or delete it if its files are gone")
@@ -149,10 +149,12 @@ def _choose_part(found: Oversized) -> Section | None:
     return max(parts, key=lambda part: (part.advice == "move", part.advice == "review", part.tokens), default=None)
 
 
-def _where_to_cut(found: Oversized, part: Section | None) -> str:
-    if part is None:
-        return name_largest_parts(found)
-    return f"start with {_name_part(part)}, where {name_largest_parts(found._replace(section=part))}"
+def _shorten(advice: str, found: Oversized, part: Section | None = None) -> NextStep:
+    if cut := find_cut(found):
+        return NextStep(f"{advice}; {cut}")
+    where = name_largest_parts(found._replace(section=part or found.section))
+    start = f"start with {_name_part(part)}: " if part else ""
+    return NextStep(f"{advice}; {start}{where}", is_vague=True)
 
 
 def _name_part(part: Section) -> str:

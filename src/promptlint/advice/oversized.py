@@ -154,12 +154,20 @@ class _Chooser:
         is_title = index == document.title
         if index in document.children and (is_title or (section.level == 1 and is_main(section.heading))):
             return self._below(index) or self._introduction(index)
-        if document.is_prompt and ((is_title and section.advice == "review") or document.is_its_job(section)):
+        is_most = is_title or 2 * section.tokens > document.piece.body_tokens
+        if document.is_prompt and ((is_most and section.advice == "review") or document.is_its_job(section)):
             section = _as_the_prompt(section)
         parts = self._below(index)
         if section.advice == "move":
             return parts if _is_several_subjects(section, parts) else self._if_over(section)
+        if section.advice == "review" and self._is_mostly_rules(index):
+            section = section._replace(advice="keep", reason=Reason.READS_AS_GENERAL)
         return parts if self._is_best_in_parts(section, parts) else self._if_over(section) or parts
+
+    def _is_mostly_rules(self, index: int) -> bool:
+        sections = self.document.sections
+        children = (sections[child] for child in self.document.children.get(index, ()))
+        return 2 * sum(child.tokens for child in children if child.advice == "keep") > sections[index].tokens
 
     def _is_best_in_parts(self, section: Section, parts: list[Oversized]) -> bool:
         if _can_move(parts):

@@ -1,9 +1,9 @@
-"""Says what to take out of an oversized file that loads with a folder or a path."""
+"""Says what to take out of a context that is over budget, or of a large file that loads with a folder or a path."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from promptlint.advice.commands import find_address, format_command
+from promptlint.advice.commands import PLAN_FILE, find_address, format_command
 from promptlint.advice.editable import edit_refusal
 from promptlint.advice.files import is_main
 from promptlint.advice.next_step import POINTER_TOKENS, SMALLEST_PART, estimate_saving
@@ -28,19 +28,44 @@ class _Part(NamedTuple):
 def advise_on_scoped(context: Context, pieces: Sequence[Piece], limit: int, scope: Scope) -> str:
     """The help for a file and its imports: the largest parts that can move, until the rest is within `limit`."""
     parts = [part for piece in pieces for part in _list_parts(context, piece, pieces[0].path, scope)]
+    chosen = _choose(parts, sum(piece.body_tokens for piece in pieces) - limit)
+    if not chosen:
+        return "keep what all work there needs; give the rest headings, and move them into skills or narrower rules"
+    return _word(chosen, scope)
+
+
+def advise_on_budget(context: Context, scope: Scope) -> str:
+    """The help for an agent or a package that is over budget: moves that close the gap, or a plan. Empty for none."""
+    pieces = [piece for piece in context.always if piece.kind in ("instructions", "import", "rule")]
+    parts = [part for piece in pieces for part in _list_parts(context, piece, (*piece.via, piece.path)[0], scope)]
+    chosen = _choose(parts, context.excess)
+    if not chosen:
+        return ""
+    if context.kind == "package" or sum(part.saving for part in chosen) >= context.excess:
+        return _word(chosen, scope)
+    advice = f"start with {_name(chosen)}; it takes more than these, so choose in a plan what loads on demand"
+    return f"{advice}:\n{format_command(scope.command_path, '--plan', PLAN_FILE)}"
+
+
+def _choose(parts: list[_Part], excess: int) -> list[_Part]:
+    """The largest of the parts that the advice would move or, if there are none, of the others."""
     worthwhile = sorted((part for part in parts if part.saving >= SMALLEST_PART), key=lambda part: -part.saving)
     advised = [part for part in worthwhile if part.is_advised]
-    excess = sum(piece.body_tokens for piece in pieces) - limit
     chosen: list[_Part] = []
     for part in (advised or worthwhile)[:MAX_PARTS]:
         if sum(other.saving for other in chosen) < excess:
             chosen.append(part)
-    if not chosen:
-        return "keep what all work there needs; give the rest headings, and move them into skills or narrower rules"
-    named = ", ".join(f"{part.label} {part.tokens:,}" for part in chosen)
-    condition = "" if advised else "if most work there can do without it, "
+    return chosen
+
+
+def _name(parts: list[_Part]) -> str:
+    return ", ".join(f"{part.label} {part.tokens:,}" for part in parts)
+
+
+def _word(chosen: list[_Part], scope: Scope) -> str:
+    condition = "" if chosen[0].is_advised else "if most work there can do without it, "
     options = (word for part in chosen for word in ("--section", part.address))
-    advice = f"{condition}load {named} on demand, which saves about {sum(part.saving for part in chosen):,}"
+    advice = f"{condition}load {_name(chosen)} on demand, which saves about {sum(part.saving for part in chosen):,}"
     return f"{advice}:\n{format_command(scope.command_path, *options)}"
 
 

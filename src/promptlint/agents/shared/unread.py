@@ -8,7 +8,9 @@ from promptlint.agents.shared.loader import Loader
 from promptlint.model.issues import IssueKind, Message, UnreadFiles
 
 _MATERIAL = r"(?i)(?:^|/)(?:\.|(?:[\w.-]*templates?|examples?|samples?|starters?|assets|docs|tests?|i18n|locales)/)"
-_COPIES = r"(?:^|/)(?:(?:translations|i18n|locales)/[a-z]{2,3}(?:[-_]\w+)?|docs/[a-z]{2}-[A-Z]{2}|templates?)(?:/|$)"
+_COPIES = (
+    r"(?:^|/)(?:(?:translations|i18n|locales)/[a-z]{2,3}(?:[-_]\w+)?|docs/[a-z]{2}-[A-Z]{2}|templates?|examples)(?:/|$)"
+)
 _SET_ASIDE = (
     r"(?i)(?:^|/)(?:_|(?:archived?|disabled|deprecated|drafts?|templates?|examples?|samples?|references?|docs)/)"
     r"|(?:readme|index|changelog|license|template|example)[^/]*$"
@@ -51,7 +53,7 @@ def note_wrong_case(loader: Loader, path: str) -> None:
 
 
 def is_start_folder(folder: str) -> bool:
-    """Whether someone may start an agent in a folder: it is not hidden, a translation or a template."""
+    """Whether someone may start an agent in a folder: it is not hidden, a translation, a template or an example."""
     return "/." not in f"/{folder}" and not re.search(_COPIES, folder)
 
 

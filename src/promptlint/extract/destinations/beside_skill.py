@@ -3,10 +3,10 @@
 import posixpath
 import re
 
+from promptlint.advice.skill_parts import SUBSTITUTED
 from promptlint.extract.bundle import Bundle
 from promptlint.extract.destinations.base import Placement, Site
 from promptlint.extract.destinations.folders import free_file, git_accepts, real_folder
-from promptlint.extract.destinations.skill import SUBSTITUTED
 from promptlint.extract.markdown.links import relative
 from promptlint.extract.workspace import CannotMove
 from promptlint.tree import join

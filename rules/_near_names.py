@@ -1,0 +1,22 @@
+"""Finds the file or folder that a misspelt or slightly renamed one stands for."""
+
+from difflib import get_close_matches
+
+from promptlint.tree import Tree, join
+
+_LIKENESS = 0.85  # "apii" is like "api", but "app" is not
+_MAX_NAMES = 1000  # a folder with more is not searched
+
+
+def correct_spelling(tree: Tree, folder: str, path: str) -> str:
+    """The path or glob, with its first name that is missing below `folder` replaced by the only one like it."""
+    names = path.split("/")
+    for at, name in enumerate(names):
+        if tree.real(join(folder, name)) is None:
+            there = tree.children(folder)
+            alike = get_close_matches(name, there, cutoff=_LIKENESS) if len(there) <= _MAX_NAMES else []
+            if len(alike) == 1 and "*" not in name:
+                names[at] = alike[0]
+            break
+        folder = join(folder, name)
+    return "/".join(names)
