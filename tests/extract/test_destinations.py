@@ -107,7 +107,7 @@ def test_an_imported_rule_loses_its_import_when_it_is_scoped(repo):
     assert loads_only_with_api(repo, "claude")
 
 
-@pytest.mark.parametrize(("rule", "stays_in_place"), [("", True), ("NEVER tag twice.\n", False)])
+@pytest.mark.parametrize(("rule", "stays_in_place"), [("", True), ("NEVER push twice.\n", False)])
 def test_a_cursor_rule_for_a_task_gets_a_description_unless_a_part_must_stay(repo, rule, stays_in_place):
     text = f"# Release process\n\nRead this before tagging a release.\n\n{BODY}{rule}"
     extract(repo.write({".cursor/rules/release.mdc": f"---\nalwaysApply: true\n---\n{text}"}))

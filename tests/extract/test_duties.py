@@ -2,14 +2,16 @@
 
 import pytest
 
-from promptlint.advice.passages.prohibitions import emphatic_text, other_prohibitions
+from promptlint.advice.passages.prohibitions import list_orders
+from promptlint.advice.passages.reminders import write_reminders
 
 
 @pytest.mark.parametrize(
     ("text", "stays"),
     [
         ("Every pull request MUST have a note.\n\nA note must be short.", "Every pull request MUST have a note."),
-        ("- **Always** sign the tag\n- The tag is always annotated", "- **Always** sign the tag"),
+        ("- **Always** sign the tag\n- The tag is always annotated", ""),
+        ("- **Always** sign each commit before every push", "- **Always** sign each commit before every push"),
         ("- Подпись нужна ВСЕГДА\n- Тег всегда один", "- Подпись нужна ВСЕГДА"),
         ("1. Open the list.\n2. NEVER reuse a number.", "- NEVER reuse a number."),
         ("1. Open the list.\n2. ALWAYS lint before every commit.", "- ALWAYS lint before every commit."),
@@ -17,28 +19,36 @@ from promptlint.advice.passages.prohibitions import emphatic_text, other_prohibi
         ("To release, you MUST run:\n\n```\nmake release\n```", ""),
         ("**Don't do this:**\n\n```\nmake all\n```", ""),
         ("**A restore bumps the counter, and never resets it.**", ""),
-        ("**Never bypass the counter.**", "**Never bypass the counter.**"),
+        ("**Never bypass the counter.**", ""),
+        ("**Never commit the counter.**", "**Never commit the counter.**"),
+        ("### Don't\n\n```\nfire(button)\n```", ""),
+        ("".join(f"Field {name} MUST have a label.\n\n" for name in "abcd"), ""),
+        (
+            "**Rules:**\n\n- NEVER deploy at night\n- Logs rotate\n- Always test",
+            "- NEVER deploy at night\n- Always test",
+        ),
         ('The bot answers "DO NOT merge" while the CRITICAL checks run.', ""),
     ],
 )
 def test_what_stays(text, stays):
-    assert emphatic_text(f"{text}\n").strip() == stays
+    assert write_reminders(f"{text}\n").text.strip() == stays
 
 
 @pytest.mark.parametrize("marker", ["", "- "])
 def test_a_long_explanation_moves_and_its_rule_stays(marker):
     rule = f"{marker}**Tags.** NEVER move a tag. Except for `latest`, which floats."
     text = f"{rule} {'Mirrors cache each tag. ' * 30}Mirrors must be told.\n"
-    assert emphatic_text(text).strip() == rule
-    assert [sentence for _, sentence in other_prohibitions(text)] == ["Mirrors must be told."]
+    assert write_reminders(text).text.strip() == rule
 
 
-def test_a_warning_keeps_all_that_it_introduces():
-    text = f"CRITICAL: Tags are cached. {'Mirrors copy each tag. ' * 30}Tell them first.\n"
-    assert emphatic_text(text).strip() == text.strip()
+def test_of_a_whole_file_only_grave_orders_stay():
+    assert write_reminders("NEVER round twice.\n", is_whole_file=True).text == ""
+    assert write_reminders("NEVER drop a table.\n", is_whole_file=True).text == "\nNEVER drop a table.\n"
 
 
-def test_the_duties_that_move_are_listed():
-    text = "- NEVER guess\n\n1. You MUST pick the oldest\n\nA note must be short.\n\nThe tag is always annotated.\n"
-    listed = [sentence for _, sentence in other_prohibitions(text)]
-    assert listed == ["You MUST pick the oldest", "A note must be short."]
+def test_orders_are_listed_as_written():
+    text = "- **Never** use `raw`\n\nA note must be short.\n\nIt is always-on.\n\nDon't hesitate to ask.\n"
+    assert [order[1:] for order in list_orders(text)] == [
+        ("**Never** use `raw`", True),
+        ("A note must be short.", False),
+    ]

@@ -30,8 +30,6 @@ def refusal(repo, address):
 @pytest.mark.parametrize(
     "passage",  # «marks» what does not stay
     [
-        "### Freeze\n\n«Tell the team.\n\n»#### Weekends\n\nNEVER merge.«\n\n### Thaw\n\nMerge.»",
-        "### Never\n\n- Skip it\n\n### Freeze\n\nNEVER merge.",
         "- On production:\n«  - Look first\n»  - NEVER restart\n«- On staging:\n  - Restart»",
         "- On production:\n\t- At night:\n«\t\t- Look first\n»\t\t- NEVER restart",
         "On production:\n\n«- Look first\n»- NEVER restart",
@@ -39,14 +37,11 @@ def refusal(repo, address):
         "During a freeze:\n\n«Tell the team.\n\n»NEVER merge.",
         "«When tagging:\n\n- Sign\n\n»NEVER merge.",
         "«Run the following:\n\n```\nmake\n```\n\n»NEVER merge.",
-        "**Freeze**\n\n«Tell the team.\n\n»NEVER merge.«\n\n**Thaw**\n\nMerge.»",
-        "The rules below apply only to hotfixes.\n\n«Tell the team.\n\n»### Tags\n\nNEVER move a tag.",
-        "On production:\n\n| step | note |\n|---|---|\n«| look | first |\n»| tag | NEVER move one |",
-        "On production:\n\n- NEVER restart\n\nThe rest holds everywhere.\n\n- NEVER guess",
+        "On production:\n\n| step | note |\n|---|---|\n«| look | first |\n»| tag | NEVER push one |",
         "> During a freeze\n>\n> Wait.\n>\n> NEVER merge.",
         "<details>\n<summary>Freeze</summary>\n\nWait.\n\nNEVER merge.\n\n</details>",
         "A tag can be forced.\n\nNEVER do that.",
-        "1. Open the list.\n2. Pick a number.\n3. Stamp it. **Do not** reuse one.«\n4. Close the list.»",
+        "1. Open the list.\n2. Pick a number.\n3. Stamp it. **Do not** delete one.«\n4. Close the list.»",
         "«| term | meaning |\n|---|---|\n| Packer | **Shown on the label, never paid extra.** |»",
         "NEVER merge.[^a]\n\n«Wait.\n\n»[^a]: Only in\na freeze.\n\n    See [it][b].\n\n[b]: https://x.test\n  'Title'",
     ],
@@ -56,6 +51,41 @@ def test_what_stays_keeps_its_condition(repo, passage):
     expected = re.sub("«[^»]*»", "", passage).strip()
     assert sorted(left_behind(repo).split("\n\n")) == sorted(expected.split("\n\n"))
     assert left_behind(repo).partition("\n\n")[0] == expected.partition("\n\n")[0]
+
+
+@pytest.mark.parametrize(
+    ("passage", "stays"),
+    [
+        (
+            "### Freeze\n\nWait.\n\n#### Weekends\n\nNEVER merge.\n\n### Thaw\n\nMerge.",
+            "- Freeze > Weekends: NEVER merge.",
+        ),
+        ("### Never\n\n- Skip it\n\n### Freeze\n\nNEVER merge.", "- Never: Skip it\n- Freeze: NEVER merge."),
+        ("**Freeze**\n\nWait.\n\nNEVER merge.\n\n**Thaw**\n\nMerge.", "- Freeze: NEVER merge."),
+        (
+            "The rules below apply only to hotfixes.\n\nWait.\n\n### Tags\n\nNEVER move a tag.",
+            "- The rules below apply only to hotfixes. Tags: NEVER move a tag.",
+        ),
+        (
+            "On production:\n\n- NEVER restart\n\nThe rest holds everywhere.\n\n- NEVER guess",
+            "- On production: NEVER restart\n- NEVER guess",
+        ),
+    ],
+)
+def test_what_stays_is_one_list_with_no_headings(repo, passage, stays):
+    extract(repo.write({"CLAUDE.md": instructions(f"{BODY}{passage}\n\n")}))
+    assert left_behind(repo) == stays
+
+
+def test_a_section_stays_if_no_short_list_holds_its_grave_orders(repo):
+    text = instructions(f"{BODY}NEVER run this on production:\n\n```\nmake reset\n```\n\n")
+    assert "make no sense without the rest" in extract(repo.write({"CLAUDE.md": text}))
+    assert repo.read("CLAUDE.md") == text
+
+
+def test_a_heading_in_a_sample_is_no_section(repo):
+    repo.write({"CLAUDE.md": f"# Shop\n\n<example>\n\n## Release process\n\n{BODY}</example>\n\n## Style\n\nTabs.\n"})
+    assert "only a part of <example>" in refusal(repo, SECTION)
 
 
 def test_a_sentence_of_a_long_paragraph_keeps_its_condition(repo):
@@ -71,10 +101,10 @@ def test_a_section_stays_if_its_prohibition_needs_all_of_it(repo):
 
 
 def test_the_prohibitions_of_an_import_keep_their_headings_and_claim_no_other_text(repo):
-    document = f"---\na: b\n---\n# Architecture\n\n{BODY}## Freeze\n\nNEVER edit @b.md.\n"
+    document = f"---\na: b\n---\n# Architecture\n\n{BODY}## Freeze\n\nNEVER delete @b.md.\n"
     repo.write({"CLAUDE.md": "@docs/a.md\n\nUse tabs.\n", "docs/a.md": document, "docs/b.md": "B\n"})
     extract(repo, "--section", "docs/a.md")
-    quoted = "> # Architecture\n>\n> ## Freeze\n>\n> NEVER edit `docs/b.md`.\n"
+    quoted = "- Architecture > Freeze: NEVER delete `docs/b.md`.\n"
     assert repo.read("CLAUDE.md").endswith(f".\n\n{quoted}\nUse tabs.\n")
 
 
@@ -96,7 +126,7 @@ def test_a_section_ends_before_a_tag_that_closes_its_wrapper(repo):
 )
 def test_a_section_stays_if_a_construct_cannot_be_divided(repo, before, ending, after):
     repo.write({"CLAUDE.md": f"# Shop\n\n{before}## Release process\n\n{BODY}{ending}\n\n## Style\n\n{after}"})
-    assert "it holds only a part of" in refusal(repo, SECTION)
+    assert "only a part of" in refusal(repo, SECTION)
 
 
 def random_document(rng):

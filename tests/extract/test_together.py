@@ -55,11 +55,11 @@ def test_an_agent_that_never_had_the_text_does_not_pay_for_it(repo):
 
 
 def test_a_pointer_for_an_import_costs_nothing_to_an_agent_that_ignores_imports(repo):
-    guide = f"# Release process\n\nNEVER tag twice.\n\n{BODY}"
+    guide = f"# Release process\n\nNEVER push twice.\n\n{BODY}"
     before = totals(repo.write({"CLAUDE.md": "@AGENTS.md\n", "AGENTS.md": "See @ship.md\n", "ship.md": guide}))
     extract(repo)
     assert repo.read("AGENTS.md") == "See ship.md\n"
-    assert re.search(r"(?s)`ship.md`.*NEVER tag twice", repo.read("CLAUDE.md"))
+    assert re.search(r"(?s)`ship.md`.*NEVER push twice", repo.read("CLAUDE.md"))
     assert totals(repo)["codex"] <= before["codex"]
 
 

@@ -10,7 +10,7 @@ from promptlint.advice.globs.path_index import index_paths
 from promptlint.advice.globs.scoped import find_scope, scope_in_file
 from promptlint.advice.largest_parts import find_cut, name_largest_parts
 from promptlint.advice.oversized import Oversized
-from promptlint.advice.passages.prohibitions import emphatic_text
+from promptlint.advice.passages.reminders import write_reminders
 from promptlint.advice.reasons import Reason
 from promptlint.model import Advice, Context, Piece, Section
 from promptlint.scan import Scope
@@ -50,7 +50,7 @@ def next_step(found: Oversized, scope: Scope) -> NextStep:
 
 def estimate_saving(context: Context, piece: Piece, section: Section, overhead: int | None = None) -> int:
     """What a move saves on every request: the section, less what has to stay and what leads to it."""
-    kept = context.count(emphatic_text(piece.body[section.start : section.end]))
+    kept = context.count(write_reminders(piece.body[section.start : section.end]).text)
     overhead = POINTER_TOKENS + LISTING_TOKENS if overhead is None else overhead
     return max(0, round(section.tokens - kept - overhead, -1))
 

@@ -1,25 +1,49 @@
 """The text of a bundle as its new file holds it."""
 
+import posixpath
 import re
 from collections.abc import Iterator
 
+from promptlint.agents import AGENTS
 from promptlint.extract.bundle import Bundle
 from promptlint.extract.markdown.cut import ended
+from promptlint.extract.markdown.levels import TOP_LEVEL, raise_headings
 from promptlint.extract.markdown.links import Anchors, missing_definitions, relinker, rewrite
 from promptlint.extract.section import SectionToMove
+from promptlint.text.address import places
+from promptlint.text.outline import Span
 
 
 def moved_text(bundle: Bundle, file: str, header: str, anchors: Anchors | None = None) -> str:
-    """Byte for byte, but for links and the definitions that they need."""
+    """Byte for byte, but for the levels of headings, links and the definitions that they need."""
     parts = [rewrite(text, relinker(section.tree, section.path, file, anchors)) for section, text in passages(bundle)]
+    header += _write_title(bundle, file)
     return header.replace("\n", bundle.first.cut.newline) + "".join(parts)
+
+
+def _write_title(bundle: Bundle, file: str) -> str:
+    """The heading that subsections stood under, without which "Format" or "Layout" says little."""
+    above, *others = {section.target.above for section in bundle.sections}
+    place = bundle.first.target.place
+    is_a_part = place is not None and place.span.level > TOP_LEVEL and place.trail[-2:-1] == (above,)
+    may_hold_more = any(posixpath.basename(file) == agent.nested_file for agent in AGENTS.values())
+    is_repeated = any(above.casefold() == span.heading.casefold() for span in _spans_of(bundle))
+    return f"# {above}\n\n" if above and is_a_part and not (others or may_hold_more or is_repeated) else ""
+
+
+def _spans_of(bundle: Bundle) -> Iterator[Span]:
+    return (place.span for section in bundle.sections for place in places(section.cut.section))
+
+
+def _level_of(section: SectionToMove) -> int:
+    return section.target.place.span.level if section.target.place else 0
 
 
 def passages(bundle: Bundle) -> Iterator[tuple[SectionToMove, str]]:
     """The text of each section, with its old links."""
     for section in bundle.sections:
         cut = section.cut
-        text = ended(cut.section, cut.newline)
+        text = ended(raise_headings(cut.section, _level_of(section)), cut.newline)
         text += missing_definitions(text, cut.text).replace("\n", cut.newline)
         yield section, text if section is bundle.sections[-1] else text + cut.newline
 

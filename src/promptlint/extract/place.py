@@ -13,6 +13,7 @@ from promptlint.extract.workspace import CannotMove
 from promptlint.model import Context
 
 MIN_SAVING = 100  # tokens; less is not worth the risk that the agent does not find the text
+SMALLEST_FILE = 600  # tokens; a shorter one is not worth turning into a pointer
 ENTRY_TOKENS = 5  # around a name and a description in a listing
 
 
@@ -50,13 +51,25 @@ class Placer:
             if why := self.ruled_out.get((bundle, placement.file.rpartition("/")[0])):
                 site.obstacles.setdefault(bundle, why)
                 continue
+            if not bundle.is_explicit:
+                _check_remains(bundle, placement)
             saving = sum(estimate_savings(self.readers.contexts, bundle, placement).values())
             if saving < MIN_SAVING and not bundle.is_explicit:
-                raise CannotMove(f"it would save only {saving} tokens")
+                raise CannotMove(f"it would save only {saving} tokens" if saving else "it would save nothing")
             return placement
         if self.readers.tree.is_ignored(bundle.first.path):
             raise CannotMove(f"git ignores {bundle.first.path}, but would not ignore the new file")
         raise CannotMove(f"it has nowhere to go: {site.obstacles.get(bundle, 'no folder can be made')}")
+
+
+def _check_remains(bundle: Bundle, placement: Placement) -> None:
+    """Unasked, a move leaves only what makes sense alone."""
+    if not placement.pointer or bundle.original:
+        return
+    if not all(section.reminders.is_tidy for section in bundle.sections):
+        raise CannotMove("it has orders for every task that make no sense without the rest; --section moves it anyway")
+    if bundle.is_whole_file and not placement.edit and not placement.loaded_by and bundle.tokens < SMALLEST_FILE:
+        raise CannotMove("it is a short file, of which only a pointer would be left")
 
 
 def estimate_savings(contexts: Sequence[Context], bundle: Bundle, placement: Placement) -> dict[SectionToMove, int]:

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Mapping, Set
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,10 +11,11 @@ from promptlint.advice.files import is_divisible, is_prose
 from promptlint.advice.passages.blocks import Block
 from promptlint.advice.passages.conditions import copy_with_conditions
 from promptlint.advice.passages.prohibitions import staying
+from promptlint.advice.passages.reminders import LONGEST, MOST_REMINDERS, Reminders, write_reminders
 from promptlint.advice.pointer import opens_with_pointer
 from promptlint.agents import AGENTS
 from promptlint.extract.address import Target
-from promptlint.extract.markdown.cut import Cut, cut_lines
+from promptlint.extract.markdown.cut import Cut, check_outside_tags, cut_lines
 from promptlint.extract.markdown.imports import check_no_secret, mentions
 from promptlint.extract.readers import Readers
 from promptlint.extract.workspace import AlreadyMoved, CannotMove
@@ -40,13 +41,24 @@ class SectionToMove:
         return max(self.costs.values())
 
     @cached_property
-    def kept(self) -> list[Block]:
-        """What stays beside a pointer: emphatic rules, and what can never leave."""
-        return staying(self.cut.body, self.cannot_leave)
+    def reminders(self) -> Reminders:
+        """What stays beside a pointer: a few orders, and what can never leave."""
+        body = self.cut.body
+        reminders = write_reminders(body, is_whole_file=self.target.is_whole)
+        tied = [block for block in staying(body, self.cannot_leave) if self.cannot_leave(block)]
+        if not tied:
+            return reminders
+        blocks = sorted({*tied, *reminders.blocks}, key=lambda block: block.start)
+        text = copy_with_conditions(body, blocks)
+        return Reminders(blocks, text, reminders.is_tidy and len(text) <= MOST_REMINDERS * LONGEST)
 
-    @cached_property
+    @property
+    def kept(self) -> Sequence[Block]:
+        return self.reminders.blocks
+
+    @property
     def kept_text(self) -> str:
-        return copy_with_conditions(self.cut.body, self.kept)
+        return self.reminders.text
 
     @cached_property
     def is_tied_to_its_file(self) -> bool:
@@ -86,6 +98,7 @@ def open_section(readers: Readers, target: Target, *, is_explicit: bool) -> Sect
 
     cut = _cut(readers, target)
     check_no_secret(tree, path, cut.section)
+    check_outside_tags(cut, is_explicit=is_explicit)
     if not is_explicit and re.search(r"promptlint:\s*ignore\[[^\]]*oversized-section", cut.body):
         raise CannotMove("a comment in it says that a part of it should stay")
     section = SectionToMove(target, cut, tree, costs or {"": readers.contexts[0].count(cut.section)}, is_always_loaded)

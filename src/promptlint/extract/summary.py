@@ -2,11 +2,13 @@
 
 import posixpath
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from click import style
 
 from promptlint.advice.files import is_prose
-from promptlint.advice.passages.prohibitions import QUOTE_CHARACTERS, other_prohibitions, staying
+from promptlint.advice.passages.prohibitions import list_orders
+from promptlint.extract.markdown.cut import without_frontmatter
 from promptlint.extract.moves import Moved
 from promptlint.extract.plan import Plan
 from promptlint.extract.review.goal import Goal
@@ -16,6 +18,8 @@ from promptlint.project import Project
 from promptlint.writing import unified_diff
 
 MAX_LINKS = 2  # listed one by one
+MAX_ORDERS = 10
+QUOTE_CHARACTERS = 160
 
 
 def patch(plan: Plan) -> str:
@@ -47,8 +51,19 @@ def summary(plan: Plan, project: Project, goal: Goal | None, *, is_preview: bool
 
 def _explain_no_moves(plan: Plan, goal: Goal | None) -> str:
     if not goal and not plan.skipped:
-        return "Nothing to move. --min-tokens, --section and --plan choose other sections."
+        return "Nothing to move. --min-tokens, --section and --plan choose other sections." + _note_listings(plan)
     return "Nothing moved."
+
+
+def _note_listings(plan: Plan) -> str:
+    for context, _ in plan.totals:
+        listed = sum(piece.tokens for piece in context.always if piece.kind == "listing")
+        if context.excess and 2 * listed > context.total_tokens:
+            return (
+                f"\n{listed / context.total_tokens:.0%} of the total of {context.agent_title} is descriptions of skills"
+                " and subagents, which extract does not shorten. `promptlint show` lists them."
+            )
+    return ""
 
 
 def _moves(plan: Plan, project: Project, is_preview: bool) -> Iterator[str]:
@@ -75,26 +90,34 @@ def _describe_move(move: Moved) -> str:
 
 
 def _prohibitions(plan: Plan) -> Iterator[str]:
-    """Those that left every request. Emphatic ones stay beside a pointer, so they count only where there is none."""
-    moves = [move for move in plan.moves if is_prose(move.file) and not move.is_duplicate]
-    without_pointer = {move.file for move in moves if not move.has_pointer}
-    lines = []
+    """Those that now depend on the model's choice to read a file; the emphatic ones first."""
+    tree = plan.workspace.tree
+    moves = [move for move in plan.moves if is_prose(move.file) and not move.is_duplicate and not move.paths]
+    edited = plan.workspace.originals.keys() - {move.file for move in moves}
+    left = " ".join(word for path in sorted(edited) for word in tree.text(path).split())
+    found = []
     for path in dict.fromkeys(move.file for move in moves):
-        text = plan.workspace.tree.text(path)
-        quotes = list(other_prohibitions(text))
-        if path in without_pointer:
-            quotes += [(block.start, block.words[:QUOTE_CHARACTERS]) for block in staying(text)]
-        line, position = 1, 0
-        for offset, words in sorted(quotes):
-            line, position = line + text.count("\n", position, offset), offset
-            lines.append(plain(f"  {path}:{line}: {words}"))
-    if lines:
+        text = tree.text(path)
+        start = len(text) - len(without_frontmatter(text))
+        orders = (order._replace(start=start + order.start) for order in list_orders(text[start:]))
+        found += [(path, order) for order in orders]
+    found.sort(key=lambda each: not each[1].is_emphatic)
+    moved = list(islice((each for each in found if each[1].sentence not in left), MAX_ORDERS + 1))
+    if moved:
         title = "These prohibitions and duties now load on demand. Copy back any that every task must obey."
         yield style(title, bold=True)
-    yield from lines
+    for path, order in moved[:MAX_ORDERS]:
+        line = tree.text(path).count("\n", 0, order.start) + 1
+        quote = order.sentence[:QUOTE_CHARACTERS] + "..." * (len(order.sentence) > QUOTE_CHARACTERS)
+        yield plain(f"  {path}:{line}: {quote}")
+    if len(moved) > MAX_ORDERS:
+        yield "  and more, which the diff shows"
 
 
 def _skipped(plan: Plan) -> Iterator[str]:
-    if plan.skipped:
+    """Without what has just moved, which a later round finds again."""
+    moved = {move.section for move in plan.moves}
+    skipped = {address: why for address, why in plan.skipped.items() if address not in moved}
+    if skipped:
         yield style("Left in place", bold=True)
-    yield from (plain(f"  {address}: {why}") for address, why in plan.skipped.items())
+    yield from (plain(f"  {address}: {why}") for address, why in skipped.items())

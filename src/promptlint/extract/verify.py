@@ -51,6 +51,13 @@ def find_misplaced(after: Sequence[Context], placements: Mapping[Bundle, Placeme
     for bundle, placement in placements.items():
         missing = sorted(name for name in placement.loaded_by if placement.file not in by_path[name])
         if placement.file in always and not bundle.original:
-            yield bundle, f"{always[placement.file].agent_title} would load {placement.file} on every request"
+            yield bundle, _explain_loading(always[placement.file], bundle, placement.file)
         elif missing:
             yield bundle, f"{titles[missing[0]]} would not load {placement.file}"
+
+
+def _explain_loading(context: Context, bundle: Bundle, file: str) -> str:
+    if file != bundle.first.path:
+        return f"{context.agent_title} would load {file} on every request"
+    setting = agents.AGENTS[context.name].instructions_setting or "its settings"
+    return f"{context.agent_title} loads it through {setting}; take it out there, and say in AGENTS.md when to read it"

@@ -1,14 +1,12 @@
-"""Finds the prohibitions and duties in a section. The emphatic ones stay behind when it moves."""
+"""Finds the prohibitions and duties in a section, and tells which are emphatic."""
 
 import re
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from typing import NamedTuple
 
 from promptlint.advice.passages.blocks import LONG_PARAGRAPH, Block, blocks_of, find_sentence_starts
-from promptlint.advice.passages.conditions import copy_with_conditions
 from promptlint.advice.vocabulary import Words, keep_capitals
 
-QUOTE_CHARACTERS = 160
 _DESCRIBES = r"(?<=, )never (?:[a-z]+[^e\W]ed|paid|shown|sent|kept|written)\b"  # as in "stored, never shown"
 _QUOTATION = r'"[^"\n]{1,200}"|“[^“”\n]{1,200}”'
 _AS_AN_ADJECTIVE = r"\bCRITICAL(?= ?[a-z\u2e80-\U0010ffff])"
@@ -16,6 +14,12 @@ _STATES_A_FACT = r"\bnever [a-z-]+[a-rt-z]s\b"  # as in "it never restores them"
 _CAPTION = r"(?i)\W*(?:don't|do not|never) do this\b.{0,80}"  # of an example
 _BOLD = r"\*\*([^*\n]{1,200})\*\*"
 _MARKER = r"[ \t]*(?:[-*+]|(\d+)[.)])[ \t]"
+
+
+class Order(NamedTuple):
+    start: int  # of its block
+    sentence: str
+    is_emphatic: bool
 
 
 def staying(text: str, also: Callable[[Block], bool] = lambda _: False) -> list[Block]:
@@ -31,28 +35,22 @@ def staying(text: str, also: Callable[[Block], bool] = lambda _: False) -> list[
     return kept
 
 
-@lru_cache(maxsize=256)
-def emphatic_text(text: str) -> str:
-    return copy_with_conditions(text, staying(text))
-
-
-def other_prohibitions(text: str) -> Iterator[tuple[int, str]]:
-    """The sentences that forbid or oblige and do not stay, each with the offset of its block."""
-    kept = staying(text)[::-1]
+def list_orders(text: str) -> Iterator[Order]:
+    """The first sentence of each block that forbids or obliges, as it is written."""
     for block in blocks_of(text):
-        while kept and kept[-1].end <= block.start:
-            kept.pop()
-        start = kept[-1].end if kept and kept[-1].start <= block.start else block.start
-        if start < block.end and _is_binding(block.words):
-            raw = " ".join(text[start : min(block.end, block.start + 4 * len(block.words) + 200)].split())
-            sentences = re.split(r"(?<=[.!?。])\s| [-*] ", raw)
-            if sentence := next(filter(_is_binding, sentences), "").removeprefix("- "):
-                yield start, sentence if len(sentence) <= QUOTE_CHARACTERS else sentence[:QUOTE_CHARACTERS] + "..."
+        is_a_firm_row = block.tag == "TableRow" and _forbids_emphatically(block.words)
+        if (block.tag in ("Paragraph", "Item") or is_a_firm_row) and is_binding(block.words):
+            own = re.split(rf"\n(?:\s*\n|{_MARKER}|\s*```)", text[block.start : block.end])[0]
+            sentences = re.split(r"(?<=[.!?。])\s", " ".join(re.sub(rf"^{_MARKER}", "", own).split()))
+            sentence = next(filter(is_binding, sentences), "")
+            if sentence and not re.fullmatch(_CAPTION, sentence) and not sentence.rstrip("* ").endswith(":"):
+                is_emphatic = _forbids_emphatically(sentence) or _obliges_emphatically(sentence)
+                yield Order(block.start, sentence, is_emphatic)
 
 
-def _is_binding(sentence: str) -> bool:
+def is_binding(sentence: str) -> bool:
     """In "it is always set", "always" only describes."""
-    words = Words(re.sub(r"(?<=[a-z] )always\b", "", sentence))
+    words = Words(re.sub(r"(?<=[a-z] )always\b|(?i:always-|403 forbidden|don't hesitate)", "", sentence))
     return words.has("forbids") or words.has("obliges")
 
 
@@ -95,6 +93,6 @@ def _drop_explanation(block: Block, source: str) -> Block:
     starts = find_sentence_starts(paragraph)
     for start, end in reversed(list(zip([0, *starts], [*starts, len(paragraph)], strict=True))):
         if _forbids_emphatically(paragraph[start:end]) or _obliges_emphatically(paragraph[start:end]):
-            is_only_a_warning = not _is_binding(paragraph[start:end])  # "CRITICAL:" speaks for all that follows
+            is_only_a_warning = not is_binding(paragraph[start:end])  # "CRITICAL:" speaks for all that follows
             return block if is_only_a_warning else block._replace(end=block.start + offset + end)
     return block

@@ -189,6 +189,7 @@ AGENT = Agent(
     load=load,
     folders=(".opencode",),
     files=("opencode.json", "opencode.jsonc"),
+    instructions_setting="`instructions` in opencode.json",
     nested_file="AGENTS.md",
     skill_folders=_SKILLS.folders,
     user_folders=(".config/opencode",),

@@ -40,6 +40,7 @@ class Agent(NamedTuple):
     marker_paths: tuple[str, ...]  # at or above the start folder, one of these shows that the repository uses it
     marker_files: tuple[str, ...] = ()  # these show it in any folder
     rule_forms: tuple[RuleForm, ...] = ()  # in which it takes a rule that loads by path; its own first
+    instructions_setting: str = ""  # for messages: where its settings name files to load on every request
     nested_file: str = ""  # the instruction file that it loads from a folder once it reads a file there
     user_folders: tuple[str, ...] = ()  # below the home folder, besides `folders`
     user_folder_variable: str = ""  # the environment variable that moves the user's folder

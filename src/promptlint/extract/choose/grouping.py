@@ -27,7 +27,9 @@ _MUST_STAY = (Reason.HAS_MOVED, Reason.SAYS_ALWAYS, Reason.IS_BINDING, Reason.IS
 _GENERAL_WORDS = """about adding advanced architecture available basic best code common configuration convention core
 creating current design detail development example feature file from guide guideline implementation important
 integration management note overview pattern practice process project quick reference rule structure support system
-tool usage using when with workflow working your"""
+tool usage using when with workflow working your
+add an and for how in key new of on the to use"""
+_HOLDS_ANYTHING = r"(?i)ar(?:ch|qu)ite[ck]?t|overview|架构|アーキテクチャ|아키텍처|архитектур"
 _GENERAL = frozenset(_GENERAL_WORDS.split())
 
 
@@ -55,18 +57,26 @@ def group_related(suggestions: Sequence[Suggestion], limit: int) -> list[list[Su
 
 
 def _what_it_shares(suggestion: Suggestion) -> list[tuple[object, ...]]:
-    """Rules share their paths. Small skills share the heading above them or, at the top, a word of their own."""
+    """Rules with the same paths, and small skills, share the subject above them or the first word of their own."""
     target = suggestion.target
     if target.place is None or not target.heading:
         return []
-    if suggestion.move.paths:
-        return [(target.path, suggestion.move.paths)]
-    if suggestion.section.tokens > SMALL or suggestion.section.trigger:
+    paths = suggestion.move.paths
+    if not paths and (suggestion.section.tokens > SMALL or suggestion.section.trigger):
         return []
-    if target.place.trail[-2:-1] == (target.above,):
-        return [(target.path, target.place.span.parent)]
-    words = [word.removesuffix("s") for word in re.findall(r"[^\W\d_]{4,}", target.heading.lower())]
-    return [(target.path, word) for word in words if word not in _GENERAL and f"{word}s" not in _GENERAL]
+    if target.place.trail[-2:-1] == (target.above,) and _names_a_subject(target.above):
+        return [(target.path, paths, target.place.span.parent)]
+    return [(target.path, paths, word) for word in _own_words(target.heading)[:1]]
+
+
+def _names_a_subject(heading: str) -> bool:
+    """Unlike "Architecture" or "Key patterns", under which anything can stand."""
+    return not re.search(_HOLDS_ANYTHING, heading) and bool(_own_words(heading))
+
+
+def _own_words(heading: str) -> list[str]:
+    words = [word.removesuffix("s") for word in re.findall(r"[^\W\d_]{2,}", heading.lower())]
+    return [word for word in words if word not in _GENERAL and f"{word}s" not in _GENERAL]
 
 
 def _tokens(group: Sequence[Suggestion]) -> int:

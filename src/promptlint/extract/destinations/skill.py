@@ -28,6 +28,7 @@ _READ_DIFFERENTLY_IN_PROSE = r"(?<![\w`])@[\w./~$-]|<!--"
 MAX_TOKENS = 4900
 MAX_LINES = 490
 MAX_CHARACTERS = 19_000
+MAX_READ_AT_ONCE = 20_000  # tokens
 REFERENCE = "reference.md"
 
 _LISTERS = Counter(folder for agent in agents.AGENTS.values() for folder in agent.skill_folders)
@@ -110,9 +111,13 @@ def _write_skill(bundle: Bundle, folder: str) -> Placement:
     if is_short and not _is_read_differently(bundle, text):
         return placement
     origin = posixpath.dirname(bundle.first.path)
-    paths = f" Paths in it that start with an at sign are relative to `{origin}/` in the repository." if origin else ""
-    body = f"Read all of [{REFERENCE}]({REFERENCE}), in this skill's folder, and follow it.{paths}\n"
-    files = {main: (front + body).replace("\n", bundle.first.cut.newline)}
+    link = f"[{REFERENCE}]({REFERENCE}), in this skill's folder"
+    body = f"Read all of {link}, and follow it."
+    if bundle.tokens > MAX_READ_AT_ONCE:
+        body = f"Search {link}, for the headings that bear on the task. Read those sections, and follow them."
+    if origin and any(mentions(bundle.first.tree, bundle.first.path, text)):
+        body += f" Paths in it that start with an at sign are relative to `{origin}/` in the repository."
+    files = {main: f"{front}{body}\n".replace("\n", bundle.first.cut.newline)}
     return placement._replace(file=f"{folder}/{REFERENCE}", header="", files=files)
 
 

@@ -16,6 +16,8 @@ _BETWEEN_SECTIONS = (
     r"(?i)|([-*_])(?: ?\1){2,}|<a\s[^<>]*>(?:</a>)?|<[\w-]+>"
     r"|<!--\W*(?:promptlint|prettier|markdownlint|begin|start|end)\b.*-->|<!--.*\b(?:begin|start|end)\s*-->"
 )
+_LAYOUT_TAGS = ("<details>", "<div>", "<section>")
+_SAMPLE_TAG = r"example|sample|template|output|response|answer|^<(?:assistant|user|human)>"
 
 
 class Cut(NamedTuple):
@@ -71,6 +73,16 @@ def _line_starts(text: str) -> list[int]:
 
 
 _constructs = lru_cache(maxsize=8)(constructs_of)
+
+
+def check_outside_tags(cut: Cut, *, is_explicit: bool) -> None:
+    """A heading between tags is part of what they mark. Only one in a sample cannot even be moved by hand."""
+    for construct in _constructs(cut.text):
+        is_around = construct.start < cut.start < construct.closer and construct.name.startswith("<")
+        is_allowed = construct.name in _LAYOUT_TAGS or (is_explicit and not re.search(_SAMPLE_TAG, construct.name))
+        if is_around and not is_allowed:
+            line = cut.text.count("\n", 0, construct.start) + 1
+            raise CannotMove(f"it is only a part of {construct.name}, which opens on line {line}")
 
 
 def without_frontmatter(text: str) -> str:

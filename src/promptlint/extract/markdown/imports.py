@@ -6,9 +6,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from promptlint.advice.files import is_divisible, is_prose
-from promptlint.advice.passages.conditions import copy_with_conditions
 from promptlint.advice.passages.constructs import without_code
-from promptlint.advice.passages.prohibitions import staying
+from promptlint.advice.passages.reminders import write_reminders
 from promptlint.extract.markdown.cut import apart_from, ended, newline_of, without_frontmatter
 from promptlint.extract.markdown.links import missing_definitions, relinker, rewrite
 from promptlint.extract.workspace import CannotMove, Workspace
@@ -100,7 +99,7 @@ def _check_editable(workspace: Workspace, importer: str, found: list[Mention]) -
 def _prohibitions(workspace: Workspace, path: str, importer: str) -> str:
     tree = workspace.tree
     text = without_frontmatter(tree.text(path)) if is_prose(path) else ""
-    kept = copy_with_conditions(text, staying(text))
+    kept = write_reminders(text, is_whole_file=True).text
     if kept and tree.is_ignored(path) and not tree.is_ignored(importer):
         raise CannotMove(f"its prohibitions would have to be copied into {importer}, which git does not ignore")
     for mention in reversed(_outside_code(kept, mentions(tree, path, kept))):  # the copy must import nothing

@@ -1,7 +1,7 @@
 """Decides what takes the place of each section that leaves a file.
 
-A section leaves its heading and a pointer. But a row of such headings is clutter, so where several subsections go,
-their pointers gather under the heading above; and text that its readers find anyway leaves nothing.
+A section leaves its heading and a pointer. But a row of such headings is clutter, so where subsections go to one file,
+their pointer stands under the heading above; and text that its readers find anyway leaves nothing.
 """
 
 import re
@@ -79,7 +79,7 @@ def _write_for_siblings(departures: list[Departure], spans: list[Span], parent: 
     pointers = dict.fromkeys(each.placement.pointer for each in others if each.placement.pointer)
     if parent is not None and not headed and not pointers and _are_all_of(departures, spans, parent):
         pointers = dict.fromkeys(each.pointer for each in others)  # or the heading above would have nothing under it
-    if end is not None and pointers and sum(each.pointer in pointers for each in others) > 1:
+    if end is not None and len(pointers) == 1 and sum(each.pointer in pointers for each in others) > 1:
         gathered = "".join(f"{pointer}\n\n" for pointer in pointers)
         is_apart = not cut.text[max(0, end - 3) : end].replace("\r", "").endswith("\n\n")
         stubs, firsts = [Stub(end, end, ("\n" * is_apart + gathered).replace("\n", cut.newline))], {}
