@@ -193,7 +193,7 @@ def test_a_whole_rule_moves_and_keeps_its_frontmatter(repo):
 
 
 def test_too_many_moves_are_refused(repo):
-    repo.write({"CLAUDE.md": "".join(f"## FAQ {number}\n\n{prose(20)}" for number in range(201))})
+    repo.write({"CLAUDE.md": "".join(f"## FAQ {number}\n\n{prose(700)}" for number in range(201))})
     assert "201 sections could move, and the limit is 200" in repo.run("extract", "--min-tokens", "10").stderr
 
 

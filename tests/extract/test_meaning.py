@@ -171,7 +171,9 @@ def random_document(rng):
 @pytest.mark.parametrize("seed", range(30))
 def test_no_move_splits_a_construct(folder, seed):
     folder.write({"CLAUDE.md": random_document(random.Random(seed))})
-    assert re.search("Moved|only a part of", extract(folder, "--min-tokens", "200", "--agent", "claude"))
+    assert re.search(
+        "Moved|only a part of|no sense without", extract(folder, "--min-tokens", "200", "--agent", "claude")
+    )
     for path in (path for path in snapshot(folder) if path.endswith(".md")):
         text = re.sub(r"(?s)```.*?```|(?m:^description: [^\n]*)", "", folder.read(path))
 

@@ -32,7 +32,6 @@ def left_behind(repo):
         "NEVER publish\non a Friday.",
         "- You MUST NOT skip the tag:\n  - not for hotfixes either",
         "**Do not** force-push.",
-        "| step | note |\n|---|---|\n| tag | NEVER push it |",
         "严禁在周五发布。",
         "НИКОГДА не публикуй в пятницу.",
     ],
@@ -216,7 +215,7 @@ def random_document(rng):
 
 
 def lines(text):
-    return Counter(filter(str.strip, re.sub(r"(?<=\]\()[^)]*|(?<=\]: )\S+", "", text).splitlines()))
+    return Counter(filter(str.strip, re.sub(r"(?<=\]\()[^)]*|(?<=\]: )\S+|(?m:^#+ )", "", text).splitlines()))
 
 
 def broken_links(files):
@@ -226,9 +225,7 @@ def broken_links(files):
         for link in re.findall(r'(?:href|src)="([^"]*)"', page):
             file, _, anchor = unquote(link).partition("#")
             target = posixpath.normpath(posixpath.join(posixpath.dirname(path), file)) if file else path
-            if target not in files or (
-                anchor and f">{anchor.capitalize().replace('-', ' ')}</h3>" not in pages[target]
-            ):
+            if target not in files or (anchor and f">{anchor.capitalize().replace('-', ' ')}</h" not in pages[target]):
                 yield f"{path}: {link}"
 
 

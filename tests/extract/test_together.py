@@ -94,13 +94,22 @@ def test_a_dated_log_moves_as_one(repo):
     assert len(list((repo.path / ".claude/skills").iterdir())) == 1
 
 
-def test_the_pointers_of_several_subsections_gather_under_their_parent(repo):
+def test_subsections_that_go_to_different_files_keep_their_headings(repo):
     body = "We ship weekly.\n\n" + sections("Tags", "Kept", "Notes", level="###") + "See [it](#notes).\n\n"
     repo.write({"CLAUDE.md": instructions(body), "README.md": "[a](CLAUDE.md#tags)\n"})
     extract(repo, *choose("Tags", "Notes"))
-    assert headings(repo) == ["Shop", "Release process", "Kept", "Style"]
-    assert re.search(r"weekly\.\n\n(?:.*SKILL.md`\.\n\n){2}### Kept", repo.read("CLAUDE.md"))
-    assert re.fullmatch(r"\[a\]\(\.claude/skills/.*/SKILL\.md#tags\)\n", repo.read("README.md"))
+    assert headings(repo) == ["Shop", "Release process", "Tags", "Kept", "Notes", "Style"]
+    assert repo.read("README.md") == "[a](CLAUDE.md#tags)\n"
+
+
+def test_subsections_that_share_a_file_leave_one_pointer_and_take_their_title_along(repo):
+    body = "We ship weekly.\n\n" + sections("Tags", "Kept", "Notes", level="###")
+    repo.write({"CLAUDE.md": instructions(body), "README.md": "[a](CLAUDE.md#tags)\n"})
+    extract(repo, *choose("Tags", "Notes"), "--name", "ship-it")
+    assert re.search(r"weekly\.\n\n.*SKILL.md`\.\n\n### Kept", repo.read("CLAUDE.md"))
+    assert repo.read("README.md") == "[a](.claude/skills/ship-it/SKILL.md#tags)\n"
+    moved = repo.read(".claude/skills/ship-it/SKILL.md")
+    assert re.findall("(?m)^#.*", moved) == ["# Release process", "## Tags", "## Notes"]
 
 
 def test_a_heading_stays_where_its_number_or_name_is_needed(repo):

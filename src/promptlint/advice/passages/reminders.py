@@ -70,6 +70,8 @@ def _bans(sentence: str, block: Block) -> bool:
 
 
 def _is_shouted(block: Block) -> bool:
+    if block.tag == "Heading" and Words(block.words).opens_with("forbids"):
+        return True
     capitals = keep_capitals(block.words)
     return (capitals.has("shouts") or capitals.has("obliges")) and is_binding(block.words)
 
