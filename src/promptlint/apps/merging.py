@@ -91,7 +91,11 @@ def _prompt(group: Group) -> _Content:
 
 def _fullest(groups: Sequence[Group]) -> Group:
     """The call itself knows more than a mapping of its arguments does."""
-    return max(groups, key=lambda group: (len(set(map(_name_of, group.parts))), group.chat_api, group.forces_tool))
+
+    def rank(group: Group) -> tuple[int, bool, bool, int]:
+        return len(set(map(_name_of, group.parts))), group.chat_api, group.forces_tool, len(group.uncounted)
+
+    return max(groups, key=rank)
 
 
 def _name_of(part: Part) -> tuple[str, str]:

@@ -12,6 +12,7 @@ from promptlint.apps.evaluate.changing import mark_changing_call
 from promptlint.apps.evaluate.conditions import COMPARISONS, Conditions
 from promptlint.apps.evaluate.guards import guarded_option
 from promptlint.apps.evaluate.names import NO_ARGUMENTS, Frame, Names
+from promptlint.apps.evaluate.registries import with_unseen_members
 from promptlint.apps.evaluate.values import (
     UNKNOWN,
     Choice,
@@ -128,9 +129,9 @@ class Resolver:
     def _evaluate(self, source: Source, node: Node, frame: Frame) -> Value:
         match form := source.form(node):
             case forms.Name():
-                return self.names.look_up(source, node, form.name, frame)
+                return with_unseen_members(source, node, self.names.look_up(source, node, form.name, frame))
             case forms.Member():
-                return self.names.member(source, form, frame)
+                return with_unseen_members(source, node, self.names.member(source, form, frame))
             case forms.Imported():
                 return self.names.imported(source, form)
             case forms.Embedded():

@@ -1,0 +1,70 @@
+"""Notices the lists and mappings that are filled where we do not follow, such as a registry of tools."""
+
+import re
+from functools import lru_cache
+
+from tree_sitter import Node
+
+from promptlint.apps.evaluate.values import UNKNOWN, Choice, Items, Record, Unknown, Value, known
+from promptlint.apps.languages import forms
+from promptlint.apps.languages.source import Source
+
+_NAME = rb"(?<![\w$.])(?P<name>[\w$.]+)"
+_APPENDS = rb"\.(?:append|extend|insert|push|unshift)\("  # followed, in the function that makes the list
+_OTHER_CHANGES = rb"""\.(?:update|setdefault)\(|\[[^]"'\n]{1,80}\] ?=[^=]"""
+_CHANGE = rb"%b(?:(?P<append>%b)|%b)|Object\.assign\((?P<target>[\w$.]++)" % (_NAME, _APPENDS, _OTHER_CHANGES)
+_HOLDS_TOOLS = r"(?i)tools$|tool_?(?:registry|schemas|specs|def\w*)$"
+
+
+def with_unseen_members(source: Source, use: Node, value: Value) -> Value:
+    """What the name at `use` holds, with a sign that there may be more."""
+    is_mapping = isinstance(value, Record) and not value.callee
+    if not (is_mapping or value is None or isinstance(value, Items)):
+        return value
+    name = forms.source(use)
+    if value is None:  # a parameter that other files give
+        return Choice([UNKNOWN], known(None)) if name == "tools" else value
+    is_empty = not (value.items if isinstance(value, Items) else getattr(value, "fields", ()))
+    if (is_empty and re.search(_HOLDS_TOOLS, name)) or _is_changed_unseen(source, use, name):
+        if isinstance(value, Record):
+            return value._replace(open=True)
+        if isinstance(value, Items):
+            return Items([*value.items, Unknown])
+    return value
+
+
+def _is_changed_unseen(source: Source, use: Node, name: str) -> bool:
+    if name.encode() not in _index_changes(source):
+        return False
+    scopes = _find_changing_scopes(source, name)
+    return bool(scopes) and any(scope.id in scopes for scope in source.scopes(use))
+
+
+@lru_cache(maxsize=256)
+def _find_changing_scopes(source: Source, name: str) -> set[int]:
+    """The ids of the functions, or else of the file, whose variable of this name is changed unseen."""
+    found = set()
+    for offset, is_append in _index_changes(source)[name.encode()]:
+        node = source.root.named_descendant_for_byte_range(offset, offset + 1) or source.root
+        if source.is_comment(node):
+            continue
+        scopes = source.scopes(node)
+        owner = next((scope for scope in scopes if _makes(source, scope, name)), source.root)
+        if not is_append or owner != scopes[0]:
+            found.add(source.root.id if "." in name else owner.id)
+    return found
+
+
+def _makes(source: Source, scope: Node, name: str) -> bool:
+    form = source.form(scope)
+    if isinstance(form, forms.FunctionForm) and any(parameter.name == name for parameter in form.parameters):
+        return True
+    return any(found.binding.how == "=" for found in source.bound(scope).get(name, ()))
+
+
+@lru_cache(maxsize=16)
+def _index_changes(source: Source) -> dict[bytes, list[tuple[int, bool]]]:
+    changes: dict[bytes, list[tuple[int, bool]]] = {}
+    for match in re.finditer(_CHANGE, source.data):
+        changes.setdefault(match["name"] or match["target"], []).append((match.start(), bool(match["append"])))
+    return changes
