@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from promptlint.linter.wording import format_tokens
 from promptlint.model import Context, Finding, Piece
+from promptlint.model.pieces import INSTRUCTION_KINDS
 from promptlint.scan import Scan
 from promptlint.tree import Tree, join
 
@@ -40,7 +41,7 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
     for context in scan.contexts:
         loaded = {piece.path for piece in context.always if piece.kind != "listing"}
         for piece in context.always:
-            if piece.kind not in ("instructions", "import", "rule") or piece.secret:
+            if piece.kind not in INSTRUCTION_KINDS or piece.secret:
                 continue
             for body_line, name, order in _find_orders_to_read(piece.body)[:_MAX_ORDERS]:
                 line, path = piece.line_of(body_line), _locate(tree, piece, name)

@@ -29,6 +29,12 @@ jobs:
         env:
           GOTOOLCHAIN: auto # it needs Go 1.25, which may be newer than the runner's
         run: GOBIN="$HOME/.local/bin" go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
+      - name: Install Neovim # for the language server's test, which needs 0.11 or later
+        run: |
+          curl -fsSL -o "$RUNNER_TEMP/nvim.tar.gz" https://github.com/neovim/neovim/releases/download/v0.11.4/nvim-linux-x86_64.tar.gz
+          mkdir -p "$HOME/.local"
+          tar -xzf "$RUNNER_TEMP/nvim.tar.gz" -C "$HOME/.local" --strip-components=1
+          "$HOME/.local/bin/nvim" --version
       - run: PATH="$HOME/.local/bin:$PATH" .ci/run
 
   prompts:

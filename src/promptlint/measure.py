@@ -10,7 +10,7 @@ from promptlint.advice.files import IS_UNMOVABLE
 from promptlint.advice.reasons import Reason
 from promptlint.config import DEFAULT_BUDGET
 from promptlint.model import Context, Piece, Section
-from promptlint.model.pieces import UNMOVABLE_KINDS
+from promptlint.model.pieces import INSTRUCTION_KINDS, UNMOVABLE_KINDS
 from promptlint.scan import Scope
 from promptlint.text.generated import end_before_generated, find_generated_blocks
 from promptlint.text.outline import Span, outline
@@ -55,7 +55,7 @@ class TokenizerMeter:
         sections = _make_sections(piece)
         if piece.kind in UNMOVABLE_KINDS:
             return tuple(section._replace(advice="keep", reason=IS_UNMOVABLE, probability=0) for section in sections)
-        if piece.kind in ("instructions", "import", "rule") and not piece.partial:
+        if piece.kind in INSTRUCTION_KINDS and not piece.partial:
             return _mark_generated_sections(sections, piece.file_text)
         return tuple(sections)
 

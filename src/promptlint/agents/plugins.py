@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from promptlint.agents import is_linted
 from promptlint.agents.claude import AGENT, plugins
-from promptlint.agents.claude.manifests import MANIFEST, MARKETPLACE, Listed, read_marketplace, read_plugin
+from promptlint.agents.claude.manifests import MANIFEST, MARKETPLACE, ListedPlugin, read_marketplace, read_plugin
 from promptlint.agents.shared.loader import Loader
 from promptlint.agents.shared.unread import is_start_folder
 from promptlint.agents.shared.work_limit import WorkLimit
@@ -18,7 +18,7 @@ from promptlint.tree import join
 def load_plugins(scope: Scope) -> list[Context]:
     """The plugins that marketplaces list, then those that only have a manifest. The pieces are not yet measured."""
     contexts = []
-    found: dict[tuple[str, str], Listed | None] = {}  # by folder and name
+    found: dict[tuple[str, str], ListedPlugin | None] = {}  # by folder and name
     for root in _find_folders(scope, MARKETPLACE):
         marketplace, listed = _load_marketplace(scope, root)
         contexts += [marketplace] if marketplace.issues or marketplace.uncounted else []
@@ -39,7 +39,7 @@ def _find_folders(scope: Scope, name: str) -> list[str]:
     return sorted((folder for folder in folders if is_start_folder(folder.removeprefix(scope.start))), key=len)
 
 
-def _load_marketplace(scope: Scope, root: str) -> tuple[Context, list[Listed]]:
+def _load_marketplace(scope: Scope, root: str) -> tuple[Context, list[ListedPlugin]]:
     """Its context holds only what belongs to no plugin here: its own faults, and the plugins that live elsewhere."""
     loader, path = Loader(AGENT, scope), join(root, MARKETPLACE)
     try:
@@ -50,7 +50,7 @@ def _load_marketplace(scope: Scope, root: str) -> tuple[Context, list[Listed]]:
     return _as_plugin(loader.build_context(), f"marketplace in {root}" if root else "marketplace", root), listed
 
 
-def _load_plugin(scope: Scope, folder: str, listed: Listed | None, work_limit: WorkLimit) -> Context:
+def _load_plugin(scope: Scope, folder: str, listed: ListedPlugin | None, work_limit: WorkLimit) -> Context:
     """A plugin that is past a limit is incomplete. It does not end the run, since nobody need have it installed."""
     loader = Loader(AGENT, scope)
     loader.work_limit = work_limit
@@ -66,7 +66,7 @@ def _load_plugin(scope: Scope, folder: str, listed: Listed | None, work_limit: W
 
 
 def _as_plugin(context: Context, name: str, folder: str) -> Context:
-    """One that has only what cannot be counted, such as a server, reads "at least 0"."""
+    """A plugin with only parts that cannot be counted, such as a server, reads "at least 0"."""
     incomplete = context.incomplete or bool(context.uncounted and not context.always)
     return replace(context, name=name, kind="plugin", folder=folder, fixed_tokens=None, incomplete=incomplete)
 

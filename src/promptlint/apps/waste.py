@@ -1,12 +1,12 @@
 """Finds the parts of tools' schemas that a library generated, and that tell a model nothing."""
 
-import json
 from collections.abc import Sequence
 from functools import partial
 
 from promptlint.apps.recognize import dialects
 from promptlint.apps.recognize.dialects import SAFE_INTEGER, Schema, Step
 from promptlint.model import Context, Piece
+from promptlint.tokens.typescript import render_json
 
 MIN_SHARE = 0.05  # of the tools' tokens; less is not worth naming
 
@@ -15,10 +15,10 @@ def describe_waste(tools: Sequence[Piece], context: Context) -> str:
     """A clause such as "; easy to drop: titles 240, `$schema` 100", or "" if there is little."""
     # OpenAI's models are shown a declaration, which has none of it.
     schemas = [dict(piece.tool.parameters) for piece in tools if piece.tool and piece.body.startswith("{")]
-    whole = context.count(_to_json(schemas))
+    whole = context.count(render_json(schemas))
     sizes = {}
     for name, step in _KINDS.items():
-        sizes[name] = whole - context.count(_to_json([dialects.change_all(step, schema) for schema in schemas]))
+        sizes[name] = whole - context.count(render_json([dialects.change_all(step, schema) for schema in schemas]))
     found = sorted((name for name in sizes if sizes[name] > 0), key=lambda name: -sizes[name])
     if not found or sum(sizes[name] for name in found) < MIN_SHARE * sum(piece.body_tokens for piece in tools):
         return ""
@@ -36,10 +36,6 @@ def _drop_generated_pattern(schema: Schema) -> Schema:
 def _drop_generated_bounds(schema: Schema) -> Schema:
     generated = [key for key in ("minimum", "maximum") if schema.get(key) in (SAFE_INTEGER, -SAFE_INTEGER)]
     return dialects.without(schema, *generated)
-
-
-def _to_json(schemas: list[Schema]) -> str:
-    return json.dumps(schemas, ensure_ascii=False, skipkeys=True, default=str)
 
 
 _KINDS: dict[str, Step] = {

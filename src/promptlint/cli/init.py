@@ -14,12 +14,12 @@ from promptlint.config.edit import append_block, format_key, set_budgets
 from promptlint.config.load import parse_config
 from promptlint.errors import PromptlintError
 from promptlint.extract.workspace.checkout import why_not_replaceable
-from promptlint.formats.changes import join_names
 from promptlint.formats.plain import columns, plain, plural
 from promptlint.formats.recipes import recipe_lines
 from promptlint.model import Context, Finding, Report
 from promptlint.options import Options
 from promptlint.project import Project
+from promptlint.text.name_lists import list_names
 from promptlint.tree import WorkTree, join
 from promptlint.writing import create_file, locked, replace_file
 
@@ -135,9 +135,10 @@ def _update_lines(config: Config, budgets: Mapping[str, Budget], contexts: Seque
         yield f"No budget in {config.path} can fall, and no context needs a new one."
     with_budget = [context for context in contexts if not context.budget_is_default]
     if over := [context.name for context in with_budget if context.excess]:
-        yield from ("", f"Over budget, which --update never raises: {join_names(over)}.")
+        yield from ("", f"Over budget, which --update never raises: {list_names(over, 3)}.")
     if lacking := [context.name for context in with_budget if context.incomplete]:
-        yield from ("", f"Left as they were, since not all of their text can be counted here: {join_names(lacking)}.")
+        names = list_names(lacking, 3)
+        yield from ("", f"Left as they were, since not all of their text can be counted here: {names}.")
 
 
 def _remaining_error_lines(report: Report, blocking: Sequence[Finding]) -> Iterator[str]:

@@ -11,6 +11,7 @@ from promptlint.linter.suppressions import all_pieces, find_suppressions
 from promptlint.model import Context
 from promptlint.model.changes import ContextChange
 from promptlint.scan import Scan
+from promptlint.text.name_lists import list_names
 from promptlint.tree.secrets import is_secret
 
 
@@ -53,7 +54,7 @@ def _describe_package_budgets(old: Config, new: Config, packages: Sequence[Conte
         if was is not None and (now is None or now > was):
             loosened.setdefault((was, now), []).append(package.name)
     for (was, now), names in loosened.items():
-        which = names[0] if len(names) == 1 else f"{names[0]} and {len(names) - 1:,} more"
+        which = list_names(names, 1)
         if now is None:
             yield f"removes the budget of {which}, which was {was:,}"
         else:

@@ -1,4 +1,7 @@
-"""Tells a saving from text that stopped loading by accident, which a new finding about loading gives away."""
+"""Finds text that stopped loading by accident, so that it is not reported as a saving.
+
+The sign of an accident is a new finding about loading, such as a broken import.
+"""
 
 from collections.abc import Mapping, Sequence
 
@@ -7,11 +10,11 @@ from promptlint.model import Finding
 from promptlint.model.changes import Comparison, ContextChange, MovedText, PieceChange
 from promptlint.scan import Scan
 
-NEARLY_ALL = 0.9  # of a fall. The rest is then headings and the file's wrapper, which go with the text
+NEARLY_ALL = 0.9  # if this share of a fall is lost, all is: the rest is the text's headings and wrapper
 
 
 def mark_lost_text(comparison: Comparison, base: Scan, findings: Sequence[Finding], rules: RuleSet) -> Comparison:
-    """Give each piece that fell its `lost` tokens."""
+    """Set `lost` on each piece whose tokens fell because of such a finding."""
     about_loading = {rule.name for rule in rules.enabled if rule.about_loading}
     faults = [finding for finding in findings if finding.counts and finding.rule in about_loading]
     if not faults:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from promptlint.compare.matching import phrases, total_length
 from promptlint.model import Context, Piece
+from promptlint.model.pieces import INSTRUCTION_KINDS
 
 ROUNDING = 3  # tokens by which the parts of a text can sum to more than the whole
 
@@ -41,7 +42,7 @@ def _find_split_off_files(before: dict[str, Piece], after: dict[str, Piece]) -> 
 
 
 def _files_by_path(context: Context) -> dict[str, Piece]:
-    return {piece.path: piece for piece in context.always if piece.kind in ("instructions", "import", "rule")}
+    return {piece.path: piece for piece in context.always if piece.kind in INSTRUCTION_KINDS}
 
 
 def _wrapper_tokens(pieces: Iterable[Piece]) -> int:

@@ -8,10 +8,12 @@ from click import style
 from promptlint.formats.plain import columns, plain
 from promptlint.model import Kind
 from promptlint.model.changes import Comparison, ContextChange, DeferredChange, MovedText, PieceChange, SectionChange
+from promptlint.text.name_lists import list_names
 
 SHOWN_PIECES = 6
 SHOWN_SECTIONS = 4
 SHOWN_DEFERRED = 3
+WHOLE_MOVE = 0.9  # a section has moved whole if this share has, since its heading and a pointer stay
 NOT_COMPARED = "not compared"
 _LOADS = {"always": "always", "conditional": "on a condition", "on-demand": "on demand"}
 _Row = tuple[str, str, str, str, str]  # the name, three figures and a note
@@ -66,7 +68,7 @@ def name_contexts(cause: Cause[Changed], quote: Callable[[str], str] = str) -> s
     """Say whose figures a row has, and give the others their own, as in "claude, cursor; codex +980"."""
     same = [name for name, change in cause.changes.items() if change == cause.piece.change]
     others = [f"{quote(name)} {signed(change)}" for name, change in cause.changes.items() if name not in same]
-    return "; ".join(filter(None, (quote(join_names(same)) if same else "", join_names(others, 2))))
+    return "; ".join(filter(None, (quote(list_names(same, 3)) if same else "", list_names(others, 2))))
 
 
 def growth_first(comparison: Comparison) -> list[ContextChange]:
@@ -93,7 +95,7 @@ def caution_sentences(comparison: Comparison) -> list[str]:
 def name_gaps(comparison: Comparison) -> str:
     """Name the files that were not compared, or return "" if all were."""
     paths = list(dict.fromkeys(gap.path or "the repository" for gap in comparison.gaps))
-    return join_names(paths, 2)
+    return list_names(paths, 2)
 
 
 def signed(change: int) -> str:
@@ -160,8 +162,7 @@ def section_note(section: SectionChange, path: str) -> str:
 
 
 def _describe_move(move: MovedText, change: int, path: str) -> str:
-    # What stays behind a move is a pointer or a heading, so a tenth does not make it partial.
-    verb = "moved" if move.tokens >= 0.9 * abs(change) else f"{move.tokens:,} moved"
+    verb = "moved" if move.tokens >= WHOLE_MOVE * abs(change) else f"{move.tokens:,} moved"
     if move.load is None and move.path == path:
         return "still there, but no longer loaded"
     if move.load == "on-demand" and move.path == path and change < 0:
@@ -231,11 +232,3 @@ def _rows(comparison: Comparison) -> Iterator[_Row]:
             yield f"    and {len(rest):,} more", "", "", signed(sum(section.change for section in rest)), ""
     if len(causes) > SHOWN_PIECES:
         yield f"  and {len(causes) - SHOWN_PIECES:,} more", "", "", "", "--format markdown or json lists them"
-
-
-def join_names(names: Sequence[str], shown: int = 3) -> str:
-    """Join the first few names, as in "claude, codex, gemini and 2 more"."""
-    joined = ", ".join(names[:shown])
-    if len(names) > shown:
-        joined += f" and {len(names) - shown:,} more"
-    return joined

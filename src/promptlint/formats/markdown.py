@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from promptlint.formats.changes import base_label, caution_sentences, join_names
+from promptlint.formats.changes import base_label, caution_sentences
 from promptlint.formats.headline import write_headline
 from promptlint.formats.markdown_escape import code, prose
 from promptlint.formats.markdown_tables import Table, change_tables, context_tables, deferred_tables, largest_tables
 from promptlint.formats.plain import plural
 from promptlint.model import Finding, Report
+from promptlint.text.name_lists import list_names
 
 UNCHANGED = "<!-- promptlint-report: unchanged -->"  # tells `comment` that there is nothing to say
 SHOWN_FINDINGS = 8
@@ -78,7 +79,7 @@ def _count_findings(findings: Sequence[Finding], *, against_base: bool) -> str:
     counts = []
     if errors:  # name their rules, since the change in tokens need not be the cause
         rules = list(dict.fromkeys(error.rule for error in errors))
-        counts.append(f"{plural(len(errors), prefix + 'error')} ({code(join_names(rules, 2))})")
+        counts.append(f"{plural(len(errors), prefix + 'error')} ({code(list_names(rules, 2))})")
     if len(findings) > len(errors):
         counts.append(plural(len(findings) - len(errors), prefix + "warning"))
     return ", ".join(counts) or f"no {prefix}findings"

@@ -13,7 +13,7 @@ from promptlint.linter.run import contexts_suffix, fingerprint, worst_first
 from promptlint.model import Finding, Status
 from promptlint.scan import Scan
 
-MANY = 3
+MIN_GROUP_SIZE = 3
 _GROUPED_STATUSES = (None, "unchanged", "new", "fixed")  # one that got worse says by how much, so it stays by itself
 
 
@@ -26,7 +26,7 @@ def group_findings(findings: Sequence[Finding], scan: Scan, rules: RuleSet) -> t
                 groups.setdefault((finding.rule, finding.member.group, status), []).append(finding)
     combined: dict[str, Finding] = {}
     for parts in groups.values():
-        if len(parts) >= MANY:
+        if len(parts) >= MIN_GROUP_SIZE:
             finding = _combine(parts, scan, rules)
             if finding.fingerprint in combined:  # the same group, with another status
                 finding = replace(finding, fingerprint=digest(finding.fingerprint, finding.status))
@@ -37,7 +37,7 @@ def group_findings(findings: Sequence[Finding], scan: Scan, rules: RuleSet) -> t
 
 
 def _combine(parts: Sequence[Finding], scan: Scan, rules: RuleSet) -> Finding:
-    """The rule words it, given the parts and what they cost together."""
+    """Make one finding of a group. The rule's `combine` words it, given the parts and what they cost together."""
     worst = parts[0]
     tokens_by_context = _add_up(parts)
     tokens = max(tokens_by_context.values())

@@ -25,6 +25,7 @@ Kind = Literal[
     "system_prompt",
     "tool",
 ]
+INSTRUCTION_KINDS = ("instructions", "import", "rule")  # the files in which people instruct an agent
 # A setting, a command or the agent itself relies on these files as they are, so promptlint never edits them.
 UNMOVABLE_KINDS = ("agent_prompt", "memory", "hook")
 

@@ -23,7 +23,7 @@ class Action(NamedTuple):
 
     @property
     def key(self) -> str:
-        """Finds it again once the user has chosen it."""
+        """Identifies the action when the editor asks for its edit."""
         return f"{self.title} {self.finding.fingerprint if self.finding else ''}"
 
     def is_among(self, kinds: Sequence[str]) -> bool:

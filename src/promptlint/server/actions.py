@@ -50,6 +50,6 @@ def _list_pieces(report: Report) -> list[Piece]:
 
 
 def _count_sent_comments(report: Report) -> int:
-    """Those in source code's syntax, in the text of a prompt or a tool."""
+    """Count the ignore comments that lie inside a prompt or a tool, and so would be sent to the model."""
     texts = [piece.body for piece in _list_pieces(report) if piece.kind in ("system_prompt", "tool")]
     return sum(text.count(f"{mark} promptlint: ignore[") for text in texts for mark in (" #", "\n#", "//"))

@@ -8,7 +8,7 @@ from lsprotocol import types
 
 from promptlint.formats.plain import plain
 from promptlint.model import Finding
-from promptlint.server.documents import Document
+from promptlint.server.documents import EditorFile
 from promptlint.server.folder import Folder
 
 SOURCE = "promptlint"
@@ -45,7 +45,7 @@ def _group_by_file(folder: Folder) -> dict[str, list[Finding]]:
     return by_path
 
 
-def to_diagnostic(finding: Finding, document: Document, folder: Folder) -> types.Diagnostic:
+def to_diagnostic(finding: Finding, document: EditorFile, folder: Folder) -> types.Diagnostic:
     """A finding that stands for several links to each of them."""
     related = []
     for part in finding.parts:
@@ -63,7 +63,7 @@ def to_diagnostic(finding: Finding, document: Document, folder: Folder) -> types
     )
 
 
-def _find_range(finding: Finding, document: Document) -> types.Range:
+def _find_range(finding: Finding, document: EditorFile) -> types.Range:
     """What a finding names on its first line, or else all of that line. An underlined section could not be read."""
     line = document.line(finding.line)
     if finding.end_line <= finding.line:
@@ -74,7 +74,7 @@ def _find_range(finding: Finding, document: Document) -> types.Range:
     return document.range(finding.line, len(line) - len(line.lstrip()), len(line))
 
 
-def _describe_failures(folder: Folder, path: str, document: Document) -> Iterator[types.Diagnostic]:
+def _describe_failures(folder: Folder, path: str, document: EditorFile) -> Iterator[types.Diagnostic]:
     """Say that a file stopped the check, or was left out of it."""
 
     def on_line(line: int, message: str, severity: types.DiagnosticSeverity) -> types.Diagnostic:

@@ -38,7 +38,7 @@ def decode_as_shown(content: bytes) -> str:
     return content.decode("utf-8-sig", errors="replace")
 
 
-class Document:
+class EditorFile:
     """A file's text as the editor shows it. Lines count from 1, and columns in characters from 0."""
 
     def __init__(self, uri: str, text: str, version: int | None, codec: PositionCodec) -> None:

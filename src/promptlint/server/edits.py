@@ -9,7 +9,7 @@ from promptlint.errors import PromptlintError
 from promptlint.extract.workspace.checkout import why_not_replaceable
 from promptlint.project import Project
 from promptlint.server.action import Files
-from promptlint.server.documents import Document, decode_as_shown
+from promptlint.server.documents import EditorFile, decode_as_shown
 from promptlint.server.folder import Folder
 
 _Change = types.TextDocumentEdit | types.CreateFile | types.RenameFile | types.DeleteFile
@@ -42,7 +42,7 @@ def why_not_editable(project: Project, path: str, new: bytes) -> str:
     return why_not_replaceable(project.disk, path) if project.disk.is_file(path) else ""
 
 
-def _edit(document: Document, content: bytes) -> types.TextDocumentEdit:
+def _edit(document: EditorFile, content: bytes) -> types.TextDocumentEdit:
     target = types.OptionalVersionedTextDocumentIdentifier(uri=document.uri, version=document.version)
     new_text = decode_as_shown(content)
     if document.text.startswith("\ufeff"):  # this editor shows the mark

@@ -12,7 +12,7 @@ from promptlint.errors import ConfigError, FileError, PromptlintError
 from promptlint.model import Report
 from promptlint.options import Options
 from promptlint.project import Project
-from promptlint.server.documents import LONGEST_MARK, Buffer, Document, decode_as_shown, encode_as_saved
+from promptlint.server.documents import LONGEST_MARK, Buffer, EditorFile, decode_as_shown, encode_as_saved
 from promptlint.tree import MAX_FILE_BYTES
 from promptlint.tree.targets import contains
 
@@ -26,7 +26,7 @@ class Failure(NamedTuple):
 
 
 class Folder:
-    """It is checked as `promptlint check` would check it from there."""
+    """A folder of the workspace, checked as `promptlint check` would check it from there."""
 
     def __init__(self, location: str, codec: PositionCodec) -> None:
         self._codec = codec
@@ -77,13 +77,13 @@ class Folder:
     def open_paths(self) -> Iterable[str]:
         return self._buffers.keys()
 
-    def documents(self, path: str) -> list[Document]:
+    def documents(self, path: str) -> list[EditorFile]:
         """The buffers that hold the checked text of a file or, if it is not open, the file on disk."""
         if buffers := self._buffers.get(path):
             current = [buffer for buffer in reversed(buffers) if buffer.text == buffers[-1].text]
-            return [Document(buffer.uri, buffer.text, buffer.version, self._codec) for buffer in current]
+            return [EditorFile(buffer.uri, buffer.text, buffer.version, self._codec) for buffer in current]
         uri = from_fs_path(os.path.join(self._shown_root, *path.split("/"))) or ""
-        return [Document(uri, decode_as_shown(self._read_saved(path, MAX_FILE_BYTES)), None, self._codec)]
+        return [EditorFile(uri, decode_as_shown(self._read_saved(path, MAX_FILE_BYTES)), None, self._codec)]
 
     def _find_config(self) -> str:
         try:
@@ -104,7 +104,7 @@ class Folder:
 
 
 def _spell_root(location: str, project: Project) -> str:
-    """The root as the editor names it. It would take another way to the same files for other files."""
+    """The root by the editor's path, which may pass through a link. The editor would not know a file by another."""
     root = os.path.normpath(location)
     for _ in filter(None, project.start.split("/")):
         root = os.path.dirname(root)

@@ -23,7 +23,7 @@ class Hint(NamedTuple):
     details: str  # Markdown
 
 
-class _Part(NamedTuple):
+class _Target(NamedTuple):
     """A heading, an import, a prompt, a tool or an entry of a listing."""
 
     line: int
@@ -42,7 +42,7 @@ class _Cost(NamedTuple):
 
 def find_hints(report: Report, path: str) -> list[Hint]:
     """The hints for one file, one to a line."""
-    costs: dict[_Part, list[_Cost]] = {}
+    costs: dict[_Target, list[_Cost]] = {}
     packages = [package for package in report.packages if any(piece.path == path for piece in package.own)]
     loaded = [(context.name, context.pieces) for context in report.contexts]
     loaded += [(package.name, package.own) for package in packages]
@@ -67,18 +67,18 @@ def _join_by_line(hints: Sequence[Hint]) -> list[Hint]:
     ]
 
 
-def _find_costs(context: str, pieces: Sequence[Piece], path: str) -> Iterator[tuple[_Part, _Cost]]:
+def _find_costs(context: str, pieces: Sequence[Piece], path: str) -> Iterator[tuple[_Target, _Cost]]:
     for piece in pieces:
         if piece.via[-1:] == (path,):
-            yield _Part(piece.imported_at, "", piece.path), _Cost(context, _count_with_imports(piece, pieces), piece)
+            yield _Target(piece.imported_at, "", piece.path), _Cost(context, _count_with_imports(piece, pieces), piece)
         if piece.path != path:
             continue
         if piece.kind in _PIECE_LABELS:
-            yield _Part(piece.line, _PIECE_LABELS[piece.kind], piece.name), _Cost(context, piece.tokens, piece)
+            yield _Target(piece.line, _PIECE_LABELS[piece.kind], piece.name), _Cost(context, piece.tokens, piece)
         for section in piece.sections:
             if section.level:
                 advice = f"{_ADVICE[section.advice]}: {section.reason}."
-                yield _Part(section.line, "", section.heading), _Cost(context, section.tokens, piece, advice)
+                yield _Target(section.line, "", section.heading), _Cost(context, section.tokens, piece, advice)
 
 
 def _count_with_imports(piece: Piece, pieces: Sequence[Piece]) -> int:
@@ -86,7 +86,7 @@ def _count_with_imports(piece: Piece, pieces: Sequence[Piece]) -> int:
     return piece.tokens + sum(other.tokens for other in pieces if other.via[: len(route)] == route)
 
 
-def _describe_part(part: _Part, costs: Sequence[_Cost]) -> Hint:
+def _describe_part(part: _Target, costs: Sequence[_Cost]) -> Hint:
     """The label gives the highest cost on every request, as a finding does."""
     worst = max(costs, key=lambda cost: (cost.piece.load == "always", cost.tokens))
     label = f"{part.label}{_format_cost(worst)}{_LOAD_LABELS[worst.piece.load]}"

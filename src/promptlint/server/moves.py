@@ -56,7 +56,7 @@ def _find_candidates(project: Project) -> list[Candidate]:
 
 
 def _group_selected(candidates: Sequence[Candidate], finding: Finding, first: int, last: int) -> list[list[Candidate]]:
-    """Those that overlap the lines or the finding, each with the others that go to the same file."""
+    """The candidates that overlap the lines or the finding, each with the others that go to the same file."""
     last = max(last, finding.end_line)
     groups: dict[str, list[Candidate]] = {}
     for candidate in candidates:

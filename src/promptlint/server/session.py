@@ -19,7 +19,7 @@ from promptlint.server.editor import Editor
 from promptlint.server.edits import to_workspace_edit
 from promptlint.server.hints import find_hints
 from promptlint.server.schedule import Schedule
-from promptlint.server.workspace import Workspace
+from promptlint.server.workspace import OpenFolders
 from promptlint.version import __version__
 
 
@@ -34,7 +34,7 @@ def serve() -> None:
 
 
 class Session:
-    _workspace: Workspace  # from `initialize` on
+    _workspace: OpenFolders  # from `initialize` on
 
     def __init__(self, server: LanguageServer) -> None:
         self._server = server
@@ -65,7 +65,7 @@ class Session:
     # What the editor tells us.
 
     def initialize(self, params: types.InitializeParams) -> None:
-        self._workspace = Workspace(self._server.workspace.position_codec)
+        self._workspace = OpenFolders(self._server.workspace.position_codec)
 
     def start(self, params: types.InitializedParams) -> None:
         if self._editor.watches_files:

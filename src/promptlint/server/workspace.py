@@ -6,13 +6,15 @@ from collections.abc import Collection, Iterable, Iterator
 from pygls.uris import to_fs_path
 from pygls.workspace import PositionCodec
 
-from promptlint.server.documents import Buffer, Document
+from promptlint.server.documents import Buffer, EditorFile
 from promptlint.server.folder import Folder
 from promptlint.tree import inside
 from promptlint.tree.work import find_root
 
 
-class Workspace:
+class OpenFolders:
+    """Keeps the text of the open files, and checks each folder again once one of its files has changed."""
+
     def __init__(self, codec: PositionCodec) -> None:
         self._codec = codec
         self._buffers: dict[str, Buffer] = {}  # by URI, the last edited last
@@ -56,14 +58,14 @@ class Workspace:
             if folder in outdated:
                 folder.check(self._buffers.values())
 
-    def find(self, uri: str) -> tuple[Folder, str, Document] | None:
+    def find(self, uri: str) -> tuple[Folder, str, EditorFile] | None:
         """An open file's folder, path and text. Of several folders in its repository, the nearest above it."""
         found = []
         for folder in self.folders:
             if path := folder.path_of(uri):
                 found += [(folder, path, document) for document in folder.documents(path) if document.uri == uri]
 
-        def nearness(place: tuple[Folder, str, Document]) -> tuple[bool, int]:
+        def nearness(place: tuple[Folder, str, EditorFile]) -> tuple[bool, int]:
             project, path = place[0].project, place[1]
             return inside(path, project.start), len(project.root) + len(project.start)
 

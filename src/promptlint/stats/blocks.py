@@ -19,7 +19,7 @@ _BASE64_KEYS = ("blob", "bytes")  # in MCP's resources and Bedrock's blocks
 _ENCRYPTED_KEYS = ("encrypted_content", "encrypted_stdout")
 
 
-class Block(NamedTuple):
+class ContentBlock(NamedTuple):
     """A part of a message, in no provider's format."""
 
     kind: Literal[
@@ -41,10 +41,10 @@ class Block(NamedTuple):
     value: Any = None  # a call's arguments, a result's blocks, tool definitions, or an image's detail
 
 
-def read_content(content: Any, where: str) -> list[Block]:
+def read_content(content: Any, where: str) -> list[ContentBlock]:
     """The blocks of a string, a part, a list of parts, or Gemini's object around those."""
     if isinstance(content, str) or content is None:
-        return [Block("text", content)] if content else []
+        return [ContentBlock("text", content)] if content else []
     if isinstance(content, list):
         blocks = []
         for index, part in enumerate(content):
@@ -55,20 +55,20 @@ def read_content(content: Any, where: str) -> list[Block]:
     raise mismatch(where, "a string or a list of parts", content)
 
 
-def read_part(value: Any, where: str) -> list[Block]:
+def read_part(value: Any, where: str) -> list[ContentBlock]:
     """Read one part of a message. `where` is its path in the request, for errors."""
     if isinstance(value, str):
-        return [Block("text", value)]
+        return [ContentBlock("text", value)]
     part = as_object(value, where)
     kind = text_of(part, where, "type")
     match kind:
         case "text" | "input_text" | "output_text" | "reasoning_text" | "refusal":
-            return [Block("text", text_of(part, where, "text", "refusal"))]
+            return [ContentBlock("text", text_of(part, where, "text", "refusal"))]
         case "tool_use" | "server_tool_use" | "mcp_tool_use" | "function_call" | "custom_tool_call":
             return [read_call(part, where)]
         case "tool_result":
             blocks = read_content(part.get("content"), f"{where}.content")
-            return [Block("result", call_id=text_of(part, where, "tool_use_id"), value=blocks)]
+            return [ContentBlock("result", call_id=text_of(part, where, "tool_use_id"), value=blocks)]
         case "thinking" | "redacted_thinking" | "reasoning":
             return [_read_thinking(part, where)]
         case "compaction":
@@ -80,37 +80,37 @@ def read_part(value: Any, where: str) -> list[Block]:
     return _read_provider_part(part, kind, where)
 
 
-def _read_provider_part(part: Json, kind: str, where: str) -> list[Block]:
+def _read_provider_part(part: Json, kind: str, where: str) -> list[ContentBlock]:
     """Read a part that belongs to something the provider does itself, such as tool search or a server tool."""
     match kind:
         case "tool_reference":
-            return [Block("reference", name=text_of(part, where, "tool_name", "name"))]
+            return [ContentBlock("reference", name=text_of(part, where, "tool_name", "name"))]
         case "tool_addition":
             return read_part(part.get("tool"), f"{where}.tool")
         case "tool_definition" | "additional_tools" | "tool_search_output" | "mcp_list_tools" | "mcp_tool_listing":
-            return [Block("definitions", value=get_first(part, "definition", "tools"))]
+            return [ContentBlock("definitions", value=get_first(part, "definition", "tools"))]
         case "item_reference":
-            return [Block("stored", name=kind)]
+            return [ContentBlock("stored", name=kind)]
         case "tool_removal" | "fallback":  # for the API, not for the model
             return []
         case "image_generation_call":
-            return [Block("media", name="image", data=text_of(part, where, "result"))]
+            return [ContentBlock("media", name="image", data=text_of(part, where, "result"))]
     if kind.endswith("_tool_result"):  # of a tool that Anthropic runs
         blocks = list(_read_unknown(part.get("content"), where))
-        return [Block("result", call_id=text_of(part, where, "tool_use_id"), value=blocks)]
+        return [ContentBlock("result", call_id=text_of(part, where, "tool_use_id"), value=blocks)]
     return list(_read_unknown(part, where))
 
 
-def _read_thinking(part: Json, where: str) -> Block:
+def _read_thinking(part: Json, where: str) -> ContentBlock:
     shown = read_content(get_first(part, "thinking", "content"), f"{where}.content")
     encrypted = text_of(part, where, "signature", "data", "encrypted_content")
-    return Block("thinking", "\n".join(block.text for block in shown), data=encrypted)
+    return ContentBlock("thinking", "\n".join(block.text for block in shown), data=encrypted)
 
 
-def read_call(part: Json, where: str) -> Block:
+def read_call(part: Json, where: str) -> ContentBlock:
     call = as_object(get_first(part, "function", "custom"), where) or part
     name, call_id = text_of(call, where, "name"), text_of(part, where, "call_id", "id")
-    return Block("call", name=name, call_id=call_id, value=get_first(call, "input", "arguments", "args"))
+    return ContentBlock("call", name=name, call_id=call_id, value=get_first(call, "input", "arguments", "args"))
 
 
 def flatten(value: Any) -> str:
@@ -124,27 +124,28 @@ def to_json(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
 
 
-def _read_compaction(part: Json, where: str) -> list[Block]:
+def _read_compaction(part: Json, where: str) -> list[ContentBlock]:
     """Anthropic's summary is text and OpenAI's is encrypted. One that failed has neither, and does nothing."""
     if "content" in part:
-        summary = Block("summary", text_of(part, where, "content"))
+        summary = ContentBlock("summary", text_of(part, where, "content"))
     else:
-        summary = Block("summary", data=text_of(part, where, "encrypted_content"))
+        summary = ContentBlock("summary", data=text_of(part, where, "encrypted_content"))
     changes = read_content(part.get("tool_changes"), f"{where}.tool_changes")
     return [summary, *changes] if summary.text or summary.data else []
 
 
-def _read_gemini_part(part: Json, where: str) -> list[Block]:
+def _read_gemini_part(part: Json, where: str) -> list[ContentBlock]:
     signature = text_of(part, where, *_SIGNATURES)
-    thinking = [Block("thinking", data=signature)] if signature else []
+    thinking = [ContentBlock("thinking", data=signature)] if signature else []
     if "text" in part:
-        return [*thinking, Block("text", as_text(part["text"], f"{where}.text"))]  # a thought's summary is billed so
+        # A thought's summary is billed as text too.
+        return [*thinking, ContentBlock("text", as_text(part["text"], f"{where}.text"))]
     if call := as_object(get_first(part, "functionCall", "function_call"), where):
         return [*thinking, read_call(call, where)]
     if result := as_object(get_first(part, "functionResponse", "function_response"), where):
-        blocks = [Block("text", flatten(result.get("response"))), *read_content(result.get("parts"), where)]
+        blocks = [ContentBlock("text", flatten(result.get("response"))), *read_content(result.get("parts"), where)]
         name, call_id = text_of(result, where, "name"), text_of(result, where, "id")
-        return [Block("result", name=name, call_id=call_id, value=blocks)]
+        return [ContentBlock("result", name=name, call_id=call_id, value=blocks)]
     if get_first(part, *_GEMINI_MEDIA) is not None:
         resolution = get_first(part, "mediaResolution", "media_resolution")
         level = resolution.get("level") if isinstance(resolution, dict) else resolution
@@ -152,7 +153,7 @@ def _read_gemini_part(part: Json, where: str) -> list[Block]:
     return list(_read_unknown(part, where))
 
 
-def _read_media(part: Json, default_type: str, where: str) -> list[Block]:
+def _read_media(part: Json, default_type: str, where: str) -> list[ContentBlock]:
     inner = get_first(part, "source", "image_url", "video_url", "file", "input_audio")
     source = inner if isinstance(inner, dict) else part
     if source.get("type") in ("text", "content"):
@@ -163,25 +164,25 @@ def _read_media(part: Json, default_type: str, where: str) -> list[Block]:
     if url.startswith("data:"):
         head, _, data = url.partition(",")
         media_type = head.removeprefix("data:").partition(";")[0]
-    return [Block("media", name=media_type, data=data, value=source.get("detail"))]
+    return [ContentBlock("media", name=media_type, data=data, value=source.get("detail"))]
 
 
-def _read_unknown(value: Any, where: str) -> Iterator[Block]:
+def _read_unknown(value: Any, where: str) -> Iterator[ContentBlock]:
     """Collect the text in a value of unknown shape: the result of a provider's own tool, or a new type of part."""
     if isinstance(value, str | int | float):
-        yield Block("text", to_json(value))
+        yield ContentBlock("text", to_json(value))
     elif isinstance(value, list):
         for inner in value:
             yield from _read_nested(inner, where)
     elif isinstance(value, dict):
         for key, inner in value.items():
             if key in _ENCRYPTED_KEYS:
-                yield Block("encrypted", data=as_text(inner, where))
+                yield ContentBlock("encrypted", data=as_text(inner, where))
             elif key not in _NOT_SHOWN:
                 yield from _read_nested(inner, where)
 
 
-def _read_nested(value: Any, where: str) -> Iterable[Block]:
+def _read_nested(value: Any, where: str) -> Iterable[ContentBlock]:
     if isinstance(value, dict):
         if value.get("type") in ("tool_reference", *_MEDIA_TYPES):
             return read_part(value, where)

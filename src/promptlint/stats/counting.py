@@ -4,10 +4,10 @@ import json
 from contextlib import suppress
 from typing import Any
 
-from promptlint.stats.blocks import Block, flatten, to_json
+from promptlint.stats.blocks import ContentBlock, flatten, to_json
 from promptlint.stats.framing import Framing, framing_of
 from promptlint.stats.media import media_tokens
-from promptlint.stats.messages import Message
+from promptlint.stats.messages import ChatMessage
 from promptlint.stats.request import Request
 from promptlint.tokens.models import Model
 from promptlint.tokens.tokenizers import Tokenizer
@@ -29,19 +29,19 @@ class PartCounter:
     def count(self, text: str) -> int:
         return self.tokenizer.measure(text) if text else 0  # uncached: a key costs more than a short count
 
-    def count_frame(self, message: Message) -> int:
+    def count_frame(self, message: ChatMessage) -> int:
         """Count the tokens that wrap a message, such as its role."""
         frame = self.framing.result if message.role == "tool" else self.framing.message
         return frame + self.count(message.name)
 
-    def count_text(self, block: Block) -> int:
+    def count_text(self, block: ContentBlock) -> int:
         """Count a text. Visible thinking may be only a summary, so its encrypted form counts if that is longer."""
         if not block.data:
             return self.count(block.text)
         envelope, per_token = _ENCRYPTED_SIZES.get(self.model.provider, _DEFAULT_ENCRYPTED_SIZE)
         return max(self.count(block.text), round((len(block.data) - envelope) / per_token))
 
-    def count_call(self, block: Block) -> int:
+    def count_call(self, block: ContentBlock) -> int:
         if self.model.provider == "openai":
             return self.framing.call + self.count(f"{block.name} {to_json(block.value or '')}")
         arguments = _parse_arguments(block.value)
@@ -49,7 +49,7 @@ class PartCounter:
         overhead = self.framing.call + self.framing.argument * argument_count
         return overhead + self.count(f"{block.name} {flatten(arguments)}")
 
-    def count_media(self, block: Block) -> int:
+    def count_media(self, block: ContentBlock) -> int:
         return media_tokens(block, self.model, self.media_resolution)
 
 
@@ -60,17 +60,17 @@ class Chars4Counter(PartCounter):
         super().__init__(request, model, tokenizer)
         self.framing = Framing()
 
-    def count_frame(self, message: Message) -> int:
+    def count_frame(self, message: ChatMessage) -> int:
         return 4 + len(message.name) // 4 + len(message.call_id) // 4
 
-    def count_text(self, block: Block) -> int:
+    def count_text(self, block: ContentBlock) -> int:
         return max(1, super().count_text(block))
 
-    def count_call(self, block: Block) -> int:
+    def count_call(self, block: ContentBlock) -> int:
         arguments = _parse_arguments(block.value)
         return 4 + len(block.name) // 4 + (len(json.dumps(arguments, default=str)) // 4 if arguments else 0)
 
-    def count_media(self, block: Block) -> int:
+    def count_media(self, block: ContentBlock) -> int:
         return max(100, len(block.data) // 16) if block.data else 10
 
 

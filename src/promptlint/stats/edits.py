@@ -19,7 +19,7 @@ _DEFAULT_TRIGGERS = {CLEAR_TOOL_USES: 100_000, COMPACT: 150_000}
 _DEFAULT_KEPT_USES = 3
 
 
-class Edit(NamedTuple):
+class ContextEdit(NamedTuple):
     type: str
     trigger: int | None = None
     trigger_unit: str = "input_tokens"  # or "tool_uses"
@@ -39,16 +39,16 @@ class Clearing(NamedTuple):
     description: str
 
 
-def read_edits(management: Any) -> list[Edit]:
+def read_edits(management: Any) -> list[ContextEdit]:
     where = "context_management.edits"
     listed = as_list(as_object(management, "context_management").get("edits"), where)
     return [_read_edit(value, f"{where}[{at}]") for at, value in enumerate(listed)]
 
 
-def list_clearings(edits: Sequence[Edit], items: Sequence[Item]) -> list[Clearing]:
+def list_clearings(edits: Sequence[ContextEdit], items: Sequence[Item]) -> list[Clearing]:
     """Work out what each edit clears, in order. With no edits, list what each kind of edit could clear."""
     if not edits:
-        possible = list_clearings([Edit(CLEAR_THINKING, keep=1), Edit(CLEAR_TOOL_USES)], items)
+        possible = list_clearings([ContextEdit(CLEAR_THINKING, keep=1), ContextEdit(CLEAR_TOOL_USES)], items)
         return [found._replace(configured=False, applies=False) for found in possible if found.tokens]
     total = sum(item.tokens for item in items)
     results = []
@@ -67,7 +67,7 @@ def list_clearings(edits: Sequence[Edit], items: Sequence[Item]) -> list[Clearin
     return results
 
 
-def _read_edit(value: Any, where: str) -> Edit:
+def _read_edit(value: Any, where: str) -> ContextEdit:
     edit = as_object(value, where)
     kind = text_of(edit, where, "type")
 
@@ -85,7 +85,7 @@ def _read_edit(value: Any, where: str) -> Edit:
         trigger_unit = "tool_uses"
     keeps_all = edit.get("keep") in ("all", {"type": "all"})
     inputs = edit.get("clear_tool_inputs")
-    return Edit(
+    return ContextEdit(
         type=kind,
         trigger=trigger,
         trigger_unit=trigger_unit,
@@ -96,13 +96,13 @@ def _read_edit(value: Any, where: str) -> Edit:
     )
 
 
-def _compact(edit: Edit, items: Sequence[Item], total: int) -> Clearing:
+def _compact(edit: ContextEdit, items: Sequence[Item], total: int) -> Clearing:
     history = sum(item.tokens for item in items if item.turn)
     description = f"the history, for a summary, past {edit.trigger:,} input tokens"
     return Clearing(edit.type, True, total > (edit.trigger or 0), history, description)
 
 
-def _clear_thinking(edit: Edit, items: Sequence[Item]) -> Clearing:
+def _clear_thinking(edit: ContextEdit, items: Sequence[Item]) -> Clearing:
     thinking = [item for item in items if item.kind == "thinking"]
     turns = sorted({item.turn for item in thinking})
     # With no `keep` the model's default holds, and the items already reflect that.
@@ -112,7 +112,7 @@ def _clear_thinking(edit: Edit, items: Sequence[Item]) -> Clearing:
     return Clearing(edit.type, True, True, tokens, f"the thinking of {len(cleared)} of {len(turns)} turns")
 
 
-def _clear_tool_uses(edit: Edit, items: Sequence[Item], total: int) -> Clearing:
+def _clear_tool_uses(edit: ContextEdit, items: Sequence[Item], total: int) -> Clearing:
     uses = {item.use: item.tool for item in items if item.use is not None}
     kept = edit.keep if isinstance(edit.keep, int) else _DEFAULT_KEPT_USES
     older = sorted(uses)[: max(0, len(uses) - kept)]

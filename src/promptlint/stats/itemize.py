@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 
 from promptlint.model import Tool
-from promptlint.stats.blocks import Block
+from promptlint.stats.blocks import ContentBlock
 from promptlint.stats.counting import Chars4Counter, PartCounter
 from promptlint.stats.framing import thinking_kept_since
 from promptlint.stats.items import Item
-from promptlint.stats.messages import Message
+from promptlint.stats.messages import ChatMessage
 from promptlint.stats.request import Request
 from promptlint.stats.shapes import Json, as_object, text_of
 from promptlint.tokens.additions import (
@@ -111,7 +111,7 @@ class _Itemizer:
         since = thinking_kept_since(self.counter.model, self.request, turn)
         self.items = [item for item in self.items if item.kind != "thinking" or item.turn >= since]
 
-    def _add_message(self, message: Message, component: str, label: str, tokens: int, turn: int) -> None:
+    def _add_message(self, message: ChatMessage, component: str, label: str, tokens: int, turn: int) -> None:
         """Add one item for a message's text and its frame of `tokens`, and one for each of its other blocks."""
         kind, tool, use = "text", "", None
         if message.role == "tool":
@@ -133,7 +133,7 @@ class _Itemizer:
                 self._add_block(block, component, message.where, turn)
         self.items.append(Item(component, kind, label, message.where, tokens, turn, tool, use))
 
-    def _add_block(self, block: Block, component: str, where: str, turn: int) -> None:
+    def _add_block(self, block: ContentBlock, component: str, where: str, turn: int) -> None:
         if block.kind == "call":
             self.calls[block.call_id] = (block.name, self.uses)
             label = f"call to {block.name}"
@@ -161,7 +161,7 @@ def describe_stored(key: str) -> str:
     return f"what the provider holds for `{key}`"
 
 
-def _drop_compacted(messages: Sequence[Message]) -> Sequence[Message]:
+def _drop_compacted(messages: Sequence[ChatMessage]) -> Sequence[ChatMessage]:
     """Drop everything before the last compaction block, as providers do."""
     for at in reversed(range(len(messages))):
         blocks = messages[at].blocks

@@ -9,7 +9,7 @@ from io import BytesIO
 from math import ceil, sqrt
 from typing import NamedTuple
 
-from promptlint.stats.blocks import Block
+from promptlint.stats.blocks import ContentBlock
 from promptlint.tokens.models import Model
 
 _USUAL_IMAGE = (1024, 768)  # for an image that is given by address, or whose header cannot be read
@@ -44,7 +44,7 @@ _GEMINI_3 = {
 _GEMINI_2 = {"": _Resolution(None, 263, 258), "low": _Resolution(64, 64, 64), "medium": _Resolution(256, 256, 256)}
 
 
-def media_tokens(block: Block, model: Model, media_resolution: str) -> int:
+def media_tokens(block: ContentBlock, model: Model, media_resolution: str) -> int:
     """`media_resolution` is the request's, which the block's own overrides."""
     kind = block.name.partition("/")[0]
     size = len(block.data) * 3 // 4

@@ -7,8 +7,8 @@ from typing import Any, Literal, NamedTuple
 from promptlint.errors import PromptlintError
 from promptlint.stats.blocks import read_content
 from promptlint.stats.converse import as_messages_request, is_converse
-from promptlint.stats.edits import Edit, read_edits
-from promptlint.stats.messages import Message, expand_messages, read_messages
+from promptlint.stats.edits import ContextEdit, read_edits
+from promptlint.stats.messages import ChatMessage, expand_messages, read_messages
 from promptlint.stats.shapes import Json, as_count, as_list, as_list_or_object, as_object, as_text, get_first, text_of
 from promptlint.tokens.models import find_model
 
@@ -34,7 +34,7 @@ class Prompt(NamedTuple):
     """Content that comes before the conversation."""
 
     component: str
-    message: Message
+    message: ChatMessage
 
 
 class Request(NamedTuple):
@@ -42,13 +42,13 @@ class Request(NamedTuple):
     body: Json  # as sent; for one given in parts, as Anthropic would be sent it
     prompts: Sequence[Prompt]
     tools: Sequence[Any]  # as sent
-    messages: Sequence[Message]
+    messages: Sequence[ChatMessage]
     model: str = ""
     max_output_tokens: int | None = None
     forces_tool: bool = False
     thinking: str = ""  # Anthropic's type of it, or the turns of it that OpenAI keeps
     output_schema: Any = None
-    edits: Sequence[Edit] = ()
+    edits: Sequence[ContextEdit] = ()
     betas: Sequence[str] | None = None  # None when the request does not show them: they may be in a header
     stored: Sequence[str] = ()  # the keys that name content which the provider holds
     truncates: bool = False  # the provider drops the oldest messages to make it fit
@@ -89,7 +89,7 @@ def read_request(saved: Any) -> Request:
     )
 
 
-def _read_conversation(body: Json, api: Api) -> tuple[list[Message], list[Message]]:
+def _read_conversation(body: Json, api: Api) -> tuple[list[ChatMessage], list[ChatMessage]]:
     """Return the system messages that open the conversation, and the rest of it."""
     key = {"responses": "input", "gemini": "contents"}.get(api, "messages")
     from_gemini_sdk = api == "gemini" and "model" in body  # the REST API has the model in its URL
@@ -109,7 +109,7 @@ def _collect_fields(body: Json) -> Json:
 def read_prompt(component: str, content: Any, where: str) -> list[Prompt]:
     """Read content as a list of one prompt, or of none if it is empty."""
     blocks = read_content(content, where)
-    return [Prompt(component, Message("system", blocks, where))] if blocks else []
+    return [Prompt(component, ChatMessage("system", blocks, where))] if blocks else []
 
 
 def _unwrap(saved: Any) -> Json:

@@ -1,12 +1,11 @@
 """Reads tool definitions in any provider's format, and renders them as the provider bills them."""
 
-import json
 from collections.abc import Mapping
 from typing import Any
 
 from promptlint.model import Tool
 from promptlint.tokens.models import Model
-from promptlint.tokens.typescript import render_declaration
+from promptlint.tokens.typescript import render_declaration, render_json
 
 _SCHEMA_KEYS = ("input_schema", "inputSchema", "parameters", "parametersJsonSchema", "parameters_json_schema")
 _DECLARATION_KEYS = ("functionDeclarations", "function_declarations")
@@ -70,8 +69,8 @@ def render_tool(tool: Tool, model: Model, tokenizer_name: str) -> str:
     if tokenizer_name != "chars4" and model.provider == "openai":
         return render_declaration(tool)
     if tokenizer_name != "chars4" and model.provider == "anthropic":
-        return _to_json({"description": tool.description, "name": tool.name, "parameters": tool.parameters})
-    return _to_json(tool._asdict())
+        return render_json({"description": tool.description, "name": tool.name, "parameters": tool.parameters})
+    return render_json(tool._asdict())
 
 
 def preamble_tokens(model: Model, tokenizer_name: str, *, forced: bool = False) -> int:
@@ -108,7 +107,3 @@ def _read_grammar(tool_format: Any) -> str:
     if isinstance(grammar, Mapping) and "definition" in grammar:
         return f"\n{grammar['definition']}"
     return ""
-
-
-def _to_json(value: Mapping[str, Any]) -> str:
-    return json.dumps(value, ensure_ascii=False, skipkeys=True, default=str)  # YAML has dates

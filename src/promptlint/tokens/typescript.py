@@ -31,9 +31,9 @@ class _Writer:
         if isinstance(schema.get("$ref"), str):
             return self._render_reference(schema["$ref"])
         if "const" in schema:
-            return _render_literal(schema["const"])
+            return render_json(schema["const"])
         if isinstance(schema.get("enum"), list):
-            return " | ".join(map(_render_literal, schema["enum"]))
+            return " | ".join(map(render_json, schema["enum"]))
         for key in ("anyOf", "oneOf", "allOf"):
             if isinstance(schema.get(key), list):
                 return " | ".join(map(self.render, schema[key]))
@@ -64,7 +64,7 @@ class _Writer:
             optional = "" if name in required else "?"
             field = f"{name}{optional}: {self.render(inner)},"
             if "default" in keywords:
-                field += " // default: " + _render_literal(keywords["default"])
+                field += " // default: " + render_json(keywords["default"])
             lines.append(_render_comment(keywords.get("description")) + field + "\n")
         return "{\n" + "".join(lines) + "}"
 
@@ -73,5 +73,6 @@ def _render_comment(text: Any) -> str:
     return "".join(f"// {line.strip()}\n" for line in text.splitlines()) if isinstance(text, str) else ""
 
 
-def _render_literal(value: Any) -> str:
+def render_json(value: Any) -> str:
+    """Write a schema or a part of one. What JSON cannot hold, such as a date from YAML, is no error."""
     return json.dumps(value, ensure_ascii=False, skipkeys=True, default=str)

@@ -50,7 +50,7 @@ class Plugin(NamedTuple):
         return [] if self.manifest and key in self.manifest.data else [join(self.folder, name or key)]
 
 
-class Listed(NamedTuple):
+class ListedPlugin(NamedTuple):
     """A plugin as a marketplace lists it."""
 
     entry: Settings
@@ -58,7 +58,7 @@ class Listed(NamedTuple):
     shares_folder: bool
 
 
-def read_marketplace(loader: Loader, path: str) -> Iterator[Listed]:
+def read_marketplace(loader: Loader, path: str) -> Iterator[ListedPlugin]:
     root = path.removesuffix(MARKETPLACE).rstrip("/")
     for file in read_settings(loader, [path], "JSON", _REFUSED_MARKETPLACE):
         if not isinstance(file.data.get("plugins"), list):
@@ -71,10 +71,10 @@ def read_marketplace(loader: Loader, path: str) -> Iterator[Listed]:
             if source and not source.startswith(".") and not base:
                 _refuse(loader, entry, "source", f"its source, {source}, does not start with ./", f"write ./{source}")
             folder = _resolve(root, posixpath.join(base, source)) if source else None
-            yield Listed(entry, folder, folder == root)
+            yield ListedPlugin(entry, folder, folder == root)
 
 
-def read_plugin(loader: Loader, folder: str, listed: Listed | None) -> Plugin:
+def read_plugin(loader: Loader, folder: str, listed: ListedPlugin | None) -> Plugin:
     """Read a plugin, and note what keeps it from being installed. Its parts are counted all the same."""
     manifest = next(iter(read_settings(loader, [join(folder, MANIFEST)], "JSON", _REFUSED)), None)
     plugin = Plugin(folder, manifest, listed.entry if listed else None, bool(listed and listed.shares_folder))

@@ -59,7 +59,7 @@ def _load_output_style(loader: Loader, plugin: Plugin) -> None:
 
 
 def _note_main_agent(loader: Loader, plugin: Plugin) -> None:
-    """Claude Code says that it will stop taking this setting from a plugin."""
+    """Name a replaced main prompt as not counted. Claude Code says that it will stop taking one from a plugin."""
     for file in read_settings(loader, [join(plugin.folder, "settings.json")], "JSON", "ignores it"):
         if name := get(file.data, "agent", ""):
             loader.uncounted.append(f"the prompt of {name}, which replaces Claude Code's own ({file.source.real})")

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from promptlint.agents.shared.fields import TEXT, Field, check_fields
+from promptlint.agents.shared.fields import TEXT, FieldType, check_fields
 from promptlint.agents.shared.loader import Loader
 from promptlint.agents.shared.skills import Skill, note_fault
 from promptlint.model.issues import Message, SkillFault, SkillLoss, SkillProblem
@@ -29,7 +29,7 @@ def _is_hook(hook: Any) -> bool:
 _FIELDS = {
     "name": TEXT,
     "description": TEXT,
-    "hooks": Field("a mapping such as {PreToolUse: [{hooks: [{type: command, command: ./check.sh}]}]}", _are_hooks),
+    "hooks": FieldType("a mapping such as {PreToolUse: [{hooks: [{type: command, command: ./check.sh}]}]}", _are_hooks),
 }
 
 

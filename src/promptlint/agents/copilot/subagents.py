@@ -5,7 +5,7 @@ from typing import Any
 
 from promptlint.agents.copilot.skills import DIALECT, sort_by_name
 from promptlint.agents.shared.assembly import wrap_pieces
-from promptlint.agents.shared.fields import FLAG, LIST_OF_TEXT, TEXT, TEXT_OR_LIST, Field, check_fields
+from promptlint.agents.shared.fields import FLAG, LIST_OF_TEXT, TEXT, TEXT_OR_LIST, FieldType, check_fields
 from promptlint.agents.shared.listing import make_names_piece
 from promptlint.agents.shared.loader import Loader
 from promptlint.agents.shared.skills import Skill, find_subagents, keep_first_of_each, note_fault
@@ -29,13 +29,13 @@ _FIELDS = {
     "name": TEXT,
     "description": TEXT,
     "tools": TEXT_OR_LIST,
-    "model": Field("the name of a model", lambda value: value != [] and TEXT_OR_LIST.accepts(value)),
+    "model": FieldType("the name of a model", lambda value: value != [] and TEXT_OR_LIST.accepts(value)),
     "skills": LIST_OF_TEXT,
     "infer": FLAG,
     "user-invocable": FLAG,
     "disable-model-invocation": FLAG,
-    "hooks": Field("a mapping from events to lists of hooks", _are_hooks),
-    "mcp-servers": Field("a mapping of servers, with args: and tools: beside each command:", _are_servers),
+    "hooks": FieldType("a mapping from events to lists of hooks", _are_hooks),
+    "mcp-servers": FieldType("a mapping of servers, with args: and tools: beside each command:", _are_servers),
 }
 
 

@@ -4,7 +4,16 @@ import posixpath
 import re
 from typing import Any
 
-from promptlint.agents.shared.fields import COUNT, MAPPING, NUMBER, TEXT, Field, check_fields, is_list_of_text, one_of
+from promptlint.agents.shared.fields import (
+    COUNT,
+    MAPPING,
+    NUMBER,
+    TEXT,
+    FieldType,
+    check_fields,
+    is_list_of_text,
+    one_of,
+)
 from promptlint.agents.shared.loader import Loader, Trigger
 from promptlint.agents.shared.skills import Skill, find_subagents, note_fault
 from promptlint.model.issues import Message, SkillFault, SkillLoss, SkillProblem
@@ -25,10 +34,10 @@ def _is_slug(value: Any) -> bool:
 
 _FIELDS = {
     "kind": one_of("local", "remote"),
-    "name": Field("made of lower-case letters, digits, hyphens and underscores", _is_slug),
+    "name": FieldType("made of lower-case letters, digits, hyphens and underscores", _is_slug),
     "description": TEXT,
     "display_name": TEXT,
-    "tools": Field("a list, such as [read_file, glob]", is_list_of_text),
+    "tools": FieldType("a list, such as [read_file, glob]", is_list_of_text),
     "mcp_servers": MAPPING,
     "model": TEXT,
     "temperature": NUMBER,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from promptlint.agents.shared.fields import COUNT, FLAG, MAPPING, NUMBER, TEXT, Field, find_wrong_keys, one_of
+from promptlint.agents.shared.fields import COUNT, FLAG, MAPPING, NUMBER, TEXT, FieldType, find_wrong_keys, one_of
 from promptlint.agents.shared.loader import Loader, Source
 from promptlint.model.issues import IssueKind, WrongSetting
 
@@ -44,9 +44,9 @@ _FIELDS = {
     "disable": FLAG,
     "hidden": FLAG,
     "options": MAPPING,
-    "color": Field('a hex colour in quotes, such as "#22AA55", or a theme colour such as accent', _is_color),
-    "tools": Field("a mapping from tools to true or false, such as {write: false}", _are_tools),
-    "permission": Field("allow, ask or deny, or a mapping from tools to those", _is_permission),
+    "color": FieldType('a hex colour in quotes, such as "#22AA55", or a theme colour such as accent', _is_color),
+    "tools": FieldType("a mapping from tools to true or false, such as {write: false}", _are_tools),
+    "permission": FieldType("allow, ask or deny, or a mapping from tools to those", _is_permission),
 }
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from promptlint.model.issues import SkillFault, SkillProblem
 
 
-class Field(NamedTuple):
+class FieldType(NamedTuple):
     wanted: str  # completes "it must be ..."
     accepts: Callable[[Any], bool]
 
@@ -21,24 +21,24 @@ def _is_number(value: Any) -> bool:
     return type(value) in (int, float) or re.fullmatch(r"\.\d+|\d+(?:\.\d*)?[eE][-+]?\d+", str(value)) is not None
 
 
-def one_of(*values: str) -> Field:
-    return Field(f"{', '.join(values[:-1])} or {values[-1]}", lambda value: value in values)
+def one_of(*values: str) -> FieldType:
+    return FieldType(f"{', '.join(values[:-1])} or {values[-1]}", lambda value: value in values)
 
 
-TEXT = Field("text", lambda value: isinstance(value, str))
-FLAG = Field("an unquoted true or false", lambda value: isinstance(value, bool))
-NUMBER = Field("a number", _is_number)
-COUNT = Field("a whole number above 0", lambda value: type(value) in (int, float) and value > 0 and value % 1 == 0)
-MAPPING = Field("a mapping of key: value lines", lambda value: isinstance(value, dict))
-LIST_OF_TEXT = Field("a list of names, such as [a, b]", is_list_of_text)
-TEXT_OR_LIST = Field("text or a list of text", lambda value: isinstance(value, str) or is_list_of_text(value))
+TEXT = FieldType("text", lambda value: isinstance(value, str))
+FLAG = FieldType("an unquoted true or false", lambda value: isinstance(value, bool))
+NUMBER = FieldType("a number", _is_number)
+COUNT = FieldType("a whole number above 0", lambda value: type(value) in (int, float) and value > 0 and value % 1 == 0)
+MAPPING = FieldType("a mapping of key: value lines", lambda value: isinstance(value, dict))
+LIST_OF_TEXT = FieldType("a list of names, such as [a, b]", is_list_of_text)
+TEXT_OR_LIST = FieldType("text or a list of text", lambda value: isinstance(value, str) or is_list_of_text(value))
 
 
-def find_wrong_keys(data: Mapping[str, Any], fields: Mapping[str, Field]) -> list[str]:
+def find_wrong_keys(data: Mapping[str, Any], fields: Mapping[str, FieldType]) -> list[str]:
     return [key for key, field in fields.items() if key in data and not field.accepts(data[key])]
 
 
-def check_fields(data: Mapping[str, Any], fields: Mapping[str, Field]) -> SkillFault | None:
+def check_fields(data: Mapping[str, Any], fields: Mapping[str, FieldType]) -> SkillFault | None:
     """The fault of the first field that is there and has a wrong value."""
     for key in find_wrong_keys(data, fields):
         if fields[key] is TEXT and data[key] is not None:

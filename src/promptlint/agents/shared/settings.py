@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from promptlint.agents.shared.fields import MAPPING, Field
+from promptlint.agents.shared.fields import MAPPING, FieldType
 from promptlint.agents.shared.loader import Loader, Source
 from promptlint.agents.shared.work_limit import too_large
 from promptlint.model import Kind, Piece
@@ -17,8 +17,8 @@ T = TypeVar("T")
 Syntax = Literal["JSON", "JSON with comments", "JSONC", "TOML"]  # JSONC also takes trailing commas
 
 MAX_CHARACTERS = 500_000  # tomli needs a thousand times the size of a file of long dotted keys
-LIST = Field("a list", lambda value: isinstance(value, list))
-TABLE = Field("a table of keys", MAPPING.accepts)
+LIST = FieldType("a list", lambda value: isinstance(value, list))
+TABLE = FieldType("a table of keys", MAPPING.accepts)
 
 
 class Settings(NamedTuple):
@@ -38,7 +38,7 @@ class Settings(NamedTuple):
 
 
 def read_settings(
-    loader: Loader, paths: Iterable[str], syntax: Syntax, effect: str, types: Mapping[str, Field] = {}
+    loader: Loader, paths: Iterable[str], syntax: Syntax, effect: str, types: Mapping[str, FieldType] = {}
 ) -> list[Settings]:
     """Read those of the files that exist, parse, and have the given types. The others are noted as issues.
 
@@ -66,7 +66,7 @@ def note_wrong_value(loader: Loader, file: Settings, key: str, wanted: str, effe
     loader.note(IssueKind.INVALID_SETTINGS, file.source.real, line, WrongSetting(key, wanted, effect))
 
 
-def _is_accepted(data: Any, key: str, field: Field) -> bool:
+def _is_accepted(data: Any, key: str, field: FieldType) -> bool:
     """Whether a dotted key has a value that the field accepts, or is absent."""
     parent, _, name = key.rpartition(".")
     table = get(data, parent, dict[str, Any]()) if parent else data

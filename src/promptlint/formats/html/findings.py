@@ -51,7 +51,7 @@ def concerns(finding: Finding, context: Context) -> bool:
     return agent is not None and agent.name in finding.contexts and finding.path in context.always_paths
 
 
-class Placer:
+class FindingIndex:
     """Finds the section of each finding that is not fixed. One that stands for several is in each of their places."""
 
     def __init__(self, findings: Sequence[Finding]) -> None:
@@ -72,7 +72,7 @@ class Placer:
 
 
 def covers(finding: Finding, part: Section) -> bool:
-    """Whether it is about all the text around a section. With no range of lines, that is the whole file."""
+    """Whether a finding is about a stretch that holds the section. One with no range is about the whole file."""
     places = finding.parts or (finding,)
     is_around = any(each.end_line <= each.line or each.line <= part.line <= each.end_line for each in places)
     return finding.rule in _COVERING_RULES and is_around

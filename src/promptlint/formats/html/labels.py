@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from promptlint.model import Piece
+from promptlint.model.pieces import INSTRUCTION_KINDS
 
 OPENING = "(opening text)"
 WRAPPER = "(added when sent)"
@@ -11,7 +12,6 @@ WRAPPER_NOTE = (
     "The wrapper: what the agent, the framework or the provider puts around this text, such as a line with the "
     "file's name. It is not in the file, so no edit there shortens it."
 )
-_FILES = ("instructions", "import", "rule")
 _LISTINGS = {"skills": "Skill listing", "tools": "Subagent and tool listing"}
 _DEFERRED = {"skill": "Skills", "command": "Commands", "subagent": "Subagents", "tool": "Deferred tools"}
 
@@ -33,7 +33,7 @@ def with_short_names(pieces: Sequence[Piece]) -> Iterator[tuple[Piece, str]]:
     """Yield each piece with the shortest ending of its path that tells it from the others, since a tile is narrow."""
 
     def endings(piece: Piece) -> list[str]:
-        parts = piece.path.split("/") if piece.kind in _FILES else [piece.name]
+        parts = piece.path.split("/") if piece.kind in INSTRUCTION_KINDS else [piece.name]
         return ["/".join(parts[start:]) for start in reversed(range(len(parts)))]
 
     uses = Counter(ending for piece in pieces for ending in endings(piece))

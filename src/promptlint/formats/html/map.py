@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from promptlint.formats.html import labels
-from promptlint.formats.html.findings import Placer, covers
+from promptlint.formats.html.findings import FindingIndex, covers
 from promptlint.formats.plain import plain
 from promptlint.model import Context, Piece, Report, Section
 from promptlint.model.changes import PieceChange
@@ -40,7 +40,7 @@ class Maps:
         self._numbers: dict[Node, int] = {}
         self._unchanged: dict[tuple[Piece, str, Placed], int] = {}
         self._findings = report.findings
-        self._placer = Placer(report.findings)
+        self._placer = FindingIndex(report.findings)
         self._steps = report.section_steps
         contexts = report.comparison.everywhere if report.comparison else ()
         self._totals = {context.name: context.change for context in contexts}
