@@ -40,6 +40,8 @@ def test_the_authors_trigger_is_kept(trigger, occasion):
     ("heading", "body", "description"),
     [
         ("🚀 3. Adding a Port (the easy way)", "", "Use when adding a port."),
+        ("Adding a New Tool", "", "Use when adding a new tool."),
+        ("Debugging and Stack Traces", "", "Use before work that involves debugging and stack traces."),
         ("How to add a port", "", "Use when adding a port."),
         ("Release Process", "", "Use when preparing or publishing a release."),
         ("Sandbox Setup", "", "Use when setting up sandbox."),
@@ -104,6 +106,11 @@ def test_a_heading_that_says_little_takes_the_one_above(heading, above, occasion
 @pytest.mark.parametrize(("heading", "is_specific"), [("Other Notes", False), ("Do Not Guess", False), ("Fares", True)])
 def test_a_label_knows_when_it_says_nothing(heading, is_specific):
     assert label(heading, "Text.").is_specific == is_specific
+
+
+def test_a_dated_log_is_history_whatever_its_heading():
+    passages = [Passage(f"2026-03-{day}: Rounding", "Notes", "A.") for day in (10, 11)]
+    assert label_sections(passages, "").occasion == "when you need to know what was changed earlier, and why"
 
 
 def test_sections_with_no_subject_in_common_keep_their_own_occasions():

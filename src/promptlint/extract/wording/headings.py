@@ -15,7 +15,7 @@ STEM = 5  # letters that the forms of a word share
 LONGEST_SUBJECT = 7  # words; a longer heading is a sentence
 _NUMBERING = (
     r"(?i)^\W*(?:(?:step|phase|part|layer|tier|level|stage|pattern|method|option|example|rule|case|chapter"
-    r"|问题|场景|步骤) ?[\dA-Z][\d.]*\s*[:：.—–-]"
+    r"|问题|场景|步骤|陷阱|gotcha|pitfall|trap) ?[\dA-Z][\d.]*\s*[:：.—–-]"
     r"|(?:\d+\.)+\d*\s|0\d+\s|\d{3}\s|\d+[):]|(?-i:[A-Z])\.\s|第.{1,3}[章节節步][:：]?|[一二三四五六七八九十]+、)"
 )
 _ASIDE = r"\([^()]*\)|（[^（）]*）|\[[^\[\]]*\]|<[^<>]*>"
@@ -73,7 +73,8 @@ def to_object(subject: str, document: str) -> str:
     is_cut_short = not subject.endswith(phrase) and last.islower() and not last.endswith("ing")
     if is_cut_short and not re.fullmatch(_TAKES_AN_ARTICLE, last) and f"{last}s" in document.lower():
         phrase += "s"
-    needs_article = re.fullmatch(_TAKES_AN_ARTICLE, phrase.split()[-1]) and not re.match(r"(?i)(?:the|an?) ", phrase)
+    takes_article = re.fullmatch(_TAKES_AN_ARTICLE, phrase.split()[-1]) or subject.lower() == f"the {phrase.lower()}"
+    needs_article = takes_article and not re.match(r"(?i)(?:the|an?) ", phrase)
     return f"the {phrase}" if needs_article else phrase
 
 

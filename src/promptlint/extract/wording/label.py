@@ -11,12 +11,14 @@ from promptlint.extract.markdown.cut import without_frontmatter
 from promptlint.extract.wording.headings import find_core, mentions
 from promptlint.extract.wording.languages import Language, detect_language
 from promptlint.extract.wording.occasions import LONGEST_CLAUSE, find_clause, find_stated_occasion
-from promptlint.extract.wording.passage import Limit, Passage, Wording, name_the_work
+from promptlint.extract.wording.passage import Limit, Passage, Wording
+from promptlint.extract.wording.tasks import find_task, name_the_subject, name_the_work
 from promptlint.text.frontmatter import read_frontmatter
 
 MAX_DESCRIPTION = 1024  # the Agent Skills specification's limit
 MOST_OCCASIONS = 3  # in one sentence
 FEW_TOPICS = Limit(4, 70)  # in a pointer, or after the author's own trigger
+_DATE = r"\b20\d\d-\d\d"
 _BROAD_SUBJECTS = ("architecture", "commands", "project-structure")
 
 
@@ -95,7 +97,8 @@ def check_description(description: str) -> None:
 
 
 def _label(wording: Wording) -> Label:
-    occasion = wording.write_occasion()
+    task = find_task(wording)
+    occasion = task or name_the_subject(wording)
     return Label(
         language=wording.language,
         subject=wording.subject,
@@ -104,21 +107,24 @@ def _label(wording: Wording) -> Label:
         occasion=occasion,
         keywords=tuple(wording.find_keywords()),
         common_name=wording.common_name,
-        is_sure=bool(wording.sure_occasion),
-        is_specific=bool(wording.sure_occasion or wording.things),
+        is_sure=bool(task),
+        is_specific=bool(task or wording.things),
     )
 
 
 def _label_group(passages: Sequence[Passage], document: str, language: Language) -> Label:
     """By the heading that they share. If that says too little of them, as "Architecture" does, by their own."""
     shared = passages[0].above if len({passage.above for passage in passages}) == 1 else ""
+    if not find_core(shared) and all(re.search(_DATE, passage.heading) for passage in passages):
+        shared = "History"
     parts = (f"# {passage.heading}\n\n{re.sub(r'(?m)^#(?= )', '##', passage.body)}" for passage in passages)
     whole = Wording(Passage(shared, "", "\n\n".join(parts)), document, language)
     if whole.common_name not in _BROAD_SUBJECTS and (whole.common_name or find_core(whole.subject)):
         return _label(whole)
     members = [Wording(passage, document, language) for passage in passages]
-    clauses = list(dict.fromkeys(member.sure_occasion for member in members if member.sure_occasion))
-    things = [thing for member in members if not member.sure_occasion for thing in member.things]
+    tasks = {member: find_task(member) for member in members}
+    clauses = list(dict.fromkeys(filter(None, tasks.values())))
+    things = [thing for member in members if not tasks[member] for thing in member.things]
     if len(clauses) + bool(things) > MOST_OCCASIONS:
         clauses, things = [], [thing for member in members for thing in member.things]
     if things:

@@ -7,7 +7,7 @@ from itertools import count
 from anyascii import anyascii
 
 from promptlint.errors import PromptlintError
-from promptlint.extract.wording.headings import find_core
+from promptlint.extract.wording.headings import find_core, strip_filler
 from promptlint.extract.wording.label import Label
 from promptlint.extract.wording.languages import read_data
 
@@ -48,7 +48,8 @@ def _choose_words(label: Label) -> list[str]:
     from_text = _split(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", " ".join(label.keywords)))[:3]
     if not label.common_name and not find_core(label.subject) and from_text:
         return from_text
-    words = _translate(label.subject)
+    core = _translate(strip_filler(label.subject))
+    words = core if len(core) > 1 else _translate(label.subject)
     if label.common_name and len(words) <= 1 and not label.subject.isascii():
         return label.common_name.split("-")
     if len(words) == 1 and re.search(_UNSPELLED_SCRIPTS, label.subject):  # the glossary knew only a part of it

@@ -20,6 +20,8 @@ _ACTIVITIES = (
     "|publishing|referencing|registering|releasing|removing"
     "|renaming|resolving|reviewing|running|setting|submitting|troubleshooting|updating|upgrading|using|working|writing"
 )
+_ONLY_LOOKS_LIKE_ONE = r"(?i)working (?!with |on |in )|\w+ing and (?!\w+ing\b)"  # "Working directory"
+_ANY_ACTIVITY = r"(?i)(?:working|using|writing|making|changing|editing|modifying) "  # "Working with the codebase"
 _OBJECT = "(?:a|an|the|new|your)"
 _NO_OBJECT = "tips|guide(?:lines)?|notes|strategy|workflow|process|conventions|standards|style|patterns|checklist|rules"
 
@@ -55,8 +57,8 @@ def find_activity(subject: str) -> str:
         return f"when {_to_gerund(match[1].lower())}{match[2]}"
     if re.match(r"(?i)how to \S", subject):
         return f"when you need {subject[4:]}"
-    if re.match(r"(?i)working (?!with |on |in )", subject) or (not find_core(subject) and "feature" not in subject):
-        return ""  # "Working directory", "Working with the codebase"
+    if re.match(_ONLY_LOOKS_LIKE_ONE, subject) or (not find_core(subject) and re.match(_ANY_ACTIVITY, subject)):
+        return ""
     is_activity = re.match(rf"(?i)(?:{_ACTIVITIES})[ /,]|[a-z]{{3,}}ing {_OBJECT} ", subject)
     has_object = not re.fullmatch(_NO_OBJECT, subject.partition(" ")[2].lower())
     return f"when {subject[0].lower()}{subject[1:]}" if is_activity and has_object else ""

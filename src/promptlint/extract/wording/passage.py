@@ -1,4 +1,4 @@
-"""Puts a passage into words: its subject, the occasion that calls for it, and its topics."""
+"""Puts a passage into words: its subject, its topics and its files."""
 
 import re
 from functools import cached_property
@@ -51,50 +51,20 @@ class Wording:
         self.subject = self._choose_subject(self._phrase(passage.heading))
 
     @cached_property
-    def sure_occasion(self) -> str:
-        """An activity that its headings or its first sentence name, or the occasion of a common subject."""
-        if self._common and self._common.name and self._common.occasion:
-            if self._common.under and self._part_above:
-                return self._common.under.format(self._part_above)
-            return self._common.occasion + self._tell_from_twins()
-        if self.is_english and (activity := occasions.find_activity(self.subject)):
-            return activity + self._tell_from_twins() + (f" in {self._part_above}" if self._part_above else "")
-        return self.activities or self._find_likely_occasion()
-
-    def _find_likely_occasion(self) -> str:
-        opening = occasions.find_opening_occasion(self.body) if self.is_english else ""
-        if opening and find_core(self.subject) and mentions(opening, self.subject):
-            return opening
-        if self._common and self._common.occasion:
-            return self._common.occasion + self._tell_from_twins()
-        above = find_subject(self.context, self.document, self.language)
-        if self.is_english and above and above.part and _is_a_thing(self.subject) and not self.passage.path:
-            return above.part.format(self.things[0])
-        return self._join_common_parts()
-
-    @cached_property
     def things(self) -> list[str]:
         """What it is about: its subject or, where that is a sentence or says nothing, the heading above or topics."""
         for phrase in (self.subject, self.context):
-            if _is_a_thing(phrase):
-                return [self._to_object(phrase) + self._tell_from_twins()]
+            if is_a_thing(phrase):
+                return [self._to_object(phrase) + self.tell_from_twins()]
         if is_statement(self.subject):
             return []  # its parts would not tell when the statement applies
-        nouns = [topic for topic in self._topics if _is_a_thing(topic) and not occasions.find_activity(topic)]
+        nouns = [topic for topic in self._topics if is_a_thing(topic) and not occasions.find_activity(topic)]
         topics = TOPICS.take(nouns)
         return [self.language.subject.format(topic) for topic in topics] if len(topics) >= FEWEST_TOPICS else []
 
     @property
     def common_name(self) -> str:
-        return self._common.name if self._common else ""
-
-    def write_occasion(self) -> str:
-        """Where none is sure, one that holds for any text: work that involves its subject or its files."""
-        if self.sure_occasion:
-            return self.sure_occasion
-        things = self.things or [f'"{self.subject or "these instructions"}"']
-        files = [f"`{path}`" for path in self._files if path not in self.subject]
-        return name_the_work(things + files, self.body, self.language)
+        return self.common.name if self.common else ""
 
     def choose_topics(self, occasion: str) -> list[str]:
         """What it covers, beyond what its subject and the occasion say."""
@@ -106,15 +76,17 @@ class Wording:
         return taken if len(taken) >= FEWEST_TOPICS else []
 
     def find_keywords(self) -> list[str]:
-        """The name of its main file, or else an aside in its heading. With no subject, its first topics."""
+        """The name of its main file, or else an aside in its heading. With a vague subject, the best there is."""
         if not find_core(self.subject) and self.is_english and self._topics:
-            return ["development tasks"] if self.activities else self._topics[:2]
-        stems = [PurePosixPath(path).stem for path in self._files[:1]]
+            if self.activities:
+                return ["development tasks"]
+            return [self.subject] if " " in self.subject else self._topics[:2]
+        stems = [PurePosixPath(path).stem for path in self.files[:1]]
         aside = re.findall(r"[A-Za-z]{3,}", headings.find_aside(self.passage.heading))
         return stems or aside
 
     @cached_property
-    def _common(self) -> Subject | None:
+    def common(self) -> Subject | None:
         return find_subject(self.subject, self.body, self.language)
 
     @cached_property
@@ -129,7 +101,7 @@ class Wording:
         return [topic for topic in dict.fromkeys(topics) if len(topic) <= terms.LONGEST_TERM]
 
     @cached_property
-    def _files(self) -> list[str]:
+    def files(self) -> list[str]:
         own_folder = terms.find_own_folder(self.passage.path)
         return own_folder or FILES.take(terms.find_files(self.passage.heading, self.body, self.document))
 
@@ -157,7 +129,7 @@ class Wording:
             return f"{above} {heading}"  # "Models" under "Backend"
         return heading
 
-    def _tell_from_twins(self) -> str:
+    def tell_from_twins(self) -> str:
         """The aside of its heading, where that is all that differs from another: "Builds (iOS)", "Builds (web)"."""
         name = self.passage.heading.partition("(")[0].strip()
         aside = headings.remove_syntax(headings.find_aside(self.passage.heading))
@@ -165,22 +137,15 @@ class Wording:
         return f" ({aside})" if has_twins and aside else ""
 
     @cached_property
-    def _part_above(self) -> str:
+    def part_above(self) -> str:
         """The part of the project that the heading above names, if the subject does not: "the fare engine"."""
         above = find_core(self.context)
-        is_a_name = _is_a_thing(above) and len(above.split()) <= LONGEST_CONTEXT and not occasions.find_activity(above)
+        is_a_name = is_a_thing(above) and len(above.split()) <= LONGEST_CONTEXT and not occasions.find_activity(above)
         if not self.is_english or not is_a_name or mentions(self.subject, above):
             return ""
-        is_its_title = self.passage.path and self._common
+        is_its_title = self.passage.path and self.common
         common = find_subject(self.context, self.document, self.language)
         return "" if is_its_title or common else self._to_object(self.context)
-
-    def _join_common_parts(self) -> str:
-        """For a heading such as "Testing and deployment"."""
-        parts = [part for part in re.split(r" and | & |, | / ", self.subject) if find_core(part)]
-        found = [find_subject(part, self.body, self.language) for part in parts]
-        clauses = [subject.occasion for subject in found if subject and subject.name and subject.occasion]
-        return self.language.list_occasions(clauses) if len(clauses) == len(parts) else ""
 
     @cached_property
     def activities(self) -> str:
@@ -189,7 +154,7 @@ class Wording:
         parts = parts or terms.find_leads(self.body, self.document, headings.LONGEST_SUBJECT)
         found = [occasions.find_activity(self._phrase(part)) for part in parts]
         activities = [clause.removeprefix("when ") for clause in found if re.match(r"when \w+ing", clause)]
-        is_vague = not _is_a_thing(self.subject)
+        is_vague = not is_a_thing(self.subject)
         if len(activities) < FEWEST_TOPICS or 3 * len(activities) < (1 if is_vague else 2) * len(parts):
             return ""
         listed = ACTIVITIES.take(activities)
@@ -202,12 +167,7 @@ class Wording:
         return self.language.subject.format(find_core(subject))
 
 
-def name_the_work(things: list[str], body: str, language: Language) -> str:
-    template = language.code_occasion if language.code_occasion and terms.is_about_code(body) else language.occasion
-    return template.format(language.list_options(things))
-
-
-def _is_a_thing(phrase: str) -> bool:
+def is_a_thing(phrase: str) -> bool:
     """Whether it can follow "work that involves"."""
     return bool(find_core(phrase)) and not is_statement(phrase)
 

@@ -19,7 +19,9 @@ class Subject(NamedTuple):
 
 def find_subject(heading: str, body: str, language: Language) -> Subject | None:
     """The common subject that a heading such as "Release process" names, if the text bears it out."""
-    spellings = (strip_filler(heading), heading, re.sub(r"(?i) (?:overview|guide|rules)$|[总概]览$|概述$", "", heading))
+    core = strip_filler(heading)
+    plural = f"{core}s" if core and not heading.endswith(core) else core  # "Form patterns" is about forms
+    spellings = (core, plural, heading, re.sub(r"(?i) (?:overview|guide|rules)$|[总概]览$|概述$", "", heading))
     for name, row in _load_subjects().items():
         for spelling in spellings:
             match = re.fullmatch(row["heading"], spelling, re.IGNORECASE)
