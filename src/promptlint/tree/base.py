@@ -85,7 +85,9 @@ class Tree(ABC):
         self.root = root  # absolute and real
         self.in_git = in_git
         self._followed: dict[str, _Resolved] = {"": ("", "folder")}
-        self._excerpts: dict[tuple[str, int], tuple[str, bool]] = {}  # several agents and rules read each file
+        # Several agents and rules read each file, and `extract` reads it for each section.
+        self._texts: dict[str, str] = {}
+        self._excerpts: dict[tuple[str, int], tuple[str, bool]] = {}
         self._derived: dict[tuple[object, ...], Any] = {}
 
     @property
@@ -220,7 +222,9 @@ class Tree(ABC):
 
     def text(self, path: str) -> str:
         """A file as agents decode it: UTF-8 with U+FFFD for bad bytes. The BOM and line ends stay."""
-        return self.read(path).decode(errors="replace")
+        if path not in self._texts:
+            self._texts[path] = self.read(path).decode(errors="replace")
+        return self._texts[path]
 
     def excerpt(self, path: str, limit: int = MAX_PARSE_COST) -> tuple[str, bool]:
         """Return the text and whether it was cut. A file that is too large is cut to its start and an ellipsis."""
