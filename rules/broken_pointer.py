@@ -10,6 +10,7 @@ from promptlint.agents.shared.unread import is_material
 from promptlint.model import Finding, Piece
 from promptlint.model.findings import Member
 from promptlint.scan import Scan
+from promptlint.text.generated import find_generated_blocks, overlapping
 from promptlint.tree import is_vendored_or_fixture
 
 from ._load_issues import IssueKinds, list_names
@@ -48,7 +49,9 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
     for piece in pieces.values():
         for order in _find_broken(paths, piece):
             if order.form == "pointer" or not _is_made_by_agent(order.path, lines_with):
-                yield _make_finding(paths, piece, order, contexts[piece.path])
+                finding = _make_finding(paths, piece, order, contexts[piece.path])
+                if not _is_in_a_tools_block(piece, finding.line):
+                    yield finding
 
 
 def combine(parts: Sequence[Finding], tokens: int, scan: Scan) -> Finding:
@@ -58,6 +61,12 @@ def combine(parts: Sequence[Finding], tokens: int, scan: Scan) -> Finding:
     found = next((part for part in parts if part.help != _REMEDY), None)
     remedy = f"start on line {found.line}: {found.help}" if found else f"for each, {_REMEDY}"
     return Finding(parts[0].path, parts[0].line, message, remedy, subject="all")
+
+
+def _is_in_a_tools_block(piece: Piece, line: int) -> bool:
+    """A block that a tool adds to a file speaks of that tool's own documents."""
+    blocks = overlapping(find_generated_blocks(piece.file_text), line, line)
+    return any(block.line > 1 for block in blocks)
 
 
 def _is_own_prose(piece: Piece) -> bool:
@@ -147,7 +156,10 @@ def _find_successor(paths: WrittenPaths, piece: Piece, path: str) -> str:
     namesakes = paths.find_namesakes(path)
     if posixpath.basename(path) in _IN_ANY_FOLDER or len(namesakes) > 1:
         return ""
-    return namesakes[0] if namesakes else paths.find_renamed(path, piece.path)
+    found = namesakes[0] if namesakes else paths.find_renamed(path, piece.path)
+    if found and path.startswith("../"):
+        return posixpath.relpath(f"/{found}", f"/{posixpath.dirname(piece.path)}")
+    return found
 
 
 def _make_finding(paths: WrittenPaths, piece: Piece, order: Order, contexts: list[str]) -> Finding:

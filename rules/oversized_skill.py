@@ -12,6 +12,7 @@ OPTIONS = {"max-tokens": 5000}
 SOFT_LIMIT = True
 
 _LIMIT_IF_ALL_IS_NEEDED = 7500  # tokens
+_LEAST_SHARE = 0.25  # of the tokens over the limit
 
 
 def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
@@ -35,10 +36,12 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
 
 
 def _choose_parts(skill: Piece, path: str, limit: int, scan: Scan) -> list[Section]:
-    """The sections that `extract` would move."""
+    """The sections that `extract` would move, unless they hardly help."""
     if skill.partial or not skill.meter:
         return []
-    return choose_skill_parts(scan.scope.tree, path, skill.body_tokens - limit, skill.meter.count)
+    excess = skill.body_tokens - limit
+    parts = choose_skill_parts(scan.scope.tree, path, excess, skill.meter.count)
+    return parts if sum(part.tokens for part in parts) >= _LEAST_SHARE * excess else []
 
 
 def _may_stay_whole(skill: Piece, scan: Scan) -> bool:

@@ -1,4 +1,5 @@
 import posixpath
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -22,6 +23,10 @@ _COPY = 0.5  # a file has arrived when this share of its text is sent from other
 _OWN_VERSION = 0.5  # a file of this share of the size of one that it hides was written to replace it
 _FULL_GUIDE = 2000  # characters; so was one of this size
 _LARGEST_READ = 1_000_000  # in parse cost
+_IN_EACH_FOLDER = (
+    r"(?:[*>}}]/|\b(?i:each|every|nearest|closest|own|nested)\b[^.\n]{{0,40}}){0}"
+    r"|{0}\W{{1,3}}(?:of|in|for|del?|do|du) (?:\w+ )?(?:package|paquete|pacote|paquet|folder|directory)"
+)
 _MAX_FILES = 200  # that are read for one reason
 
 
@@ -64,7 +69,10 @@ def _split_lines(text: str) -> set[str]:
 def _is_named(path: str, text: str) -> bool:
     """Whether a text names the file, so that the model can go and read it."""
     name = posixpath.basename(path)
-    return (path if name in INSTRUCTION_FILES else name) in text  # every folder may have an AGENTS.md
+    if name not in INSTRUCTION_FILES:
+        return name in text
+    # Every folder may have an AGENTS.md, so it takes the whole path, or a word for all of them.
+    return path in text or ("/" in path and re.search(_IN_EACH_FOLDER.format(re.escape(name)), text) is not None)
 
 
 class _Arrivals:

@@ -119,3 +119,13 @@ def test_a_file_with_nearly_that_name_is_offered(repo):
 
 def test_a_file_to_check_for_may_be_absent(repo):
     assert repo.write({"CLAUDE.md": "Check for a template (`docs/pr.md`).\n", "docs/a.md": ""}).findings() == []
+
+
+def test_a_block_that_a_tool_adds_speaks_of_its_own_documents(repo):
+    text = "Be brief.\n\n<!-- BEGIN TRACKER INTEGRATION -->\nSee docs/start.md.\n<!-- END TRACKER INTEGRATION -->\n"
+    assert repo.write({"CLAUDE.md": text}).findings() == []
+
+
+def test_the_new_place_of_a_relative_link_is_relative_too(repo):
+    (found,) = repo.write({".claude/rules/a.md": "See [this](../../old/api.md).\n", "docs/api.md": ""}).findings()
+    assert found["help"].startswith("if it is now ../../docs/api.md,")

@@ -75,3 +75,10 @@ def test_a_claude_md_in_a_subfolder_hides_the_top_agents_md_there(repo):
 )
 def test_text_that_arrives_or_is_set_aside_passes(repo, files):
     assert repo.write(files).findings("unread-instructions") == []
+
+
+@pytest.mark.parametrize("order", ["Read each package's AGENTS.md first.", "See `packages/*/AGENTS.md`."])
+def test_nested_files_that_the_top_file_sends_the_agent_to_pass(repo, order):
+    repo.write({"CLAUDE.md": "Be brief.\n", "packages/web/AGENTS.md": "Use the design tokens.\n"})
+    assert len(repo.findings("unread-instructions")) == 1
+    assert repo.write({"CLAUDE.md": order}).findings("unread-instructions") == []

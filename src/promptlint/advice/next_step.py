@@ -24,6 +24,8 @@ LISTING_TOKENS = 50
 LEAST_SHARE_SAVED = 0.25
 SMALLEST_PART = 200  # tokens
 LARGEST_PART = 0.9  # of its section
+LEAST_SHARE_OF_PART = 0.15  # of its section, that a move must save
+BULK = 0.8  # of a file
 LOAD_IN_AN_APP = "say in the prompt when it is needed, and let the model load it through a skill or a tool"
 
 
@@ -45,6 +47,9 @@ def next_step(found: Oversized, scope: Scope) -> NextStep:
     if found.generated:
         advice = f"{found.generated.reason}, so an edit here would be overwritten; shorten it at its source"
         return NextStep(advice, is_vague=True)
+    is_bulk = not found.is_complete and found.section.tokens > BULK * found.piece.body_tokens
+    if is_bulk and found.section.reason is Reason.IS_UNCLEAR and find_cut(found):
+        return _shorten("it is most of the instructions, so keep it here, but shorten it", found)
     return _keep_it(found, scope) if found.section.advice == "keep" else _move_it(found, scope)
 
 
@@ -78,7 +83,7 @@ def _keep_it(found: Oversized, scope: Scope) -> NextStep:
         return _move_it(found, scope)
     if part and part.advice != "keep":
         step = _move_it(found._replace(section=part, is_whole=False, is_complete=True), scope)
-        if step.command and step.saving >= SMALLEST_PART:
+        if step.command and step.saving >= LEAST_SHARE_OF_PART * found.section.tokens:
             return NextStep(f"{reason}, so it stays; look at its part {_name_part(part)}: {step.advice}", step.command)
     return _shorten(f"{reason}, so keep it here, but shorten it", found, part)
 

@@ -15,7 +15,7 @@ from promptlint.tree import Tree
 SUBSTITUTED = r"!`|(?:```|~~~)[ \t]*!|\$ARGUMENTS|\$\d|\$\{CLAUDE_"
 _STEP = (
     r"(?i)^\W*(?:step|phase|stage|pas[os]o?|fase|étape|schritt|шаг|этап|ステップ|步骤|阶段)\W*\w?\d"
-    r"|\d단계|\b(?:mandatory|required)\b"
+    r"|\d단계|\b(?:mandatory|required|always)\b"
 )
 _OPTIONAL = r"(?i)\b(?:if|when|only|optional|mode|fallback)\b|--\w"
 _BINDING = (Reason.IS_BINDING, Reason.SAYS_ALWAYS, Reason.NAMES_EVERYDAY_WORK)

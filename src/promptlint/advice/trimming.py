@@ -1,5 +1,6 @@
 """Says what to take out of a context that is over budget, or of a large file that loads with a folder or a path."""
 
+import posixpath
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -41,10 +42,12 @@ def advise_on_budget(context: Context, scope: Scope) -> str:
     chosen = _choose(parts, context.excess)
     if not chosen:
         return ""
-    if context.kind == "package" or sum(part.saving for part in chosen) >= context.excess:
+    if sum(part.saving for part in chosen) >= context.excess:
         return _word(chosen, scope)
     advice = f"start with {_name(chosen)}; it takes more than these, so choose in a plan what loads on demand"
-    return f"{advice}:\n{format_command(scope.command_path, '--plan', PLAN_FILE)}"
+    below = context.folder.removeprefix(scope.start).strip("/")  # where a package's agents start
+    folder = posixpath.normpath(posixpath.join(scope.command_path, below))
+    return f"{advice}:\n{format_command(f'./{folder}' if folder.startswith('-') else folder, '--plan', PLAN_FILE)}"
 
 
 def _choose(parts: list[_Part], excess: int) -> list[_Part]:
