@@ -45,3 +45,9 @@ def test_a_rule_meant_for_every_request_passes(repo, header):
 def test_a_rule_that_another_agents_setting_should_keep_out_is_reported(repo, header):
     (found,) = repo.write({RULE: f"---\n{header}\n---\nFile a ticket.\n"}).findings()
     assert "meant to stay out but always loads" in found["message"]
+
+
+def test_frontmatter_below_the_title_is_misplaced(repo):
+    text = '# API\n\n---\npaths:\n\n- "api/**"\n\n---\n\nValidate it.\n'
+    (finding,) = repo.write({".claude/rules/api.md": text, "api/a.py": ""}).findings()
+    assert (finding["rule"], finding["help"]) == ("unscoped-rule", "make --- the first line of the file")

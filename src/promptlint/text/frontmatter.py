@@ -88,11 +88,11 @@ def find_frontmatter(text: str, dialect: Dialect = STANDARD) -> Frontmatter:
 
 
 def find_misplaced_frontmatter(text: str) -> str:
-    """Find frontmatter that has blank lines, comments or a stray code fence above it.
+    """Find frontmatter that has blank lines, comments, a title or a stray code fence above it.
 
     Returns the text from that frontmatter on, or "" if there is none.
     """
-    above = re.match(r"\ufeff?(?:\s|<!--(?s:.*?)-->|`{3,}\w*)++(?=---[ \t]*\r?\n[\w-]+:)", text)
+    above = re.match(r"\ufeff?(?:\s|<!--(?s:.*?)-->|`{3,}\w*|# [^\n]*+)++(?=---[ \t]*\r?\n[\w-]+:)", text)
     return text[above.end() :] if above else ""
 
 

@@ -21,6 +21,8 @@ _OPT_OUTS = {
 def check_unscoped(loader: Loader, source: Source, front: Frontmatter, scoping: Scoping) -> None:
     """Look in a rule that always loads for signs that its author meant to scope it."""
     misplaced = "" if front.end else find_misplaced_frontmatter(source.text)
+    # A formatter takes misplaced frontmatter for Markdown, and puts blank lines around its list.
+    misplaced = "".join(line for line in misplaced.splitlines(keepends=True) if line.strip())
     written = read_by_line(find_frontmatter(misplaced or source.text))
     key = _find_scope_key(written, scoping.key)
     if not key:
