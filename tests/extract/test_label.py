@@ -42,6 +42,8 @@ def test_the_authors_trigger_is_kept(trigger, occasion):
         ("🚀 3. Adding a Port (the easy way)", "", "Use when adding a port."),
         ("Adding a New Tool", "", "Use when adding a new tool."),
         ("Debugging and Stack Traces", "", "Use before work that involves debugging and stack traces."),
+        ("Available to Spend", "", "Use before work that involves available to spend."),
+        ("Testing with Ferries", "", "Use when testing with ferries."),
         ("How to add a port", "", "Use when adding a port."),
         ("Release Process", "", "Use when preparing or publishing a release."),
         ("Sandbox Setup", "", "Use when setting up sandbox."),

@@ -49,6 +49,8 @@ def strip_filler(subject: str) -> str:
     """Drop the words that say what kind of text it is: "Key billing patterns" gives "billing"."""
     words = _load_words()
     core = re.sub(rf"(?i)^(?:(?:{words['opening']})(?: |$))+", "", subject)
+    if re.match(r"(?i)(?:to|of|for|in|and|vs) ", core):
+        core = subject  # "Available to spend" is one name
     core = re.sub(rf"(?i)(?:(?:^|,? )(?:{words['closing']}|&)| ?(?:{words['closing_unspaced']}))+$", "", core)
     return re.sub(r" (?:to|of|for|in)$|[的の]$", "", core)
 

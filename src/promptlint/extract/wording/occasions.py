@@ -59,7 +59,9 @@ def find_activity(subject: str) -> str:
         return f"when you need {subject[4:]}"
     if re.match(_ONLY_LOOKS_LIKE_ONE, subject) or (not find_core(subject) and re.match(_ANY_ACTIVITY, subject)):
         return ""
-    is_activity = re.match(rf"(?i)(?:{_ACTIVITIES})[ /,]|[a-z]{{3,}}ing {_OBJECT} ", subject)
+    is_activity = re.match(
+        rf"(?i)(?:{_ACTIVITIES})[ /,]|[a-z]{{3,}}ing (?:{_OBJECT}|with) |building (?-i:[A-Z])", subject
+    )
     has_object = not re.fullmatch(_NO_OBJECT, subject.partition(" ")[2].lower())
     return f"when {subject[0].lower()}{subject[1:]}" if is_activity and has_object else ""
 
