@@ -66,6 +66,8 @@ def _check_remains(bundle: Bundle, placement: Placement) -> None:
     """Unasked, a move leaves only what makes sense alone."""
     if not placement.pointer or bundle.original:
         return
+    if not bundle.label.is_specific and not placement.loaded_by:
+        raise CannotMove("no heading in it says when it is needed; --section with --description moves it")
     if not all(section.reminders.is_tidy for section in bundle.sections):
         raise CannotMove("it has orders for every task that make no sense without the rest; --section moves it anyway")
     if bundle.is_whole_file and not placement.edit and not placement.loaded_by and bundle.tokens < SMALLEST_FILE:

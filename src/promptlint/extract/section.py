@@ -117,7 +117,7 @@ def _cut(readers: Readers, target: Target) -> Cut:
     text = readers.workspace.editable(target.path)
     if refusal := edit_refusal(readers.tree, target.path, target.line, target.end_line):
         raise CannotMove(refusal)
-    cut = cut_lines(text, target.line, target.end_line, has_heading=bool(target.heading))
+    cut = cut_lines(text, target.line, target.end_line, has_heading=bool(target.heading), is_whole=target.is_whole)
     if opens_with_pointer(cut.body):
         raise AlreadyMoved
     if not cut.body.strip():

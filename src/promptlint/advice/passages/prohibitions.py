@@ -44,8 +44,11 @@ def list_orders(text: str) -> Iterator[Order]:
             sentences = re.split(r"(?<=[.!?。])\s", " ".join(re.sub(rf"^{_MARKER}", "", own).split()))
             sentence = next(filter(is_binding, sentences), "")
             if sentence and not re.fullmatch(_CAPTION, sentence) and not sentence.rstrip("* ").endswith(":"):
-                is_emphatic = _forbids_emphatically(sentence) or _obliges_emphatically(sentence)
-                yield Order(block.start, sentence, is_emphatic)
+                yield Order(block.start, sentence, is_emphatic(sentence))
+
+
+def is_emphatic(sentence: str) -> bool:
+    return _forbids_emphatically(sentence) or _obliges_emphatically(sentence)
 
 
 def is_binding(sentence: str) -> bool:
@@ -92,7 +95,7 @@ def _drop_explanation(block: Block, source: str) -> Block:
         return block
     starts = find_sentence_starts(paragraph)
     for start, end in reversed(list(zip([0, *starts], [*starts, len(paragraph)], strict=True))):
-        if _forbids_emphatically(paragraph[start:end]) or _obliges_emphatically(paragraph[start:end]):
+        if is_emphatic(paragraph[start:end]):
             is_only_a_warning = not is_binding(paragraph[start:end])  # "CRITICAL:" speaks for all that follows
             return block if is_only_a_warning else block._replace(end=block.start + offset + end)
     return block

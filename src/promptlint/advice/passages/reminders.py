@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from promptlint.advice.passages.blocks import Block, blocks_of
 from promptlint.advice.passages.conditions import copy_with_conditions
-from promptlint.advice.passages.prohibitions import is_binding, staying
+from promptlint.advice.passages.prohibitions import is_binding, is_emphatic, staying
 from promptlint.advice.vocabulary import Words, keep_capitals
 from promptlint.text.markdown import events
 
@@ -55,25 +55,32 @@ def write_reminders(text: str, *, is_whole_file: bool = False) -> Reminders:
 
 
 def _holds_for_any_task(text: str, block: Block) -> bool:
-    source = text[block.start : block.end]
-    prose = " ".join(part.words for part in blocks_of(source.lstrip())) or block.words
-    is_a_ban = Words(block.words).has("forbids")
-    return any(
-        (is_a_ban and re.search(_GRAVE, sentence) and (block.tag == "Heading" or _bans(sentence, block)))
-        or (Words(sentence).has("constant") and Words(sentence).has("obliges") and re.search(_GRAVE, sentence))
-        for sentence in re.split(r"(?<=[.!?。])\s", prose)
-    )
+    """A ban in a heading or a lead-in speaks for all that is below it."""
+    if block.tag == "Heading" or block.words.rstrip("* ").endswith((":", "：")):
+        below = " ".join(part.words for part in blocks_of(text[block.start : block.end].lstrip()))
+        if Words(block.words).has("forbids") and re.search(_GRAVE, below):
+            return True
+    is_long = len(block.words) > LONGEST  # then the emphasis may be on something else
+    sentences = [each for each in _split_sentences(block.words) if not is_long or is_emphatic(each)]
+    return any(map(_is_grave, sentences))
 
 
-def _bans(sentence: str, block: Block) -> bool:
-    return Words(sentence).has("forbids") or block.words.rstrip("* ").endswith((":", "："))
+def _is_grave(sentence: str) -> bool:
+    words = Words(sentence)
+    is_an_order = words.has("forbids") or (words.has("constant") and words.has("obliges"))
+    return is_an_order and bool(re.search(_GRAVE, sentence))
+
+
+def _split_sentences(words: str) -> list[str]:
+    return re.split(r"(?<=[.!?])\s|。(?=.)", words)
 
 
 def _is_shouted(block: Block) -> bool:
     if block.tag == "Heading" and Words(block.words).opens_with("forbids"):
         return True
     capitals = keep_capitals(block.words)
-    return (capitals.has("shouts") or capitals.has("obliges")) and is_binding(block.words)
+    is_a_bare_duty = capitals.has("obliges") and len(_split_sentences(block.words)) == 1
+    return (capitals.has("shouts") or is_a_bare_duty) and is_binding(block.words)
 
 
 def _with_neighbours(text: str, kept: Sequence[Block]) -> list[Block]:

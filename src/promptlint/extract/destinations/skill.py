@@ -9,6 +9,7 @@ from functools import lru_cache
 
 from promptlint import agents
 from promptlint.advice.passages.constructs import without_code
+from promptlint.advice.skill_parts import SUBSTITUTED
 from promptlint.extract.bundle import Bundle
 from promptlint.extract.destinations.base import Placement, Site
 from promptlint.extract.destinations.folders import git_accepts, is_free, is_reserved, names_for, real_folder
@@ -21,8 +22,7 @@ from promptlint.extract.workspace.checkout import is_outside_sparse_checkout
 from promptlint.tree import Tree, join
 from promptlint.writing import temporary_path_for
 
-# Claude Code runs, substitutes or attaches these in a skill's body, and keeps the comments that it strips elsewhere.
-SUBSTITUTED = r"!`|(?:```|~~~)[ \t]*!|\$ARGUMENTS|\$\d|\$\{CLAUDE_"
+# Claude Code attaches such files in a skill's body, and keeps the comments that it strips elsewhere.
 _READ_DIFFERENTLY_IN_PROSE = r"(?<![\w`])@[\w./~$-]|<!--"
 # The specification advises under 5,000 tokens and 500 lines; compaction keeps about 20,000 characters.
 MAX_TOKENS = 4900

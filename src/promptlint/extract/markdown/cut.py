@@ -52,7 +52,7 @@ def apart_from(text: str, following: str) -> str:
     return text + "\n" if following.partition("\n")[0].strip() else text
 
 
-def cut_lines(text: str, line: int, end_line: int, *, has_heading: bool) -> Cut:
+def cut_lines(text: str, line: int, end_line: int, *, has_heading: bool, is_whole: bool = False) -> Cut:
     """Around some lines. The frontmatter is never part of them."""
     line_starts = _line_starts(text)
     start, end = (line_starts[min(count, len(line_starts) - 1)] for count in (line - 1, end_line))
@@ -62,7 +62,9 @@ def cut_lines(text: str, line: int, end_line: int, *, has_heading: bool) -> Cut:
     first = next(events(text[start:end]), None)
     if has_heading and first and first.tag == "Heading":
         body = text.find("\n", start + first.end - 1, end) + 1 or end
-    trimmed = _before_separators(text, body, body + _before_footer(text[body:end]))
+    trimmed = body + _before_footer(text[body:end])
+    if not is_whole:  # then the lines that close it belong to what follows
+        trimmed = _before_separators(text, body, trimmed)
     end = _between_constructs(text, body, trimmed, end)
     return Cut(text, start, text[start:body], text[body:end])
 
