@@ -5,6 +5,7 @@ from collections.abc import Sequence, Set
 
 from promptlint import progress
 from promptlint.extract.bundle import Bundle
+from promptlint.extract.choose.grouping import is_log
 from promptlint.extract.destinations import destinations_for
 from promptlint.extract.destinations.base import Placement, Site
 from promptlint.extract.readers import Readers
@@ -66,7 +67,8 @@ def _check_remains(bundle: Bundle, placement: Placement) -> None:
     """Unasked, a move leaves only what makes sense alone."""
     if not placement.pointer or bundle.original:
         return
-    if not bundle.label.is_specific and not placement.loaded_by:
+    can_be_found = bundle.label.is_specific or placement.loaded_by
+    if not can_be_found and not is_log("".join(section.cut.section for section in bundle.sections)):
         raise CannotMove("no heading in it says when it is needed; --section with --description moves it")
     if not all(section.reminders.is_tidy for section in bundle.sections):
         raise CannotMove("it has orders for every task that make no sense without the rest; --section moves it anyway")

@@ -95,9 +95,13 @@ def find_logs(scan: Scan, limit: int) -> Iterator[list[Suggestion]]:
                 dated[section.parent].append(section)
         for parent, entries in dated.items():
             # A standing rule often carries the date on which it was made.
-            is_log = 2 * sum(entry.advice == "keep" for entry in entries) < len(entries) or _open_with_dates(entries)
-            if is_log and len(entries) >= FEWEST_ENTRIES and sum(entry.tokens for entry in entries) > limit:
+            is_dated = 2 * sum(entry.advice == "keep" for entry in entries) < len(entries) or _open_with_dates(entries)
+            if is_dated and len(entries) >= FEWEST_ENTRIES and sum(entry.tokens for entry in entries) > limit:
                 yield _suggest_log(document, parent, entries)
+
+
+def is_log(text: str) -> bool:
+    return len(re.findall(rf"(?m)^#.*(?:{_DATE})", text)) >= FEWEST_ENTRIES
 
 
 def _open_with_dates(entries: Sequence[Section]) -> bool:
