@@ -56,3 +56,13 @@ def test_unused_and_misspelt_comments_are_reported(repo):
     assert (unused["line"], misspelt["line"]) == (3, 6)
     assert "'oversized-section'" in misspelt["help"]
     assert len(repo.findings("unused-suppression", "--agent", "claude")) == 1
+
+
+def test_an_indented_comment_in_go_is_not_taken_for_a_code_block(repo):
+    comment = "\t// promptlint: ignore[always-loaded-budget, oversized-section]\n"
+    prompt = f"\tsystemPrompt = `You are a clerk. {prose(15000).strip()}`\n"
+    source = f"package bot\n\nconst (\n\tretries = 3\n\n{comment}{prompt})\n"
+    repo.write({"bot.go": source.replace(comment, "")})
+    assert repo.findings()
+    repo.write({"bot.go": source})
+    assert repo.findings() == []

@@ -3,32 +3,16 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from promptlint.linter.suppressions import COMMENT, FRONTMATTER
+from promptlint.linter.suppressions import COMMENT, MARKDOWN_FORM, find_comment_form, find_end_of_frontmatter
 from promptlint.model import Edit, Finding, Piece
-from promptlint.text.frontmatter import find_frontmatter
-
-_MARKDOWN = "<!-- {} -->"
-_COMMENT_FORMS = {
-    (".md", ".mdc", ".mdx", ".cursorrules", ".clinerules", ".windsurfrules"): _MARKDOWN,
-    (".py", ".yaml", ".yml", ".toml"): "# {}",
-    (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".go"): "// {}",
-    (".j2", ".jinja", ".jinja2"): "{{# {} #}}",
-    (".hbs", ".handlebars", ".mustache"): "{{{{! {} }}}}",
-}
-
-
-def find_comment_form(path: str) -> str:
-    """A format string for a comment in this file; empty if it can have none."""
-    return next((form for suffixes, form in _COMMENT_FORMS.items() if path.lower().endswith(suffixes)), "")
 
 
 def make_ignore_edit(finding: Finding, text: str, pieces: Iterable[Piece]) -> Edit:
     """The edit that adds an ignore comment to the finding's file, or its rule to the comment that is there."""
     form = find_comment_form(finding.path)
     lines = [line.removesuffix("\r") for line in text.removeprefix("\ufeff").split("\n")]
-    frontmatter = find_frontmatter(text.removeprefix("\ufeff"), FRONTMATTER)
-    closing_line = frontmatter.line + frontmatter.header.count("\n") if frontmatter.end else 0
-    if form == _MARKDOWN:
+    closing_line = find_end_of_frontmatter(text.removeprefix("\ufeff"))
+    if form == MARKDOWN_FORM:
         below = _find_paragraph(lines, max(finding.line, closing_line + 1), closing_line)
     else:
         below = _find_definition(finding, pieces)

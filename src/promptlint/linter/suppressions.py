@@ -11,8 +11,17 @@ from promptlint.text.markdown import events
 from promptlint.tree import MAX_FILE_BYTES, Tree
 
 COMMENT = r"(<!--|\{\{!-*|\{#|#|//|/\*+|^[ \t]*\*)[ \t]*promptlint:[ \t]*ignore\[([^\]\n]{0,500}+)\]"
-FRONTMATTER = Dialect(opening=r"---[^\S\n]*\n", closing=r"---(?<=\n---)[^\S\n]*(?:\n|\Z)")  # any trailing space
-_SOURCE_SUFFIXES = (".py", ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".yaml", ".yml", ".toml")
+_FRONTMATTER = Dialect(opening=r"---[^\S\n]*\n", closing=r"---(?<=\n---)[^\S\n]*(?:\n|\Z)")  # any trailing space
+MARKDOWN_FORM = "<!-- {} -->"
+_SOURCE_FORMS: dict[tuple[str, ...], str] = {
+    (".py", ".yaml", ".yml", ".toml"): "# {}",
+    (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".go"): "// {}",
+}
+_TEXT_FORMS: dict[tuple[str, ...], str] = {
+    (".md", ".mdc", ".mdx", ".cursorrules", ".clinerules", ".windsurfrules"): MARKDOWN_FORM,
+    (".j2", ".jinja", ".jinja2"): "{{# {} #}}",
+    (".hbs", ".handlebars", ".mustache"): "{{{{! {} }}}}",
+}
 
 
 class Suppressions:
@@ -66,9 +75,21 @@ def find_suppressions(
     return by_path
 
 
+def find_comment_form(path: str) -> str:
+    """A format string for a comment in this file; empty if it can have none."""
+    forms = _SOURCE_FORMS | _TEXT_FORMS
+    return next((form for suffixes, form in forms.items() if path.lower().endswith(suffixes)), "")
+
+
+def find_end_of_frontmatter(text: str) -> int:
+    """The number of the line that closes the frontmatter, or 0 if there is none."""
+    frontmatter = find_frontmatter(text, _FRONTMATTER)
+    return frontmatter.line + frontmatter.header.count("\n") if frontmatter.end else 0
+
+
 def _parse_comments(path: str, text: str, pieces: Sequence[Piece]) -> Iterator[Suppression]:
     """Yield a file's ignore comments, last first. Each covers the block that starts on its line, or the next one."""
-    if not path.endswith(_SOURCE_SUFFIXES):
+    if find_comment_form(path) not in _SOURCE_FORMS.values():
         text = _remove_quoted_comments(text)
     text = text.lstrip("\ufeff")
     lines = text.split("\n")
@@ -104,8 +125,7 @@ def _find_block_ends(lines: Sequence[str], pieces: Sequence[Piece]) -> dict[int,
 
 def _first_line_of_body(text: str, lines: Sequence[str]) -> int:
     """Return the number of the first line with text below the frontmatter, or else of the frontmatter's last line."""
-    frontmatter = find_frontmatter(text, FRONTMATTER)
-    closing_line = frontmatter.line + frontmatter.header.count("\n") if frontmatter.end else 0
+    closing_line = find_end_of_frontmatter(text)
     for number in range(closing_line + 1, len(lines) + 1):
         if lines[number - 1].strip():
             return number

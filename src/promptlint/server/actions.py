@@ -6,7 +6,8 @@ from functools import partial
 
 from promptlint.errors import PromptlintError
 from promptlint.linter.fixes import plan_fixes
-from promptlint.linter.silencing import find_comment_form, make_ignore_edit
+from promptlint.linter.silencing import make_ignore_edit
+from promptlint.linter.suppressions import find_comment_form
 from promptlint.model import Finding, Piece, Report
 from promptlint.project import Project
 from promptlint.server.action import FIX, FIX_ALL, Action, Files
