@@ -153,7 +153,7 @@ def random_document(rng):
 
     parts = []
     for _ in range(5):
-        parts += [f"## {rng.choice(['Release', 'Examples', 'Style'])}", prose(400, next(numbers)).strip()]
+        parts += [f"## {rng.choice(['Release', 'Troubleshooting', 'Style'])}", prose(400, next(numbers)).strip()]
         parts += [block() for _ in range(rng.randrange(2, 6))]
     for _ in range(3):
         n, start = next(numbers), rng.randrange(len(parts))

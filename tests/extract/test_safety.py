@@ -12,7 +12,7 @@ from extracting import BODY, SKILL, extract, instructions, snapshot
 from helpers import Repo, prose
 
 OTHER_BODY = f"Pass $1.\n\n{prose(900, 1)}"
-FILES = {"AGENTS.md": instructions(), "GEMINI.md": instructions(OTHER_BODY, "Examples")}
+FILES = {"AGENTS.md": instructions(), "GEMINI.md": instructions(OTHER_BODY, "Troubleshooting")}
 
 
 class Killed(KeyboardInterrupt):
@@ -60,7 +60,7 @@ def test_a_failure_at_any_write_loses_nothing(tmp_path, kill):
         after = snapshot(repo)
         for file, body, moved in (
             ("AGENTS.md", BODY, SKILL),
-            ("GEMINI.md", OTHER_BODY, "skills/examples-reference/reference.md"),
+            ("GEMINI.md", OTHER_BODY, "skills/troubleshooting/reference.md"),
         ):
             assert after[file] == before[file] or body.strip().encode() in after[f".agents/{moved}"]
     assert {"mkdir", "open", "fsync", "symlink", "chmod", "replace"} <= set(calls)
