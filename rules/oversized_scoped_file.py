@@ -20,13 +20,19 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
     for context in scan.contexts:
         copies: dict[str, list[list[Piece]]] = {}  # of a template, say: one cause
         for pieces in sorted(_group_with_imports(context), key=lambda pieces: pieces[0].path.count("/")):
-            if pieces[0].kind == "instructions" and not is_start_folder(posixpath.dirname(pieces[0].path)):
-                continue  # a template's text is for the projects that are made from it
+            if _is_for_other_projects(pieces[0], scan.scope.start):
+                continue
             if pieces[0].path not in always and (_is_cut(pieces) or exceeds(pieces, options["max-tokens"])):
                 copies.setdefault(_name_and_opening(pieces), []).append(pieces)
         for nearest_the_root, *others in copies.values():
             remedy = advise_on_scoped(context, nearest_the_root, options["max-tokens"], scan.scope)
             yield _make_finding(context, nearest_the_root, [other[0].path for other in others], remedy)
+
+
+def _is_for_other_projects(piece: Piece, start: str) -> bool:
+    """Whether it lies in a template, an example or a translation."""
+    names = posixpath.dirname(piece.path).removeprefix(start).split("/")
+    return piece.kind == "instructions" and not is_start_folder("/".join(name.lstrip(".") for name in names))
 
 
 def _is_cut(pieces: list[Piece]) -> bool:

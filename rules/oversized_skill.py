@@ -12,7 +12,7 @@ OPTIONS = {"max-tokens": 5000}
 SOFT_LIMIT = True
 
 _LIMIT_IF_ALL_IS_NEEDED = 7500  # tokens
-_LEAST_SHARE = 0.25  # of the tokens over the limit
+_LEAST_SHARE = 0.5  # of the tokens over the limit
 
 
 def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:

@@ -37,3 +37,9 @@ def test_the_command_brings_it_within_the_limit_and_no_total_rises(repo, files):
     assert repo.findings("oversized-scoped-file") == []
     assert prose(2500) in repo.run("show", "--agent", "claude", "--text", "--touch", "api/a.py").stdout
     assert repo.context("claude")["total_tokens"] == before
+
+
+def test_an_example_is_checked_only_from_inside(repo):
+    repo.write({"CLAUDE.md": "Be brief.", "examples/shop/api/.claude/CLAUDE.md": prose(6000)})
+    assert "oversized-scoped-file" not in repo.run("check").stdout
+    assert "oversized-scoped-file" in repo.run("check", "examples/shop").stdout

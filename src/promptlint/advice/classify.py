@@ -28,8 +28,8 @@ LEAST_HABITS = 2  # different ones, in a text about the agent's own habits
 
 _AGENT_HABITS = r"(?i)/compact|\b(?:TodoWrite|plan mode|extended thinking|ultrathink|auto-accept|context window)\b"
 _TASK_KINDS = frozenset({"task", "recipe"})
-_STEP_WORD = r"(?:step|phase|stage|paso|passo|étape|etapa|fase|schritt|stap|krok|шаг|этап|步骤|步驟|ステップ|手順)"
-_NUMBERED = rf"(?i)\W*({_STEP_WORD}\s*)?(?:\d+\.)*(\d{{1,3}})(?!\d)"
+STEP_WORD = r"(?:step|phase|stage|paso|passo|étape|etapa|fase|schritt|stap|krok|шаг|этап|步骤|步驟|ステップ|手順)"
+_NUMBERED = rf"(?i)\W*({STEP_WORD}\s*)?(?:\d+\.)*(\d{{1,3}})(?!\d)"
 
 
 class Verdict(NamedTuple):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from promptlint.advice.classify import advise
+from promptlint.advice.classify import STEP_WORD, advise
 from promptlint.advice.editable import edit_refusal
 from promptlint.advice.pointer import opens_with_pointer
 from promptlint.advice.reasons import Reason
@@ -13,10 +13,7 @@ from promptlint.text.sections import chapters_of, children_of
 from promptlint.tree import Tree
 
 SUBSTITUTED = r"!`|(?:```|~~~)[ \t]*!|\$ARGUMENTS|\$\d|\$\{CLAUDE_"
-_STEP = (
-    r"(?i)^\W*(?:step|phase|stage|pas[os]o?|fase|étape|schritt|шаг|этап|ステップ|步骤|阶段)\W*\w?\d"
-    r"|\d단계|\b(?:mandatory|required|always)\b"
-)
+_STEP = rf"(?i)^\W*{STEP_WORD}\W*\w?\d|\d단계|\b(?:mandatory|required|always)\b"
 _OPTIONAL = r"(?i)\b(?:if|when|only|optional|mode|fallback)\b|--\w"
 _BINDING = (Reason.IS_BINDING, Reason.SAYS_ALWAYS, Reason.NAMES_EVERYDAY_WORK)
 SMALLEST_PART = 300  # tokens

@@ -42,9 +42,12 @@ def advise_on_budget(context: Context, scope: Scope) -> str:
     chosen = _choose(parts, context.excess)
     if not chosen:
         return ""
-    if sum(part.saving for part in chosen) >= context.excess:
+    if not chosen[0].is_advised:
+        advice = "no section is sure to move, so choose in a plan what loads on demand"
+    elif sum(part.saving for part in chosen) < context.excess:
+        advice = f"start with {_name(chosen)}, and choose in a plan what else loads on demand"
+    else:
         return _word(chosen, scope)
-    advice = f"start with {_name(chosen)}; it takes more than these, so choose in a plan what loads on demand"
     below = context.folder.removeprefix(scope.start).strip("/")  # where a package's agents start
     folder = posixpath.normpath(posixpath.join(scope.command_path, below))
     return f"{advice}:\n{format_command(f'./{folder}' if folder.startswith('-') else folder, '--plan', PLAN_FILE)}"
@@ -96,5 +99,5 @@ def _choose_sections(piece: Piece) -> Iterator[int]:
         movable = [child for child in children.get(index, ()) if sections[child].advice == "move"]
         if sections[index].advice != "move" and movable:
             yield from movable
-        elif sections[index].heading and sections[index].reason is not Reason.HAS_MOVED:
+        elif sections[index].heading and sections[index].reason not in (Reason.HAS_MOVED, Reason.IS_BINDING):
             yield index

@@ -25,6 +25,8 @@ def save_plan(project: Project, file: str, min_tokens: int | None) -> str:
     _check_replaceable(file)
     proposals, plan = propose(project, min_tokens)
     save(file, write_plan(proposals, plan, project, file))
+    if not proposals:
+        return plain(f"Wrote {file}: 0 sections to review. No agent always loads one that is large enough.") + "\n"
     chosen = sum(proposal.is_chosen for proposal in proposals)
     lines = [
         plain(f"Wrote {file}: {plural(len(proposals), 'section')} to review, {chosen:,} of them set to move."),
