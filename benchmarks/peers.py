@@ -31,7 +31,7 @@ INPUTS = (
     ("1,000 skills", generate.many_skills, 1_000),
     ("300 packages", generate.many_packages, 300),
     ("500 plugins", generate.many_plugins, 500),
-    ("a 3 MB instruction file", generate.long_file, 3_000_000),
+    ("a 300 KB instruction file", generate.long_file, 300_000),
 )
 
 
