@@ -80,6 +80,7 @@ def test_python_server(repo, code, is_sent):
         ("tools = [find]\nif flag:\n    tools = [find, lend]", False),
         ("tools = [find] if os.getenv('SAFE') else [find, lend]", True),
         ("tools = [find] + ([lend] if flag else [])", False),
+        ("def check():\n    pass\ntools = [find]\nif check():\n    tools.append(lend)", False),
         ("tools = [] if is_last_turn else [find, lend]", True),
         ("tools = [find, function_tool(lend, is_enabled=is_staff)]", False),
     ],
@@ -112,6 +113,7 @@ def test_script_server(repo, code, is_sent):
         (f"[{FIND}, flag ? {LEND} : null].filter(Boolean)", False),
         (f"[{FIND}, {LEND}].filter((tool) => tool.name !== 'lend')", False),
         (f"[{FIND}, {LEND}].filter((tool) => !disabled.has(tool.name))", True),
+        (f"[{FIND}, {LEND}].filter(({{ name }}) => {{ if (process.env.ONLY) return only(name); return true; }})", True),
         (f"{{ find: {FIND}, ...(flag && {{ lend: {LEND} }}) }}", False),
     ],
 )

@@ -332,3 +332,14 @@ def test_handoff_and_agent_tool_that_may_be_switched_off(repo):
     given = "handoffs=[handoff(b, is_enabled=x)], tools=[b.as_tool('ask', 'Ask it.', is_enabled=x)]"
     app = apps(repo, {"app.py": AGENTS.format(given).replace("def make", other + "def make")})["app.py:a"]
     assert (tool_names(app), app.partial) == ([], True)
+
+
+def test_class_that_holds_a_server_is_none_itself(repo):
+    code = """
+        import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+        class BooksMcpServer { constructor(path) { this.server = new McpServer({ name: "books" }); } }
+        new BooksMcpServer("data/books.db");
+    """
+    tool = "export function add(server) { server.tool('find', 'Find a book.', run); }"
+    files = {"a/main.ts": code.replace('{ name: "books" }', "info"), "a/tools.ts": tool}
+    assert list(apps(repo, files)) == ["a/main.ts:server"]

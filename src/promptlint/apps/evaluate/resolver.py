@@ -217,7 +217,8 @@ class Resolver:
             results = [found.binding.value for found in source.bound(node).get("return", ())]
             nodes = [form.result] if form.result else results
             self._calls.append(node.id)
-            found = either(self.value(source, result, inner) for result in nodes if isinstance(result, Node))
+            returned = {result: self.value(source, result, inner) for result in nodes if isinstance(result, Node)}
+            found = either(returned.values(), partial(self._usual_result, source, returned, inner))
             self._calls.pop()
             return found
 
@@ -226,6 +227,13 @@ class Resolver:
         decorators = [self._decorator(source, decorator, frame) for decorator in form.decorators]
         written = self.lazy(source, form.doc) if form.doc else known(Text())
         return Function(place, self._doc(source, form.doc), parameters, call, decorators, form.is_getter, written)
+
+    def _usual_result(self, source: Source, returned: Mapping[Node, Value], frame: Frame) -> Value:
+        """What the first `return` that runs by default gives."""
+        for node, value in returned.items():
+            if self.names.runs_by_default(source, node, frame, source.scopes(node)[0].start_byte):
+                return value
+        return UNKNOWN
 
     def _decorator(self, source: Source, node: Node, frame: Frame) -> Record:
         form = source.form(node)

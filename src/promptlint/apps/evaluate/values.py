@@ -111,7 +111,7 @@ def either(values: Iterable[Value], usual: Lazy = Unknown) -> Value:
     if len(given) == 1:
         return given[0]
     flat = list({id(option): option for value in given for option in options(value)}.values())
-    if len(flat) > 1 or usual is not Unknown:
+    if len(flat) > 1 or (flat and isinstance(flat[0], Unknown) and usual is not Unknown):
         return Choice(flat[:MAX_ALTERNATIVES], usual)
     return flat[0] if flat else UNKNOWN
 

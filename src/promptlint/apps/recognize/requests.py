@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from promptlint.apps import words
 from promptlint.apps.evaluate.values import (
+    Class,
     Function,
     Items,
     Record,
@@ -65,8 +66,10 @@ def _may_be_request(call: Record) -> bool:
 
 
 def _only_calls_own_factory(call: Record) -> bool:
-    """As in `createMcpServer()`: the server is the one that the function makes."""
+    """As in `createMcpServer()`, or an app's class with no base: the server is the one that it makes."""
     factory = call.target() if words.is_server(call.callee) else None
+    if isinstance(factory, Class):
+        return not factory.bases and not call.has("instructions", *words.TOOL_KEYS)
     made = options(factory.call(call.arguments, call.fields)) if isinstance(factory, Function) else ()
     return any(isinstance(server, Record) and words.is_server(server.callee) for server in made)
 
