@@ -24,7 +24,7 @@ def loads_with(repo, path):
 
 
 def test_a_guide_to_components_loads_with_the_views_that_use_them(repo):
-    repo.write(FILES | {"CLAUDE.md": instructions(USAGE + prose(900), "Dialogs")})
+    repo.write(FILES | {"CLAUDE.md": instructions(USAGE + prose(900), "UI components")})
     extract(repo)
     assert loads_with(repo, "web/pages/cart.tsx")
     assert not loads_with(repo, "server/a.py")

@@ -23,10 +23,12 @@ _POSSIBLE_SUBJECT = r"(?i)\b(?:ui|components?|forms?|state management|styles?|de
 _SIGN_OF_MARKUP = r"className=|class=\"|aria-\w|<[A-Z]\w+[^<>\n]{0,200}/>|```(?:tsx|jsx|vue|svelte|css)|components/ui"
 _IMPORT_OF_A_COMPONENT = r"from [\"'][^\"'\n]{0,100}components/"
 LEAST_IMPORTS = 2
+IMPORT_REACH = 2000  # the characters that one import of a component speaks for
 
 
 def is_about_the_interface(heading: str, text: str) -> bool:
-    if re.search(_SUBJECT, heading) or len(re.findall(_IMPORT_OF_A_COMPONENT, text)) >= LEAST_IMPORTS:
+    imports = len(re.findall(_IMPORT_OF_A_COMPONENT, text))
+    if re.search(_SUBJECT, heading) or imports >= max(LEAST_IMPORTS, len(text) / IMPORT_REACH):
         return True
     return bool(re.search(_POSSIBLE_SUBJECT, heading) and re.search(_SIGN_OF_MARKUP, text))
 
