@@ -40,7 +40,7 @@ def _choose_parts(skill: Piece, path: str, limit: int, scan: Scan) -> list[Secti
     if skill.partial or not skill.meter:
         return []
     excess = skill.body_tokens - limit
-    parts = choose_skill_parts(scan.scope.tree, path, excess, skill.meter.count)
+    parts = choose_skill_parts(scan.scope, path, excess, skill.meter.count)
     return parts if sum(part.tokens for part in parts) >= _LEAST_SHARE * excess else []
 
 

@@ -23,6 +23,6 @@ def split_large_skills(readers: Readers, paths: Iterable[str]) -> Iterator[Sugge
         count = max(contexts, key=lambda context: context.count(text)).count
         tokens = max((reading.piece.body_tokens for reading in readers.of(path)), default=count(text))
         excess = tokens - readers.project.rules.known[RULE].options["max-tokens"]
-        for section in choose_skill_parts(readers.tree, path, excess, count) if excess > 0 else ():
+        for section in choose_skill_parts(readers.scope, path, excess, count) if excess > 0 else ():
             target = target_at(path, text, find_section_at(text, section.line))
             yield Suggestion(Move(target.address), target, section)
