@@ -45,11 +45,3 @@ def make_finding(
         edits=tuple(reversed(explanation.edits)),  # last first, since an edit may quote the text before it
         severity=severity,
     )
-
-
-def list_names(names: Sequence[str], shown: int = 5) -> str:
-    """Write "a, b and 3 more"."""
-    listed = ", ".join(names[:shown])
-    if len(names) > shown:
-        return f"{listed} and {len(names) - shown} more"
-    return listed

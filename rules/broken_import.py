@@ -15,12 +15,13 @@ from promptlint.model.issues import (
 from promptlint.scan import Scan
 from promptlint.text.frontmatter import find_frontmatter, unquote
 from promptlint.text.imports import Obstacle
+from promptlint.text.name_lists import list_names
 from promptlint.tree import Tree, join
 from promptlint.tree.on_purpose import is_absent_on_purpose
 from promptlint.tree.secrets import is_secret
 
 from ._file_finder import FileFinder
-from ._load_issues import Explanation, IssueKinds, list_names, make_finding
+from ._load_issues import Explanation, IssueKinds, make_finding
 
 SEVERITY = "warning"
 ISSUE_KINDS: IssueKinds = {IssueKind.BROKEN_IMPORT: None}

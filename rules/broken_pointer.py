@@ -6,21 +6,21 @@ from itertools import islice
 from typing import Any
 
 from promptlint.agents.paths import TOP_FOLDER_NAMES
-from promptlint.agents.shared.unread import is_material
+from promptlint.agents.shared.unread import is_sample_folder
 from promptlint.model import Finding, Piece
 from promptlint.model.findings import Member
+from promptlint.model.pieces import INSTRUCTION_KINDS
 from promptlint.scan import Scan
 from promptlint.text.generated import find_generated_blocks, overlapping
+from promptlint.text.name_lists import list_names
 from promptlint.tree import is_vendored_or_fixture
 
-from ._load_issues import IssueKinds, list_names
 from ._orders_to_read import DOCUMENTS, Order, find_orders, find_paths, list_possible_orders
 from ._written_paths import WrittenPaths
 
 SEVERITY = "warning"
-ISSUE_KINDS: IssueKinds = {}  # it is about lost guidance, but looks for itself
+ABOUT_LOADING = True
 
-_INSTRUCTIONS = ("instructions", "import", "rule")
 _PROCEDURES = ("skill", "subagent", "command")  # these often speak of files that a run makes, or of other projects
 _MAX_PATHS = 1000  # that are looked up for one file
 _MAX_NAMED = 10  # in one message
@@ -70,10 +70,10 @@ def _is_in_a_tools_block(piece: Piece, line: int) -> bool:
 
 
 def _is_own_prose(piece: Piece) -> bool:
-    if piece.kind not in (*_INSTRUCTIONS, *_PROCEDURES) or piece.secret or is_vendored_or_fixture(piece.path):
+    if piece.kind not in (*INSTRUCTION_KINDS, *_PROCEDURES) or piece.secret or is_vendored_or_fixture(piece.path):
         return False
     if piece.kind == "instructions" and piece.load != "always":
-        return not is_material(posixpath.dirname(piece.path))
+        return not is_sample_folder(posixpath.dirname(piece.path))
     return piece.kind != "import" or (piece.path.endswith(".md") and "CHANGELOG" not in piece.path)
 
 
@@ -97,7 +97,7 @@ def _is_document(path: str) -> bool:
 
 
 def _is_worth_looking_up(path: str, piece: Piece) -> bool:
-    is_source_of_ours = piece.kind in _INSTRUCTIONS and "/" in path
+    is_source_of_ours = piece.kind in INSTRUCTION_KINDS and "/" in path
     return (_is_document(path) or is_source_of_ours) and re.fullmatch(_PLAIN_PATH, path) is not None
 
 

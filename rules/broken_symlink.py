@@ -10,9 +10,10 @@ from promptlint.model import Context, Finding, IssueKind, LoadIssue
 from promptlint.model.findings import Member
 from promptlint.model.issues import BrokenLink, PlainLinks
 from promptlint.scan import Scan
+from promptlint.text.name_lists import list_names
 from promptlint.tree import Tree
 
-from ._load_issues import Explanation, IssueKinds, list_names, report_issues
+from ._load_issues import Explanation, IssueKinds, report_issues
 
 SEVERITY = "error"
 ISSUE_KINDS: IssueKinds = {IssueKind.BROKEN_LINK: None, IssueKind.OUTSIDE_LINK: "warning"}

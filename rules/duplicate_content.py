@@ -5,8 +5,7 @@ from promptlint.linter.wording import name_members
 from promptlint.model import Context, Finding, Piece
 from promptlint.model.findings import Member
 from promptlint.scan import Scan
-
-from ._load_issues import list_names
+from promptlint.text.name_lists import list_names
 
 SEVERITY = "warning"
 OPTIONS = {"min-tokens": 100}

@@ -6,6 +6,7 @@ from promptlint.advice.trimming import advise_on_scoped
 from promptlint.agents.shared.unread import is_start_folder
 from promptlint.linter.wording import copies_clause, exceeds, format_tokens
 from promptlint.model import Context, Finding, Piece
+from promptlint.model.pieces import INSTRUCTION_KINDS
 from promptlint.scan import Scan
 
 SEVERITY = "warning"
@@ -46,7 +47,7 @@ def _name_and_opening(pieces: list[Piece]) -> str:
 def _group_with_imports(context: Context) -> list[list[Piece]]:
     groups: dict[str, list[Piece]] = {}
     for piece in context.pieces:
-        if piece.load == "conditional" and piece.kind in ("instructions", "import", "rule"):
+        if piece.load == "conditional" and piece.kind in INSTRUCTION_KINDS:
             group = groups.setdefault(piece.via[0] if piece.via else piece.path, [])
             if piece.via or not group:  # a file that is linked into several folders counts once
                 group.append(piece)

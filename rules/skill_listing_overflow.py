@@ -4,8 +4,9 @@ from typing import Any
 from promptlint.model import Context, Finding, IssueKind, LoadIssue
 from promptlint.model.issues import ListingOverflow, SkillLoss
 from promptlint.scan import Scan
+from promptlint.text.name_lists import list_names
 
-from ._load_issues import Explanation, IssueKinds, list_names, report_issues
+from ._load_issues import Explanation, IssueKinds, report_issues
 
 SEVERITY = "warning"
 ISSUE_KINDS: IssueKinds = {IssueKind.LISTING_OVERFLOW: None}

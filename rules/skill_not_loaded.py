@@ -6,9 +6,10 @@ from promptlint.model import Context, Finding, IssueKind, LoadIssue
 from promptlint.model.findings import Member
 from promptlint.model.issues import Message, MissedSkills, RejectedHeader, SkillFault, SkillLoss, SkillProblem
 from promptlint.scan import Scan
+from promptlint.text.name_lists import list_names
 
 from ._header_repairs import quote_value, repair_header
-from ._load_issues import Explanation, IssueKinds, list_names, make_finding
+from ._load_issues import Explanation, IssueKinds, make_finding
 
 SEVERITY = "error"
 ISSUE_KINDS: IssueKinds = {

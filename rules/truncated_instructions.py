@@ -5,9 +5,10 @@ from typing import Any
 from promptlint.model import Context, Finding, IssueKind, LoadIssue
 from promptlint.model.issues import CutInstructions, CutText, EmptyOverride, OverLimit
 from promptlint.scan import Scan
+from promptlint.text.name_lists import list_names
 from promptlint.text.outline import outline
 
-from ._load_issues import Explanation, IssueKinds, list_names, report_issues
+from ._load_issues import Explanation, IssueKinds, report_issues
 
 SEVERITY = "error"
 ISSUE_KINDS: IssueKinds = {

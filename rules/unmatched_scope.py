@@ -5,21 +5,21 @@ from typing import Any
 
 from promptlint.agents.shared.file_patterns import FilePatterns
 from promptlint.agents.shared.scoping import looks_like_glob
-from promptlint.agents.shared.unread import is_material
+from promptlint.agents.shared.unread import is_sample_folder
 from promptlint.model import Context, Finding
 from promptlint.scan import Scan
 from promptlint.text.frontmatter import split_commas
 from promptlint.text.globs import MAX_PATTERN_CHARACTERS, expand_braces
+from promptlint.text.name_lists import list_names
 from promptlint.tree import Tree, folders_down_to, join
 from promptlint.tree.on_purpose import is_absent_on_purpose, list_submodules
 
 from ._file_index import FileIndex, is_about_tests
-from ._load_issues import IssueKinds, list_names
 from ._near_names import correct_spelling
 from ._scopes import Scoped, list_scoped
 
 SEVERITY = "warning"
-ISSUE_KINDS: IssueKinds = {}  # it is about lost guidance, but looks for itself
+ABOUT_LOADING = True
 
 _MAX_PATTERNS = 100  # a scope with more is not judged
 _MAX_SLIPS = 2  # more scopes than this with no near match are a collection that is kept for reference
@@ -47,7 +47,7 @@ def _list_unmatched(tree: Tree, index: FileIndex, context: Context) -> Iterator[
         if len(scope.patterns) > _MAX_PATTERNS or max(map(len, scope.patterns)) > MAX_PATTERN_CHARACTERS:
             continue
         has_match = index.has_match(_widen(scope) if context.from_documentation else scope)
-        if not has_match and not is_material(scope.folder) and not _may_match_unlisted_files(tree, scope):
+        if not has_match and not is_sample_folder(scope.folder) and not _may_match_unlisted_files(tree, scope):
             yield scoped
 
 

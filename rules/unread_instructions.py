@@ -11,9 +11,10 @@ from promptlint.model.findings import Member
 from promptlint.model.issues import Message, UnreadFiles
 from promptlint.scan import Scan
 from promptlint.text.frontmatter import find_frontmatter
+from promptlint.text.name_lists import list_names
 from promptlint.tree import Tree
 
-from ._load_issues import Explanation, IssueKinds, list_names, make_finding
+from ._load_issues import Explanation, IssueKinds, make_finding
 
 SEVERITY = "warning"
 ISSUE_KINDS: IssueKinds = {IssueKind.UNREAD_FILES: None}

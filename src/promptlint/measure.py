@@ -6,8 +6,7 @@ from itertools import pairwise
 
 from promptlint import progress
 from promptlint.advice.classify import Verdict, advise
-from promptlint.advice.files import IS_UNMOVABLE
-from promptlint.advice.reasons import Reason
+from promptlint.advice.reasons import Reason, mark_as_kept
 from promptlint.config import DEFAULT_BUDGET
 from promptlint.model import Context, Piece, Section
 from promptlint.model.pieces import INSTRUCTION_KINDS, UNMOVABLE_KINDS
@@ -54,7 +53,7 @@ class TokenizerMeter:
             return (_secret_section(piece),)
         sections = _make_sections(piece)
         if piece.kind in UNMOVABLE_KINDS:
-            return tuple(section._replace(advice="keep", reason=IS_UNMOVABLE, probability=0) for section in sections)
+            return tuple(mark_as_kept(section, Reason.IS_UNMOVABLE) for section in sections)
         if piece.kind in INSTRUCTION_KINDS and not piece.partial:
             return _mark_generated_sections(sections, piece.file_text)
         return tuple(sections)

@@ -130,8 +130,8 @@ class Document:
         """Whether a section that starts between two offsets has moved, and left a pointer."""
         return any(start <= at < end for at in self._pointers)
 
-    def is_its_job(self, section: Section) -> bool:
-        """A reviewer's prompt needs its "Review workflow" on every request."""
+    def is_the_prompts_task(self, section: Section) -> bool:
+        """Whether a section is about the task that its app does on every request, as "Review steps" for a reviewer."""
         if section.reason is not Reason.SERVES_A_TASK:
             return False
         opening = f"{self.piece.name} {self.piece.body[: min(section.start, OPENING_CHARACTERS)]}".lower()

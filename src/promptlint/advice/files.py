@@ -5,8 +5,6 @@ import re
 
 from promptlint.tree import is_vendored_or_fixture
 
-IS_UNMOVABLE = "it is sent as the agent's own prompt, as its memory or by a hook"  # why its sections stay
-
 
 def is_main(path: str) -> bool:
     """Whether it is the file that an agent takes its instructions from, as opposed to a rule or an import."""

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from promptlint.advice.classify import Verdict, may_be_a_step
 from promptlint.advice.document import Document, Reading, always_loaded
-from promptlint.advice.files import IS_UNMOVABLE, is_divisible, is_main
-from promptlint.advice.reasons import Reason
+from promptlint.advice.files import is_divisible, is_main
+from promptlint.advice.reasons import Reason, mark_as_kept
 from promptlint.model import Context, Piece, Section
 from promptlint.scan import Scan
 from promptlint.text.generated import Generated
@@ -155,7 +155,7 @@ class _Chooser:
         if index in document.children and (is_title or (section.level == 1 and is_main(section.heading))):
             return self._below(index) or self._introduction(index)
         is_most = is_title or 2 * section.tokens > document.piece.body_tokens
-        if document.is_prompt and ((is_most and section.advice == "review") or document.is_its_job(section)):
+        if document.is_prompt and ((is_most and section.advice == "review") or document.is_the_prompts_task(section)):
             section = _as_the_prompt(section)
         parts = self._below(index)
         if section.advice == "move":
@@ -188,7 +188,7 @@ class _Chooser:
     def _if_over(self, section: Section, *, is_whole: bool = False, is_complete: bool = True) -> list[Oversized]:
         document = self.document
         if document.is_unmovable:
-            section = section._replace(advice="keep", reason=IS_UNMOVABLE, probability=0)
+            section = mark_as_kept(section, Reason.IS_UNMOVABLE)
         # An app's prompt is written for its one task, so there what is unclear most likely has to stay.
         stays = section.advice != "move" if document.is_prompt else section.advice == "keep"
         if section.tokens <= (2 * self.limit if stays else self.limit):
@@ -204,7 +204,7 @@ class _Chooser:
 
 
 def _as_the_prompt(section: Section) -> Section:
-    return section._replace(advice="keep", reason=Reason.IS_THE_PROMPT, probability=0)
+    return mark_as_kept(section, Reason.IS_THE_PROMPT)
 
 
 def _is_several_subjects(section: Section, parts: list[Oversized]) -> bool:

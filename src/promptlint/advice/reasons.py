@@ -2,6 +2,8 @@
 
 from enum import StrEnum
 
+from promptlint.model import Section
+
 
 class Reason(StrEnum):
     """Each value is the clause that reports show."""
@@ -14,6 +16,7 @@ class Reason(StrEnum):
     IS_REFERENCE = "it is reference material"
     IS_AN_INVENTORY = "it lists what the code itself shows"
     COVERS_ONE_AREA = "it reads as notes on one part of the code"
+    IS_A_DUPLICATE = "every agent that loads it also loads another copy"
     READS_AS_OCCASIONAL = "it reads as detail that only some tasks need"
 
     # Review
@@ -34,6 +37,12 @@ class Reason(StrEnum):
     NAMES_EVERYDAY_WORK = "its heading names rules or everyday work"
     READS_AS_GENERAL = "it reads as guidance that most tasks need"
     IS_THE_PROMPT = "it is the prompt itself"
+    IS_UNMOVABLE = "it is sent as the agent's own prompt, as its memory or by a hook"
     IS_GENERATED = "it is generated"
     IS_SECRET = "it is a file of secrets"
     LOADS_ON_DEMAND = "it already loads on demand"
+
+
+def mark_as_kept(section: Section, reason: Reason) -> Section:
+    """Overrule the advice on a section: it stays."""
+    return section._replace(advice="keep", reason=reason, probability=0)

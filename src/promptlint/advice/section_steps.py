@@ -4,10 +4,10 @@ import os
 from collections.abc import Iterator
 
 from promptlint.advice.document import Document, Reading, always_loaded
-from promptlint.advice.files import IS_UNMOVABLE, is_divisible
+from promptlint.advice.files import is_divisible
 from promptlint.advice.next_step import next_step
 from promptlint.advice.oversized import Oversized
-from promptlint.advice.reasons import Reason
+from promptlint.advice.reasons import Reason, mark_as_kept
 from promptlint.model import Section
 from promptlint.model.steps import SectionStep, StepKey, step_key
 from promptlint.scan import Scan, Scope
@@ -47,8 +47,8 @@ def _advise(document: Document, scope: Scope) -> Iterator[tuple[StepKey, Section
     for index, section in largest:
         is_opening = index == document.title and index in document.children
         text = document.introduction(index) if is_opening else document.before_generated(section)
-        if document.is_prompt and (index == document.title or document.is_its_job(text)):
-            text = text._replace(advice="keep", reason=Reason.IS_THE_PROMPT)
+        if document.is_prompt and (index == document.title or document.is_the_prompts_task(text)):
+            text = mark_as_kept(text, Reason.IS_THE_PROMPT)
         if text.tokens >= LARGE:
             yield step_key(piece, section), _step(document, text, scope, is_complete=not is_opening)
 
@@ -57,7 +57,7 @@ def _step(
     document: Document, section: Section, scope: Scope, *, is_whole: bool = False, is_complete: bool = True
 ) -> SectionStep:
     if document.is_unmovable:
-        return SectionStep("keep", IS_UNMOVABLE)
+        return SectionStep("keep", Reason.IS_UNMOVABLE)
     if section.reason is Reason.IS_A_STEP:
         return SectionStep("keep", section.reason)
     blocks = overlapping(document.generated, section.line, section.end_line)

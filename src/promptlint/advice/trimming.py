@@ -10,6 +10,7 @@ from promptlint.advice.files import is_main
 from promptlint.advice.next_step import POINTER_TOKENS, SMALLEST_PART, estimate_saving
 from promptlint.advice.reasons import Reason
 from promptlint.model import Context, Piece
+from promptlint.model.pieces import INSTRUCTION_KINDS
 from promptlint.scan import Scope
 from promptlint.text.sections import chapters_of, children_of
 
@@ -37,7 +38,7 @@ def advise_on_scoped(context: Context, pieces: Sequence[Piece], limit: int, scop
 
 def advise_on_budget(context: Context, scope: Scope) -> str:
     """The help for an agent or a package that is over budget: moves that close the gap, or a plan. Empty for none."""
-    pieces = [piece for piece in context.always if piece.kind in ("instructions", "import", "rule")]
+    pieces = [piece for piece in context.always if piece.kind in INSTRUCTION_KINDS]
     parts = [part for piece in pieces for part in _list_parts(context, piece, (*piece.via, piece.path)[0], scope)]
     chosen = _choose(parts, context.excess)
     if not chosen:

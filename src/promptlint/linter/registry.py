@@ -45,7 +45,7 @@ class Rule(NamedTuple):
     @property
     def about_loading(self) -> bool:
         """Its findings say that an agent does not load what the author meant, so a fall beside one is no saving."""
-        return hasattr(self.module, "ISSUE_KINDS")
+        return getattr(self.module, "ABOUT_LOADING", hasattr(self.module, "ISSUE_KINDS"))
 
     @property
     def explains_totals(self) -> bool:

@@ -27,9 +27,14 @@ def shares(pieces: Iterable[Piece]) -> list[Share]:
     return sorted(found, key=lambda share: -share.tokens)
 
 
+def name_listing(entry: Piece) -> str:
+    """Name the listing that holds an entry."""
+    return _LISTINGS.get(entry.component, "rule listing")
+
+
 def _label(piece: Piece) -> str:
     if piece.kind == "listing":
-        return _LISTINGS.get(piece.component, "rule listing")
+        return name_listing(piece)
     if piece.kind == "tool":
         return "tool definitions"
     if piece.built_in or piece.output_schema:

@@ -1,9 +1,13 @@
 """Notes the instruction files and rules that Claude Code passes over."""
 
-import posixpath
-
 from promptlint.agents.shared.loader import Loader
-from promptlint.agents.shared.unread import is_material, note_hidden, note_misnamed_rules, note_unread, note_wrong_case
+from promptlint.agents.shared.unread import (
+    is_sample_folder,
+    note_hidden,
+    note_misnamed_rules,
+    note_unread,
+    note_wrong_case,
+)
 from promptlint.model import Piece
 from promptlint.model.issues import Message
 from promptlint.tree import join
@@ -46,7 +50,7 @@ def _note_hidden_below(loader: Loader, pieces: list[Piece]) -> None:
     top = loader.tree.real(join(loader.start, "AGENTS.md"))
     if top and not any(piece.path == top or "AGENTS.md" in piece.body for piece in pieces if piece.load == "always"):
         return
-    folders = [folder for folder, _ in loader.find_nested_folders(r"AGENTS\.md") if not is_material(folder)]
+    folders = [folder for folder, _ in loader.find_nested_folders(r"AGENTS\.md") if not is_sample_folder(folder)]
     unbridged = [folder for folder in folders if not loader.find_first(folder, _OWN_FILES[:2])]
     note_unread(loader, (join(folder, "AGENTS.md") for folder in unbridged), _NO_BRIDGE, "nested")
 
@@ -56,7 +60,8 @@ def _note_hidden_in_subfolders(loader: Loader) -> None:
     top = join(loader.start, "AGENTS.md")
     if not loader.tree.is_file(top):
         return
-    nested = (join(folder, "CLAUDE.md") for folder, _ in loader.find_nested_folders(r"CLAUDE\.md"))
-    if hiders := [path for path in nested if loader.tree.is_file(path) and not is_material(posixpath.dirname(path))]:
+    folders = (folder for folder, _ in loader.find_nested_folders(r"CLAUDE\.md") if not is_sample_folder(folder))
+    nested = (join(folder, "CLAUDE.md") for folder in folders)
+    if hiders := [path for path in nested if loader.tree.is_file(path)]:
         remedy = "add a CLAUDE.md beside this file that is a link to it: ln -s AGENTS.md CLAUDE.md"
         note_hidden(loader, top, hiders[0], remedy, only_below=True)

@@ -57,6 +57,6 @@ def is_start_folder(folder: str) -> bool:
     return "/." not in f"/{folder}" and not re.search(_COPIES, folder)
 
 
-def is_material(folder: str) -> bool:
+def is_sample_folder(folder: str) -> bool:
     """Whether a folder's instructions are for the readers of a template or an example."""
     return re.search(_MATERIAL, f"{folder}/") is not None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from promptlint.advice.reasons import Reason
 from promptlint.extract.bundle import Bundle
 from promptlint.extract.choose.advised import Advisor
 from promptlint.extract.choose.select import Selection
@@ -12,8 +13,6 @@ from promptlint.extract.readers import Readers
 from promptlint.extract.workspace import Workspace
 from promptlint.model import Section
 from promptlint.project import Project
-
-IS_A_DUPLICATE = "every agent that loads it also loads another copy"
 
 
 def find_candidates(project: Project, min_tokens: int | None = None) -> list[Candidate]:
@@ -52,7 +51,7 @@ def _describe(
             text=section.cut.section,
             tokens=section.tokens,
             saving=saving,
-            reason=advised.reason if advised else IS_A_DUPLICATE,
+            reason=advised.reason if advised else Reason.IS_A_DUPLICATE,
             probability=advised.probability if advised else 1,
             is_doubtful=target.address in in_doubt,
         )

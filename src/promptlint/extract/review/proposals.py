@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from promptlint.advice.commands import find_address
 from promptlint.advice.document import Document, always_loaded
+from promptlint.advice.reasons import Reason
 from promptlint.extract.address import Target, named
 from promptlint.extract.choose.copies import Copies
 from promptlint.extract.moves import Candidate
 from promptlint.extract.plan import Plan, plan_moves
 from promptlint.extract.readers import Readers
-from promptlint.extract.review.candidates import IS_A_DUPLICATE, find_candidates
+from promptlint.extract.review.candidates import find_candidates
 from promptlint.extract.review.remainder import list_remainder
 from promptlint.extract.workspace import Workspace
 from promptlint.model import Section
@@ -70,7 +71,7 @@ def _drop_twins(proposals: Sequence[Proposal], candidates: Sequence[Candidate]) 
         proposals, key=lambda each: (not each.is_chosen, each.candidate.move.section not in advised)
     ):
         if proposal.is_chosen or proposal.candidate.move.section not in spoken_for:
-            if proposal.candidate.reason != IS_A_DUPLICATE:  # its other copy stays, and is judged by itself
+            if proposal.candidate.reason != Reason.IS_A_DUPLICATE:  # its other copy stays, and is judged by itself
                 spoken_for.update(proposal.twins)
             yield proposal
 

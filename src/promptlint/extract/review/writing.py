@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from importlib.resources import files
 
 from promptlint.advice.commands import format_command
+from promptlint.advice.reasons import Reason
 from promptlint.extract.plan import Plan
-from promptlint.extract.review.candidates import IS_A_DUPLICATE
 from promptlint.extract.review.checksums import compute_checksum, locate_section
 from promptlint.extract.review.proposals import Proposal, overlaps
 from promptlint.extract.review.totals import describe_scope
@@ -66,7 +66,7 @@ def _evidence(proposal: Proposal, project: Project, agents: int) -> Iterator[str
     size = f"{found.tokens:,} tokens{readers}; a move saves about {found.saving:,}"
     yield f"{found.path} lines {found.line}-{found.end_line}: {size}"
     yield f"Guess: {found.reason}"
-    if found.reason == IS_A_DUPLICATE:
+    if found.reason == Reason.IS_A_DUPLICATE:
         yield 'As a "skill" with no name or description, this copy is simply removed.'
     elif proposal.twins:
         yield f"The same text is in {', '.join(map(_quote, proposal.twins))}, which moves along where it can."

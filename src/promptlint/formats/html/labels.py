@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from promptlint.linter.wording import name_listing
 from promptlint.model import Piece
 from promptlint.model.pieces import INSTRUCTION_KINDS
 
@@ -12,7 +13,6 @@ WRAPPER_NOTE = (
     "The wrapper: what the agent, the framework or the provider puts around this text, such as a line with the "
     "file's name. It is not in the file, so no edit there shortens it."
 )
-_LISTINGS = {"skills": "Skill listing", "tools": "Subagent and tool listing"}
 _DEFERRED = {"skill": "Skills", "command": "Commands", "subagent": "Subagents", "tool": "Deferred tools"}
 
 
@@ -21,7 +21,7 @@ def group_title(piece: Piece) -> str:
     if piece.kind == "tool":
         return "Tools"
     if piece.kind == "listing":
-        return _LISTINGS.get(piece.component, "Rule listing")
+        return name_listing(piece).capitalize()
     return ""
 
 
