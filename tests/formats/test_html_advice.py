@@ -136,7 +136,7 @@ def test_a_rule_gets_a_command_only_if_its_globs_match_a_file(repo):
 
 
 def test_a_section_links_only_to_the_findings_that_cover_it(view, repo):
-    generated = f"<!-- BEGIN tool -->\n## Made\n\n{prose(900, 5)}## More\n\n{prose(900, 6)}<!-- END tool -->\n"
+    generated = f"<!-- BEGIN tool -->\n## Made\n\n{prose(1300, 5)}## More\n\n{prose(1300, 6)}<!-- END tool -->\n"
     page = view(repo.write({"CLAUDE.md": OPENING + occasional("Release process", 1600) + generated}))
     for name, words in (("Release process", "Release process"), ("More", "generated text")):
         page.locator(f"#ranking li:has(.name:text-is('{name}')) a").click()  # fails if there are two
