@@ -9,6 +9,7 @@ a matching read. The agents start a repository's hooks and MCP servers, so take 
 
 import argparse
 import json
+import re
 import shutil
 import sys
 import tempfile
@@ -27,11 +28,17 @@ def observe(agent: str, repo: Path, args: argparse.Namespace) -> tuple[dict[str,
     report = show(("--agent", agent), repo, "--format", "json", "--tokenizer", args.tokenizer)
     context = json.loads(report)["contexts"][0]
     request = json.loads(run("recording", sys.executable, TOOLS / "record.py", agent, repo, "--prefix", args.prefix))
-    return context, size_of(request, context["model"] or ""), text_of(request, *PROMPT_FIELDS)
+    return context, size_of(request, context["model"] or ""), text_of(request, *PROMPT_FIELDS, "tools")
 
 
 def skills(context: dict[str, Any]) -> set[str]:
     return {piece["name"] for piece in context["pieces"] if piece["kind"] == "skill"}
+
+
+def is_listed(skill: str, text: str) -> bool:
+    """In a list, in tags, or among the names in the description of Cline's tool."""
+    name = re.escape(skill)
+    return re.search(rf"- {name}:|<name>{name}</name>|Available skills:.*[ ]{name}[,.]", text) is not None
 
 
 def agrees(repo: Path, args: argparse.Namespace) -> bool:
@@ -43,7 +50,7 @@ def agrees(repo: Path, args: argparse.Namespace) -> bool:
         predicted, real = old["total_tokens"] - new["total_tokens"], old_size - new_size
         error = predicted / real - 1 if abs(real) >= SMALLEST_SAVING else None
         added = skills(new) - skills(old)
-        listed = sum(f"- {name}:" in text or f"<name>{name}</name>" in text for name in added)
+        listed = sum(is_listed(name, text) for name in added)
         shown = "" if error is None else f" ({error:+.1%})"
         print(f"{repo.name} {agent}: saves {real:,}, predicted {predicted:,}{shown}; lists {listed} of {len(added)}")
         agreed &= abs(error or 0) <= 0.05 and listed == len(added)

@@ -9,7 +9,7 @@ from promptlint.extract.choose.grouping import is_log
 from promptlint.extract.destinations import destinations_for
 from promptlint.extract.destinations.base import Placement, Site
 from promptlint.extract.readers import Readers
-from promptlint.extract.section import SectionToMove
+from promptlint.extract.section import SectionToMove, is_skill
 from promptlint.extract.workspace import CannotMove
 from promptlint.model import Context
 
@@ -67,7 +67,7 @@ def _check_remains(bundle: Bundle, placement: Placement) -> None:
     """Unasked, a move leaves only what makes sense alone."""
     if not placement.pointer or bundle.original:
         return
-    can_be_found = bundle.label.is_specific or placement.loaded_by
+    can_be_found = bundle.label.is_specific or placement.loaded_by or is_skill(bundle.first.path)
     if not can_be_found and not is_log("".join(section.cut.section for section in bundle.sections)):
         raise CannotMove("no heading in it says when it is needed; --section with --description moves it")
     if not all(section.reminders.is_tidy for section in bundle.sections):
