@@ -23,7 +23,7 @@ import numpy as np
 from scipy import optimize, sparse, special
 
 from promptlint.advice.classify import Verdict, classify
-from promptlint.advice.scoring import KINDS, MODEL_FILE, SCALE, Model, surroundings, weigh
+from promptlint.advice.scoring import KINDS, MODEL_FILE, SCALE, AdviceModel, surroundings, weigh
 from promptlint.advice.scoring.features import Features, describe
 from promptlint.advice.scoring.units import Unit, distinct, split_units
 from promptlint.text.frontmatter import find_frontmatter
@@ -133,7 +133,7 @@ def fit_softmax(matrix: Array, classes: Array) -> tuple[Array, Array]:
     return best[:-1], best[-1] - means @ best[:-1]
 
 
-def fit_weights(samples: list[Sample]) -> Model:
+def fit_weights(samples: list[Sample]) -> AdviceModel:
     names = choose_features(samples)
     matrix = build_matrix([sample.features[unit] for sample in samples for unit in sample.labels], names)
     classes = np.array([CLASSES.index(label) for sample in samples for label in sample.labels.values()])
@@ -144,10 +144,10 @@ def fit_weights(samples: list[Sample]) -> Model:
         for name, row in zip(names, spreads @ parameters, strict=True)
         if np.abs(row).max() >= LEAST_WEIGHT or name.startswith(("measure:", "kind:"))
     }
-    return Model(weights, [round(SCALE * value) for value in bias], blend=[])
+    return AdviceModel(weights, [round(SCALE * value) for value in bias], blend=[])
 
 
-def fit_blend(samples: list[Sample], by_fold: list[Model]) -> list[float]:
+def fit_blend(samples: list[Sample], by_fold: list[AdviceModel]) -> list[float]:
     """Fitted to the scores of models that never saw the file, as they will be in use."""
     rows, moves = [], []
     for sample in samples:
@@ -159,14 +159,14 @@ def fit_blend(samples: list[Sample], by_fold: list[Model]) -> list[float]:
     return [round(float(value), 3) for value in (*bias, *weights.ravel())]
 
 
-def fit_folds(samples: list[Sample]) -> list[Model]:
+def fit_folds(samples: list[Sample]) -> list[AdviceModel]:
     """For each fold, the model that is fitted to the others."""
     models = [fit_weights([sample for sample in samples if sample.fold != fold]) for fold in range(FOLDS)]
     blend = fit_blend(samples, models)
     return [model._replace(blend=blend) for model in models]
 
 
-def cross_validate(samples: list[Sample], by_fold: list[Model]) -> list[tuple[str, Verdict]]:
+def cross_validate(samples: list[Sample], by_fold: list[AdviceModel]) -> list[tuple[str, Verdict]]:
     """Each label, with the verdict of a model that saw none of its owner's repositories."""
     pairs = []
     for sample in samples:
@@ -186,7 +186,7 @@ def print_scores(pairs: list[tuple[str, Verdict]]) -> None:
     print(f"right kind {of_its_kind / len(right):.1%}")
 
 
-def write_model(model: Model) -> None:
+def write_model(model: AdviceModel) -> None:
     """One feature a line, so that a new fit can be read as a diff."""
     rows = ",\n".join(f"{json.dumps(name, ensure_ascii=False)}:{row}" for name, row in model.weights.items())
     text = f'{{"bias":{model.bias},"blend":{model.blend},"weights":{{\n{rows}\n}}}}\n'

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from promptlint.advice.pointer import holds_pointer
 from promptlint.advice.reasons import Reason
-from promptlint.advice.scoring import Model, Score, load_model, score_units
+from promptlint.advice.scoring import AdviceModel, Score, load_model, score_units
 from promptlint.advice.scoring.units import Unit, distinct, split_units
 from promptlint.advice.triggers import OPENING, find_trigger
 from promptlint.advice.vocabulary import Words
@@ -46,7 +46,7 @@ def advise(text: str, spans: tuple[Span, ...], path: str, *, in_app: bool) -> tu
     return tuple(classify(split_units(text, spans, path, in_app=in_app), load_model()))
 
 
-def classify(in_order: list[Unit], model: Model) -> list[Verdict]:
+def classify(in_order: list[Unit], model: AdviceModel) -> list[Verdict]:
     """A verdict for each of the units that `split_units` gives."""
     units = distinct(in_order)
     scores = score_units(units, model)

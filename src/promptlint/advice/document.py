@@ -58,7 +58,7 @@ def always_loaded(scan: Scan) -> Iterator[tuple[Reading, ...]]:
 
 
 class Document:
-    """Its sections and tokens are those of the first reading."""
+    """An always-loaded text. Its sections and tokens are those of the first context that loads it."""
 
     def __init__(self, readings: tuple[Reading, ...], tree: Tree) -> None:
         self.readings, self.piece = readings, readings[0].piece

@@ -25,7 +25,7 @@ STDERR_TAIL_BYTES = 8192
 RUN_THEN_END_GROUP = '"$@"; kill -s KILL -- -$$'
 
 
-class Server(Protocol):
+class Endpoint(Protocol):
     def connect(self) -> AbstractAsyncContextManager[Any]:
         """A fresh transport."""
 
@@ -102,7 +102,7 @@ class RemoteServer:
             self._refusal = status if response.is_error else ""
 
 
-def take_snapshot(server: Server, timeout: float) -> dict[str, Any]:
+def take_snapshot(server: Endpoint, timeout: float) -> dict[str, Any]:
     """Ask a server for its name, instructions and tools. The tools are sorted by name."""
     try:
         return anyio.run(_query_with_timeout, server, timeout)
@@ -112,7 +112,7 @@ def take_snapshot(server: Server, timeout: float) -> dict[str, Any]:
         raise PromptlintError(f"{cause} ({details})" if details else cause) from error
 
 
-async def _query_with_timeout(server: Server, timeout: float) -> dict[str, Any]:
+async def _query_with_timeout(server: Endpoint, timeout: float) -> dict[str, Any]:
     with anyio.fail_after(timeout):
         # The handshake goes first: some older servers exit on the `server/discover` probe that "auto" opens with.
         try:
@@ -139,7 +139,7 @@ class _ToolCatcher:
         return {**result, "tools": []}
 
 
-async def _query(server: Server, mode: str) -> dict[str, Any]:
+async def _query(server: Endpoint, mode: str) -> dict[str, Any]:
     catcher = _ToolCatcher()
     async with Client(server.connect(), mode=mode, cache=None, middleware=[catcher]) as client:
         tools = await _list_tools(client, catcher) if client.server_capabilities.tools is not None else []

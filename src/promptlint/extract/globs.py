@@ -23,7 +23,7 @@ def from_root(globs: Iterable[str], project: str, tree: Tree) -> tuple[str, ...]
 
 
 def from_project(globs: Iterable[str], project: str) -> list[str]:
-    """As a rule in that folder has them."""
+    """Make globs from the root relative to a project's folder, as a rule there writes them."""
     return [glob.removeprefix(f"{project}/") for glob in globs]
 
 

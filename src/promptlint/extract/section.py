@@ -107,7 +107,7 @@ def open_section(readers: Readers, target: Target, *, is_explicit: bool) -> Sect
 
 
 def _is_a_rule(path: str) -> bool:
-    """It would load by itself, were it not imported."""
+    """Whether a file is in a folder of rules, and so would load even without its import."""
     return any(form.holds(path) for agent in AGENTS.values() for form in agent.rule_forms)
 
 

@@ -90,7 +90,7 @@ def _describe_move(move: Moved) -> str:
 
 
 def _prohibitions(plan: Plan) -> Iterator[str]:
-    """Those that now depend on the model's choice to read a file; the emphatic ones first."""
+    """List the prohibitions and duties that now load only if the model reads a file, the emphatic ones first."""
     tree = plan.workspace.tree
     moves = [move for move in plan.moves if is_prose(move.file) and not move.is_duplicate and not move.paths]
     edited = plan.workspace.originals.keys() - {move.file for move in moves}

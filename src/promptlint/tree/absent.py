@@ -7,7 +7,7 @@ from functools import cached_property
 from promptlint.tree.base import Entry, folders_down_to, join
 from promptlint.tree.filters import MissingText
 from promptlint.tree.git import Git, GitError
-from promptlint.tree.listing import Index
+from promptlint.tree.listing import GitIndex
 from promptlint.tree.objects import LINK, SUBMODULE, Blob, Objects, Stored
 from promptlint.tree.stored import Store, open_submodule
 
@@ -15,7 +15,7 @@ from promptlint.tree.stored import Store, open_submodule
 class AbsentFiles:
     """Lists and reads those files from git's objects. A submodule is listed only when something looks into it."""
 
-    def __init__(self, git: Git, index: Index) -> None:
+    def __init__(self, git: Git, index: GitIndex) -> None:
         self._git = git
         self._index = index
         self._files: dict[str, tuple[Store, str, Stored]] = {}  # with the path that each has in its own repository

@@ -9,7 +9,7 @@ from promptlint.tree.git import Git, read_output
 from promptlint.tree.objects import SUBMODULE, Stored
 
 
-class Index(NamedTuple):
+class GitIndex(NamedTuple):
     files: list[str]
     submodules: dict[str, str]  # folder -> commit
     sparse: dict[str, Stored]  # the files that a sparse checkout leaves off the disk
@@ -36,12 +36,12 @@ class GitListing:
         else:
             self._changed = git.start("ls-files", "-z", "--deleted")
 
-    def read_index(self) -> Index:
+    def read_index(self) -> GitIndex:
         # A row is "TAG MODE ID STAGE<tab>PATH". Tag S: outside a sparse checkout.
         printed = read_output(self._staged)
         rows = printed.split("\0")[:-1]
         start = printed.find("\t") + 1  # the path starts at the same column in every row
-        index = Index([row[start:] for row in rows], {}, {})
+        index = GitIndex([row[start:] for row in rows], {}, {})
         for row in rows:
             if row.startswith("H 100"):  # an ordinary file
                 continue
@@ -53,7 +53,7 @@ class GitListing:
                 index.sparse[path] = Stored(mode, name)
         return index
 
-    def read_listing(self, index: Index) -> Listing:
+    def read_listing(self, index: GitIndex) -> Listing:
         fields = read_output(self._changed).split("\0")[:-1]
         if self._compare:
             statuses, paths = fields[::2], fields[1::2]

@@ -14,7 +14,7 @@ from promptlint.tree.base import MAX_FILE_BYTES, Entry, Tree, inside, join
 from promptlint.tree.filters import LFS_POINTER_BYTES, MissingText, decode_checked_out, is_filtered
 from promptlint.tree.git import Git, GitError
 from promptlint.tree.grep import Grep
-from promptlint.tree.listing import GitListing, Index, Listing, walk_listing
+from promptlint.tree.listing import GitIndex, GitListing, Listing, walk_listing
 from promptlint.tree.objects import Blob
 
 # Two writes this close together may get the same time: on most file systems, and on those that count in seconds.
@@ -65,11 +65,11 @@ class WorkTree(Tree):
                 self._git_listing = GitListing(self.git, untracked=not skip_untracked, compare=compare)
 
     @cached_property
-    def index(self) -> Index:
+    def index(self) -> GitIndex:
         if self._git_listing:
             with suppress(GitError):  # such as a checkout that belongs to another user, in a container
                 return self._git_listing.read_index()
-        return Index([], {}, {})
+        return GitIndex([], {}, {})
 
     @cached_property
     def listing(self) -> Listing:

@@ -94,7 +94,7 @@ def _divided(text: str, draft: _Draft) -> Iterator[Block]:
 
 
 def _extend_headings(drafts: list[_Draft], size: int) -> None:
-    """Each to the next heading that is not below it."""
+    """Make each heading end where the next one of its level, or a higher one, starts."""
     above: list[_Draft] = []
     for heading in (draft for draft in drafts if draft.level):
         while above and above[-1].level >= heading.level:

@@ -178,7 +178,7 @@ def _without_numbers(items: str) -> str:
 
 
 def _parse(text: str) -> list[_Node]:
-    """Each block, before those in it."""
+    """List the blocks of a text, each before those that it holds."""
     nodes: list[_Node] = []
     opened: list[_Node] = []
     top_level: list[_Node] = []
@@ -235,7 +235,7 @@ def _constructs_cut_by(text: str, ranges: list[Range]) -> Iterator[Range]:
 
 
 def _merged(text: str, ranges: list[Range]) -> list[Range]:
-    """In order, and joined where they overlap or only white space parts them."""
+    """Sort the ranges, and join those that overlap or have only white space between them."""
     merged: list[Range] = []
     for start, end in sorted(ranges):
         if not text[start:end].strip():

@@ -61,7 +61,7 @@ def _marks(prose: str) -> Iterator[tuple[str, bool, int, int]]:
 
 
 def without_code(text: str) -> str:
-    """With spaces in place of code, so that offsets hold."""
+    """Replace code with spaces, so that offsets stay the same."""
     parts, covered = [], 0
     for event in events(text):
         if event.type == "Code" or (event.type, event.tag) == ("Start", "CodeBlock"):

@@ -137,7 +137,7 @@ def _split_copy(copy: str) -> list[str]:
 
 
 def _join_conditions(conditions: Sequence[str]) -> str:
-    """As in "Freeze > Weekends:"."""
+    """Join the headings and labels above a rule, as in "Freeze > Weekends:"."""
     plain = (re.sub(r"^\*\*([^*]+?)[:：]?\*\*[:：]?$", r"\1:", each) for each in conditions)
     said = [each for each in plain if not re.fullmatch(_SAYS_NOTHING, each)]
     return " ".join([*(re.sub("[:：]$", " >", each) for each in said[:-1]), *said[-1:]])

@@ -16,7 +16,7 @@ SCALE = 1000  # the weights are stored as whole numbers
 SUREST = 4.0  # log odds; no unit sways those around it by more
 
 
-class Model(NamedTuple):
+class AdviceModel(NamedTuple):
     weights: dict[str, list[int]]  # what a feature adds to the log odds of each kind against staying
     bias: list[int]
     blend: list[float]  # a weight for each value of `surroundings`
@@ -28,12 +28,12 @@ class Score(NamedTuple):
 
 
 @cache
-def load_model() -> Model:
+def load_model() -> AdviceModel:
     with open(MODEL_FILE, encoding="utf-8") as file:
-        return Model(**json.load(file))
+        return AdviceModel(**json.load(file))
 
 
-def score_units(units: list[Unit], model: Model) -> dict[Unit, Score]:
+def score_units(units: list[Unit], model: AdviceModel) -> dict[Unit, Score]:
     """Score each by itself, then blend in the scores around it."""
     alone = {unit: weigh(describe(unit), model) for unit in units}
     around = surroundings({unit: odds for unit, (odds, _) in alone.items()})
@@ -44,7 +44,7 @@ def score_units(units: list[Unit], model: Model) -> dict[Unit, Score]:
     return scores
 
 
-def weigh(features: Features, model: Model) -> tuple[float, MoveKind]:
+def weigh(features: Features, model: AdviceModel) -> tuple[float, MoveKind]:
     """The log odds that it can move, and its likeliest kind."""
     task, files, derivable = map(float, model.bias)
     for name, value in features.items():

@@ -33,7 +33,7 @@ class Advisor:
         return Scan(self.readers.scope, tuple(each for each in self.readers.contexts if each.name in reported), ())
 
     def moves(self) -> list[list[Move]]:
-        """In groups that share a file."""
+        """List the advised moves, in groups that go to one file."""
         groups = [[suggestion.move for suggestion in group] for group in self.groups()]
         if len(groups) > MAX_MOVES:
             count = sum(map(len, groups))

@@ -31,7 +31,7 @@ def place(site: Site, bundle: Bundle) -> Placement | None:
 
 
 def _can_take_text(site: Site, folder: str, name: str) -> bool:
-    """It is new, or the text can be added at its end."""
+    """Whether the file is new, or the text can be added at its end."""
     tree, path = site.readers.tree, join(folder, name)
     if is_free(site, folder, name):
         return True

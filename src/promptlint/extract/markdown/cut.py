@@ -48,7 +48,7 @@ def ended(text: str, newline: str) -> str:
 
 
 def apart_from(text: str, following: str) -> str:
-    """With a blank line after it, unless the text that follows starts with one."""
+    """Add a blank line after a text, unless the text that follows starts with one."""
     return text + "\n" if following.partition("\n")[0].strip() else text
 
 

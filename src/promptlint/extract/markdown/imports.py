@@ -20,14 +20,14 @@ from promptlint.tree.secrets import is_secret, may_be_a_word
 _MENTION = r"(?<![\w\\])@((?:\\ |[^\s`*()\[\]<>|])+)|#\[\[file:([^\]\n]+)\]\]"
 
 
-class Mention(NamedTuple):
+class ResolvedMention(NamedTuple):
     start: int
     end: int
     name: str  # as written
     path: str  # real; empty if there is no such file
 
 
-def mentions(tree: Tree, importer: str, text: str) -> Iterator[Mention]:
+def mentions(tree: Tree, importer: str, text: str) -> Iterator[ResolvedMention]:
     """The words of a text that an agent may take for imports."""
     return (mention for mention in _candidates(tree, importer, text) if mention.path)
 
@@ -40,16 +40,17 @@ def check_no_secret(tree: Tree, importer: str, text: str) -> None:
             raise CannotMove(f"{importer} imports {mention.name}, a file of secrets; remove that import first")
 
 
-def _candidates(tree: Tree, importer: str, text: str) -> Iterator[Mention]:
+def _candidates(tree: Tree, importer: str, text: str) -> Iterator[ResolvedMention]:
     for match in re.finditer(_MENTION, text):
         written = match[2] or match[1].rstrip(".,:;!?}")
         name = written.partition("#")[0].replace("\\ ", " ")
         paths = (posixpath.join(posixpath.dirname(importer), name), name)
         path = next((tree.real(path) for path in paths if tree.is_file(path)), None)
-        yield Mention(match.start(), match.end() if match[2] else match.start(1) + len(written), name, path or "")
+        end = match.end() if match[2] else match.start(1) + len(written)
+        yield ResolvedMention(match.start(), end, name, path or "")
 
 
-def _outside_code(text: str, found: Iterable[Mention]) -> list[Mention]:
+def _outside_code(text: str, found: Iterable[ResolvedMention]) -> list[ResolvedMention]:
     prose = without_code(text)
     return [mention for mention in found if prose[mention.start] != " "]
 
@@ -86,7 +87,7 @@ def unimported_from_afar(workspace: Workspace, paths: list[str], importer: str, 
     return workspace.editing(importer, text, bare).editing(holder, old, new)
 
 
-def _check_editable(workspace: Workspace, importer: str, found: list[Mention]) -> None:
+def _check_editable(workspace: Workspace, importer: str, found: list[ResolvedMention]) -> None:
     text = workspace.editable(importer)
     if not is_divisible(importer):
         raise CannotMove(f"{importer} imports it, and that file is not for extract to edit")
@@ -110,7 +111,7 @@ def _prohibitions(workspace: Workspace, path: str, importer: str) -> str:
     return rewrite(kept + definitions, relinker(tree, path, importer))
 
 
-def _with_pointer(text: str, found: list[Mention], line: str, kept: str) -> str:
+def _with_pointer(text: str, found: list[ResolvedMention], line: str, kept: str) -> str:
     first, newline = found[0], newline_of(text)
     start = text.rfind("\n", 0, first.start) + 1
     end = text.find("\n", first.end) + 1 or len(text)

@@ -96,7 +96,7 @@ def missing_definitions(text: str, whole: str) -> str:
 
 
 def _whole_definition(first_line: re.Match[str]) -> str:
-    """With a footnote's further lines, or a link's title on the next line."""
+    """Extend a definition's first line by a footnote's further lines, or by a link's title on the next line."""
     rest = FOOTNOTE if first_line[1].startswith("^") else _DEFINITION + _TITLE_BELOW
     whole = re.compile(rest).match(first_line.string, first_line.start()) or first_line
     return whole[0].replace("\r", "").lstrip(" \t>") + "\n"

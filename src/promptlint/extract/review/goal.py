@@ -30,7 +30,7 @@ class Goal(NamedTuple):
         return int(largest * self.amount / 100 if self.is_percentage else self.amount)
 
     def list_misses(self, plan: Plan) -> list[tuple[Context, int]]:
-        """Each agent that is over the goal after a plan, with how far."""
+        """List each agent that is over the goal after a plan, and by how much."""
         gaps = ((new, new.total_tokens - self.find_limit(plan)) for _, new in plan.totals)
         return sorted(((context, gap) for context, gap in gaps if gap > 0), key=lambda miss: -miss[1])
 

@@ -89,7 +89,7 @@ def _add_files(workspace: Workspace, bundle: Bundle, placement: Placement, ancho
 
 
 def _append(workspace: Workspace, file: str, text: str) -> Workspace:
-    """In the file's own line ends, unless an interrupted run has done so."""
+    """Add text to a file, in the file's own line ends, unless an interrupted run has added it already."""
     old = workspace.tree.text(file)
     newline = newline_of(old)
     added = text.replace("\r\n", "\n").replace("\n", newline)

@@ -9,7 +9,7 @@ from promptlint.advice.vocabulary import Words
 from promptlint.errors import PromptlintError
 from promptlint.extract.markdown.cut import without_frontmatter
 from promptlint.extract.wording.headings import find_core, mentions
-from promptlint.extract.wording.languages import Language, detect_language
+from promptlint.extract.wording.languages import HumanLanguage, detect_language
 from promptlint.extract.wording.occasions import LONGEST_CLAUSE, find_clause, find_stated_occasion
 from promptlint.extract.wording.passage import Limit, Passage, Wording
 from promptlint.extract.wording.tasks import find_task, name_the_subject, name_the_work
@@ -23,7 +23,7 @@ _BROAD_SUBJECTS = ("architecture", "commands", "project-structure")
 
 
 class Label(NamedTuple):
-    language: Language
+    language: HumanLanguage
     subject: str
     context: str  # the heading above it, or the name of its file
     topics: tuple[str, ...]  # what it covers, beyond what the subject and the occasion say
@@ -112,7 +112,7 @@ def _label(wording: Wording) -> Label:
     )
 
 
-def _label_group(passages: Sequence[Passage], document: str, language: Language) -> Label:
+def _label_group(passages: Sequence[Passage], document: str, language: HumanLanguage) -> Label:
     """By the heading that they share. If that says too little of them, as "Architecture" does, by their own."""
     shared = passages[0].above if len({passage.above for passage in passages}) == 1 else ""
     if not find_core(shared) and all(re.search(_DATE, passage.heading) for passage in passages):

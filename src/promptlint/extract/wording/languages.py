@@ -17,7 +17,7 @@ FEWEST_WORDS = 150
 ENGLISH_WEIGHT = 0.5  # files in other languages quote much English, and English ones little else
 
 
-class Language(NamedTuple):
+class HumanLanguage(NamedTuple):
     code: str
     signs: str
     use: str
@@ -42,7 +42,7 @@ class Language(NamedTuple):
 
 
 @lru_cache(maxsize=16)
-def detect_language(text: str, main_text: str = "") -> Language:
+def detect_language(text: str, main_text: str = "") -> HumanLanguage:
     """That of the project's main instructions, `main_text`, unless its own prose is clearly in another."""
     prose = without_code(text[:SAMPLE]).lower()
     if len(prose.split()) < FEWEST_WORDS:
@@ -55,9 +55,9 @@ def detect_language(text: str, main_text: str = "") -> Language:
 
 
 @cache
-def load_languages() -> dict[str, Language]:
+def load_languages() -> dict[str, HumanLanguage]:
     tables = read_data("phrases")
-    return {code: Language(code, or_=row.pop("or"), **row) for code, row in tables.items()}
+    return {code: HumanLanguage(code, or_=row.pop("or"), **row) for code, row in tables.items()}
 
 
 def read_data(name: str) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import re
 
 from promptlint.advice.triggers import find_trigger
 from promptlint.extract.wording.headings import find_core
-from promptlint.extract.wording.languages import Language
+from promptlint.extract.wording.languages import HumanLanguage
 
 LONGEST_CLAUSE = 280  # characters
 _VERBS = (
@@ -26,12 +26,12 @@ _OBJECT = "(?:a|an|the|new|your)"
 _NO_OBJECT = "tips|guide(?:lines)?|notes|strategy|workflow|process|conventions|standards|style|patterns|checklist|rules"
 
 
-def find_stated_occasion(text: str, language: Language) -> str:
+def find_stated_occasion(text: str, language: HumanLanguage) -> str:
     """The occasion in the author's own trigger, such as "Read this before changing a price."."""
     return find_clause(find_trigger(text), language)
 
 
-def find_clause(sentence: str, language: Language) -> str:
+def find_clause(sentence: str, language: HumanLanguage) -> str:
     """The part of a sentence that says when."""
     for pattern, template in language.clauses:
         if match := re.search(pattern, sentence, re.IGNORECASE):

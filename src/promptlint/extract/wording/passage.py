@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from promptlint.extract.wording import headings, occasions, terms
 from promptlint.extract.wording.headings import find_core, is_statement, mentions
-from promptlint.extract.wording.languages import Language
+from promptlint.extract.wording.languages import HumanLanguage
 from promptlint.extract.wording.subjects import Subject, find_subject
 
 LONGEST_CONTEXT = 3  # words of the heading above, which can be added to an occasion
@@ -44,7 +44,7 @@ class Passage(NamedTuple):
 
 
 class Wording:
-    def __init__(self, passage: Passage, document: str, language: Language) -> None:
+    def __init__(self, passage: Passage, document: str, language: HumanLanguage) -> None:
         self.passage, self.body, self.document, self.language = passage, passage.body, document, language
         self.is_english = language.code == "en"
         self.context = self._phrase(passage.above)
@@ -173,5 +173,5 @@ def is_a_thing(phrase: str) -> bool:
 
 
 def _reword(topic: str) -> str:
-    """As an occasion would say it."""
+    """Word a topic so that it can follow "when", or else reduce it to its main words."""
     return occasions.find_activity(topic).removeprefix("when ") or find_core(topic)

@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from promptlint.extract.wording.headings import find_core, strip_filler
-from promptlint.extract.wording.languages import Language, read_data
+from promptlint.extract.wording.languages import HumanLanguage, read_data
 
 LONGEST_QUALIFIER = 4  # words that a heading can put into an occasion
 
@@ -17,7 +17,7 @@ class Subject(NamedTuple):
     under: str  # the English occasion where it is about one part of the project, if it has one
 
 
-def find_subject(heading: str, body: str, language: Language) -> Subject | None:
+def find_subject(heading: str, body: str, language: HumanLanguage) -> Subject | None:
     """The common subject that a heading such as "Release process" names, if the text bears it out."""
     core = strip_filler(heading)
     plural = f"{core}s" if core and not heading.endswith(core) else core  # "Form patterns" is about forms

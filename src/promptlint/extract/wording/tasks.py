@@ -3,7 +3,7 @@
 import re
 
 from promptlint.extract.wording.headings import find_core, mentions
-from promptlint.extract.wording.languages import Language
+from promptlint.extract.wording.languages import HumanLanguage
 from promptlint.extract.wording.occasions import find_activity, find_opening_occasion
 from promptlint.extract.wording.passage import Wording, is_a_thing
 from promptlint.extract.wording.subjects import find_subject
@@ -32,13 +32,13 @@ def name_the_subject(wording: Wording) -> str:
     return name_the_work(things + files, wording.body, wording.language)
 
 
-def name_the_work(things: list[str], body: str, language: Language) -> str:
+def name_the_work(things: list[str], body: str, language: HumanLanguage) -> str:
     template = language.code_occasion if language.code_occasion and is_about_code(body) else language.occasion
     return template.format(language.list_options(things))
 
 
 def _find_own_condition(wording: Wording) -> str:
-    """That of its first sentence, if it is about the whole subject."""
+    """The occasion that the text's first sentence states, if it is about the whole subject."""
     opening = find_opening_occasion(wording.body)
     return opening if find_core(wording.subject) and mentions(opening, wording.subject) else ""
 

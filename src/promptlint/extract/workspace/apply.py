@@ -59,7 +59,7 @@ def _add_new_files(workspace: Workspace, undo: Undo) -> None:
 
 
 def _make_folders(root: str, path: str, undo: Undo) -> None:
-    """Those above a new file."""
+    """Make the folders above a new file."""
     folder = os.path.dirname(os.path.normpath(os.path.join(root, path)))
     if os.path.realpath(folder) != folder:
         raise PromptlintError(f"cannot write {path}: a link is in the way")

@@ -40,7 +40,7 @@ _KEYWORDS = {
 }
 
 
-class Schemas(Plain):
+class GoSchemas(Plain):
     def __init__(self) -> None:
         super().__init__()
         self._open: list[Place] = []

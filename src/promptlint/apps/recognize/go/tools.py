@@ -7,7 +7,7 @@ from promptlint.apps import words
 from promptlint.apps.evaluate.values import Class, Function, Record, Value, as_text, largest_option, options
 from promptlint.apps.found import Part, tool_part
 from promptlint.apps.languages.go.calls import TYPE_ARGUMENT
-from promptlint.apps.recognize.go.schemas import PARAMETER_OPTIONS, Schemas, arguments_of
+from promptlint.apps.recognize.go.schemas import PARAMETER_OPTIONS, GoSchemas, arguments_of
 from promptlint.apps.recognize.go.structs import Schema
 from promptlint.apps.text import Place, Text
 
@@ -57,7 +57,7 @@ def from_literal(record: Record, handler: Value = None) -> Part | None:
     """With no schema of its own, a tool of the MCP SDK gets that of its handler's input."""
     if not as_text(record.get("Name", "name")).size:
         return None
-    schemas = Schemas()
+    schemas = GoSchemas()
     if record.has(*_SCHEMA_FIELDS, *_SCHEMA_KEYS):
         schema = schemas.parameters(record.get(*_SCHEMA_FIELDS, *_SCHEMA_KEYS))
     else:
@@ -82,7 +82,7 @@ def from_call(call: Record, handler: Value = None) -> Part | None:
         return None
     if not (words.is_prose(as_text(rest[0]).value, 2) or isinstance(rest[1], Function)):
         return None
-    schemas = Schemas()
+    schemas = GoSchemas()
     is_schema = isinstance(rest[1], Text) or (isinstance(rest[1], Record) and not rest[1].arguments and not handler)
     schema = schemas.parameters(rest[1]) if is_schema else schemas.of_handler(handler)
     return _tool(call.place, name, rest[0], schema, schemas)
@@ -95,7 +95,7 @@ def from_methods(place: Place, method: Callable[[str], Value]) -> Part | None:
         found = (option for name in names for option in options(method(name)))
         return (function.call((), {}) for function in found if isinstance(function, Function))
 
-    schemas = Schemas()
+    schemas = GoSchemas()
     schema = schemas.parameters(next(results(*_SCHEMA_FIELDS), None))
     return _tool(place, next(results("Name"), None), next(results("Description"), None), schema, schemas)
 
@@ -105,7 +105,7 @@ def _is_option(value: Value) -> bool:
 
 
 def _from_options(place: Place, name: Value, given: list[Value]) -> Part | None:
-    schemas = Schemas()
+    schemas = GoSchemas()
     description: Value = Text()
     schema: Schema = {"type": "object", "properties": {}, "required": []}
     whole: Schema | None = None
@@ -132,7 +132,7 @@ def _is_own(record: Record) -> bool:
     return isinstance(largest_option(record.target()), Class | Function)
 
 
-def _tool(place: Place, name: Value, description: Value, schema: Schema, schemas: Schemas) -> Part | None:
+def _tool(place: Place, name: Value, description: Value, schema: Schema, schemas: GoSchemas) -> Part | None:
     """None where the name is not known: such code converts other tools, or is a helper that makes several."""
     written = as_text(name)
     text = schemas.string(description)
