@@ -29,6 +29,7 @@ _UNSURE = r"[@+!?*]\(.*\)|\{[^,]*\}"  # agents differ on extglobs, and on braces
 def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
     tree = scan.scope.tree
     index = FileIndex(tree)
+    is_compared = scan.comparison is not None or scan.scope.is_base  # then the base tells a rename from a collection
     for context in scan.contexts:
         unexplained = []
         for scoped in _list_unmatched(tree, index, context):
@@ -36,7 +37,7 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
                 yield _make_finding(context, scoped, remedy)
             else:
                 unexplained.append(scoped)
-        if len(unexplained) <= _MAX_SLIPS:
+        if is_compared or len(unexplained) <= _MAX_SLIPS:
             stale = (scoped for scoped in unexplained if not _is_for_files_to_come(index, scoped.scope))
             yield from (_make_finding(context, scoped, "") for scoped in stale)
 

@@ -100,3 +100,13 @@ def test_a_large_rule_whose_scope_is_everything_counts_as_unscoped(repo, path, h
     assert repo.write(CODE | {path: rule(header)}).findings() == []
     (found,) = repo.write({path: rule(header) + prose(300)}).findings()
     assert (found["rule"], "matches every file" in found["message"]) == ("unscoped-rule", True)
+
+
+def test_a_rename_that_leaves_many_rules_behind_is_new_against_the_base(repo):
+    rules = {f".claude/rules/{name}.md": f'---\npaths: ["billing/{name}/**"]\n---\nRound once.\n' for name in "abc"}
+    repo.commit(rules | {f"billing/{name}/main.py": "" for name in "abc"})
+    repo.git("rm", "-rq", "billing")
+    repo.write({"payments/main.py": ""})
+    assert [found["status"] for found in repo.findings("unmatched-scope", "--base", "HEAD")] == ["new"] * 3
+    repo.commit()
+    assert "new" not in [found["status"] for found in repo.findings("unmatched-scope", "--base", "HEAD")]
