@@ -52,3 +52,7 @@ def test_orders_are_listed_as_written():
         ("**Never** use `raw`", True),
         ("A note must be short.", False),
     ]
+
+
+def test_an_order_that_leans_on_moved_text_is_not_left_alone():
+    assert write_reminders("- Fares have three parts\n- DO NOT go back to one: this was tried\n").text == ""

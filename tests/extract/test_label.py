@@ -265,3 +265,29 @@ def test_any_text_gets_a_valid_name_and_one_line_that_imports_nothing(seed):
         assert 0 < len(found.description) <= MAX_DESCRIPTION
         assert opens_with_pointer(found.pointer("a.md"))
         assert not re.search(r"[\r\n<]|(?<![\w`])@", found.pointer("a.md"))
+
+
+@pytest.mark.parametrize(
+    ("heading", "body", "occasion"),
+    [
+        ("Screenshots", "**When:** After changing a page. Not for typos.\n", "after changing a page"),
+        ("Current build phase", "", "when you need to know what has shipped, what is under way or what is next"),
+        ("Backlog", "", "when deferring work, or checking known gaps and parked items"),
+        ("Package boundaries", "", "when deciding where code belongs"),
+        ("Run", "", "when starting or running the project"),
+        ("Key paths", "See src/fares.", "when looking for where code lives or where a new file belongs"),
+        ("Shop's Own Structure", "See src/fares.", "when looking for where code lives or where a new file belongs"),
+    ],
+)
+def test_a_heading_that_is_no_thing_gets_a_task(heading, body, occasion):
+    assert label(heading, body).occasion == occasion
+
+
+def test_a_wish_for_detail_is_no_occasion():
+    assert not label("When you need the full detail", "Ask.\n").is_specific
+
+
+def test_gotchas_are_needed_before_anything_fails():
+    passages = [Passage(heading, "Known Gotchas", "Mind it.\n") for heading in ("Refunds", "Vouchers")]
+    occasion = label_sections(passages, "# Shop\n").occasion
+    assert all(word in occasion for word in ("writing", "refunds", "vouchers"))

@@ -4,6 +4,8 @@ import pytest
 
 from extracting import extract, instructions, snapshot
 from helpers import prose
+from promptlint.advice.globs.scoped import work_out_scope
+from promptlint.tree import WorkTree
 
 SERVER = {f"server/{name}.py": "" for name in "abcdefgh"}
 VIEWS = {f"web/{path}.tsx": "" for path in ("components/ui/button", "components/ui/dialog", "pages/cart", "pages/home")}
@@ -64,3 +66,18 @@ def test_an_authors_globs_are_not_deleted_when_they_match_nothing(repo):
 def test_the_agents_own_habits_stay(repo, habits, moves):
     repo.write({"CLAUDE.md": instructions(habits + prose(900))})
     assert ("Nothing to move" not in extract(repo)) == moves
+
+
+def globs_of(repo, heading, text, files):
+    repo.write(FILES | dict.fromkeys(files, ""))
+    return work_out_scope([heading], text, WorkTree(str(repo.path.resolve()))).globs
+
+
+def test_tests_outside_a_test_folder_are_in_scope(repo):
+    assert "**/tests.*" in globs_of(repo, "Testing", "Mock the clock.", ["shop/tests.py", "web/tests/cart.ts"])
+    assert "**/*.rs" in globs_of(repo, "Testing", "Use `#[cfg(test)]`.", ["cli/main.rs"])
+
+
+def test_rules_for_a_template_load_with_its_generator(repo):
+    files = ["cli/template/domain/model.rs", "cli/generators/domain.rs"]
+    assert "cli/generators/**" in globs_of(repo, "Domain layer", "See `cli/template/domain/model.rs`.", files)

@@ -19,7 +19,7 @@ from promptlint.extract.rewrite.edit import make_edits
 from promptlint.extract.rewrite.stub import Stub
 from promptlint.extract.section import SectionToMove
 from promptlint.extract.verify import count_skills_that_fit, find_misplaced, find_risen
-from promptlint.extract.workspace import AlreadyMoved, Workspace
+from promptlint.extract.workspace import AlreadyMoved, CannotMove, Workspace
 from promptlint.model import Context
 from promptlint.project import Project
 
@@ -80,6 +80,8 @@ class _Planner:
             if len(self.moves) == done:
                 self._make(Selection(readers, advisor.may_move, is_explicit=False).add_all(advisor.moves()))
             if len(self.moves) == done:
+                for address, doubt in advisor.doubts.items():
+                    self.refusals[address] = CannotMove(f"{doubt}; --section moves it anyway")
                 return
             readers = Readers(self.project, self.workspace)
 

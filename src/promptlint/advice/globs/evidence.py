@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from promptlint.advice.globs.file_types import is_test
 from promptlint.advice.globs.path_index import PathIndex, key_of
@@ -27,12 +27,27 @@ def written_in(text: str, index: PathIndex) -> list[str]:
 
 def folders_named_by(heading: str, index: PathIndex) -> list[str]:
     """The folders whose name a heading holds, as "Frontend conventions" does."""
+    return _find_longest_names(heading, lambda name: _folders_called(name, index))
+
+
+def sources_named_by(heading: str, index: PathIndex) -> list[str]:
+    """The source files whose name a heading holds, as "Domain layer" does for domain.rs."""
+    return _find_longest_names(heading, lambda name: _sources_called(name, index))
+
+
+def _find_longest_names(heading: str, look_up: Callable[[str], list[str]]) -> list[str]:
     words = re.findall(r"[A-Za-z][A-Za-z0-9]*", heading)
     for length in range(LONGEST_NAME, 0, -1):
         names = ("".join(words[at : at + length]) for at in range(len(words) - length + 1))
-        if folders := [folder for name in names for folder in _folders_called(name, index)]:
-            return folders
+        if paths := [path for name in names for path in look_up(name)]:
+            return paths
     return []
+
+
+def _sources_called(name: str, index: PathIndex) -> list[str]:
+    called = [] if key_of(name) in _EVERYDAY else index.called(name)
+    found = [path for path in called if not (index.is_folder(path) or is_test(path) or _is_only_cited(path, index))]
+    return found if len(found) <= MOST_MEANINGS else []
 
 
 def named_in_text(text: str, index: PathIndex) -> dict[str, float]:

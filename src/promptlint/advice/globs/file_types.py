@@ -9,6 +9,7 @@ from promptlint.tree import folders_down_to
 
 MOST_TEST_GLOBS = 5
 RARE_LAYOUT = 0.03  # the share of the tests below which a way of naming them gets no glob
+_RUST_TEST = r"#\[(?:cfg\(test\)|(?:\w+::)?test)\]"
 _ENDINGS = {
     "c#": "cs", "css": "css scss", "dart": "dart", "golang": "go", "java": "java", "kotlin": "kt",
     "javascript": "js jsx mjs ts tsx", "markdown": "md", "php": "php", "protobuf": "proto", "python": "py",
@@ -25,10 +26,13 @@ def is_about_tests(heading: str) -> bool:
     return bool(re.search(r"(?i)\b(?:tests?|testing|e2e|playwright|cypress|vitest|jest|pytest)\b", heading))
 
 
-def globs_for_tests(index: PathIndex) -> tuple[str, ...]:
+def globs_for_tests(index: PathIndex, text: str) -> tuple[str, ...]:
+    """Rust's unit tests are in the files that they test, so a text that shows one is about all of those."""
     counts = Counter(filter(None, map(_glob_for_test, filter(is_test, index.files))))
     common = [glob for glob, count in counts.most_common(MOST_TEST_GLOBS) if count >= RARE_LAYOUT * counts.total()]
     common = [glob for glob in common if f"**/{glob}" not in common]
+    if re.search(_RUST_TEST, text):
+        common.append("**/*.rs")
     return tuple(sorted(common)) if counts.total() <= MOST_FILES * len(index.files) else ()
 
 
@@ -40,6 +44,8 @@ def _glob_for_test(path: str) -> str:
             return f"{name}/**" if name == folder else f"**/{name}/**"
     if ending := re.search(r"[._](?:test|spec)\.(?=\w+$)", path):
         return f"**/*{ending[0]}*"
+    if stem := re.match(r"tests?\.", posixpath.basename(path)):
+        return f"**/{stem[0]}*"
     return "**/test_*" if posixpath.basename(path).startswith("test_") else ""
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from promptlint.advice.document import SCOPE_KEYS
 from promptlint.advice.files import is_main
 from promptlint.advice.globs.covering import Weights, cover, to_globs, widen
-from promptlint.advice.globs.evidence import folders_named_by, named_in_text, written_in
+from promptlint.advice.globs.evidence import folders_named_by, named_in_text, sources_named_by, written_in
 from promptlint.advice.globs.file_types import globs_for_language, globs_for_tests, is_about_tests, is_test
 from promptlint.advice.globs.interface import is_about_the_interface, widen_to_views
 from promptlint.advice.globs.path_index import PathIndex, index_paths, key_of
@@ -24,6 +24,7 @@ from promptlint.text.sections import title_of
 from promptlint.tree import Tree, inside
 
 MAJOR_FOLDER = 0.05  # from this share of the files, a heading that holds a folder's name means that folder
+_IN_A_TEMPLATE = r"(?:^|/)(?:templates?|skeleton|boilerplate)/"
 
 
 class FileScope(NamedTuple):
@@ -81,7 +82,7 @@ def _scope_of_trigger(section: str, tree: Tree) -> FileScope | None:
 def work_out_scope(headings: Sequence[str], text: str, tree: Tree) -> FileScope:
     """`headings` lead down to the section's own. The nearest that names files decides, and the text adds to it."""
     index = index_paths(tree)
-    scope = _scope_of_evidence(headings, text, index)
+    scope = _with_generators(_scope_of_evidence(headings, text, index), headings[-1], index)
     if is_about_tests(headings[-1]) or not is_about_the_interface(headings[-1], text):
         return scope
     globs = widen_to_views(scope.globs, index)
@@ -90,11 +91,20 @@ def work_out_scope(headings: Sequence[str], text: str, tree: Tree) -> FileScope:
     return FileScope(globs, is_confirmed=True, is_general=True)
 
 
+def _with_generators(scope: FileScope, heading: str, index: PathIndex) -> FileScope:
+    """Rules for a project's template also hold for the code that generates such files."""
+    if not scope.globs or not all(re.search(_IN_A_TEMPLATE, glob) for glob in scope.globs):
+        return scope
+    sources = [path for path in sources_named_by(heading, index) if not re.search(_IN_A_TEMPLATE, path)]
+    added = to_globs([posixpath.dirname(path) for path in sources], index) if sources else ()
+    return scope._replace(globs=scope.globs + added, core=()) if added else scope
+
+
 def _scope_of_evidence(headings: Sequence[str], text: str, index: PathIndex) -> FileScope:
     weights = {path: weight for path, weight in named_in_text(text, index).items() if index.is_minor(path)}
     mentioned = cover(weights, index)
     for height, heading in enumerate(reversed(headings)):
-        if scope := _scope_of_heading(heading, mentioned, weights, index):
+        if scope := _scope_of_heading(heading, text, mentioned, weights, index):
             return FileScope(scope.globs, core=scope.core) if height else scope
     sources = {path: weight for path, weight in weights.items() if not is_test(path)}
     # The heading alone is too weak a sign of a small folder, but a scope that is made anyway must not lack it.
@@ -104,11 +114,13 @@ def _scope_of_evidence(headings: Sequence[str], text: str, index: PathIndex) -> 
     return FileScope(globs_for_language(headings[-1], index) or wider or core, core=core)
 
 
-def _scope_of_heading(heading: str, mentioned: list[str], weights: Weights, index: PathIndex) -> FileScope | None:
+def _scope_of_heading(
+    heading: str, text: str, mentioned: list[str], weights: Weights, index: PathIndex
+) -> FileScope | None:
     """None if it names no files. "Deployment" is about a task, even where a folder has that name."""
     written = list(filter(index.is_minor, written_in(heading, index)))
     if not written and is_about_tests(heading):
-        return FileScope(globs_for_tests(index))
+        return FileScope(globs_for_tests(index, text))
     named = written or _confirm(folders_named_by(heading, index), weights, index)
     if not named:
         return None

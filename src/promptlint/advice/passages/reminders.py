@@ -25,7 +25,7 @@ _GRAVE = (
     r"|wipe|truncate|destroy|secrets?|credentials?|passwords?|api.keys?|approval)\b"
     r"|生产|密钥|提交|删除|发布|重启|本番|削除|コミット|프로덕션|커밋|삭제|배포|секрет|коммит|удал|публик"
 )
-_NEEDS_MOVED_TEXT = r"(?i)\b(?:above|below|(?:the following|this (?:section|file|pattern|step))|see step)\b"
+_NEEDS_MOVED_TEXT = r"(?i)\b(?:above|below|the following|this (?:section|file|pattern|step|was)|see step)\b"
 _OPENING = r"(?m)^[ \t>]*(?:#{1,6}|[-*+]|\d+[.)])?[ \t]+|^>"
 _SAYS_NOTHING = r"(?i)\W*(?:(?:key|important|critical|general|hard|security)\W*)?(?:rules?|notes?|guidelines)?\W*"
 _LABEL = r"\*\*[^*.]+\*\*[:：]?"

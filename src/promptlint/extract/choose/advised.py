@@ -26,6 +26,7 @@ BLOATED_LIMIT = 300
 class Advisor:
     def __init__(self, readers: Readers, min_tokens: int | None = None) -> None:
         self.readers, self.project, self.min_tokens = readers, readers.project, min_tokens
+        self.doubts: dict[str, str] = {}  # by address: why `groups` left out a large section
 
     @cached_property
     def scan(self) -> Scan:
@@ -55,14 +56,17 @@ class Advisor:
         for batch in (large, small):
             new = [suggest(self.readers, found) for found in batch]
             new = [each for each in new if self._is_wanted(each.target) and not any(map(each.target.overlaps, taken))]
-            suggestions += [each for each in new if not each.is_often_needed]
+            suggestions += [each for each in new if not each.is_often_needed and not each.doubt]
+            self.doubts |= {each.target.address: each.doubt for each in new if each.doubt and batch is large}
             taken += [suggestion.target for suggestion in new]
         return [*logs, *group_related(suggestions, self._limit), *in_skills]
 
     def doubtful(self) -> list[Suggestion]:
         found = [] if self._limit is None else oversized(self.scan, self._limit)
         suggestions = [suggest(self.readers, each) for each in found if each.is_doubtful or each.can_move]
-        suggestions = [each for each in suggestions if each.section.advice == "review" or each.is_often_needed]
+        suggestions = [
+            each for each in suggestions if each.section.advice == "review" or each.is_often_needed or each.doubt
+        ]
         return [suggestion for suggestion in suggestions if self._is_wanted(suggestion.target)]
 
     def duplicates(self) -> list[list[Move]]:

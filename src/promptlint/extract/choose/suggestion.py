@@ -6,9 +6,11 @@ from typing import NamedTuple
 from promptlint.advice.globs.scoped import FileScope, advise_scope
 from promptlint.advice.oversized import Oversized
 from promptlint.extract.address import Target, target_at
+from promptlint.extract.choose.doubts import find_doubt
 from promptlint.extract.globs import check_globs, from_root
 from promptlint.extract.moves import Move
 from promptlint.extract.readers import Readers
+from promptlint.extract.wording.occasions import find_labelled_occasion
 from promptlint.extract.workspace import CannotMove
 from promptlint.model import Section
 from promptlint.model.history import WIDE_SCOPE, History
@@ -22,15 +24,21 @@ class Suggestion(NamedTuple):
     target: Target
     section: Section  # with its size and its advice
     is_often_needed: bool = False  # it governs files that most changes touch, so only a person should move it
+    doubt: str = ""  # any other reason why only a person should
 
 
 def suggest(readers: Readers, found: Oversized) -> Suggestion:
     place = None if found.is_whole else find_section_at(found.source, found.section.line)
     target = target_at(found.piece.path, found.source, place)
     scope = advise_scope(found, readers.project.tree)
-    globs = _choose_globs(readers, found, scope)
+    text = found.source[place.span.start : place.span.end] if place else found.source
+    # Such a text names the files that its task writes, and not those whose change calls for the task.
+    follows_a_task = not scope.is_stated and find_labelled_occasion(text)
+    globs = () if follows_a_task else _choose_globs(readers, found, scope)
     move = Move(target.address, "rule" if globs else "skill", paths=globs)
-    return Suggestion(move, target, found.section, scope.is_general and not globs and not found.section.trigger)
+    is_often_needed = scope.is_general and not globs and not found.section.trigger
+    doubt = "" if found.section.trigger else find_doubt(readers, target, text, has_globs=bool(globs))
+    return Suggestion(move, target, found.section, is_often_needed, doubt)
 
 
 def _choose_globs(readers: Readers, found: Oversized, scope: FileScope) -> tuple[str, ...]:

@@ -19,7 +19,7 @@ MAX_DESCRIPTION = 1024  # the Agent Skills specification's limit
 MOST_OCCASIONS = 3  # in one sentence
 FEW_TOPICS = Limit(4, 70)  # in a pointer, or after the author's own trigger
 _DATE = r"\b20\d\d-\d\d"
-_BROAD_SUBJECTS = ("architecture", "commands", "project-structure")
+_BROAD_SUBJECTS = ("architecture", "commands", "gotchas", "project-structure")
 
 
 class Label(NamedTuple):

@@ -28,7 +28,14 @@ _NO_OBJECT = "tips|guide(?:lines)?|notes|strategy|workflow|process|conventions|s
 
 def find_stated_occasion(text: str, language: HumanLanguage) -> str:
     """The occasion in the author's own trigger, such as "Read this before changing a price."."""
-    return find_clause(find_trigger(text), language)
+    return find_clause(find_trigger(text), language) or (find_labelled_occasion(text) if language.code == "en" else "")
+
+
+def find_labelled_occasion(text: str) -> str:
+    """That of a first line such as "**When:** After changing a fare."."""
+    opening = re.sub(r"\A\s*#.*", "", text).lstrip()[: 2 * LONGEST_CLAUSE].replace("**", "")
+    match = re.match(r"(?i)when(?: to (?:use|run))?: +(?:(when|before|after) |(?=[a-z]{3,}ing ))(.+)", opening)
+    return _tidy(f"{(match[1] or 'when').lower()} {match[2]}") if match else ""
 
 
 def find_clause(sentence: str, language: HumanLanguage) -> str:
@@ -49,6 +56,8 @@ def find_opening_occasion(text: str) -> str:
 
 def find_activity(subject: str) -> str:
     """The occasion that an English heading names by itself: "Adding a tool", "How to add a tool", "Add a tool"."""
+    if (match := re.match(r"(?i)when you (?:need|want) (?:more )?(.+)", subject)) and not find_core(match[1]):
+        return ""  # "When you need more details"
     if re.match(r"(?i)(?:when|before|after) (?!to )\S", subject):
         return subject
     if match := re.match(rf"(?i)(?:how to )?({_VERBS})( {_OBJECT} .+)", subject):
