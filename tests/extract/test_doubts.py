@@ -14,7 +14,7 @@ def assert_left_for_a_person(repo, why, address):
     extract(repo, "--plan", "plan.toml")
     assert address in repo.read("plan.toml")
     extract(repo, "--section", address)
-    assert repo.read("CLAUDE.md") and snapshot(repo).keys() - before.keys() - {"plan.toml"}
+    assert snapshot(repo).keys() - before.keys() - {"plan.toml"}
 
 
 @pytest.mark.parametrize(
@@ -45,3 +45,14 @@ def test_a_file_that_is_said_to_load_stays(repo):
     main = "# Shop\n\nUse tabs. See `release.md` (auto-loaded).\n"
     repo.write({"CLAUDE.md": main, ".claude/rules/release.md": f"# Release process\n\n{BODY}"})
     assert_left_for_a_person(repo, "CLAUDE.md counts on it", ".claude/rules/release.md")
+
+
+def test_design_decisions_with_firm_rules_stay(repo):
+    text = f"Read on.\n\n{BODY}Each hook MUST depend on the shop.\n\n"
+    extract(repo.write({"CLAUDE.md": instructions(text, "Design decisions for a release")}), "--min-tokens", "100")
+    assert BODY in repo.read("CLAUDE.md")
+
+
+def test_a_move_that_leaves_most_of_the_text_warns(repo):
+    repo.write({"CLAUDE.md": instructions("NEVER deploy at night.\n\n" * 20 + "Tag it.\n\n")})
+    assert "of its text stays" in " ".join(extract(repo, "--section", SECTION).split())

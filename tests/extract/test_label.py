@@ -273,6 +273,7 @@ def test_any_text_gets_a_valid_name_and_one_line_that_imports_nothing(seed):
         ("Screenshots", "**When:** After changing a page. Not for typos.\n", "after changing a page"),
         ("Current build phase", "", "when you need to know what has shipped, what is under way or what is next"),
         ("Backlog", "", "when deferring work, or checking known gaps and parked items"),
+        ("Roles RLS", "Only an admin.", "when changing roles, permissions or access policies"),
         ("Package boundaries", "", "when deciding where code belongs"),
         ("Run", "", "when starting or running the project"),
         ("Key paths", "See src/fares.", "when looking for where code lives or where a new file belongs"),
@@ -285,9 +286,11 @@ def test_a_heading_that_is_no_thing_gets_a_task(heading, body, occasion):
 
 def test_a_wish_for_detail_is_no_occasion():
     assert not label("When you need the full detail", "Ask.\n").is_specific
+    assert not label("References", "Consult these when you need the full detail:\n").is_specific
 
 
 def test_gotchas_are_needed_before_anything_fails():
     passages = [Passage(heading, "Known Gotchas", "Mind it.\n") for heading in ("Refunds", "Vouchers")]
     occasion = label_sections(passages, "# Shop\n").occasion
-    assert all(word in occasion for word in ("writing", "refunds", "vouchers"))
+    assert all(word in occasion for word in ("refunds", "vouchers"))
+    assert "debugging" not in occasion

@@ -23,6 +23,8 @@ from promptlint.extract.workspace import AlreadyMoved, CannotMove, Workspace
 from promptlint.model import Context
 from promptlint.project import Project
 
+MOST_KEPT = 0.5  # the share of a moved section that can stay in place without a warning
+
 
 class Plan(NamedTuple):
     workspace: Workspace
@@ -149,9 +151,14 @@ class _Planner:
                 source=section.path,
                 file=section.path if placement.edit else placement.file,
                 paths=paths,
-                note=placement.note,
+                note="; ".join(filter(None, [placement.note, _warn_of_long_remains(section, stub)])),
                 kept=stub.kept if stub else 0,
                 has_pointer=bool(placement.pointer),
                 is_duplicate=bool(bundle.original),
             )
             self.moves.append(moved)
+
+
+def _warn_of_long_remains(section: SectionToMove, stub: Stub | None) -> str:
+    share = len(section.kept_text) / len(section.cut.section) if stub and stub.kept else 0
+    return f"warning: {min(share, 1):.0%} of its text stays, for the firm rules in it" if share > MOST_KEPT else ""

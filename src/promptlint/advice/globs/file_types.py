@@ -27,11 +27,11 @@ def is_about_tests(heading: str) -> bool:
 
 
 def globs_for_tests(index: PathIndex, text: str) -> tuple[str, ...]:
-    """Rust's unit tests are in the files that they test, so a text that shows one is about all of those."""
+    """Where no folder holds the Rust tests that a text shows, they are in the files that they test."""
     counts = Counter(filter(None, map(_glob_for_test, filter(is_test, index.files))))
     common = [glob for glob, count in counts.most_common(MOST_TEST_GLOBS) if count >= RARE_LAYOUT * counts.total()]
     common = [glob for glob in common if f"**/{glob}" not in common]
-    if re.search(_RUST_TEST, text):
+    if re.search(_RUST_TEST, text) and not any(re.search(r"(?:^|/)tests/.*\.rs$", path) for path in index.files):
         common.append("**/*.rs")
     return tuple(sorted(common)) if counts.total() <= MOST_FILES * len(index.files) else ()
 

@@ -62,7 +62,7 @@ def _what_it_shares(suggestion: Suggestion) -> list[tuple[object, ...]]:
     if target.place is None or not target.heading:
         return []
     paths = suggestion.move.paths
-    if not paths and (suggestion.section.tokens > SMALL or suggestion.section.trigger):
+    if not paths and (suggestion.section.tokens > SMALL or suggestion.states_occasion):
         return []
     if target.place.trail[-2:-1] == (target.above,) and _names_a_subject(target.above):
         return [(target.path, paths, target.place.span.parent)]

@@ -25,6 +25,7 @@ class Suggestion(NamedTuple):
     section: Section  # with its size and its advice
     is_often_needed: bool = False  # it governs files that most changes touch, so only a person should move it
     doubt: str = ""  # any other reason why only a person should
+    states_occasion: bool = False  # the author says when it is needed, which a shared pointer would drop
 
 
 def suggest(readers: Readers, found: Oversized) -> Suggestion:
@@ -32,13 +33,13 @@ def suggest(readers: Readers, found: Oversized) -> Suggestion:
     target = target_at(found.piece.path, found.source, place)
     scope = advise_scope(found, readers.project.tree)
     text = found.source[place.span.start : place.span.end] if place else found.source
-    # Such a text names the files that its task writes, and not those whose change calls for the task.
-    follows_a_task = not scope.is_stated and find_labelled_occasion(text)
-    globs = () if follows_a_task else _choose_globs(readers, found, scope)
+    # A text that opens with "When:" names the files that its task writes, not those that call for it.
+    occasion = find_labelled_occasion(text)
+    globs = () if occasion and not scope.is_stated else _choose_globs(readers, found, scope)
     move = Move(target.address, "rule" if globs else "skill", paths=globs)
     is_often_needed = scope.is_general and not globs and not found.section.trigger
     doubt = "" if found.section.trigger else find_doubt(readers, target, text, has_globs=bool(globs))
-    return Suggestion(move, target, found.section, is_often_needed, doubt)
+    return Suggestion(move, target, found.section, is_often_needed, doubt, bool(occasion or found.section.trigger))
 
 
 def _choose_globs(readers: Readers, found: Oversized, scope: FileScope) -> tuple[str, ...]:

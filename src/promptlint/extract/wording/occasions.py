@@ -28,7 +28,10 @@ _NO_OBJECT = "tips|guide(?:lines)?|notes|strategy|workflow|process|conventions|s
 
 def find_stated_occasion(text: str, language: HumanLanguage) -> str:
     """The occasion in the author's own trigger, such as "Read this before changing a price."."""
-    return find_clause(find_trigger(text), language) or (find_labelled_occasion(text) if language.code == "en" else "")
+    clause = find_clause(find_trigger(text), language)
+    if clause and not _is_vague(clause):
+        return clause
+    return find_labelled_occasion(text) if language.code == "en" else ""
 
 
 def find_labelled_occasion(text: str) -> str:
@@ -56,8 +59,8 @@ def find_opening_occasion(text: str) -> str:
 
 def find_activity(subject: str) -> str:
     """The occasion that an English heading names by itself: "Adding a tool", "How to add a tool", "Add a tool"."""
-    if (match := re.match(r"(?i)when you (?:need|want) (?:more )?(.+)", subject)) and not find_core(match[1]):
-        return ""  # "When you need more details"
+    if _is_vague(subject):
+        return ""
     if re.match(r"(?i)(?:when|before|after) (?!to )\S", subject):
         return subject
     if match := re.match(rf"(?i)(?:how to )?({_VERBS})( {_OBJECT} .+)", subject):
@@ -73,6 +76,12 @@ def find_activity(subject: str) -> str:
     )
     has_object = not re.fullmatch(_NO_OBJECT, subject.partition(" ")[2].lower())
     return f"when {subject[0].lower()}{subject[1:]}" if is_activity and has_object else ""
+
+
+def _is_vague(clause: str) -> bool:
+    """As "when you need more details" is."""
+    match = re.match(r"(?i)when you (?:need|want) (?:more )?(.+)", clause)
+    return match is not None and not find_core(match[1])
 
 
 def _to_gerund(verb: str) -> str:
