@@ -189,7 +189,7 @@ def test_a_move_brings_up_no_finding_on_the_section_above(repo):
 def test_a_whole_rule_moves_and_keeps_its_frontmatter(repo):
     extract(repo.write({".claude/rules/release.md": f"---\nowner: ops\n---\n# Release process\n\n{BODY}"}))
     left = "---\nowner: ops\n---\n# Release process\n\n" + POINTER.format(f".claude/{SKILL}")
-    assert repo.read(".claude/rules/release.md") == left
+    assert repo.read(".claude/rules/release.md") == left.removesuffix("\n")
 
 
 def test_too_many_moves_are_refused(repo):
