@@ -236,3 +236,19 @@ def test_a_configured_file_that_holds_nothing_of_its_kind_gets_a_note(repo):
 def test_the_constants_of_a_named_source_file_are_prompts_if_nothing_else_is(repo):
     repo.write({"texts.py": f"POLICY = {prose(20)!r}", "app.py": f"SYSTEM_PROMPT = {PROMPT!r}\nHELP = {prose(20)!r}"})
     assert {*apps(repo, "texts.py"), *apps(repo, "app.py")} == {"texts.py:POLICY", "app.py:SYSTEM_PROMPT"}
+
+
+@pytest.mark.parametrize("stamp", ["1774371176706", "1774371176", "2026-03-24T10-15-00Z", "20260324_101500"])
+def test_a_log_of_a_prompt_counts_only_if_the_config_names_it(repo, stamp):
+    kept = ["prompts/system_2026-03-24.md", "prompts/system_20260324.md"]
+    repo.write(dict.fromkeys([f"state/prompt_planner_{stamp}.md", *kept], PROMPT))
+    assert sorted(apps(repo)) == kept
+    assert len(apps(repo.write({"promptlint.toml": 'prompts = ["state/*.md"]'}))) == 3
+
+
+def test_the_endpoints_of_an_api_are_no_tools(repo):
+    endpoint = {"name": "find", "path": "/orders", "method": "GET", "inputSchema": SCHEMA}
+    served = endpoint | {"description": "Find an order."}
+    repo.write({"contract.json": json.dumps({"procedures": [endpoint]}), "tools.json": json.dumps([served])})
+    assert list(apps(repo)) == ["tools.json"]
+    assert "contract.json" in apps(repo.write({"promptlint.toml": 'tools = ["contract.json"]'}))

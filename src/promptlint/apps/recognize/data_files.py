@@ -20,6 +20,7 @@ _PROMPT_PATH_WORDS = ("prompt", "prompts", "agent", "agents", "assistant", "assi
 _NO_BREAK_SPACE = r"(?im)^[ \t\xa0-]*+\w*(?:prompt|system|instructions?):\xa0"
 # All that providers allow in a tool with "type": "function". A catalogue of functions has other keys too.
 _FUNCTION_KEYS = {"type", "name", "description", "strict", "defer_loading"}
+_HTTP_METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
 
 
 def groups(files: Files, path: str, *, certain: bool = False) -> list[Group]:
@@ -103,10 +104,17 @@ def _may_be_tool(data: dict[str, Any], *, certain: bool) -> bool:
         return "arguments" not in data["function"]  # or else it is a call, in a recorded conversation
     if certain:
         return True
+    if _is_endpoint(data):
+        return False
     if data.get("type") == "function":
         has_schema = any(isinstance(data.get(field), dict) for field in words.SCHEMA_FIELDS)
         return has_schema or data.keys() <= _FUNCTION_KEYS
     return "description" in data or "parameters" not in data  # pipelines and API descriptions have parameters too
+
+
+def _is_endpoint(data: dict[str, Any]) -> bool:
+    """Whether it is an entry of an API's contract. One with a description may be served as a tool too."""
+    return "path" in data and str(data.get("method")).upper() in _HTTP_METHODS and "description" not in data
 
 
 def _is_declared(trail: tuple[str, ...]) -> bool:

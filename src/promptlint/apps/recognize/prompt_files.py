@@ -15,6 +15,10 @@ _FOR_PEOPLE = (
     r"(?i)(?:^|/)(?:docs?|documentation|website|blog|wiki|_posts|content|changes?(?:et|ets|logs?)|\.changeset|\.github"
     r"|commands|references?)/|(?:^|/)(?:(?:readme|change(?:log|s)|license|contributing)\b|index\.|requirements\.)[^/]*$"
 )
+# A program names a log by the moment that it was written: Unix time, or a date with a time. A date alone is a version.
+_TIMESTAMP = (
+    r"(?<![^\W_])(?:1\d{9}(?:\d{3})?|20\d\d-?[01]\d-?[0-3]\d[T_-]?[0-2]\d[:_-]?[0-5]\d[:_-]?[0-5]\dZ?)(?![^\W_])"
+)
 _PAGE_WORDS = ("guide", "design", "notes", "analysis", "overview", "todo", "howto", "how")
 _PAGE_FRONTMATTER = r"(?s)---\n(?:.{0,500}\n)?(?:description|argument-hint|title):"  # a command, a subagent or a page
 _FOLDER_WORDS = ("prompt", "prompts", "instructions", "personas")
@@ -41,7 +45,7 @@ def groups(files: Files, path: str, *, certain: bool = False) -> Iterator[Group]
 def _is_prompt(files: Files, path: str) -> bool:
     """By its name or folder and, unless these leave no doubt, by its text."""
     folder, stem = posixpath.dirname(path), _stem(path)
-    if re.search(_FOR_PEOPLE, path) or words.is_user_turn(stem):
+    if re.search(_FOR_PEOPLE, path) or re.search(_TIMESTAMP, stem) or words.is_user_turn(stem):
         return False
     if _is_named_as_system_prompt(folder, stem):
         return True
