@@ -89,7 +89,8 @@ def _classify(path: str, written: str, prose: str, lead: str) -> Form | None:
     if not is_link and (f"{path}](" in written or f"{path}`](" in written):
         return None  # the text of a link that leads somewhere else
     words = _find_sentence(path, prose)
-    is_quoted = words.partition(_FILE)[0].count('"') % 2 == 1  # a sample of what to write
+    before = (words.partition(_FILE)[0], prose.partition(path)[0])  # a quotation may hold several sentences
+    is_quoted = any(text.count('"') % 2 == 1 for text in before)  # a sample of what to write
     if _FILE not in words or is_quoted or re.search(_DOUBT, f"{lead} {words}"):
         return None
     if re.search(_WAY_TO_FIND_OUT, prose.partition(path)[0][-_MAX_SENTENCE:].lower()):

@@ -19,6 +19,7 @@ from promptlint.errors import PromptlintError, unknown
 from promptlint.linter.grouping import group_findings
 from promptlint.linter.merge_reports import merge_reports
 from promptlint.linter.notes import notes_on
+from promptlint.linter.overlaps import drop_overlaps
 from promptlint.linter.registry import RuleSet, load_rules
 from promptlint.linter.run import run_rules
 from promptlint.measure import measure
@@ -216,7 +217,7 @@ class Project:
             tokenizer=self.tokenizer,
             contexts=_largest_first(contexts),
             packages=_largest_first(packages),
-            findings=group_findings(findings, scan, self.rules),
+            findings=group_findings(drop_overlaps(findings, scan), scan, self.rules),
             other_skills=skills,
             notes=scan.notes,
             comparison=scan.comparison,

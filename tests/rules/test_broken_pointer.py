@@ -129,3 +129,9 @@ def test_a_block_that_a_tool_adds_speaks_of_its_own_documents(repo):
 def test_the_new_place_of_a_relative_link_is_relative_too(repo):
     (found,) = repo.write({".claude/rules/a.md": "See [this](../../old/api.md).\n", "docs/api.md": ""}).findings()
     assert found["help"].startswith("if it is now ../../docs/api.md,")
+
+
+def test_a_quotation_of_several_sentences_is_no_pointer(repo):
+    text = 'Answer with "A label is needed. See docs/labels.md."\n\nSay "done". See docs/steps.md.\n'
+    (found,) = repo.write({"CLAUDE.md": text}).findings("broken-pointer")
+    assert "docs/steps.md" in found["message"]

@@ -43,3 +43,19 @@ def test_an_example_is_checked_only_from_inside(repo):
     repo.write({"CLAUDE.md": "Be brief.", "examples/shop/api/.claude/CLAUDE.md": prose(6000)})
     assert "oversized-scoped-file" not in repo.run("check").stdout
     assert "oversized-scoped-file" in repo.run("check", "examples/shop").stdout
+
+
+@pytest.mark.parametrize(
+    "files", [{"api/CLAUDE.md": prose(12000)}, {"api/CLAUDE.md": "@AGENTS.md\n", "api/AGENTS.md": prose(12000)}]
+)
+@pytest.mark.parametrize(
+    ("config", "expected"),
+    [
+        ("", ["always-loaded-budget"]),
+        ('rules.always-loaded-budget.severity = "off"', ["oversized-scoped-file"]),
+        ("rules.oversized-scoped-file.max-tokens = 5000", ["always-loaded-budget", "oversized-scoped-file"]),
+    ],
+)
+def test_a_file_that_takes_its_package_over_budget_is_one_finding(repo, files, config, expected):
+    repo.write({"CLAUDE.md": "Hi.\n", "api/package.json": "{}", "promptlint.toml": config} | files)
+    assert sorted(found["rule"] for found in repo.report("--agent", "claude")["findings"]) == expected

@@ -210,6 +210,7 @@ def test_a_section_that_should_stay_names_a_part_to_start_with(repo):
     ],
 )
 def test_a_section_that_should_stay_says_where_its_tokens_are(repo, filling, advice):
+    repo.write({"promptlint.toml": "rules.oversized-section.max-tokens = 800"})
     (found,) = repo.write({"AGENTS.md": INTRODUCTION + section("Conventions", 120) + filling + prose(400)}).findings(
         RULE
     )
@@ -257,3 +258,32 @@ def test_a_section_that_variants_of_a_prompt_share_is_one_finding(repo):
 def test_a_large_rule_that_was_meant_to_be_scoped_is_one_finding(repo):
     repo.write({".claude/rules/api.md": f"---\nglobs: api/**\n---\n# Conventions\n\n{prose(3000)}"})
     assert [finding["rule"] for finding in repo.findings()] == ["unscoped-rule"]
+
+
+def test_a_scope_that_holds_nearly_all_code_is_not_worth_a_finding(repo):
+    repo.write({f"{folder}/m{n}.py": "" for folder in ("src", "tests", "scripts") for n in range(12)})
+    repo.write({"CLAUDE.md": INTRODUCTION + section("Notes on `src/`", 1200) + section("Style", 50)})
+    assert repo.findings(RULE) == []
+    (found,) = repo.write({f"web/m{n}.ts": "" for n in range(12)}).findings(RULE)
+    assert "--paths 'src/**'" in found["help"]
+
+
+@pytest.mark.parametrize(
+    ("name", "heading", "is_reported"),
+    [("shop", "Orders", True), ("shop", "🚨 Orders", False), ("security", "Orders", False)],
+)
+def test_an_unclear_section_that_is_named_as_standing_rules_has_the_higher_limit(repo, name, heading, is_reported):
+    orders = "".join(f"- Always check the owner of order {n} before you change it.\n" for n in range(1))
+    text = f"## {heading}\n\n{orders}\n{prose(900)}" + section("Style", 50)
+    repo.write({"CLAUDE.md": INTRODUCTION, f".claude/rules/{name}.md": text})
+    assert bool(repo.findings(RULE)) == is_reported
+    (found,) = repo.write({"promptlint.toml": "rules.oversized-section.max-tokens = 800"}).findings(RULE)
+    assert "unclear" in found["help"]
+
+
+def test_a_section_that_stays_and_has_only_passages_to_regroup_has_the_higher_limit(repo):
+    passages = "".join(f"When changing part {n}: {prose(150, n)}" for n in range(11))
+    repo.write({"AGENTS.md": INTRODUCTION + f"## Mandatory rules\n\n{passages}" + section("Style", 50)})
+    assert repo.findings(RULE) == []
+    (found,) = repo.write({"promptlint.toml": "rules.oversized-section.max-tokens = 800"}).findings(RULE)
+    assert "group them" in found["help"]

@@ -32,7 +32,11 @@ def name_largest_parts(found: Oversized) -> str:
 
 def find_cut(found: Oversized) -> str:
     """A clause that names a large share of the text that can go; empty if there is none."""
-    text = found.text
+    return name_bulky_blocks(found.text) or _name_special_cases(found)
+
+
+def name_bulky_blocks(text: str) -> str:
+    """A clause on the code blocks or tables that fill a text; empty if none do."""
     sizes: Counter[str] = Counter()
     for event in events(text):
         if event.type == "Start" and event.tag in _REMEDIES:
@@ -40,7 +44,7 @@ def find_cut(found: Oversized) -> str:
     for tag, size in sizes.most_common(1):
         if size >= MUCH * len(text):
             return f"{size / len(text):.0%} of it is {_REMEDIES[tag]}"
-    return _name_special_cases(found)
+    return ""
 
 
 def quote_opening(text: str) -> str:

@@ -8,10 +8,11 @@ from promptlint.advice.editable import edit_refusal
 from promptlint.advice.globs.file_types import globs_for_language
 from promptlint.advice.globs.path_index import index_paths
 from promptlint.advice.globs.scoped import find_scope, scope_in_file
-from promptlint.advice.largest_parts import find_cut, name_largest_parts
+from promptlint.advice.largest_parts import find_cut, name_bulky_blocks, name_largest_parts
 from promptlint.advice.oversized import Oversized
 from promptlint.advice.passages.reminders import write_reminders
 from promptlint.advice.reasons import Reason
+from promptlint.advice.standing import cover_nearly_all_code, is_named_as_standing
 from promptlint.model import Advice, Context, Piece, Section
 from promptlint.scan import Scope
 from promptlint.text.address import find_section_at
@@ -34,7 +35,7 @@ class NextStep(NamedTuple):
     command: str = ""
     saving: int = 0
     remedy: Advice = "keep"  # "keep" also for text that only its author can move
-    is_vague: bool = False  # it can say little more than "shorten it"
+    is_vague: bool = False  # it can say little more than "shorten it", or its move would most likely be turned down
 
     @property
     def help(self) -> str:
@@ -84,7 +85,8 @@ def _keep_it(found: Oversized, scope: Scope) -> NextStep:
     if part and part.advice != "keep":
         step = _move_it(found._replace(section=part, is_whole=False, is_complete=True), scope)
         if step.command and step.saving >= LEAST_SHARE_OF_PART * found.section.tokens:
-            return NextStep(f"{reason}, so it stays; look at its part {_name_part(part)}: {step.advice}", step.command)
+            advice = f"{reason}, so it stays; look at its part {_name_part(part)}: {step.advice}"
+            return NextStep(advice, step.command, is_vague=step.is_vague)
     return _shorten(f"{reason}, so keep it here, but shorten it", found, part)
 
 
@@ -102,7 +104,17 @@ def _move_it(found: Oversized, scope: Scope) -> NextStep:
     if obstacle := _find_obstacle(found, scope, is_import=is_import):
         return NextStep(f"{advice}; {obstacle}")
     command = make_command(piece, None if found.is_whole else section, globs, scope.command_path)
-    return NextStep(advice, command, saving, section.advice if command else "keep")
+    is_vague = _is_needed_anyway(found, globs, scope)
+    return NextStep(advice, command, saving, section.advice if command else "keep", is_vague)
+
+
+def _is_needed_anyway(found: Oversized, globs: tuple[str, ...], scope: Scope) -> bool:
+    """Whether most tasks would load the text again after a move."""
+    if found.section.reason is Reason.DECLARES_PATHS:
+        return False
+    if globs:
+        return cover_nearly_all_code(globs, index_paths(scope.tree))
+    return found.section.reason is Reason.IS_UNCLEAR and is_named_as_standing(found)
 
 
 def _find_globs(found: Oversized, scope: Scope) -> tuple[str, ...]:
@@ -156,7 +168,8 @@ def _choose_part(found: Oversized) -> Section | None:
 
 def _shorten(advice: str, found: Oversized, part: Section | None = None) -> NextStep:
     if cut := find_cut(found):
-        return NextStep(f"{advice}; {cut}")
+        needs_rewriting = found.section.advice == "keep" and not name_bulky_blocks(found.text)
+        return NextStep(f"{advice}; {cut}", is_vague=needs_rewriting)
     where = name_largest_parts(found._replace(section=part or found.section))
     start = f"start with {_name_part(part)}: " if part else ""
     return NextStep(f"{advice}; {start}{where}", is_vague=True)
