@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -19,6 +20,8 @@ ISSUE_KINDS: IssueKinds = {
     IssueKind.SHARED_SKILL_NOT_LOADED: "warning",
 }
 _OWN_KINDS = ISSUE_KINDS.keys() - {IssueKind.SHARED_SKILL_NOT_LOADED}
+_BLANK_FORM = r"(?m)^name:[ \t\r]*\ndescription:\s*\n---"
+_LARGEST_FORM = 10_000  # in parse cost
 
 _EFFECTS = {
     SkillLoss.EVERYTHING: "drops",
@@ -57,12 +60,19 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
     reported = {issue.path for context in scan.contexts for issue in context.issues if issue.kind in _OWN_KINDS}
     for context in scan.contexts:
         for issue in context.issues:
-            if issue.kind in _OWN_KINDS:
+            if issue.kind in _OWN_KINDS and not _is_placeholder(issue, scan):
                 is_subagent = issue.kind is IssueKind.SUBAGENT_NOT_LOADED  # several agents may share a skill's finding
                 yield _make_finding(context, issue, context.agent_title if is_subagent else "the agent")
         for issue in _list_shared_losses(context):
             if issue.path not in reported:
                 yield _make_finding(context, issue, f"{context.agent_title} reads this folder too, and")
+
+
+def _is_placeholder(issue: LoadIssue, scan: Scan) -> bool:
+    """Whether it is a subagent's template that nobody has filled in."""
+    if issue.kind is not IssueKind.SUBAGENT_NOT_LOADED or not scan.scope.tree.is_file(issue.path):
+        return False
+    return re.search(_BLANK_FORM, scan.scope.tree.excerpt(issue.path, _LARGEST_FORM)[0]) is not None
 
 
 def _list_shared_losses(context: Context) -> Iterator[LoadIssue]:

@@ -114,3 +114,9 @@ def test_what_an_agent_in_use_drops_from_anothers_folder_is_one_warning_with_a_f
     assert found["message"].endswith("likewise b, d")
     repo.run("check", "--fix")
     assert repo.findings() == []
+
+
+@pytest.mark.parametrize(("name", "count"), [("", 0), (" helper", 1)])
+def test_a_subagent_that_nobody_has_filled_in_passes(repo, name, count):
+    repo.write({".github/agents/a.agent.md": f"For later.\n---\nname:{name}\ndescription:\n---\n\n# My Agent\n"})
+    assert len(repo.findings("skill-not-loaded")) == count
