@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
-from promptlint.apps.recognize import dialects
-from promptlint.apps.recognize.dialects import SAFE_INTEGER, Schema, Step
+from promptlint.apps.recognize.schemas import dialects
+from promptlint.apps.recognize.schemas.dialects import SAFE_INTEGER, Schema, Step
 from promptlint.model import Context, Piece
 from promptlint.tokens.typescript import render_json
 

@@ -6,10 +6,11 @@ import sys
 from promptlint.apps import words
 from promptlint.apps.evaluate.values import Record, Unknown, Value, as_string, elements, largest_option, origin
 from promptlint.apps.found import Part
-from promptlint.apps.recognize import dialects, prompts
+from promptlint.apps.recognize import prompts
 from promptlint.apps.recognize.delegates import add_delegates
 from promptlint.apps.recognize.drafts import Draft
 from promptlint.apps.recognize.outputs import add_output
+from promptlint.apps.recognize.schemas import dialects
 from promptlint.apps.recognize.tool_lists import add_tools
 from promptlint.tokens.models import find_model
 

@@ -7,7 +7,7 @@ from promptlint.apps.evaluate.operations import member
 from promptlint.apps.evaluate.values import Class, Function, Record, Unknown, Value, known
 from promptlint.apps.found import Group
 from promptlint.apps.recognize import requests
-from promptlint.apps.recognize.senders import Sender
+from promptlint.apps.recognize.frameworks.senders import Sender
 
 # The usual names of the attributes, by the argument that each stands for.
 _ATTRIBUTES = {

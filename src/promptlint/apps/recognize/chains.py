@@ -6,7 +6,7 @@ from promptlint.apps import words
 from promptlint.apps.evaluate.values import Items, Lazy, Record, Value, elements, known, largest_option
 from promptlint.apps.found import Group
 from promptlint.apps.recognize import frameworks, prompts, requests
-from promptlint.apps.recognize.senders import Sender, find_request_model
+from promptlint.apps.recognize.frameworks.senders import Sender, find_request_model
 from promptlint.apps.text import unplaced
 
 _RUNS = ("invoke", "ainvoke", "stream", "astream")

@@ -2,7 +2,7 @@
 
 from promptlint.apps.evaluate.operations import member
 from promptlint.apps.evaluate.values import Record, Unknown, as_string, as_text, largest_option
-from promptlint.apps.recognize.senders import Sender
+from promptlint.apps.recognize.frameworks.senders import Sender
 from promptlint.apps.text import Text, separated, unplaced
 
 _USUAL_SETTINGS = "config/agents.yaml"

@@ -4,11 +4,11 @@ from promptlint.apps import words
 from promptlint.apps.evaluate.operations import entries
 from promptlint.apps.evaluate.values import Plain, Record, Value, elements, largest_option
 from promptlint.apps.found import Part, tool_part
-from promptlint.apps.recognize.conventions import Delegates
 from promptlint.apps.recognize.drafts import Draft
-from promptlint.apps.recognize.schemas import Schemas
-from promptlint.apps.recognize.senders import keyed
-from promptlint.apps.recognize.tool_calls import may_be_hidden, snake_case
+from promptlint.apps.recognize.frameworks.conventions import Delegates
+from promptlint.apps.recognize.frameworks.senders import keyed
+from promptlint.apps.recognize.tools.calls import may_be_hidden, snake_case
+from promptlint.apps.recognize.tools.parameters import Schemas
 
 
 def add_delegates(draft: Draft, argument: str, delegates: Delegates) -> None:

@@ -4,8 +4,8 @@ from promptlint.apps import words
 from promptlint.apps.evaluate.values import Record, Value, as_text, is_set, largest_option
 from promptlint.apps.found import Group, Part
 from promptlint.apps.recognize import prompts
-from promptlint.apps.recognize.conventions import NO_TOKENS, Adds
-from promptlint.apps.recognize.senders import Sender, keyed
+from promptlint.apps.recognize.frameworks.conventions import NO_TOKENS, Adds
+from promptlint.apps.recognize.frameworks.senders import Sender, keyed
 from promptlint.apps.text import Text
 from promptlint.model import BuiltIn
 

@@ -15,7 +15,7 @@ from promptlint.apps.found import Group
 from promptlint.apps.languages.source import Source
 from promptlint.apps.recognize import servers
 from promptlint.apps.recognize.drafts import Draft
-from promptlint.apps.recognize.senders import Sender
+from promptlint.apps.recognize.frameworks.senders import Sender
 
 _MAX_CALLERS = 2  # followed in a row
 _REMOVES = ("remove_tool", "disable", "remove")

@@ -2,10 +2,10 @@
 
 from promptlint.apps.evaluate.values import Class, Items, Record, Unknown, Value, as_string, elements, largest_option
 from promptlint.apps.found import Part, tool_part
-from promptlint.apps.recognize import dialects
-from promptlint.apps.recognize.dialects import Schema
 from promptlint.apps.recognize.drafts import Draft
-from promptlint.apps.recognize.schemas import Schemas
+from promptlint.apps.recognize.schemas import dialects
+from promptlint.apps.recognize.schemas.dialects import Schema
+from promptlint.apps.recognize.tools.parameters import Schemas
 from promptlint.tokens.models import find_model
 
 # Calls that wrap the type, and whether each makes it a tool.

@@ -21,7 +21,7 @@ from promptlint.apps.evaluate.values import (
 from promptlint.apps.found import UNTRACED_MESSAGES, Group
 from promptlint.apps.recognize import additions, crews, frameworks, prompts
 from promptlint.apps.recognize.drafts import RUN_TIME_PROMPT, Draft
-from promptlint.apps.recognize.senders import NO_SENDER, Sender, keyed
+from promptlint.apps.recognize.frameworks.senders import NO_SENDER, Sender, keyed
 from promptlint.apps.recognize.tool_lists import add_tools
 from promptlint.apps.text import Text
 

@@ -6,7 +6,7 @@ from promptlint.apps import words
 from promptlint.apps.evaluate.values import Record, Value, elements, is_set, largest_option
 from promptlint.apps.found import Group
 from promptlint.apps.recognize.drafts import Draft
-from promptlint.apps.recognize.senders import Sender
+from promptlint.apps.recognize.frameworks.senders import Sender
 
 _RUNS = ("run", "arun", "run_sync", "run_stream", "iter", "generate", "stream", "invoke_async", "print_response")
 _ADDING_ARGUMENTS = (

@@ -8,7 +8,7 @@ from promptlint.apps.found import RUN_TIME_TOOLS, Group, Part
 from promptlint.apps.languages import has_runtime_types
 from promptlint.apps.recognize import frameworks, tools
 from promptlint.apps.recognize.drafts import Draft
-from promptlint.apps.recognize.senders import Sender
+from promptlint.apps.recognize.frameworks.senders import Sender
 from promptlint.apps.recognize.tool_lists import add_tools
 
 _REGISTERS = ("tool", "toolplain", "registertool", "registertooltask", "addtool", "addfunction")

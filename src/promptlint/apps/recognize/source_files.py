@@ -21,9 +21,9 @@ from promptlint.apps.recognize.chains import chain_request
 from promptlint.apps.recognize.constants import Constants
 from promptlint.apps.recognize.drafts import RUN_TIME_PROMPT, Draft
 from promptlint.apps.recognize.frameworks import UNKNOWN_FRAMEWORK
+from promptlint.apps.recognize.frameworks.senders import Sender
 from promptlint.apps.recognize.optional_tools import Registrations
 from promptlint.apps.recognize.runs import note_additions
-from promptlint.apps.recognize.senders import Sender
 from promptlint.apps.screen import hints
 from promptlint.apps.text import Text
 

@@ -24,8 +24,8 @@ from promptlint.apps.evaluate.values import (
 from promptlint.apps.found import RUN_TIME_TOOLS, tool_part
 from promptlint.apps.recognize import tools
 from promptlint.apps.recognize.drafts import Draft
-from promptlint.apps.recognize.senders import keyed
-from promptlint.apps.recognize.tool_calls import is_deferred, may_be_hidden
+from promptlint.apps.recognize.frameworks.senders import keyed
+from promptlint.apps.recognize.tools.calls import is_deferred, may_be_hidden
 from promptlint.tokens.additions import is_dated
 
 _MAX_LIST_DEPTH = 5

@@ -15,7 +15,7 @@ from promptlint.apps.evaluate.values import (
     largest_option,
 )
 from promptlint.apps.limits import MAX_DEPTH
-from promptlint.apps.recognize.dialects import NULL, Schema
+from promptlint.apps.recognize.schemas.dialects import NULL, Schema
 from promptlint.apps.text import Text
 
 Annotations = Literal["none", "fields", "fields and text"]

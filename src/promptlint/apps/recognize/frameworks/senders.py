@@ -7,9 +7,9 @@ from typing import NamedTuple
 from promptlint.apps import words
 from promptlint.apps.evaluate.names import Names
 from promptlint.apps.evaluate.values import Class, Record, Value, as_string, elements, largest_option, options, origin
-from promptlint.apps.recognize import frameworks, versions
-from promptlint.apps.recognize.conventions import Framework
-from promptlint.apps.recognize.frameworks import UNKNOWN_FRAMEWORK, find_framework
+from promptlint.apps.recognize import frameworks
+from promptlint.apps.recognize.frameworks import UNKNOWN_FRAMEWORK, find_framework, versions
+from promptlint.apps.recognize.frameworks.conventions import Framework
 from promptlint.apps.text import Text
 from promptlint.tokens.models import find_model
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from promptlint.apps.evaluate.values import Class, Plain, Record, Value, elements, largest_option
 from promptlint.apps.limits import MAX_DEPTH
-from promptlint.apps.recognize.dialects import NULL, SAFE_INTEGER, Schema, properties_of, required_of, without
+from promptlint.apps.recognize.schemas.dialects import NULL, SAFE_INTEGER, Schema, properties_of, required_of, without
 
 _DATE = (
     r"(?:(?:\d\d[2468][048]|\d\d[13579][26]|\d\d0[48]|[02468][048]00|[13579][26]00)-02-29|\d{4}-(?:(?:0[13578]|1[02])-"

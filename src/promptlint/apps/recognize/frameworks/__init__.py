@@ -8,8 +8,17 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from promptlint.apps.evaluate.values import Unknown
-from promptlint.apps.recognize import dialects, docstrings
-from promptlint.apps.recognize.conventions import Adds, Delegates, Framework, Outputs, Releases, Tools, Wraps, short
+from promptlint.apps.recognize.frameworks.conventions import (
+    Adds,
+    Delegates,
+    Framework,
+    Outputs,
+    Releases,
+    Tools,
+    Wraps,
+    short,
+)
+from promptlint.apps.recognize.schemas import dialects, docstrings
 from promptlint.model import BuiltIn
 
 _OPENAI = Framework(

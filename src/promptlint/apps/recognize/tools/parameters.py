@@ -18,11 +18,11 @@ from promptlint.apps.evaluate.values import (
 )
 from promptlint.apps.languages import has_runtime_types
 from promptlint.apps.limits import MAX_NESTING, TOO_DEEP, Skip
-from promptlint.apps.recognize import dialects
-from promptlint.apps.recognize.dialects import Schema, Step
-from promptlint.apps.recognize.python_schemas import PythonSchemas
-from promptlint.apps.recognize.senders import Sender
-from promptlint.apps.recognize.zod_schemas import ZodSchemas
+from promptlint.apps.recognize.frameworks.senders import Sender
+from promptlint.apps.recognize.schemas import dialects
+from promptlint.apps.recognize.schemas.dialects import Schema, Step
+from promptlint.apps.recognize.schemas.python import PythonSchemas
+from promptlint.apps.recognize.schemas.zod import ZodSchemas
 from promptlint.apps.text import Text
 
 # Calls that turn a model or a zod schema into JSON Schema, and what each does to it.

@@ -18,10 +18,10 @@ from promptlint.apps.evaluate.values import (
 )
 from promptlint.apps.found import Part, tool_part
 from promptlint.apps.languages import has_keyword_arguments, has_runtime_types
-from promptlint.apps.recognize import dialects, docstrings
-from promptlint.apps.recognize.dialects import Schema
-from promptlint.apps.recognize.schemas import Schemas
-from promptlint.apps.recognize.senders import Sender, keyed
+from promptlint.apps.recognize.frameworks.senders import Sender, keyed
+from promptlint.apps.recognize.schemas import dialects, docstrings
+from promptlint.apps.recognize.schemas.dialects import Schema
+from promptlint.apps.recognize.tools.parameters import Schemas
 from promptlint.apps.text import Place, Text, unplaced
 
 _MAX_POSITIONAL = 4

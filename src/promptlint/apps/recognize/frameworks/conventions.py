@@ -3,10 +3,10 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from promptlint.apps.recognize import dialects, docstrings
-from promptlint.apps.recognize.dialects import Step
-from promptlint.apps.recognize.python_schemas import Annotations
-from promptlint.apps.recognize.versions import Version
+from promptlint.apps.recognize.frameworks.versions import Version
+from promptlint.apps.recognize.schemas import dialects, docstrings
+from promptlint.apps.recognize.schemas.dialects import Step
+from promptlint.apps.recognize.schemas.python import Annotations
 from promptlint.model import BuiltIn
 
 NO_TOKENS = BuiltIn(0, 0, 0, 0)

@@ -7,10 +7,10 @@ from promptlint.apps.evaluate.operations import member
 from promptlint.apps.evaluate.values import Class, Function, Record, Unknown, Value, as_string, largest_option
 from promptlint.apps.found import Part, tool_part
 from promptlint.apps.languages import has_runtime_types
-from promptlint.apps.recognize.dialects import Schema
-from promptlint.apps.recognize.schemas import Schemas
-from promptlint.apps.recognize.senders import Sender
-from promptlint.apps.recognize.tool_calls import spell_name
+from promptlint.apps.recognize.frameworks.senders import Sender
+from promptlint.apps.recognize.schemas.dialects import Schema
+from promptlint.apps.recognize.tools.calls import spell_name
+from promptlint.apps.recognize.tools.parameters import Schemas
 
 _RUN_METHODS = ("_run", "_arun", "forward", "run", "execute", "__call__", "_call", "call", "invoke", "apply")
 _SHAPE_FIELDS = (*words.SCHEMA_FIELDS, "argsShape", "argsSchema", "paramsSchema")

@@ -5,10 +5,10 @@ import re
 from promptlint.apps import words
 from promptlint.apps.evaluate.values import Class, Function, Record, Unknown, Value, as_string, largest_option, origin
 from promptlint.apps.found import Part, tool_part
-from promptlint.apps.recognize.schemas import Schemas
-from promptlint.apps.recognize.senders import NO_SENDER, Sender
-from promptlint.apps.recognize.tool_calls import from_call, is_deferred
-from promptlint.apps.recognize.tool_classes import from_class
+from promptlint.apps.recognize.frameworks.senders import NO_SENDER, Sender
+from promptlint.apps.recognize.tools.calls import from_call, is_deferred
+from promptlint.apps.recognize.tools.classes import from_class
+from promptlint.apps.recognize.tools.parameters import Schemas
 from promptlint.apps.text import Text
 
 _WRAPPER_FIELDS = ("function", "custom", "toolSpec", "metadata")
