@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from promptlint.model import BuiltIn, ChangingText, Piece, Tool
+from promptlint.model.pieces import WHEN_SEARCHED
 from promptlint.tokens.apps import UNDER_A_CONDITION
 
 if TYPE_CHECKING:
@@ -11,7 +12,6 @@ if TYPE_CHECKING:
 
 # What the user says that a file holds. "named": anything that we recognise, or else a system prompt.
 Claim = Literal["", "named", "prompts", "tools"]
-WHEN_SEARCHED = "when the model searches for it"
 RUN_TIME_TOOLS = "tools that are known only at run time"
 UNTRACED_MESSAGES = "a system message, if the messages that are known only at run time hold one"
 

@@ -9,6 +9,7 @@ from promptlint.apps import Apps
 from promptlint.config.snapshots import SnapshotFile
 from promptlint.errors import FileError, PromptlintError
 from promptlint.model import Context, Kind, Piece, Tool
+from promptlint.model.pieces import WHEN_SEARCHED
 from promptlint.scan import Scope
 from promptlint.stats.itemize import describe_stored
 from promptlint.stats.request import PROVIDERS
@@ -127,7 +128,7 @@ class _SnapshotReader:
             for tool, is_deferred in read_tools(definition, certain=True):
                 piece = self._make_piece("tool", tool.name, "tools", self._advance_to(tool.name, key='"name": '))
                 if is_deferred:
-                    piece = replace(piece, load="on-demand", when="when the model searches for it")
+                    piece = replace(piece, load="on-demand", when=WHEN_SEARCHED)
                 yield replace(piece, tool=tool)
 
     def _make_piece(self, kind: Kind, name: str, component: str, line: int) -> Piece:

@@ -16,7 +16,7 @@ class Answer(NamedTuple):
 
 
 def build_answer(path: str, request: Json) -> Answer | None:
-    """Answer a POST to a path, which has no query. None means that the path does not ask a model for text."""
+    """Answer a POST to a path, which has no query. None for Bedrock's streams, which are in a binary format."""
     model, streams = request.get("model"), bool(request.get("stream"))
     if path.endswith(("/messages", "/invoke", ":rawPredict", ":streamRawPredict")):
         return _answer_as_anthropic(model, streams)

@@ -29,6 +29,8 @@ INSTRUCTION_KINDS = ("instructions", "import", "rule")  # the files in which peo
 # A setting, a command or the agent itself relies on these files as they are, so promptlint never edits them.
 UNMOVABLE_KINDS = ("agent_prompt", "memory", "hook")
 
+WHEN_SEARCHED = "when the model searches for it"  # the `when` of a deferred tool
+
 
 class Tool(NamedTuple):
     """A tool definition, in no provider's format."""

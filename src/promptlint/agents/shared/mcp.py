@@ -10,9 +10,10 @@ from promptlint.agents.shared.settings import Settings, get, get_entries
 from promptlint.agents.shared.work_limit import too_large
 from promptlint.config.snapshots import SnapshotFile
 from promptlint.model import Piece, Tool
+from promptlint.model.pieces import WHEN_SEARCHED
 from promptlint.text.markdown import count_lines
 
-DEFERRED = Trigger("on-demand", "when the model searches for it")
+DEFERRED = Trigger("on-demand", WHEN_SEARCHED)
 
 
 class Server(NamedTuple):

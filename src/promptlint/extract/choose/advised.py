@@ -11,6 +11,7 @@ from promptlint.extract.choose.large_skills import split_large_skills
 from promptlint.extract.choose.suggestion import Suggestion, suggest
 from promptlint.extract.moves import Move
 from promptlint.extract.readers import Readers
+from promptlint.linter.registry import Rule
 from promptlint.linter.run import is_excluded
 from promptlint.linter.suppressions import Suppressions
 from promptlint.model import Finding
@@ -70,7 +71,7 @@ class Advisor:
         return [suggestion for suggestion in suggestions if self._is_wanted(suggestion.target)]
 
     def duplicates(self) -> list[list[Move]]:
-        rule = next((rule for rule in self.project.rules.enabled if rule.name == DUPLICATES_RULE), None)
+        rule = self._find_enabled(DUPLICATES_RULE)
         if rule is None:
             return []
         is_wanted = partial(self._is_wanted, rule=DUPLICATES_RULE)
@@ -92,13 +93,16 @@ class Advisor:
         """The size above which text moves; None if the rule is off."""
         if self.min_tokens is not None:
             return self.min_tokens
-        rule = next((rule for rule in self.project.rules.enabled if rule.name == RULE), None)
+        rule = self._find_enabled(RULE)
         if rule is None:
             return None
         limit: int = rule.options["max-tokens"]
         is_bloated = any(context.total_tokens > BLOATED for context in self.scan.contexts)
         is_configured = "max-tokens" in self.project.config.rules.get(RULE, {})
         return min(limit, BLOATED_LIMIT) if is_bloated and not is_configured else limit
+
+    def _find_enabled(self, name: str) -> Rule | None:
+        return next((rule for rule in self.project.rules.enabled if rule.name == name), None)
 
     def _is_wanted(self, target: Target, rule: str = RULE) -> bool:
         files = self.project.named_files
