@@ -25,6 +25,7 @@ def assert_fixed(repo, rule, path, before, after):
 
 
 def paste(repo, finding, cwd=""):
-    """Run the command that a finding offers."""
-    _, command = finding["help"].split("\n")
-    return repo.run(*shlex.split(command)[1:], cwd=cwd)
+    """Run the commands that a finding offers, and return the result of the last."""
+    _, *commands = finding["help"].split("\n")
+    results = [repo.run(*shlex.split(command)[1:], cwd=cwd) for command in commands]
+    return results[-1]

@@ -1,3 +1,5 @@
+import shlex
+
 import pytest
 
 from helpers import prose
@@ -57,7 +59,7 @@ def test_a_gap_that_a_few_moves_cannot_close_gets_a_plan(repo, folder):
     text = f"## Code style\n\n{prose(12_000)}## Release process\n\n{prose(700, 1)}"
     repo.write({"CLAUDE.md": "Be brief.\n", "promptlint.toml": "budget = 10000"} | {f"{folder}CLAUDE.md": text})
     (finding,) = repo.findings("always-loaded-budget")
-    paste(repo, finding)
+    repo.run(*shlex.split(finding["help"].split("\n")[-1])[1:])
     assert "CLAUDE.md#Release process" in repo.read("promptlint-plan.toml")
 
 
@@ -110,3 +112,43 @@ def test_text_that_is_sent_twice_is_the_first_step(repo):
     repo.write({"CLAUDE.md": prose(6000), ".claude/rules/a.md": prose(6000)})
     (finding,) = repo.findings("always-loaded-budget")
     assert finding["help"].endswith("sent twice, starting with CLAUDE.md and .claude/rules/a.md")
+
+
+def test_the_commands_make_each_move_that_is_named_whether_to_a_skill_or_a_rule(repo):
+    rule = f"# Billing\n\nRead this before editing `billing/`.\n\n{prose(1500, 2)}"
+    text = f"## Code style\n\n{prose(8000)}## Troubleshooting\n\n{prose(1500, 1)}"
+    code = {f"{folder}/{name}.py": "" for folder in ("billing", "shop", "users") for name in "abc"}
+    repo.write(code | {"CLAUDE.md": text, ".claude/rules/billing.md": rule, "promptlint.toml": "budget = 10000"})
+    (finding,) = repo.findings("always-loaded-budget")
+    paste(repo, finding)
+    assert "billing/**" in repo.read(".claude/rules/billing.md")
+    assert prose(1500, 1).strip() not in repo.read("CLAUDE.md")
+    assert repo.findings("always-loaded-budget") == []
+
+
+def test_a_section_of_a_file_that_is_sent_twice_is_offered_once(repo):
+    own = f"## Code style\n\n{prose(1500, 1)}## Troubleshooting\n\n{prose(5000, 2)}"
+    root = {"AGENTS.md": "Be brief.\n", ".github/copilot-instructions.md": "Use tabs.\n"}
+    repo.write(root | {"web/AGENTS.md": own, "web/CLAUDE.md": "Hi.\n\n@AGENTS.md\n"})
+    (finding,) = repo.findings("always-loaded-budget")
+    assert finding["help"].count("--section") == 1
+
+
+def test_a_gap_that_no_move_closes_names_what_can_be_cut(repo):
+    samples = "".join(f"```python\n{prose(500, n)}```\n\n" for n in range(6))
+    repo.write(
+        {"CLAUDE.md": f"## Code style\n\n{prose(8000)}## Formatting\n\nFor every task, always do it so.\n\n{samples}"}
+    )
+    (finding,) = repo.findings("always-loaded-budget")
+    assert "code blocks: keep one short example" in finding["help"]
+
+
+def test_an_old_rule_file_that_fills_the_budget_is_to_be_split_into_rules(repo):
+    (finding,) = repo.write({".cursorrules": prose(15_000)}).findings("always-loaded-budget")
+    assert "into rules in .cursor/rules/" in finding["help"]
+
+
+def test_generated_text_that_fills_the_budget_is_to_be_written_elsewhere(repo):
+    block = f"<!-- BEGIN:kit-docs -->\n{prose(8000, 1)}<!-- END:kit-docs -->\n"
+    (finding,) = repo.write({"CLAUDE.md": f"## Code style\n\n{prose(3000)}{block}"}).findings("always-loaded-budget")
+    assert "are generated: have the tool write them to" in finding["help"]

@@ -77,3 +77,10 @@ def test_a_section_in_two_agents_files_is_one_finding_with_one_command(repo):
 def test_kiros_foundation_files_stay_whole(repo, name, count):
     text = f"# Folders\n\nRead this when you add a package.\n\n{prose(1200)}"
     assert len(repo.write({f".kiro/steering/{name}.md": text, "AGENTS.md": OPENING}).findings(RULE)) == count
+
+
+@pytest.mark.parametrize(("others", "count"), [(["Setup", "Style"], 1), (["Runbook 1", "Runbook 2"], 0)])
+def test_one_of_a_numbered_series_is_not_sure_to_move(repo, others, count):
+    text = "".join(f"## {heading}\n\n{prose(50)}" for heading in others)
+    repo.write({"CLAUDE.md": f"{text}## Runbook 3\n\nRead this before a release.\n\n{prose(1500, 1)}"})
+    assert len(repo.findings("oversized-section")) == count

@@ -32,10 +32,10 @@ def name_largest_parts(found: Oversized) -> str:
 
 def find_cut(found: Oversized) -> str:
     """A clause that names a large share of the text that can go; empty if there is none."""
-    return _name_bulky_blocks(found.text) or _name_special_cases(found)
+    return name_bulky_blocks(found.text) or _name_special_cases(found)
 
 
-def _name_bulky_blocks(text: str) -> str:
+def name_bulky_blocks(text: str) -> str:
     """A clause on the code blocks or tables that fill a text; empty if none do."""
     sizes: Counter[str] = Counter()
     for event in events(text):
@@ -63,7 +63,9 @@ def _name_special_cases(found: Oversized) -> str:
     if len(special) < MAX_NAMED or share < MUCH:
         return ""
     longest = sorted(special, key=lambda block: -len(block.words))[:MAX_NAMED]
-    named = ", ".join(f"{quote_opening(block.words)} (line {_line_of(found, block)})" for block in longest)
+    named = ", ".join(
+        f"{quote_opening(text[block.start : block.end])} (line {_line_of(found, block)})" for block in longest
+    )
     return (
         f"{share:.0%} of it is {len(special)} passages that name an occasion or a path, such as {named}: "
         "group them under a heading for each subject, and `promptlint extract` can move those"

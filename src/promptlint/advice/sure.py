@@ -19,6 +19,7 @@ from promptlint.tree import Tree
 SURE_FROM = 0.85  # the probability, where a heading or a scope agrees with the model
 SURE_ALONE_FROM = 0.92
 MOST_CODE = 0.6  # of the source files; most changes would load a rule with a wider scope
+SERIES = 3  # numbered sections
 FEWEST_SOURCES = 10  # a share of fewer says little
 _SOURCE = r"\.(?:[cm]?[jt]sx?|py|go|rs|java|kt|cs|rb|php|swift|dart|c|cc|cpp|h|hpp|vue|svelte|exs?|scala)$"
 _BESIDE_THE_CODE = ("scripts", "examples", "docs")
@@ -34,13 +35,26 @@ _FOR_SOME_TASKS: set[WordKind] = {"task", "recipe", "reference", "examples"}
 def may_be_sure(found: Oversized) -> bool:
     """A quick first test, which spares working out the globs."""
     section, piece = found.section, found.piece
-    if is_shipped(piece) or (found.is_whole and re.search(_KIROS_FOUNDATION, piece.path)):
+    if is_shipped(piece) or is_kiros_foundation(found) or _is_one_of_a_series(found):
         return False
     if found.can_move and explain_heading(section.heading):
         return True
     if piece.kind == "rule" and piece.load != "always" and section.reason not in _NOT_A_RULES_SUBJECT:
         return False  # the model was fitted to text that always loads; in a scoped rule, detail is the point
     return found.can_move and section.probability >= SURE_FROM
+
+
+def is_kiros_foundation(found: Oversized) -> bool:
+    return found.is_whole and bool(re.search(_KIROS_FOUNDATION, found.piece.path))
+
+
+def _is_one_of_a_series(found: Oversized) -> bool:
+    """Such as "Role 6" of eight, which belongs with the others."""
+    section = found.section
+    if not (series := re.match(r"\W*[^\W\d]+ (?=\d+\b)", section.heading)):
+        return False
+    siblings = (other for other in found.piece.sections if other.parent == section.parent)
+    return sum(other.heading.startswith(series[0]) for other in siblings) >= SERIES
 
 
 def is_sure(found: Oversized, globs: tuple[str, ...], tree: Tree) -> bool:
@@ -64,9 +78,15 @@ def is_sure(found: Oversized, globs: tuple[str, ...], tree: Tree) -> bool:
 def _is_scope_backed(found: Oversized, tree: Tree) -> bool:
     """Its author names the files, or its heading and its text agree on them. For a whole rule its name will do."""
     scope, heading = advise_scope(found, tree), found.section.heading
+    if scope.core and _list_top_folders(scope.globs) > _list_top_folders(scope.core):
+        return False  # it names files all over the repository, so it may govern yet others
     if found.is_whole:
         return scope.is_stated or scope.is_confirmed or scope.is_named or is_about_tests(_name_file(found))
-    return (scope.is_stated or scope.is_confirmed or is_about_tests(heading)) and not insists(found)
+    return (scope.is_stated or scope.is_confirmed or is_about_tests(heading)) and not _insists(found)
+
+
+def _list_top_folders(globs: Iterable[str]) -> set[str]:
+    return {glob.partition("/")[0] for glob in globs}
 
 
 def _name_file(found: Oversized) -> str:
@@ -84,7 +104,7 @@ def is_named_as_standing(found: Oversized) -> bool:
     return bool(kinds & {"stress", "rules"}) and not kinds & _FOR_SOME_TASKS
 
 
-def insists(found: Oversized) -> bool:
+def _insists(found: Oversized) -> bool:
     """Whether its heading has a word such as "mandatory"."""
     return bool(re.search(_INSISTS, found.section.heading))
 

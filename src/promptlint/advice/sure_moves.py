@@ -58,9 +58,10 @@ def name_parts(parts: Iterable[Oversized]) -> str:
     return list_names(list(dict.fromkeys(names)), MAX_NAMED)
 
 
-def make_skills_command(parts: Iterable[Oversized], scope: Scope) -> str:
+def make_sections_command(parts: Iterable[Oversized], scope: Scope, *options: str) -> str:
     addresses = (find_address(found.piece, None if found.is_whole else found.section) for found in parts)
-    return format_command(scope.command_path, *(word for each in addresses if each for word in ("--section", each)))
+    sections = (word for each in addresses if each for word in ("--section", each))
+    return format_command(scope.command_path, *sections, *options)
 
 
 def _label(found: Oversized) -> str:

@@ -6,12 +6,10 @@ from typing import NamedTuple
 
 from promptlint.advice.commands import PLAN_FILE, format_command
 from promptlint.advice.document import Reading, always_loaded
-from promptlint.advice.files import is_shipped
 from promptlint.advice.listings import Step, advise_on_listings
 from promptlint.advice.next_step import LOAD_IN_AN_APP
-from promptlint.advice.oversized import Oversized
-from promptlint.advice.scoring.signals import count_signals
-from promptlint.advice.sure import insists, is_named_as_standing, is_sure
+from promptlint.advice.remainder import keep_movable, offer_review
+from promptlint.advice.sure import is_sure
 from promptlint.advice.sure_moves import (
     MAX_NAMED,
     SureMove,
@@ -19,7 +17,7 @@ from promptlint.advice.sure_moves import (
     find_sure_moves,
     is_taken,
     list_parts,
-    make_skills_command,
+    make_sections_command,
     name_parts,
 )
 from promptlint.model import Context, IssueKind, Piece
@@ -29,7 +27,7 @@ from promptlint.text.name_lists import list_names
 REAL_SHARE = 0.25  # of a gap or of a file, which the sure steps must save
 REAL_SAVING = 2000  # tokens, which are worth a step however large the gap or the file is
 MOST_OF_A_GAP = 0.75  # steps that save less come with a plan for the rest
-LARGE_SAVING = 5000  # tokens, which need no such plan
+MOST_IN_A_COMMAND = 6  # sections
 LEAST_SAVING = 1000  # tokens, in a file that not every request loads
 
 
@@ -40,20 +38,21 @@ class Trimming(NamedTuple):
 
 def advise_on_scoped(context: Context, pieces: Sequence[Piece], scope: Scope) -> Trimming:
     """For a file and its imports."""
+    pieces = list({piece.path: piece for piece in pieces}.values())  # an agent can get one file by two routes
     texts = [(Reading(context, piece),) for piece in pieces]
     enough = max(LEAST_SAVING, min(REAL_SAVING, round(REAL_SHARE * sum(piece.body_tokens for piece in pieces))))
     as_skills = (move for move in find_sure_moves(texts, enough, scope) if is_sure(move.found, (), scope.tree))
     moves = list(as_skills)[:MAX_NAMED]
-    largest = [found for found in _keep_movable(list_parts(texts, scope)) if not is_named_as_standing(found)][:1]
+    largest = keep_movable(list_parts(texts, scope))[:1]
     if moves:
         parts = [move.found for move in moves]
         advice = f"load {name_parts(parts)} on demand, which saves about {add_up(moves):,}"
         return Trimming(
-            f"{advice}:\n{make_skills_command(parts, scope)}", add_up(moves) if add_up(moves) >= enough else 0
+            f"{advice}:\n{make_sections_command(parts, scope)}", add_up(moves) if add_up(moves) >= enough else 0
         )
     if largest:
         advice = f"unless most work there needs all of it, load {name_parts(largest)} on demand"
-        return Trimming(f"{advice}:\n{make_skills_command(largest, scope)}")
+        return Trimming(f"{advice}:\n{make_sections_command(largest, scope)}")
     return Trimming("keep what all work there needs; give the rest headings, and move them into skills")
 
 
@@ -61,7 +60,7 @@ def advise_on_budget(context: Context, scan: Scan) -> Trimming:
     """The sure steps and, if they leave most of the gap, how to choose others."""
     texts, scope = list(always_loaded(scan._replace(contexts=(context,)))), scan.scope
     if context.kind == "app":
-        parts = _keep_movable(list_parts(texts, scope))
+        parts = keep_movable(list_parts(texts, scope))
         return Trimming(f"if few requests need {name_parts(parts)}, {LOAD_IN_AN_APP}" if parts else "")
     unscoped = {issue.path for issue in context.issues if issue.kind is IssueKind.UNSCOPED_RULE}
     texts = [readings for readings in texts if readings[0].piece.path not in unscoped]
@@ -73,14 +72,22 @@ def advise_on_budget(context: Context, scan: Scan) -> Trimming:
     if add_up(moves) < gap and (shortening := advise_on_listings(context)).saving >= enough:
         steps.append(shortening)
     if (saving := sum(step.saving for step in steps)) < enough:
-        return Trimming("" if context.kind == "plugin" else _offer_review(list_parts(texts, scope), context, scope))
+        if context.kind == "plugin":
+            return Trimming("")
+        review = offer_review(list_parts(texts, scope), context.excess)
+        return Trimming(_join(review, [_make_plan_command(context, scope)]))
     steps.sort(key=lambda step: -step.saving)
     advice = "; ".join(f"{step.advice}, which saves about {step.saving:,}" for step in steps if step.saving)
-    if saving >= min(MOST_OF_A_GAP * context.excess, LARGE_SAVING) or context.kind == "plugin":
-        return Trimming(advice + _offer_command(moves, context, scope), saving)
-    others = [found for found in list_parts(texts, scope) if not is_taken(found, moves)]
-    review = _offer_review(others, context, scope)
-    return Trimming(f"{advice}; for the other {context.excess - saving:,}, {review}", saving)
+    commands = _list_commands(moves, context, scope)
+    if (rest := context.excess - saving) > (1 - MOST_OF_A_GAP) * context.excess and context.kind != "plugin":
+        others = [found for found in list_parts(texts, scope) if not is_taken(found, moves)]
+        advice += f"; for the other {rest:,}, {offer_review(others, rest)}"
+        commands.append(_make_plan_command(context, scope))
+    return Trimming(_join(advice, commands), saving)
+
+
+def _join(advice: str, commands: Sequence[str]) -> str:
+    return "\n".join([f"{advice}:", *commands]) if commands else advice
 
 
 def _mend_scopes(rules: Sequence[Piece]) -> Step:
@@ -88,30 +95,8 @@ def _mend_scopes(rules: Sequence[Piece]) -> Step:
     return Step(f"mend the scope of {named} as unscoped-rule says", round(sum(rule.tokens for rule in rules), -1))
 
 
-def _offer_review(parts: Sequence[Oversized], context: Context, scope: Scope) -> str:
-    """The help where nothing that is sure saves much."""
-    if parts and parts[0].generated and parts[0].section.tokens >= context.excess:
-        return f"{parts[0].generated.reason}, so cut {name_parts(parts[:1])} at its source"
-    advice = "have your coding agent choose, in a plan, what loads on demand"
-    if movable := _keep_movable(parts):
-        total = f", {sum(found.section.tokens for found in movable):,} tokens in all" if movable[1:] else ""
-        advice = f"most tasks may not need {name_parts(movable)}{total}; {advice}"
-    elif largest := [found for found in parts if found.section.heading][:2]:
-        advice = f"start with {name_parts(largest)}; {advice}"
-    return f"{advice}:\n{format_command(_find_folder(context, scope), '--plan', PLAN_FILE)}"
-
-
-def _keep_movable(parts: Sequence[Oversized]) -> list[Oversized]:
-    own = (found for found in parts if not (is_shipped(found.piece) or _is_a_main_file(found) or insists(found)))
-    return [found for found in own if found.can_move or (found.is_doubtful and not _may_be_standing(found))]
-
-
-def _is_a_main_file(found: Oversized) -> bool:
-    return found.is_whole and found.piece.kind == "instructions"
-
-
-def _may_be_standing(found: Oversized) -> bool:
-    return is_named_as_standing(found) or count_signals(found.text).is_full_of_orders
+def _make_plan_command(context: Context, scope: Scope) -> str:
+    return format_command(_find_folder(context, scope), "--plan", PLAN_FILE)
 
 
 def _word(moves: Sequence[SureMove]) -> str:
@@ -119,14 +104,17 @@ def _word(moves: Sequence[SureMove]) -> str:
     return f"load {name_parts(move.found for move in moves)} {' or '.join(ways)}"
 
 
-def _offer_command(moves: Sequence[SureMove], context: Context, scope: Scope) -> str:
-    """One for just these moves if their options allow it, and else the one that makes all advised moves."""
-    if len(moves) <= 1:
-        return "".join(f":\n{move.step.command}" for move in moves)
-    if len(moves) > MAX_NAMED or any(move.step.globs for move in moves):
-        command = format_command(_find_folder(context, scope), "--diff")
-        return f"; preview the moves that the code and git's history bear out:\n{command}"
-    return f":\n{make_skills_command((move.found for move in moves), scope)}"
+def _list_commands(moves: Sequence[SureMove], context: Context, scope: Scope) -> list[str]:
+    """Those that make just these moves or, for many, the one that makes all advised moves."""
+    if len(moves) > MOST_IN_A_COMMAND:
+        return [format_command(_find_folder(context, scope))]
+    commands = []
+    if to_skills := [move.found for move in moves if not move.step.globs]:
+        commands.append(make_sections_command(to_skills, scope))
+    if to_rules := [move.found for move in moves if move.step.globs]:
+        # With no --paths, `extract` checks its globs against the code, which would take too long here.
+        commands.append(make_sections_command(to_rules, scope, "--to", "rule"))
+    return commands
 
 
 def _find_folder(context: Context, scope: Scope) -> str:

@@ -32,7 +32,7 @@ class Finding:
     path: str
     line: int
     message: str
-    help: str = ""  # a second line, where there is one, is a command to run
+    help: str = ""  # each line after the first is a command to run
     end_line: int = 0  # 0: the same as `line`
     tokens: int | None = None
     contexts: tuple[str, ...] = ()
@@ -55,7 +55,7 @@ class Finding:
 
     @property
     def command_lines(self) -> list[str]:
-        """The command that does it, if any: the other lines of `help`. Only a plugin gives more than one."""
+        """The commands that do it, if any: the other lines of `help`."""
         return self.help.split("\n")[1:]
 
     @property
