@@ -33,6 +33,17 @@ def repair_header(path: str, front: Frontmatter, dialect: Dialect) -> tuple[Fron
     return (front, []) if mended.error else (front._replace(data=mended.data, error=""), edits)
 
 
+def find_start_of_body(front: Frontmatter) -> int:
+    """The line where prose starts in frontmatter that lacks its end, and so runs on to some later ---; or 0."""
+    key = ""
+    for at, line in enumerate(front.header.split("\n")):
+        if entry := re.match(r"([\w-]+):(?:\s|$)", line):
+            key = entry[1]
+        elif key and re.match(r"\w", line):
+            return 0 if key == "description" else front.line + at  # a description may just run on
+    return 0
+
+
 def read_patterns(path: str, front: Frontmatter, dialect: Dialect, key: str) -> list[str]:
     """The patterns of a key, as a repair would write them."""
     front = repair_header(path, front, dialect)[0] if front.error else front

@@ -20,7 +20,7 @@ def correct_spelling(tree: Tree, folder: str, path: str) -> str:
         if tree.real(join(folder, name)) is None:
             there = tree.children(folder)
             alike = get_close_matches(name, there, cutoff=_LIKENESS) if len(there) <= _MAX_NAMES else []
-            if len(alike) == 1 and "*" not in name:
+            if len(alike) == 1 and "*" not in name and alike[0] != f".{name}":  # .agents is no slip for agents
                 names[at] = alike[0]
             break
         folder = join(folder, name)

@@ -17,7 +17,6 @@ MIN_REPEATED_PARAMETERS = 3
 _TITLE = r"(?m)^[ \t]*+(?:(?:#+ |[─━=]{2}).{1,120}|\*\*.{1,60}\*\*:?|\w[^\n.]{0,60}[:\uff1a]) *$"
 _REFERENCE_TITLE = r"(?i)\W*+(?:\w+ ){0,2}(?:examples?|syntax|reference|cheat ?sheet|示例)\b(?!.*\bwhen\b)"
 _RESULT_TITLE = r"(?i)\W*+(?:returns|raises|yields)\W*$"
-_TABLE = r"(?m)(?:^[ \t]*+\|.*\|[ \t]*+(?:\n|\Z)){3,}"
 _PARAMETER_ENTRY = r"(?m)^[ \t]*+(?:[-*] )?[`*]{0,2}(\w+)[`*]{0,2}(?: \([^)\n]{0,80}\))?(?::| [-—]) .*"
 
 
@@ -41,11 +40,9 @@ def find_cuts(tool: Tool, context: Context) -> list[Cut]:
 
 
 def _cut_reference(texts: list[str], context: Context) -> Iterator[Cut]:
-    """Examples, syntax and tables help with a call, but not with the choice of the tool."""
-    found: list[str] = []
-    for section in (section for text in texts for section in _split_sections(text)):
-        is_reference = re.match(_TITLE, section) and re.match(_REFERENCE_TITLE, section.lstrip().partition("\n")[0])
-        found += [section] if is_reference else re.findall(_TABLE, section)
+    """Examples and syntax help with a call, but not with the choice of the tool."""
+    sections = (section for text in texts for section in _split_sections(text) if re.match(_TITLE, section))
+    found = [section for section in sections if re.match(_REFERENCE_TITLE, section.lstrip().partition("\n")[0])]
     if found:
         tokens, largest = context.count("".join(found)), quote_opening(max(found, key=len).lstrip("─━= \t"))
         what = f"{len(found):,} examples or references, such as {largest}, take" if found[1:] else f"{largest} takes"

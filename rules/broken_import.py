@@ -138,6 +138,8 @@ class _Mention:
     def diagnose(self) -> _Diagnosis | None:
         """Say why the import fails; None if it does not seem meant as one."""
         failure = self.failure
+        if self.before.count("`") % 2 and not failure.is_document and not failure.is_replaced_by_error:
+            return None  # in a code span, it is a name in the code, such as a bundler's alias
         if re.search(_ORDER_TO_READ, self.before) and self.tree.is_file(self.bare) and self.is_in_scoped_rule:
             return None  # it works as a pointer, which is what we would advise
         if self.tree.is_file(failure.path):

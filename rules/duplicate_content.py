@@ -120,9 +120,7 @@ def combine(parts: Sequence[Finding], tokens: int, scan: Scan) -> Finding:
     group = next(part.member.group for part in parts if part.member)
     if group[0] == _GENERATED:
         sources = list(dict.fromkeys(part.member.label for part in parts if part.member))
-        message = (
-            f"this file is generated with the text of {list_names(sources, 3)}, so {tokens:,} tokens are sent twice"
-        )
+        message = f"a tool writes the text of {list_names(sources, 3)} here too, so {tokens:,} tokens are sent twice"
         return Finding(group[1], 1, message, parts[0].help, subject="all generated")
     if group[1:]:
         message = f"{len(parts)} files repeat {tokens:,} tokens that are sent anyway, on every request"
@@ -170,7 +168,7 @@ def _advise_on_repeats(repeats: list[Repeat], tokens: int, scan: Scan) -> str:
             pair for pair in pairs if re.fullmatch(_LEGACY_FILE, pair[0].path) and _is_read_only_beside(*pair, scan)
         ]
         if not pairs:
-            return f"{_advise_on_twins(earlier, later)}; the copy is of {places[earlier]}"
+            return _advise_on_twins(earlier, later)
     for spare, kept in pairs:
         if not is_divisible(spare.path) or not _is_read_only_beside(spare, kept, scan):
             continue
@@ -188,8 +186,8 @@ def _advise_on_repeats(repeats: list[Repeat], tokens: int, scan: Scan) -> str:
 
 def _advise_on_twins(one: Piece, other: Piece) -> str:
     if one.body.split() == other.body.split():
-        return "keep one file, and make the other a symlink to it"
-    return "merge what differs into one file, and make the other a symlink to it"
+        return f"keep one of {one.path} and {other.path}, and make the other a symlink to it"
+    return f"merge what differs in {one.path} and {other.path} into one file, and make the other a symlink to it"
 
 
 def _is_read_only_beside(spare: Piece, kept: Piece, scan: Scan) -> bool:

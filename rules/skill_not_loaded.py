@@ -9,7 +9,7 @@ from promptlint.scan import Scan
 from promptlint.text.name_lists import list_names
 from promptlint.tree import Tree, join
 
-from ._header_repairs import quote_value, repair_header
+from ._header_repairs import find_start_of_body, quote_value, repair_header
 from ._load_issues import Explanation, IssueKinds, combine_alike, make_finding
 
 SEVERITY = "error"
@@ -27,6 +27,7 @@ _LATE_HEADER = r"(?m)^---[ \t\r]*\n(?:[\w-]+:.*\n){0,10}description:"
 _TOP = 1000  # characters, in which frontmatter that follows other text is not just an example
 _LARGEST_FORM = 10_000  # in parse cost
 _JOBS = ".github/workflows"
+_COPILOTS_SUBAGENTS = ".github/agents"  # no other agent reads another's subagents
 _SLIGHT_LOSS = 0.1  # of what is left of a description
 
 _EFFECTS = {
@@ -71,7 +72,7 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
                 is_subagent = issue.kind is IssueKind.SUBAGENT_NOT_LOADED  # several agents may share a skill's finding
                 agent = context.agent_title if is_subagent else "the agent"
                 yield _make_finding(context, _blame_header(issue, scan.scope.tree), agent)
-        for issue in _list_shared_losses(context):
+        for issue in _list_shared_losses(context, scan):
             if issue.path not in reported and not _is_harmless(issue, context, scan):
                 yield _make_finding(context, issue, f"{context.agent_title} reads this folder too, and")
 
@@ -129,11 +130,15 @@ def _is_placeholder(issue: LoadIssue, scan: Scan) -> bool:
     return re.search(_BLANK_FORM, scan.scope.tree.excerpt(issue.path, _LARGEST_FORM)[0]) is not None
 
 
-def _list_shared_losses(context: Context) -> Iterator[LoadIssue]:
+def _list_shared_losses(context: Context, scan: Scan) -> Iterator[LoadIssue]:
     """What the agent drops from other agents' folders, unless it has its own version of that name."""
     names = {piece.name for piece in context.pieces if piece.kind in ("skill", "subagent")}
+    is_named = bool(scan.scope.config.agents) or not scan.complete
+    # Skills are written to be shared. A subagent names one agent's tools and models.
+    wants_subagents = is_named or scan.scope.tree.is_folder(_COPILOTS_SUBAGENTS)
     for issue in context.issues:
-        if issue.kind is IssueKind.SHARED_SKILL_NOT_LOADED and _name_skill(issue.path) not in names:
+        is_lost = issue.kind is IssueKind.SHARED_SKILL_NOT_LOADED and _name_skill(issue.path) not in names
+        if is_lost and (wants_subagents or issue.path.endswith("/SKILL.md")):
             yield issue
 
 
@@ -178,10 +183,7 @@ def _explain_header(path: str, header: RejectedHeader, agent: str) -> Explanatio
     reason, remedy = _describe(header.fault)
     cause = f"{agent} {_EFFECTS[header.loss]} this {header.kind}: {reason}"
     if header.fault.problem is SkillProblem.INVALID_YAML:
-        _, edits = repair_header(path, header.front, header.dialect)
-        if edits:
-            return Explanation(cause, "put the value in quotes", edits=edits, line=edits[0].line)
-        return Explanation(cause, remedy, line=header.front.error_line)
+        return _explain_invalid_yaml(path, header, cause, remedy)
     key = header.fault.key
     if header.fault.problem is SkillProblem.MISSING_KEY:
         written = next((each for each in (key.capitalize(), key.upper()) if each in header.front.data), "")
@@ -191,6 +193,16 @@ def _explain_header(path: str, header: RejectedHeader, agent: str) -> Explanatio
     if header.fault.problem in (SkillProblem.NOT_TEXT, SkillProblem.COMMENT_IN_VALUE):
         return Explanation(cause, remedy, edits=quote_value(path, header.front, key))
     return Explanation(cause, remedy)
+
+
+def _explain_invalid_yaml(path: str, header: RejectedHeader, cause: str, remedy: str) -> Explanation:
+    _, edits = repair_header(path, header.front, header.dialect)
+    if edits:
+        escapes = ", with a \\ before each quote in it" if any('\\"' in edit.new for edit in edits) else ""
+        return Explanation(cause, f"put the value in quotes{escapes}", edits=edits, line=edits[0].line)
+    if line := find_start_of_body(header.front):
+        return Explanation(cause, "end the frontmatter with a line of --- above this one", line=line)
+    return Explanation(cause, remedy, line=header.front.error_line)
 
 
 def _describe(fault: SkillFault) -> Message:

@@ -23,6 +23,7 @@ ISSUE_KINDS: IssueKinds = {
 
 _BEYOND_LIMIT = "{:,} tokens lie beyond it"  # the documentation does not say what becomes of them
 _SLIGHT_LOSS = 500  # tokens
+_SLIGHT_LOSS_BELOW = 2000  # where only a start in a subfolder loses them
 _ROOM_FOR_NAMES = 90  # characters of a message
 
 
@@ -33,7 +34,8 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
             cost = _BEYOND_LIMIT if issue.kind is IssueKind.DOCUMENTED_LIMIT else "{:,} tokens are lost"
             finding = make_finding(context, issue, explanation, ISSUE_KINDS[issue.kind], cost)
             if isinstance(cut, CutInstructions) and _may_be_unused(context, scan):
-                if (finding.tokens or 0) < _SLIGHT_LOSS and not cut.unread_files:
+                slight = _SLIGHT_LOSS_BELOW if cut.start else _SLIGHT_LOSS
+                if (finding.tokens or 0) < slight and not cut.unread_files:
                     continue
                 finding = replace(finding, severity="warning")
             if isinstance(cut, CutInstructions):

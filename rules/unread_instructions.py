@@ -10,7 +10,7 @@ from promptlint.model import Context, Finding, IssueKind, LoadIssue
 from promptlint.model.findings import Member
 from promptlint.model.issues import Message, UnreadFiles
 from promptlint.scan import Scan
-from promptlint.text.frontmatter import find_frontmatter
+from promptlint.text.frontmatter import find_frontmatter, read_by_line
 from promptlint.text.generated import find_generated_blocks
 from promptlint.text.name_lists import list_names
 from promptlint.tree import Tree, join
@@ -48,7 +48,7 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
         for issue in context.issues:
             if isinstance(unread := issue.details, UnreadFiles):
                 for path in unread.paths[:_MAX_FILES]:
-                    if arrivals.is_lost(path, unread):
+                    if arrivals.is_lost(path, unread) and not _is_switched_off(scan.scope.tree, path):
                         yield _make_finding(scan.scope.tree, context, issue._replace(path=path), unread.why)
 
 
@@ -73,6 +73,12 @@ def combine(parts: Sequence[Finding], tokens: int, scan: Scan) -> Finding:
 def _read_body(tree: Tree, path: str) -> str:
     text = tree.excerpt(path, _LARGEST_READ)[0]
     return text[find_frontmatter(text).end :]
+
+
+def _is_switched_off(tree: Tree, path: str) -> bool:
+    """Whether its own scope says that it is not to load, as in `applyTo: never`."""
+    front = read_by_line(find_frontmatter(tree.excerpt(path, _LARGEST_READ)[0]))
+    return re.fullmatch(r"(?i)[\W_]*(?:never|none|nothing)[\W_]*", front.text("applyTo")) is not None
 
 
 def _is_scaffolding(tree: Tree, path: str) -> bool:

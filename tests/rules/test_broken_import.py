@@ -106,3 +106,8 @@ def test_a_scoped_rule_that_says_to_read_the_file_has_a_working_pointer(repo):
     repo.write({"src/a.py": "", "docs/a.md": "A", ".claude/rules/a.md": rule.format("Style:")})
     assert len(repo.findings("broken-import")) == 1
     assert repo.write({".claude/rules/a.md": rule.format("Read")}).findings("broken-import") == []
+
+
+def test_a_bundlers_alias_in_a_code_span_is_no_import(repo):
+    text = "- Styles load as `global.css → @ui/styles.css → parts.css`.\n"
+    assert repo.write({".claude/rules/css.md": text, "ui/styles.css": "a {}\n"}).findings() == []

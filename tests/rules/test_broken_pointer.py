@@ -46,6 +46,7 @@ def test_an_order_to_read_a_missing_file_is_reported_at_its_line(repo, text, lin
         "`docs/wire.md` was our first page.",
         "See [docs/wire.md](https://example.com/wire).",
         "Write `[the format](wire.md)`.",
+        "Then tell the user:\n\n> Reports saved:\n> - [Wire](wire.md)",
         "If it exists, read and follow `docs/wire.md`.",
         "Handlers are in `web/handlers.py`.",
         "Read all .md files.",

@@ -113,4 +113,4 @@ def test_a_legacy_copy_of_agents_md_is_to_be_deleted(repo):
 def test_twins_that_are_the_same_have_nothing_to_merge(repo):
     repo.write(dict.fromkeys(["AGENTS.md", "CLAUDE.md"], prose(600)) | {".cursor/rules/a.mdc": "Use tabs.\n"})
     (found,) = repo.findings("duplicate-content")
-    assert found["help"].startswith("keep one file, and make the other a symlink")
+    assert found["help"].startswith("keep one of AGENTS.md and CLAUDE.md, and make the other a symlink")

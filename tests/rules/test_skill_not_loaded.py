@@ -192,3 +192,20 @@ def test_a_key_with_a_capital_is_named(repo):
     (found,) = repo.write({".github/agents/a.agent.md": skill("Description: a")}).findings("skill-not-loaded")
     assert "it has no description, only Description" in found["message"]
     assert (found["line"], found["help"]) == (3, "write description: in lower case")
+
+
+def test_claudes_subagents_are_judged_for_copilot_only_where_it_has_subagents_or_is_named(repo):
+    subagent = "---\nname: qa\ndescription: Use it so: say \"test\" or 'check'.\n---\nTest it.\n"
+    repo.write({".claude/agents/qa.md": subagent, ".github/copilot-instructions.md": "Be brief.\n"})
+    assert repo.findings() == []
+    assert "qa.md" in repo.run("check", "--agent", "copilot").output
+    (found,) = repo.write({".github/agents/docs.agent.md": "---\ndescription: Writes docs.\n---\n"}).findings()
+    assert found["help"] == "put the value in quotes, with a \\ before each quote in it"
+
+
+def test_frontmatter_that_runs_on_to_a_rule_in_the_text_is_to_be_closed(repo):
+    header = "---\ndescription: Plans.\nmode: subagent\ntools:\n  read: true\n"
+    body = "You plan the work.\n\nSteps: these\n- Read it: all\n\n---\n\nThe end.\n"
+    (found,) = repo.write({".opencode/agent/plan.md": header + body}).findings("skill-not-loaded")
+    assert (found["line"], found["help"]) == (6, "end the frontmatter with a line of --- above this one")
+    assert repo.write({".opencode/agent/plan.md": f"{header}---\n{body}"}).findings() == []

@@ -24,7 +24,7 @@ def register(subjects=("order", "invoice", "user"), each=20):
     [
         (tool("big", f"Finds orders.\n\nQuery syntax:\n{prose(1500)}"), '"Query syntax" takes'),
         (tool("big", f"{prose(900)}\n\n## Example 1\n{prose(200)}\n## Example 2\n{prose(200)}"), "2 examples or"),
-        (tool("big", f"{prose(900)}\n\n{TABLE}"), '"| zone 0 |'),
+        (tool("big", f"{prose(900)}\n\n## Zone reference\n{TABLE}"), '"Zone reference"'),
         (tool("big", f"{prose(900)}\n\nReturns:\n  {prose(400)}"), '"Returns" takes'),
         (tool("big", f"Finds orders.\n{LISTED}", properties=PARAMETERS), "lists 40 parameters"),
         (tool("big", properties={name: {"properties": PARAMETERS} for name in "ab"}), "repeats descriptions"),
@@ -110,3 +110,9 @@ def test_a_server_that_chooses_tools_at_run_time_passes_unless_the_rule_is_confi
     repo.write({"server.ts": SERVER + register() + scanned})
     assert not repo.findings("too-many-tools")
     assert repo.write({"promptlint.toml": "rules.too-many-tools.max-tools = 50"}).findings("too-many-tools")
+
+
+def test_a_table_of_valid_values_is_not_offered_as_a_cut(repo):
+    repo.write({"tools.json": json.dumps([tool("small"), tool("big", f"{prose(900)}\n\n{TABLE}")])})
+    assert repo.context("tools.json")["total_tokens"] > 1200
+    assert repo.findings("oversized-tool") == []

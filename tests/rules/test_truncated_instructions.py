@@ -86,3 +86,9 @@ def test_rules_over_windsurfs_limit_are_one_finding(repo):
         "truncated-instructions"
     )
     assert (len(finding["parts"]), "into 3 rules" in finding["help"]) == (2, True)
+
+
+@pytest.mark.parametrize(("size", "count"), [(600, 0), (1500, 1)])
+def test_a_small_cut_in_a_subfolder_passes_where_nothing_shows_that_codex_is_used(repo, size, count):
+    repo.write({"AGENTS.md": lines(2), "CLAUDE.md": "@AGENTS.md\n", "web/AGENTS.md": lines(size)})
+    assert len(repo.findings("truncated-instructions")) == count

@@ -137,3 +137,9 @@ def test_a_folder_of_that_name_among_the_fixtures_is_not_offered(repo):
 def test_one_pattern_of_many_that_fits_another_folder_is_no_sign_of_a_move(repo):
     (found,) = repo.write(CODE | {RULE: rule('paths: ["domain/*.py", "web/libs/*.py", "jobs/*.py"]')}).findings()
     assert found["help"].startswith("correct the patterns")
+
+
+def test_a_hidden_folder_is_not_taken_for_a_misspelling(repo):
+    files = {".agents/notes.md": "", "crew/agents/qa.md": "", RULE: rule('paths: "agents/**/*.md"')}
+    (found,) = repo.write(files).findings("unmatched-scope")
+    assert found["help"].startswith("write crew/agents/**/*.md")

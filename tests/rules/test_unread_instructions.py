@@ -111,3 +111,10 @@ def test_what_a_project_generator_wrote_is_no_sign_of_claude(repo):
     repo.write({"AGENTS.md": TEXT, "web/CLAUDE.md": "@AGENTS.md\n", "web/AGENTS.md": generated})
     assert repo.findings("unread-instructions") == []
     assert len(repo.write({"web/AGENTS.md": f"{generated}\nUse tabs.\n"}).findings("unread-instructions")) == 1
+
+
+@pytest.mark.parametrize(("scope", "count"), [("'__never__'", 0), ("src/**", 1)])
+def test_a_misnamed_rule_passes_if_it_is_meant_never_to_load(repo, scope, count):
+    rule = f"---\napplyTo: {scope}\n---\nNotes on the last task.\n"
+    repo.write({".github/copilot-instructions.md": "Be brief.\n", ".github/instructions/notes.instruction.md": rule})
+    assert len(repo.findings("unread-instructions")) == count
