@@ -12,6 +12,12 @@ _QUOTATION = r'"[^"\n]{1,200}"|“[^“”\n]{1,200}”'
 _AS_AN_ADJECTIVE = r"\bCRITICAL(?= ?[a-z\u2e80-\U0010ffff])"
 STATES_A_FACT = r"\bnever [a-z-]+[a-rt-z]s\b"  # as in "it never restores them"
 _CAPTION = r"(?i)\W*(?:don't|do not|never) do this\b.{0,80}"  # of an example
+_IMPERATIVE = r"(?:never|always|do not|don.t)\b"
+# The words that order only at the start of a clause, and "must", which does so outside a subordinate one.
+_ORDER_WORD = (
+    rf"(?i)(?P<order>(?:^\W*|[,:;.—–→-] +|\b(?:and|but|so|you|we|please|must|should|shall) ){_IMPERATIVE})"
+    rf"|\b{_IMPERATIVE}|\b(?:that|which) must(?: not| never)?\b"
+)
 _BOLD = r"\*\*([^*\n]{1,200})\*\*"
 _MARKER = r"[ \t]*(?:[-*+]|(\d+)[.)])[ \t]"
 
@@ -42,7 +48,7 @@ def list_orders(text: str) -> Iterator[Order]:
         if (block.tag in ("Paragraph", "Item") or is_a_firm_row) and is_binding(block.words):
             own = re.split(rf"\n(?:\s*\n|{_MARKER}|\s*```)", text[block.start : block.end])[0]
             sentences = re.split(r"(?<=[.!?。])\s", " ".join(re.sub(rf"^{_MARKER}", "", own).split()))
-            sentence = next(filter(is_binding, sentences), "")
+            sentence = next(filter(gives_an_order, sentences), "")
             if sentence and not re.fullmatch(_CAPTION, sentence) and not sentence.rstrip("* ").endswith(":"):
                 yield Order(block.start, sentence, is_emphatic(sentence))
 
@@ -55,6 +61,12 @@ def is_binding(sentence: str) -> bool:
     """In "it is always set", "always" only describes."""
     words = Words(re.sub(r"(?<=[a-z] )always\b|(?i:always-|403 forbidden|don't hesitate)", "", sentence))
     return words.has("forbids") or words.has("obliges")
+
+
+def gives_an_order(sentence: str) -> bool:
+    """Unlike "The agent never dials out" or "for rolls that must be equal", which describe."""
+    own = re.sub(rf"{_QUOTATION}|\([^()]*\)", " ", re.sub(r"`[^`]*`", "x", sentence))
+    return is_binding(re.sub(_ORDER_WORD, lambda match: match[0] if match["order"] else " ", own.replace("*", "")))
 
 
 def _must_stay(block: Block, source: str) -> bool:

@@ -17,6 +17,7 @@ from promptlint.advice.passages.standing import (
     find_routines,
     is_a_standing_duty,
     list_sentences,
+    reaches_other_tasks,
     speaks_of_harm,
 )
 from promptlint.advice.vocabulary import Words, keep_capitals
@@ -45,7 +46,7 @@ def write_reminders(text: str, *, is_whole_file: bool = False) -> Reminders:
     emphatic = staying(text)
     shouted = [] if is_whole_file else [block for block in emphatic if _is_shouted(block)]
     grave = [block for block in emphatic if bans_a_grave_act(text, block)]
-    may_have_duties = Words(text).has("routine") or find_routines(text)
+    may_have_duties = Words(text).has("routine") or find_routines(text) or reaches_other_tasks(text)
     firm = staying(text, is_a_standing_duty) if may_have_duties else emphatic
     needed = [block for block in firm if block in grave or is_a_standing_duty(block) or speaks_of_harm(block)]
     short = [block for block in shouted if len(block.words) <= LONGEST_OPTIONAL]

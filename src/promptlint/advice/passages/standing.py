@@ -18,6 +18,16 @@ _GRAVE = (
     r"|提交|删除|发布|重启|削除|コミット|커밋|삭제|배포|коммит|удал|публик"
 )
 _EACH_CHANGE = r"(?m)(?:^[\W\d]{0,12}|\. )((?:Each|Every) (?:[\w/-]+ ){0,2}(?:PR|pull request|commit))\b"
+_BAN = r"(?im)(?:^[\W\d]{0,12}|[.;:—–] )(?:never|do not|don.t) "
+_REST = r"(?:(?![.;] ).){0,100}?"  # of a sentence
+_FOR_OTHER_TASKS = (
+    rf"(?m)(?:^[\W\d]{{0,12}}|[.:] )(?:All|ALL|Every|EVERY|Any) {_REST}\b(?:MUST|NEVER|ALWAYS)\b",
+    rf"{_BAN}(?:hand-edit|manually (?:edit|modify)|(?:edit|modify|write)\b{_REST}\b(?:manually|by hand|generated))",
+    rf"{_BAN}(?:put|commit|log|print|hard-?code|expose) {_REST}\b(?:secrets?|credentials?|passwords?|api.keys?)\b",
+    rf"{_BAN}(?:force.push|push (?:directly )?to) ",
+    rf"(?i)\b(?:update|add|ships?|include)\b{_REST} in the same (?:PR|pull request|commit)\b",
+    rf"(?im)(?:^[\W\d]{{0,12}}|[.:] )(?:after|when|whenever) {_REST}\bany {_REST}, (?:always|you must) ",
+)
 _CLAUSE_BREAK = r"[.!?;,]\s|\s[—–-]+\s|[。；，()（）]"
 
 
@@ -50,9 +60,17 @@ def is_a_standing_duty(block: Block) -> bool:
     """Such as "All commits must be signed", emphatic or not."""
     if block.tag not in ("Paragraph", "Item") or len(block.words) > LONGEST_DUTY:
         return False
+    if reaches_other_tasks(block.words):
+        return True
     sentences = (re.sub(STATES_A_FACT, " ", each) for each in list_sentences(block.words))
     routine = (each for each in sentences if Words(each).has("routine"))
     return bool(find_routines(block.words)) or any(is_binding(each) or Words(each).has("demands") for each in routine)
+
+
+def reaches_other_tasks(text: str) -> bool:
+    """Whether it has an order that an agent breaks, or has to follow, without thinking of the subject around it."""
+    plain = text.replace("*", "")
+    return any(re.search(pattern, plain) for pattern in _FOR_OTHER_TASKS)
 
 
 def find_routines(text: str) -> list[str]:
