@@ -35,6 +35,12 @@ def written_in(text: str, index: PathIndex) -> list[str]:
     return [path for paths in _written_paths(text, index) for path in paths]
 
 
+def subjects_written_in(heading: str, index: PathIndex) -> list[str]:
+    """A document in brackets is where to read more: "Retries (see NOTES.md)"."""
+    outside = written_in(re.sub(r"\([^()]*\)", " ", heading), index)
+    return [path for path in written_in(heading, index) if path in outside or not re.search(_DOCUMENT, path)]
+
+
 def folders_named_by(heading: str, index: PathIndex) -> list[str]:
     """The folders whose name a heading holds, as "Frontend conventions" does."""
     return _find_longest_names(heading, lambda name: _folders_called(name, index))
@@ -88,7 +94,7 @@ def _is_about_files_elsewhere(text: str, index: PathIndex) -> bool:
 
 def _is_only_cited(path: str, index: PathIndex) -> bool:
     if "/" in path or index.is_folder(path):
-        return bool(re.search(_DOCUMENT, path))
+        return path in ("doc", "docs") or bool(re.search(_DOCUMENT, path))
     return not is_source(path) or bool(re.search(_SETTINGS_AS_CODE, path))
 
 
@@ -96,8 +102,7 @@ def _folders_called(name: str, index: PathIndex) -> list[str]:
     if is_everyday(name):
         return []
     found = [path for path in index.called(_FOLDER_NAMES.get(key_of(name), name)) if index.is_folder(path)]
-    found = _without_tests(found)
-    found = [path for path in found if not re.match(r"(?:docs?|examples?)/", path)]
+    found = [path for path in found if not is_test(path) and not re.match(r"(?:docs?|examples?)/", path)]
     outermost = [path for path in found if not any(path.startswith(f"{other}/") for other in found)]
     return outermost if len(outermost) <= MOST_MEANINGS else []
 

@@ -11,7 +11,13 @@ from typing import NamedTuple
 from promptlint.advice.document import SCOPE_KEYS
 from promptlint.advice.files import is_main
 from promptlint.advice.globs.covering import Weights, cover, to_globs, widen
-from promptlint.advice.globs.evidence import folders_named_by, named_in_text, sources_named_by, written_in
+from promptlint.advice.globs.evidence import (
+    folders_named_by,
+    named_in_text,
+    sources_named_by,
+    subjects_written_in,
+    written_in,
+)
 from promptlint.advice.globs.feature import globs_for_feature
 from promptlint.advice.globs.file_types import (
     find_sole_language,
@@ -24,6 +30,7 @@ from promptlint.advice.globs.file_types import (
 from promptlint.advice.globs.interface import is_about_the_interface, widen_to_views
 from promptlint.advice.globs.path_index import PathIndex, index_paths, key_of
 from promptlint.advice.oversized import Oversized
+from promptlint.advice.scoring.signals import count_signals
 from promptlint.advice.triggers import find_trigger
 from promptlint.advice.vocabulary import kinds_in_heading
 from promptlint.agents.paths import is_in_agent_folder
@@ -33,6 +40,7 @@ from promptlint.tree import Tree, inside
 
 MAJOR_FOLDER = 0.05  # from this share of the files, a heading that holds a folder's name means that folder
 FEWEST_FILES = 3  # in a folder that a heading means
+MOSTLY_COMMANDS = 0.5  # the share of a text in shell blocks
 _IN_A_TEMPLATE = r"(?:^|/)(?:templates?|skeleton|boilerplate)/"
 
 
@@ -77,6 +85,8 @@ def advise_scope(found: Oversized, tree: Tree) -> FileScope:
     scope = scope_in_file(found.piece.path, found.source, place, tree)
     if found.section.kind == "derivable":
         return scope if scope.is_declared else FileScope()
+    if not (scope.is_stated or scope.is_by_kind) and count_signals(found.text).share("shell") > MOSTLY_COMMANDS:
+        return FileScope()  # whoever runs them need not open a file
     if found.section.kind == "files" or scope.is_stated or scope.is_confirmed:
         return scope
     return scope if scope.is_named and not found.section.trigger else FileScope()
@@ -178,7 +188,7 @@ def _scope_of_heading(
     heading: str, text: str, mentioned: list[str], weights: Weights, index: PathIndex
 ) -> FileScope | None:
     """None if it names no files. "Deployment" is about a task, even where a folder has that name."""
-    written = list(filter(index.is_minor, written_in(heading, index)))
+    written = list(filter(index.is_minor, subjects_written_in(heading, index)))
     if not written and is_about_tests(heading):
         test_data = [path for path in written_in(text, index) if index.holds_test_data(path)]
         return FileScope((*globs_for_tests(index, text), *to_globs(test_data, index)), is_for_tests=True)
