@@ -27,6 +27,10 @@ def assert_left_for_a_person(repo, why, address):
         "Each feature PR adds a note.",
         "**STRICT: never import the till from a view.**",
         "Do not leave a change unsigned before pushing.",
+        "`routes.gen.ts` is generated; never edit it by hand.",
+        "Never put an API key in a notebook.",
+        "Update the tariff sheet in the same PR.",
+        "After merging any new fares, always tag a release.",
         "Все коммиты должны быть подписаны.",
     ],
 )
@@ -206,3 +210,28 @@ def test_a_rule_on_one_subject_is_not_cut_to_pieces(repo, monkeypatch):
     extract(repo)
     (skill,) = repo.path.glob(".claude/skills/*/SKILL.md")
     assert "## Purpose" in skill.read_text()
+
+
+@pytest.mark.parametrize(
+    ("heading", "body", "why"),
+    [
+        ("Passenger privacy rules", BODY, "rules on security or privacy"),
+        (
+            "Ledger",
+            "".join(f"- ALWAYS name column {name}\n" for name in "abcdef") + f"\n{prose(3000)}",
+            "full of rules",
+        ),
+    ],
+    ids=["privacy", "capitals"],
+)
+def test_rules_that_any_change_can_break_stay(repo, score_all, heading, body, why):
+    score_all(0.95)
+    repo.write({"CLAUDE.md": instructions(body, heading)})
+    assert_left_for_a_person(repo, why, f"CLAUDE.md#{heading}")
+
+
+def test_an_order_for_all_of_a_kind_stays_when_a_whole_rule_moves(repo):
+    line = "All queries MUST go through `ledger.py`."
+    extract(repo.write({".claude/rules/releases.md": f"# Release process\n\n{line}\n\n{BODY}"}))
+    assert line in repo.read(".claude/rules/releases.md")
+    assert BODY not in repo.read(".claude/rules/releases.md")

@@ -103,7 +103,7 @@ def test_every_recorded_agent_lists_a_shared_skill_once(repo):
     assert os.readlink(repo.path / "CLAUDE.md") == "AGENTS.md"
     assert os.readlink(repo.path / ".claude/skills/release-process") == "../../.agents/skills/release-process"
     for agent in ("claude", "codex", "gemini", "copilot", "opencode"):
-        assert listed(repo, agent) == ["release-process", "upgrading-guide"]
+        assert listed(repo, agent) == ["release-process", "upgrading"]
 
 
 @pytest.mark.parametrize(("link", "folder"), [(".claude", ".agents"), (".agents", ".claude")])
@@ -130,7 +130,7 @@ def test_two_copies_of_a_section_share_one_skill(repo):
     ("heading", "name"),
     [
         ("🚀 3. Adding a new API endpoint (the easy way)", "adding-new-api-endpoint"),
-        ("Architecture", "architecture-reference"),
+        ("Architecture", "architecture"),
         ("Code review", "project-code-review"),
         ("Déploiement en production", "deploiement-en-production"),
         ("发布流程", "release-process"),
@@ -176,13 +176,13 @@ def test_a_full_listing_gets_a_plain_file(repo):
 
 def test_text_that_comes_within_codexs_limit_moves_in_the_same_run(repo):
     extract(repo.write({"AGENTS.md": instructions(prose(7000)) + f"\n## Upgrading\n\n{BODY}"}), "--agent", "codex")
-    assert listed(repo, "codex") == ["release-process", "upgrading-guide"]
+    assert listed(repo, "codex") == ["release-process", "upgrading"]
 
 
 def test_a_move_brings_up_no_finding_on_the_section_above(repo):
     parts = "".join(f"### Area {letter}\n\n{prose(400, seed)}" for seed, letter in enumerate("ABCDE"))
     extract(repo.write({"CLAUDE.md": instructions(f"{parts}### Troubleshooting\n\n{BODY}", "Conventions")}))
-    assert listed(repo, "claude") == ["troubleshooting-guide"]
+    assert listed(repo, "claude") == ["troubleshooting"]
     assert repo.findings() == []
 
 

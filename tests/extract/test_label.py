@@ -135,7 +135,7 @@ def test_the_title_and_the_name_keep_the_authors_words(heading, above, title, na
     ("heading", "above", "occasion"),
     [
         ("Models", "Backend (Ruby)", "when a task involves models"),
-        ("Format", "changelog", "when adding a changelog entry"),
+        ("Format", "changelog", "when making a change that users will notice, or editing the changelog"),
         ("Do", "Testing", "when writing, running or fixing tests"),
         ("Mocking", "Testing", "when writing or running tests that involve mocking"),
         ("Quick Start", "Fare Engine", "when setting up or starting to use the fare engine"),

@@ -60,7 +60,7 @@ def test_a_failure_at_any_write_loses_nothing(tmp_path, kill):
         after = snapshot(repo)
         for file, body, moved in (
             ("AGENTS.md", BODY, SKILL),
-            ("GEMINI.md", OTHER_BODY, "skills/troubleshooting-guide/reference.md"),
+            ("GEMINI.md", OTHER_BODY, "skills/troubleshooting/reference.md"),
         ):
             assert after[file] == before[file] or body.strip().encode() in after[f".agents/{moved}"]
     assert {"mkdir", "open", "fsync", "symlink", "chmod", "replace"} <= set(calls)

@@ -264,3 +264,16 @@ def test_nothing_is_lost_when_subsections_share_rules_and_skills(folder, seed):
     source = folder.read("CLAUDE.md")
     assert source.count("\r\n") == source.count("\n") * ("\r" in text)
     assert not re.search(r"(\r?\n){3}", source)
+
+
+def test_what_only_describes_is_not_listed_as_an_order(repo):
+    body = f"The till never rounds.\n\nUse it for sums that must be equal.\n\nRound once; never twice.\n\n{BODY}"
+    printed = extract(repo.write({"CLAUDE.md": instructions(body)}))
+    assert re.findall(r"(?m)^  \S+:\d+: (.*)", printed) == ["Round once; never twice."]
+
+
+def test_every_emphatic_order_is_listed_and_the_others_are_counted(repo):
+    orders = "".join(f"**Never** round fare {number}.\n\nDo not round tax {number}.\n\n" for number in range(25))
+    printed = extract(repo.write({"CLAUDE.md": instructions(orders + BODY)}), "--section", "CLAUDE.md#Release process")
+    assert printed.count("**Never** round") == 25
+    assert f"{MOVED}: 25 more, without emphasis" in printed

@@ -12,6 +12,7 @@ from promptlint.text.markdown import count_lines
 from promptlint.tree import Tree
 from promptlint.tree.secrets import is_secret
 
+CHAPTER = 18_000  # characters
 # How reports show a character that cannot be seen.
 _ESCAPE = r"\\(?:x(?!00)[0-9a-f]{2}|u(?!0000|d[89ab])[0-9a-f]{4}|U000[1-9a-f][0-9a-f]{4})"
 
@@ -26,6 +27,7 @@ class Target(NamedTuple):
     line: int
     end_line: int
     place: Place | None  # None for a whole file
+    is_in_a_chapter: bool = False  # the section above it holds too much to say what this one is about
 
     @property
     def is_whole(self) -> bool:
@@ -79,4 +81,7 @@ def target_at(path: str, text: str, place: Place | None) -> Target:
     is_top = place.span.parent in (None, find_title(text))
     above = stem if is_top else place.trail[-2]
     end_line = end_before_generated(text, place.line, place.end_line)
-    return Target(path, f"{path}#{place.address}", place.span.heading, above, place.line, end_line, place)
+    parent = None if is_top or place.span.parent is None else every[place.span.parent].span
+    is_in_a_chapter = parent is not None and parent.end - parent.start > CHAPTER
+    address = f"{path}#{place.address}"
+    return Target(path, address, place.span.heading, above, place.line, end_line, place, is_in_a_chapter)

@@ -37,7 +37,7 @@ class Moved(NamedTuple):
     source: str  # the file that held the text
     file: str  # the file that holds it now, which may be the same
     paths: tuple[str, ...] = ()  # the globs that load it, if any do
-    note: str = ""
+    notes: tuple[str, ...] = ()
     kept: int = 0  # passages that stay under the heading as well
     has_pointer: bool = True  # without one, every reader loads the text when it needs it, and nothing stays
     is_duplicate: bool = False  # `file` held the text before

@@ -146,12 +146,13 @@ class _Planner:
         paths = bundle.scope.globs if placement.loaded_by else ()
         for section in bundle.leaving:
             stub = stubs.get(section)
+            note = "" if section in placement.twins_to_cut else placement.note
             moved = Moved(
                 section=section.target.address,
                 source=section.path,
-                file=section.path if placement.edit else placement.file,
+                file=placement.file if stub or not placement.edit else section.path,
                 paths=paths,
-                note="; ".join(filter(None, [placement.note, _warn_of_long_remains(section, stub)])),
+                notes=tuple(filter(None, [note, _warn_of_long_remains(section, stub)])),
                 kept=stub.kept if stub else 0,
                 has_pointer=bool(placement.pointer),
                 is_duplicate=bool(bundle.original),

@@ -1,8 +1,8 @@
 """What `extract` prints."""
 
 import posixpath
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 
 from click import style
 
@@ -18,7 +18,8 @@ from promptlint.project import Project
 from promptlint.writing import unified_diff
 
 MAX_LINKS = 2  # listed one by one
-MAX_ORDERS = 10
+MAX_ORDERS = 20  # quoted, unless more are emphatic
+MAX_REPEATS = 2  # of a note
 QUOTE_CHARACTERS = 160
 
 
@@ -72,8 +73,10 @@ def _moves(plan: Plan, project: Project, is_preview: bool) -> Iterator[str]:
     by_file: dict[str, list[Moved]] = {}
     for move in plan.moves:
         by_file.setdefault(move.file, []).append(move)
+    counts = Counter(note for move in plan.moves if move.file != move.source for note in move.notes)
+    common = [note for note, count in counts.items() if count > MAX_REPEATS]
     for moves in by_file.values():
-        yield from map(_describe_move, moves)
+        yield from (_describe_move(move, common) for move in moves)
         if paths := moves[0].paths:
             yield plain(f"    loads with {', '.join(paths)}: {describe_scope(paths, project.history)}")
     if len(plan.links) > MAX_LINKS:
@@ -81,12 +84,16 @@ def _moves(plan: Plan, project: Project, is_preview: bool) -> Iterator[str]:
         yield plain(f"  {plural(len(plan.links), 'link')} to them in {' and '.join(folders)}")
     else:
         yield from (plain(f"  link {path} -> {target}") for path, target in plan.links.items())
+    yield from (plain(f"  [{number}] {note}") for number, note in enumerate(common, 1))
 
 
-def _describe_move(move: Moved) -> str:
-    notes = [move.note, f"{plural(move.kept, 'passage')} also kept in place" if move.kept else ""]
+def _describe_move(move: Moved, common: Sequence[str]) -> str:
+    """The `common` notes are given by their number."""
+    marks = "".join(f" [{number}]" for number, note in enumerate(common, 1) if note in move.notes)
+    notes = [note for note in move.notes if note not in common]
+    notes += [f"{plural(move.kept, 'passage')} also kept in place" if move.kept else ""]
     where = "" if move.file == move.source else f" -> {move.file}"
-    return plain(f"  {move.section}{where}" + (f" ({'; '.join(filter(None, notes))})" if any(notes) else ""))
+    return plain(f"  {move.section}{where}{marks}" + (f" ({'; '.join(filter(None, notes))})" if any(notes) else ""))
 
 
 def _prohibitions(plan: Plan) -> Iterator[str]:
@@ -102,16 +109,17 @@ def _prohibitions(plan: Plan) -> Iterator[str]:
         orders = (order._replace(start=start + order.start) for order in list_orders(text[start:]))
         found += [(path, order) for order in orders]
     found.sort(key=lambda each: not each[1].is_emphatic)
-    moved = list(islice((each for each in found if each[1].sentence not in left), MAX_ORDERS + 1))
+    moved = [(path, order) for path, order in found if order.sentence not in left]
+    shown = max(MAX_ORDERS, sum(order.is_emphatic for _, order in moved))
     if moved:
         title = "These prohibitions and duties now load on demand. Copy back any that every task must obey."
         yield style(title, bold=True)
-    for path, order in moved[:MAX_ORDERS]:
+    for path, order in moved[:shown]:
         line = tree.text(path).count("\n", 0, order.start) + 1
         quote = order.sentence[:QUOTE_CHARACTERS] + "..." * (len(order.sentence) > QUOTE_CHARACTERS)
         yield plain(f"  {path}:{line}: {quote}")
-    if len(moved) > MAX_ORDERS:
-        yield "  and more, which the diff shows"
+    for path, count in Counter(path for path, _ in moved[shown:]).items():
+        yield plain(f"  {path}: {count} more, without emphasis")
 
 
 def _skipped(plan: Plan) -> Iterator[str]:

@@ -6,13 +6,20 @@ from functools import cached_property, partial
 
 from promptlint.advice.files import is_divisible
 from promptlint.advice.oversized import Oversized, oversized
+from promptlint.advice.passages.reminders import write_reminders
 from promptlint.errors import PromptlintError
 from promptlint.extract.address import Target
 from promptlint.extract.choose.by_path import suggest_by_path
 from promptlint.extract.choose.copies import Copies
 from promptlint.extract.choose.documents import keep_documents_whole
 from promptlint.extract.choose.doubts import GOVERNS_MOST
-from promptlint.extract.choose.grouping import SMALLEST_PART, can_join_others, find_logs, group_related
+from promptlint.extract.choose.grouping import (
+    SMALLEST_PART,
+    can_join_others,
+    find_logs,
+    find_whole_subject,
+    group_related,
+)
 from promptlint.extract.choose.large_skills import split_large_skills
 from promptlint.extract.choose.suggestion import Suggestion, suggest
 from promptlint.extract.moves import Move
@@ -61,7 +68,8 @@ class Advisor:
         small = (found for found in oversized(self.scan, SMALLEST_PART) if found.can_move and can_join_others(found))
         parts = self._suggest(found for found in small if found.section.tokens <= self._limit)
         firm = [each for each in (*large, *_outside(parts, [*in_logs, *large])) if not each.doubt]
-        return [*logs, *group_related(firm, self._limit), *in_skills]
+        groups = group_related(firm, self._limit)
+        return [*logs, *(self._take_whole(group, [*in_logs, *firm]) for group in groups), *in_skills]
 
     def doubts(self) -> dict[str, str]:
         """By address, why each large section stays in spite of its advice."""
@@ -96,6 +104,15 @@ class Advisor:
         advised = list(self._suggest_with_parts(keep_documents_whole(movable, self.readers.tree)))
         by_path = filter(None, (suggest_by_path(self.readers, found) for found in self._oversized))
         return [*advised, *(each for each in by_path if self._is_wanted(each.target))]
+
+    def _take_whole(self, group: list[Suggestion], chosen: list[Suggestion]) -> list[Suggestion]:
+        """The subject of which the group is most, if that can go to the same place and no part of it goes elsewhere."""
+        found = find_whole_subject(group)
+        if found is None or not write_reminders(found.text).is_tidy:
+            return group
+        others = [each for each in chosen if each not in group]
+        wholes = _outside(self._suggest([found]), others)
+        return [each for each in wholes if not each.doubt and each.move.paths == group[0].move.paths] or group
 
     def _suggest_with_parts(self, movable: Iterable[Oversized]) -> Iterator[Suggestion]:
         """A doubt about a text holds back only those of its parts that it applies to."""

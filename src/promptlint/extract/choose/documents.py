@@ -11,7 +11,7 @@ from promptlint.advice.oversized import Oversized
 from promptlint.advice.reasons import Reason
 from promptlint.advice.vocabulary import kinds_in_heading
 from promptlint.agents.paths import is_in_agent_folder
-from promptlint.extract.choose.headings import names_a_subject
+from promptlint.extract.wording.breadth import names_a_subject
 from promptlint.model import Piece
 from promptlint.tree import Tree
 

@@ -10,22 +10,26 @@ from promptlint.advice.passages.prohibitions import staying
 from promptlint.advice.passages.reminders import leaves_routines
 from promptlint.advice.reasons import NAMES_AN_OCCASION, Reason
 from promptlint.advice.scoring.signals import count_signals
+from promptlint.advice.vocabulary import kinds_in_heading
 from promptlint.extract.address import Target
 from promptlint.extract.choose.documents import is_for_people
-from promptlint.extract.choose.headings import own_words
 from promptlint.extract.choose.programs import find_checking_program
 from promptlint.extract.choose.usage import find_widely_governed
 from promptlint.extract.readers import Readers
+from promptlint.extract.wording.breadth import own_words
 from promptlint.extract.wording.languages import is_in_another_language
 from promptlint.model import Piece
 from promptlint.text.sections import chapters_of
 
 HIDE_RULES_FROM = 0.9  # the probability from which rules may go behind a pointer that names only their subject
+MANY_SHOUTED = 6  # orders in capitals, which make it a list of rules however long the rest is
 GOVERNS_MOST = "it governs files that most changes touch"
 _EVERYDAY_PART = (
     r"(?i)[\W\d]*(?:(?:naming|coding|code|import) (?:conventions|style|standards)"
     r"|(?:common|development|build|essential) commands)"
 )
+_SHOUTED_ORDER = r"(?m)^\W*(?:NEVER|ALWAYS|DO NOT) "
+_SAFETY = r"(?i)\b(?:security|privacy|pii|phi|gdpr|hipaa|data protection)\b"
 _LOADS_BY_ITSELF = r"(?i)\b(?:auto(?:matically)?|always)[- ]loaded\b|\bloaded automatically\b"
 
 
@@ -64,6 +68,8 @@ def _governs_its_scope(found: Oversized, scope: FileScope) -> bool:
 def _find_doubt_about_pointer(readers: Readers, found: Oversized, target: Target) -> str:
     if _may_hold_standing_rules(found):
         return "it is full of rules, and an agent might break one without knowing that it should read them"
+    if _guards_data(found, target):
+        return "it has rules on security or privacy, which any change can break"
     if not own_words(f"{target.above} {target.heading}") and staying(found.text):
         return "it has firm rules and no subject of its own, so they may hold for any task"
     if found.is_whole and (heading := _find_everyday_part(found.piece)):
@@ -76,8 +82,15 @@ def _find_doubt_about_pointer(readers: Readers, found: Oversized, target: Target
 def _may_hold_standing_rules(found: Oversized) -> bool:
     """An agent looks up what it does not know, but not a rule that it has never heard of."""
     section = found.section
-    is_unsure = section.probability < HIDE_RULES_FROM and section.reason not in NAMES_AN_OCCASION
-    return is_unsure and count_signals(found.text).is_full_of_orders
+    if section.reason in NAMES_AN_OCCASION:
+        return False
+    is_unsure = section.probability < HIDE_RULES_FROM and count_signals(found.text).is_full_of_orders
+    return is_unsure or len(re.findall(_SHOUTED_ORDER, found.text)) >= MANY_SHOUTED
+
+
+def _guards_data(found: Oversized, target: Target) -> bool:
+    are_rules = "rules" in kinds_in_heading(target.heading) or count_signals(found.text).is_full_of_orders
+    return are_rules and found.section.reason not in NAMES_AN_OCCASION and bool(re.search(_SAFETY, target.heading))
 
 
 def _find_everyday_part(piece: Piece) -> str:

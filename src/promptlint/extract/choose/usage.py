@@ -46,12 +46,13 @@ def list_choices(scope: FileScope, text: str, tree: Tree, *, is_whole: bool) -> 
         # A rule that is scoped in place leaves no pointer to make up for a wrong guess.
         return scope.choices if scope.is_backed or not is_whole else []
     # Whoever needs a description looks it up by the pointer. Orders must load by themselves.
-    may_miss_users = scope.is_backed and not is_whole and not count_signals(text).is_full_of_orders
+    is_a_description = not is_whole and not count_signals(text).is_full_of_orders
+    may_miss_users = scope.is_backed and is_a_description
     least = LEAST_OWN if may_miss_users else LEAST
     enough = max(least, NEARLY * usage.share(scope.globs)) if may_miss_users else ENOUGH
     held = [globs for globs in reversed(scope.choices) if usage.share(globs) >= enough]
     held += [globs for globs in scope.choices if usage.share(globs) >= least]
-    if is_whole and not scope.is_backed:
+    if (is_whole or is_a_description) and not scope.is_backed:
         return held  # the files that it mentions may only be examples
     wider = [globs for globs in map(usage.widen, scope.choices) if globs and usage.share(globs) >= LEAST]
     return list(dict.fromkeys([*held, *wider]))

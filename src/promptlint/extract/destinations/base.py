@@ -1,11 +1,12 @@
 """What a destination is given, and what it answers."""
 
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from promptlint.extract.bundle import Bundle
 from promptlint.extract.readers import Readers
+from promptlint.extract.section import SectionToMove
 from promptlint.extract.workspace import Workspace
 
 
@@ -18,10 +19,15 @@ class Placement(NamedTuple):
     files: Mapping[str, str] = {}  # other new files
     links: Mapping[str, str] = {}
     edit: Callable[[Workspace], Workspace] | None = None  # makes the change, if that is not to cut the text out
+    twins_to_cut: Sequence[SectionToMove] = ()  # those that `edit` cannot serve, which get the pointer
     listed: str = ""  # what every request pays for it in a listing
     is_skill: bool = False
     loaded_by: Set[str] = frozenset()  # the agents that load `file` along with the files that it is about
     note: str = ""
+
+    def list_cuts(self, bundle: Bundle) -> Sequence[SectionToMove]:
+        """The sections that are cut out of their files."""
+        return self.twins_to_cut if self.edit else bundle.leaving
 
 
 @dataclass

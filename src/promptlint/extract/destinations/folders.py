@@ -59,7 +59,7 @@ def _names_for_a_rule(bundle: Bundle) -> Iterator[str]:
     folder = re.fullmatch(r"(?:[^ ]*/)?(?!src/|lib/|app/)([A-Za-z][\w-]*)/\*\*", " ".join(bundle.scope.globs), re.ASCII)
     if folder and len(bundle.sections) > 1 and not bundle.label.is_named:
         yield folder[1].lower().replace("_", "-").rstrip("-")
-    yield re.sub(r"-(?:reference|guide)$", "", next(bundle.names()))
+    yield re.sub(r"-reference$", "", next(bundle.names()))
 
 
 def git_accepts(site: Site, bundle: Bundle, folder: str, paths: Iterable[str]) -> bool:

@@ -18,7 +18,8 @@ def place(site: Site, bundle: Bundle) -> Placement | None:
     if not bundle.is_whole_file or bundle.move.name:
         return None
     texts = {}
-    for rule in bundle.leaving:
+    formless = [twin for twin in bundle.twins if bundle.move.to == "rule" and not _forms_of(site, twin)]
+    for rule in (each for each in bundle.leaving if each not in formless):
         forms = _forms_of(site, rule)
         if not forms or rule.is_tied_to_its_file or find_misplaced_frontmatter(rule.cut.text):
             return None
@@ -32,7 +33,8 @@ def place(site: Site, bundle: Bundle) -> Placement | None:
         raise AlreadyMoved
     edit = partial(_edit, site, bundle, texts)
     if bundle.move.to == "rule":
-        return Placement(bundle.first.path, edit=edit, loaded_by=set(bundle.first.costs), note="scoped in place")
+        placement = Placement(bundle.first.path, edit=edit, loaded_by=set(bundle.first.costs), note="scoped in place")
+        return placement._replace(twins_to_cut=formless, pointer=bundle.label.pointer(placement.file) * bool(formless))
     note = "it now loads when its description fits the task"
     description = read_by_line(find_frontmatter(texts[bundle.first])).text("description")
     return Placement(bundle.first.path, edit=edit, listed=description, note=note)

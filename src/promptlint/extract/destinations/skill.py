@@ -45,7 +45,7 @@ def place(site: Site, bundle: Bundle) -> Placement | None:
     tree = site.readers.tree
     for home in skill_folders(bundle.readers):
         folder = real_folder(tree, join(bundle.project, home))
-        if folder is None or _burdens_an_agent(site, bundle, folder):
+        if folder is None or _burdens_an_agent(site, bundle, folder) or _is_for_a_minority(bundle, home):
             continue
         link_folders = _find_link_folders(site, bundle, folder) if home == SHARED_FOLDER else []
         placement = _name_skill(site, bundle, folder, link_folders)
@@ -60,6 +60,11 @@ def skill_folders(readers: Set[str]) -> list[str]:
     homes = dict.fromkeys([SHARED_FOLDER, *own])
     missed = {home: sum(not _lists(name, home) for name in readers) for home in homes}
     return sorted(homes, key=lambda home: (missed[home] > 0, home != SHARED_FOLDER, missed[home]))
+
+
+def _is_for_a_minority(bundle: Bundle, home: str) -> bool:
+    """Nobody would look in one agent's folder for a text that more of the others read."""
+    return home != SHARED_FOLDER and 2 * sum(_lists(name, home) for name in bundle.readers) < len(bundle.readers)
 
 
 def _lists(agent: str, home: str) -> bool:

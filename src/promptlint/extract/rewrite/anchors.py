@@ -35,7 +35,7 @@ def anchors_in_destination(bundle: Bundle, file: str, stubs: Mapping[SectionToMo
     in_file = anchors_of("".join(texts.values()))
     starts = dict(zip(texts, accumulate(map(len, texts.values()), initial=0), strict=False))
     moved = {}
-    for section in bundle.leaving:
+    for section in filter(stubs.__contains__, bundle.leaving):
         copy = bundle.twins.get(section, section)
         old = _between(_anchors_of(section.cut.text), section.cut.start, section.cut.end)
         new = _between(in_file, starts[copy], starts[copy] + len(texts[copy]))

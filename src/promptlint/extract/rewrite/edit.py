@@ -23,7 +23,7 @@ Placements = Mapping[Bundle, Placement]
 
 def make_edits(workspace: Workspace, placements: Placements) -> tuple[Workspace, dict[SectionToMove, Stub]]:
     """The changed workspace, and what took the place of each section."""
-    cutting = {bundle: placement for bundle, placement in placements.items() if placement.edit is None}
+    cutting = {bundle: placement for bundle, placement in placements.items() if placement.list_cuts(bundle)}
     anchors: dict[tuple[str, str], tuple[str, str]] = {}
     all_stubs: dict[SectionToMove, Stub] = {}
     sources = _departures_by_file(cutting)
@@ -48,7 +48,7 @@ def make_edits(workspace: Workspace, placements: Placements) -> tuple[Workspace,
 def _departures_by_file(placements: Placements) -> dict[str, list[Departure]]:
     found = defaultdict(list)
     for bundle, placement in placements.items():
-        for section in bundle.leaving:
+        for section in placement.list_cuts(bundle):
             found[section.path].append(Departure(section, bundle, placement))
     return {path: sorted(each, key=lambda one: one.section.cut.start) for path, each in found.items()}
 

@@ -5,7 +5,7 @@ their pointer stands under the heading above; and text that its readers find any
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -23,6 +23,7 @@ from promptlint.text.outline import Span
 from promptlint.text.sections import title_of
 
 MOST_CITED = 5  # headings in one pointer
+MOST_PATHS = 2
 NEARBY = 200  # characters, in which to look for blank lines and rules
 _RULE = r"(?:[ \t]*\r?\n)*([-*_])(?: ?\1){2,}[ \t]*\r?\n"
 _BLANK_LINES = r"(?:[ \t]*\r?\n)*"
@@ -51,25 +52,31 @@ class Departure(NamedTuple):
         label = self.bundle.label
         return self._write_pointer(label, is_under_heading=label.title == to_title(self.section.target.above))
 
-    @property
-    def first_pointer(self) -> str:
-        """For the heading of the first section, where the others leave none."""
-        is_alone = len(self.bundle.sections) == 1
-        return self.own_pointer if is_alone else self._write_pointer(self.bundle.label, is_under_heading=False)
+    def first_pointer(self, sections: int) -> str:
+        """For the heading of the first of so many sections, where the others leave none."""
+        return self.own_pointer if sections == 1 else self._write_pointer(self.bundle.label, is_under_heading=False)
 
     @property
     def keeps_text(self) -> bool:
         """Emphatic rules stay unless every reader loads them when they apply."""
-        is_on_demand = bool(self.placement.pointer) and self.placement.header is not None
+        is_on_demand = bool(self.placement.pointer) and not self.bundle.original
         return bool(self.section.kept) and (is_on_demand or self.section.is_tied_to_its_file)
 
     def _write_pointer(self, label: Label, *, is_under_heading: bool) -> str:
-        if self.placement.loaded_by == self.bundle.readers and label.is_named:
-            label = label._replace(topics=())  # the pointer only backs the paths up
+        if self.placement.loaded_by and label.is_named:
+            label = self._with_paths(label._replace(topics=()))
         sections = self.bundle.sections if label is self.bundle.label else [self.section]
         cited = [each for section in sections for each in find_cited_headings(section) if each not in label.title]
         path = self.placement.entry or self.placement.file
         return label.pointer(path, is_under_heading=is_under_heading, cited=cited[:MOST_CITED])
+
+    def _with_paths(self, label: Label) -> Label:
+        """For the readers that do not load a rule by path. For the others, the pointer only backs the paths up."""
+        paths = [glob.removesuffix("**") for glob in self.bundle.scope.globs]
+        are_said = any(path.rstrip("/") in f"{self.section.target.heading} {label.occasion}" for path in paths)
+        if self.placement.loaded_by == self.bundle.readers or are_said or len(paths) > MOST_PATHS:
+            return label
+        return label._replace(occasion=f"{label.occasion}, including {' and '.join(f'`{path}`' for path in paths)}")
 
 
 class Stub(NamedTuple):
@@ -111,7 +118,8 @@ def _write_for_siblings(departures: list[Departure], spans: list[Span], parent: 
         stubs, firsts = [Stub(end, end, ("\n" * is_apart + gathered).replace("\n", cut.newline))], {}
     else:
         firsts = {each.pointer: each for each in reversed(others) if each.pointer in pointers}
-        stubs = [_point(each, each.first_pointer) for each in firsts.values()]
+        shared = Counter(each.bundle for each in others)
+        stubs = [_point(each, each.first_pointer(shared[each.bundle])) for each in firsts.values()]
     stubs += [_point(each, each.own_pointer) for each in headed]
     return stubs + [_remove(each.section) for each in others if each not in firsts.values()]
 

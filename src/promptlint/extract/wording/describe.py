@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import PurePosixPath
 
 from promptlint.advice.globs.path_index import PathIndex
@@ -65,6 +66,10 @@ def _label(wording: Wording) -> Label:
         summary = ""
     if not has_parts and not summary and wording.names:
         parts = Topics(wording.names)
+    is_specific = bool(task) or _can_be_found(wording, has_evidence=bool(summary or parts.items or wording.files))
+    is_bare = not task and not summary and len(parts.items) < FEWEST_TOPICS
+    if is_bare and len(wording.own_names) >= FEWEST_TOPICS:
+        parts = Topics([*parts.items, *wording.own_names], has_more=True)
     occasion = task or name_the_subject(wording, [] if wording.thing or parts.items else wording.files[:1])
     said = occasion if task or not wording.noun else ""
     return Label(
@@ -83,7 +88,7 @@ def _label(wording: Wording) -> Label:
         is_named=bool(wording.thing),
         size=len(wording.body),
         is_sure=bool(said) and (bool(task) or wording.is_english),
-        is_specific=bool(task) or _can_be_found(wording, has_evidence=bool(summary or parts.items or wording.files)),
+        is_specific=is_specific,
     )
 
 
@@ -122,6 +127,10 @@ def _label_group(members: list[Wording]) -> Label:
         return label._replace(is_named=False)  # their own headings go, so the pointer lists them
     titles = list(dict.fromkeys(clean_heading(passage.heading) for passage in passages))
     subject = " and ".join(_shorten(member.subject) for member in members[:2])
+    if first.common_name and all(member.common_name == first.common_name for member in members):
+        subject = first.common_name.replace("-", " ")
+    elif len(members) > 2:
+        subject = _find_shared_start(members) or label.common_name.replace("-", " ") or subject
     label = label._replace(subject=subject, common_name="", full_occasion="", has_more=False, topics=())
     return label._replace(
         title=language.comma.join(titles[:MOST_TITLES]) + language.more * (len(titles) > MOST_TITLES),
@@ -129,6 +138,12 @@ def _label_group(members: list[Wording]) -> Label:
         is_sure=True,
         is_specific=any(is_a_thing(title) for title in titles),
     )
+
+
+def _find_shared_start(members: list[Wording]) -> str:
+    """The words with which all of their subjects open."""
+    columns = zip(*(find_core(member.subject).split() for member in members), strict=False)
+    return " ".join(words[0] for words in takewhile(lambda words: len(set(words)) == 1, columns))
 
 
 def _shorten(subject: str) -> str:

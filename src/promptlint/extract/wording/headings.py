@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from itertools import pairwise
 
@@ -18,7 +19,7 @@ _NUMBERING = (
     r"|law|principle|invariant|lesson|问题|场景|步骤|陷阱|gotcha|pitfall|trap|\w+(?= #)) ?#?[\dA-Z][\d.]*\s*[:：.—–-]"
     r"|[A-Z]\d+:\d+\W+"  # "A01:2021 - Broken access control"
     r"|\d{1,2} ?[·•|–—-] "
-    r"|(?:\d+\.)+\d*\s|0\d+\s|\d{3}\s|\d+[):]|(?-i:[A-Z])\.\s|第.{1,3}[章节節步][:：]?|[一二三四五六七八九十]+、)"
+    r"|(?:\d+\.)+\d*\s|0\d+\s|\d{3}\s(?-i:(?![a-z]))|\d+[):]|(?-i:[A-Z])\.\s|第.{1,3}[章节節步][:：]?|[一二三四五六七八九十]+、)"
 )
 _ASIDE = r"\([^()]*\)|（[^（）]*）|\[[^\[\]]*\]|(?<!\bnot )<[^<>]*>"
 _SUBTITLE = r":\s(?!(?:in|is|takes|on|and|or) )|：|\s[-–—]+\s|—"
@@ -34,7 +35,10 @@ _TAKES_NO_ARTICLE = (
     r"|detection|injection|protection|selection|extraction|conversion|discovery|persistence|resolution"
 )
 _NO_PLAIN_NAME = r"(?i)\b(?:their|its|vs|to|for|in|on|with|of|by|from|as|at|via|per|an?|the|use|run|add|check|\d+)\b"
-_IS_COUNTED = "agent|surface|mode|strategy|format|structure|tree|log|syntax|logic|specification|checklist"
+_IS_COUNTED = (
+    "agent|surface|mode|strategy|format|structure|tree|log|syntax|logic|specification|checklist|layout|recipe|scenario"
+    "|benchmark|pyramid|map|matrix|hierarchy|contract|catalog|table|sequence"
+)
 _NO_NOUN = (
     r"(?i)\b(?:vs|example|their|its)\b|(?:ed|ive|ous|atic|-(?:specific|driven|only|wide|level|side))$"
     r"|^(?:run|add|check|commit|configure|verify|from|to|for|with|in|on) "
@@ -69,6 +73,15 @@ def to_title(heading: str) -> str:
 
 def without_number(heading: str) -> str:
     return re.sub(_NUMBERING, "", re.sub(_NUMBERING, "", heading)).strip()  # twice, as in "4.1 Step 2:"
+
+
+def without_project_name(heading: str, documents: Iterable[str]) -> str:
+    """Every task is about the project. Its name is the title of one of the documents."""
+    titles = (re.search(r"\A(?:(?!#).*\n)*+# (.+)", document) for document in documents)
+    for name in filter(find_core, (clean_heading(title[1]) for title in titles if title)):
+        if match := re.fullmatch(rf"(?i){re.escape(name)}(?:'s)?:? (?:[-–—] )?(\w.+)", heading):
+            return match[1]
+    return heading
 
 
 def remove_syntax(text: str) -> str:
@@ -121,11 +134,23 @@ def to_noun(subject: str, document: str) -> str:
         return ""
     last = phrase.split()[-1]
     is_cut_short = not subject.endswith(phrase) and last.isalpha() and last.islower() and not last.endswith("ing")
-    if subject.lower() == f"the {phrase.lower()}" or (" " in phrase and re.fullmatch(_IS_COUNTED, last)):
+    is_one = re.fullmatch(_IS_COUNTED, last) if " " in phrase else phrase in ("API", "CLI", "SDK", "UI")
+    if subject.lower() == f"the {phrase.lower()}" or is_one:
         return f"the {phrase}"
     if is_cut_short and f"{last}s" in document:
         return f"{phrase}s"
-    return "" if is_cut_short and phrase == last and not last.endswith(("s", "tion", "ty")) else phrase
+    if is_cut_short and phrase == last and not last.endswith(("s", "tion", "ty")):
+        return ""
+    return _as_the_document_says(phrase, document)
+
+
+def _as_the_document_says(phrase: str, document: str) -> str:
+    """A thing that can be counted needs a plural or an article, and the author's sentences show which."""
+    name = re.escape(phrase)
+    if re.search(rf"\b[Aa]n? \**(?i:{name})\b", document) and re.search(rf"(?i)\b{name}s\b", document):
+        return f"{phrase}s"
+    is_one = not phrase.endswith(("s", "ing")) and re.search(rf"\b[Tt]he {name}(?:[.,;:)]| is | has )", document)
+    return f"the {phrase}" if is_one else phrase
 
 
 def is_statement(subject: str) -> bool:

@@ -49,13 +49,13 @@ class Label(NamedTuple):
     def pointer(self, *paths: str, is_under_heading: bool = False, cited: Sequence[str] = ()) -> str:
         """The line that stays. `cited` are headings that other text tells its readers to look for here."""
         language, is_listed = self.language, paths[0].endswith("/SKILL.md")
-        is_covered = self.is_sure or (self.is_named and is_under_heading)
+        is_covered = self.is_sure or (self.is_named and is_under_heading and is_listed)
         says_enough = len(self.topics) == 1 or (is_covered and self.size < LONG_TEXT)
-        topics = "" if says_enough else self._list_topics(FEW_TOPICS if is_listed else MANY_TOPICS)
+        topics = "" if says_enough else self._list_topics(FEW_TOPICS if is_listed or self.is_named else MANY_TOPICS)
         occasion, can_follow = self.occasion, language.occasion.endswith("{}")
         if can_follow and topics and self.topics[0] in occasion:
             topics = ""
-        headings = [f'"{heading}"' for heading in cited if heading.casefold() not in topics.casefold()]
+        headings = [f'"{heading}"' for heading in cited if heading.casefold() not in f"{occasion} {topics}".casefold()]
         covered = language.comma.join([*headings, topics]) if topics else language.comma.join(headings)
         if headings and not topics:
             covered += language.more

@@ -29,15 +29,21 @@ def names(label: Label) -> Iterator[str]:
         return
     words = _choose_words(label)
     above = _translate(find_core(label.context))[:2]
-    kind = "guide" if Words(label.subject).has("recipe") or Words(label.subject).has("task") else "reference"
     if len(set(words)) == 1:
         words = [*above, words[0]]
     if len(set(words)) == 1:
-        words = ["project", kind] if words[0] == kind else [words[0], kind]
+        words = label.common_name.split("-") if label.common_name else _with_its_kind(words[0], label.subject)
     yield _join(words)
     topic = [word for topic in label.topics[:1] for word in _translate(topic)]
     yield _join([*words[:3], *topic] if topic and not above else [*(above or ["project"]), *words])
     yield from (f"{_join(words)}-{number}" for number in count(2))
+
+
+def _with_its_kind(word: str, subject: str) -> list[str]:
+    """One word says enough if it names a task."""
+    if Words(subject).has("recipe") or Words(subject).has("task"):
+        return [word]
+    return ["project" if word == "reference" else word, "reference"]
 
 
 def check_name(name: str) -> None:

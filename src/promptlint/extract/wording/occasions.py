@@ -32,7 +32,13 @@ def find_stated_occasion(text: str, language: HumanLanguage) -> str:
     clause = find_clause(find_trigger(text), language)
     if clause and not _is_vague(clause):
         return clause
-    return find_labelled_occasion(text) if language.code == "en" else ""
+    return (find_labelled_occasion(text) or _find_stated_reach(text)) if language.code == "en" else ""
+
+
+def _find_stated_reach(text: str) -> str:
+    """That of a first sentence such as "These rules apply when importing fares."."""
+    match = re.match(r"\W*(?:These|This) \w+ appl(?:y|ies) (when(?:ever)? \w+ing .+)", text.lstrip()[:LONGEST_CLAUSE])
+    return _tidy(match[1]) if match else ""
 
 
 def find_labelled_occasion(text: str) -> str:
@@ -81,7 +87,8 @@ def find_activity(subject: str) -> str:
     if re.match(_ONLY_LOOKS_LIKE_ONE, subject) or (not find_core(subject) and re.match(_ANY_ACTIVITY, subject)):
         return ""
     is_activity = re.match(
-        rf"(?i)(?:{_ACTIVITIES})[ /,]|[a-z]{{3,}}ing (?:{_OBJECT}|with) |building (?-i:[A-Z])", subject
+        rf"(?i)(?:{_ACTIVITIES})[ /,]|[a-z]{{3,}}ing (?:{_OBJECT}|with|on|from|into|against) |building (?-i:[A-Z])",
+        subject,
     )
     has_object = not re.fullmatch(_NO_OBJECT, subject.partition(" ")[2].lower())
     return f"when {subject[0].lower()}{subject[1:]}" if is_activity and has_object else ""

@@ -12,6 +12,7 @@ from promptlint.extract.wording.subjects import Subject, find_subject
 
 LONGEST_CONTEXT = 4  # words of the heading above, which can be added to a title
 SHORT_SUBJECT = 2  # words, which may need the heading above to be understood
+_FOR_A_KIND = r"(?i) (?:patterns?|guidelines|conventions|rules|standards)$"  # "Form component rules"
 _CAPTION = r"(?i)\W*(?:do|don.t|good|bad)\W*:"  # "Do: add value"
 
 
@@ -52,7 +53,10 @@ class Wording:
     @cached_property
     def thing(self) -> str:
         """Its subject as it can follow "working on", if that is certain."""
-        return headings.to_object(self.subject) if self.is_english and is_a_thing(self.subject) else ""
+        thing = headings.to_object(self.subject) if self.is_english and is_a_thing(self.subject) else ""
+        plural = f"{thing.removeprefix('the ')}s"
+        is_a_kind = thing and re.search(_FOR_A_KIND, self.subject) and plural.lower() in self.document.lower()
+        return plural if is_a_kind else thing
 
     @cached_property
     def noun(self) -> str:
@@ -85,6 +89,12 @@ class Wording:
         return terms.find_defined_names(self.body) or terms.find_routes(self.body) or terms.find_commands(self.body)
 
     @cached_property
+    def own_names(self) -> list[str]:
+        """Those of its names from the code that the rest of the document hardly uses."""
+        said = f"{self.title} {' '.join(self.files)}".casefold()
+        return [name for name in terms.find_own_names(self.body, self.document) if name.casefold() not in said]
+
+    @cached_property
     def files(self) -> list[str]:
         found = files.find_own_folder(self.passage.path)
         found = found or files.find_files(find_core(self.subject), self.body, self.document, self.index)
@@ -96,7 +106,7 @@ class Wording:
         return headings.to_running_text(cleaned, self.document).replace(" & ", " and ") if self.is_english else cleaned
 
     def _reword(self, topics: terms.Topics) -> terms.Topics:
-        items = [label if label.islower() or label.isupper() else self.phrase(label) for label in topics.items]
+        items = [label if label.islower() or _is_a_constant(label) else self.phrase(label) for label in topics.items]
         return topics._replace(items=[item for item in dict.fromkeys(items) if item.lower() not in self.title.lower()])
 
     def _choose_subject(self, heading: str) -> str:
@@ -106,9 +116,13 @@ class Wording:
             return heading
         if above and re.match(_CAPTION, self.passage.heading):
             return self.context
-        if mentions(self.passage.heading, above) and not mentions(heading, above):
+        if mentions(self.passage.heading.partition("(")[0], above) and not mentions(heading, above):
             return self.context  # "Shop: deploy", in deploy.md
         return self.context if not heading or (above and not core and not is_statement(above)) else heading
+
+
+def _is_a_constant(label: str) -> bool:
+    return label.isupper() and " " not in label
 
 
 def is_a_thing(phrase: str) -> bool:

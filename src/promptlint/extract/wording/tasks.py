@@ -8,7 +8,7 @@ from promptlint.extract.wording.occasions import find_activity, find_occasion_in
 from promptlint.extract.wording.passage import Wording, is_a_thing
 from promptlint.extract.wording.subjects import BROAD_SUBJECTS, find_subject
 
-MOST_ACTIVITIES = 4
+MOST_ACTIVITIES = 6
 MOST_TOPICS = 6  # that stand in for a subject
 
 

@@ -18,12 +18,14 @@ LONG_PART = 3000  # characters, of which one heading tells too little
 FEWEST_NAMES = 4  # which make it an inventory
 MOST_REPEATS = 2  # of a label in the document
 MOST_CANDIDATES = 60  # each is counted in the whole document
+MOST_OWN_NAMES, LONGEST_NAME = 4, 30
+OWN_SHARE = 0.5  # of the document's mentions of a name
 TABLE_SHARE = 0.3
 TELLING_SHARE = 0.5  # of a text's labels; with fewer, those that are left are no fair sample
 _NAMES_NO_TOPIC = (
     r"(?i)(?:what|why|who|how|prefer|things|if|in|before|after|during|only|all|every|each|see|ensure|prevents?)\b"
     r"|.$|[a-z]+ ?\d+$|.* - |\W|\d|.* (?:as|by|to|for|with|of|in|on|from|via|return)$"
-    r"|.*\bv\d|.*(?-i:\b(?:NEW|COMPLETED?|DONE|PROGRESS|ONGOING|TODO)\b)"
+    r"|.*\bv\d|.*(?-i:\b(?:NEW|COMPLETED?|DONE|READY|ACCOMPLISHED|PROGRESS|ONGOING|TODO)\b)"
     r"|(?:testing|documentation|performance) (?:requirements|considerations|standards)"
 )
 _SYMPTOM = r"(?i)^no \w+ \w+ed$|\w not (?:found|\w+ing|\w+ed)$"
@@ -36,6 +38,8 @@ _LEAD = (
     r"(?m)^([-*+] |\d+\. )?[^\w\s*`|]{0,3} ?\*\*([^*\n]+)(?::\*\*|：\*\*|\*\*(?=[:：]| [-–—(]|[ \t\r]*$))"
     r"|^[-*+] ([A-Z][\w /-]{2,30}): "
 )
+_QUOTED_NAME = r"`([A-Za-z][\w./-]*\w)(?:\([^`\n]*\))?`"
+_IS_FROM_THE_CODE = r"[a-z][A-Z]|\w_\w|\w\.(?!md)[a-z]{2,4}$"
 _FIRST_CELL = r"(?m)^\| *([^|\n]+)\|.*\n(?![ |:]*-+[ :]*\|)"
 _ROUTE = r"\b(?:GET|POST|PUT|PATCH|DELETE)[ `|*]+((?:/api)?(?:/v\d)?/(?!api\b)[\w-]+)"
 _COMMAND = r"(?m)^((?:make|just|task|(?:npm|pnpm|yarn|bun|mise) run|pnpm|yarn) [a-z][\w:-]*)"
@@ -74,6 +78,15 @@ def find_defined_names(body: str) -> list[str]:
     names = list(dict.fromkeys(re.sub(r".*/(?=[^/]+\.\w+$)", "", name) for name in names if not is_secret(name)))
     short = [name for name in names if SHORTEST_NAME <= len(name) <= LONGEST_TERM]
     return short if len(short) >= FEWEST_NAMES else []
+
+
+def find_own_names(body: str, document: str) -> list[str]:
+    """The functions, types, keys and files that it quotes more than the other text does, the most frequent first."""
+    quoted = [name.rpartition("/")[2] for name in re.findall(_QUOTED_NAME, split_code(body)[0])]
+    names = [name for name in dict.fromkeys(quoted) if re.search(_IS_FROM_THE_CODE, name) and not is_secret(name)]
+    fitting = [name for name in names[:MOST_CANDIDATES] if SHORTEST_NAME < len(name) <= LONGEST_NAME]
+    own = [name for name in fitting if body.count(name) > OWN_SHARE * document.count(name)]
+    return sorted(own, key=lambda name: -body.count(name))[:MOST_OWN_NAMES]
 
 
 def find_rows(body: str) -> Topics:

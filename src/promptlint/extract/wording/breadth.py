@@ -3,6 +3,7 @@
 import re
 
 from promptlint.advice.vocabulary import kinds_in_heading
+from promptlint.extract.wording.headings import clean_heading, find_core
 
 _GENERAL_WORDS = """about adding advanced architectural architecture available basic best checklist code common
 configuration consideration convention core creating critical current decision design detail development example feature
@@ -18,6 +19,12 @@ def names_a_subject(heading: str) -> bool:
     """Unlike "Architecture", "Key patterns" or "Strict rules"."""
     is_about_anything = re.search(_HOLDS_ANYTHING, heading) or "binding" in kinds_in_heading(heading)
     return not is_about_anything and bool(own_words(heading))
+
+
+def names_one_thing(heading: str) -> bool:
+    """As "Billing model" does. Under "Services" or "Build and deploy", each part has a subject of its own."""
+    core = find_core(clean_heading(heading))
+    return names_a_subject(heading) and bool(core) and not re.search(r"(?i)[^s]s$|[,&/]| and ", core)
 
 
 def own_words(heading: str) -> list[str]:
