@@ -39,7 +39,7 @@ def find_start_of_body(front: Frontmatter) -> int:
     for at, line in enumerate(front.header.split("\n")):
         if entry := re.match(r"([\w-]+):(?:\s|$)", line):
             key = entry[1]
-        elif key and re.match(r"\w", line):
+        elif key and re.match(r"[^\s#-]", line):
             return 0 if key == "description" else front.line + at  # a description may just run on
     return 0
 

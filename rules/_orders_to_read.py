@@ -29,7 +29,7 @@ _LOOK = (
 _DIRECT_ORDER = rf"{_READ}(?: and follow| also| first| the| file|,| and)*\W*{_FILE}"
 _ORDER = rf"(?:{_READ}|{_LOOK})(?:\W+[\w'’/-]+){{0,7}}\W*{_FILE}"
 _ORDER_OF_LIST = rf"(?:{_READ}|{_LOOK})[^.]{{0,60}}:$"
-_LIST_OF_OUTPUT = r"\b(?:saved|created|generated|written|produced|outputs?)\b[^.]{0,30}:$"
+_LIST_IN_DOUBT = r"\b(?:(?:saved|created|generated|written|produced|outputs?)\b[^.]{0,30}|(?:example|pattern)s?):$"
 _IF_IT_EXISTS = r"\bif (?:it |one )?(?:exists|(?:is )?present)"
 _ONE_OF_SEVERAL = rf"file(?: /|,? or) {_FILE}|{_FILE}(?: /|,? or) file"  # whichever the repository has
 _WAY_TO_FIND_OUT = r"\?\W*check\W*$"  # "Any guidelines? Check FILE" expects that there may be none
@@ -93,7 +93,7 @@ def _find_in_section(text: str, paths: Collection[str]) -> Iterator[Order]:
             if form := _classify(path, written, prose, lead):
                 yield Order(path, start + max(written.find(path), 0), form)
         ending = prose[-_MAX_SENTENCE:].lower()
-        if not is_item and (re.search(_ORDER_OF_LIST, ending) or re.search(_LIST_OF_OUTPUT, ending)):
+        if not is_item and (re.search(_ORDER_OF_LIST, ending) or re.search(_LIST_IN_DOUBT, ending)):
             lead = ending.rpartition(". ")[2]
 
 

@@ -3,7 +3,7 @@ from shlex import quote
 from typing import Any
 
 from promptlint.linter.repeats import count_repeats, find_repeats
-from promptlint.linter.wording import format_tokens, shares
+from promptlint.linter.wording import format_tokens, largest_sections, shares
 from promptlint.model import Context, Finding, Piece
 from promptlint.model.pieces import INSTRUCTION_KINDS
 from promptlint.scan import Scan
@@ -134,6 +134,8 @@ def _advise_on_trimming(context: Context, scan: Scan) -> str:
     largest = ", ".join(f"{share.label} {share.tokens:,}" for share in parts[:3])
     if trimming.help:
         return f"largest: {largest}; {trimming.help}"
+    if len(context.always) == 1 and (sections := largest_sections(context.always[0])):
+        largest = sections.removeprefix("; largest: ")
     option = "--agent" if context.kind == "agent" else "--context"
     return f"largest: {largest}\npromptlint show {option} {quote(context.name)}"
 

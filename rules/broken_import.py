@@ -3,6 +3,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from promptlint.agents.shared.folders import is_archived
 from promptlint.agents.shared.loader import relative
 from promptlint.model import Context, Edit, Finding, IssueKind, LoadIssue
 from promptlint.model.issues import (
@@ -101,7 +102,9 @@ def _diagnose_all(tree: Tree, context: Context) -> Iterator[tuple[LoadIssue, _Di
     edits: dict[tuple[str, str], list[Edit]] = {}
     for issue in context.issues:
         failure = issue.details
-        if not isinstance(failure, FailedImport):
+        if not isinstance(failure, FailedImport) or (
+            is_archived(issue.path) and issue.path not in context.always_paths
+        ):
             continue
         finder = finders.setdefault(failure.limits, FileFinder(tree, failure.limits))
         if diagnosis := _Mention(issue.path, failure, finder).diagnose():

@@ -8,7 +8,7 @@ from typing import Any
 from promptlint.agents.claude.paths import PLUGIN_FOLDER
 from promptlint.agents.paths import TOP_FOLDER_NAMES
 from promptlint.agents.shared.folders import is_archived, is_sample_folder
-from promptlint.agents.shared.installed_skills import is_installed
+from promptlint.agents.shared.installed_skills import is_installed, is_one_of_a_collection
 from promptlint.model import Finding, Piece
 from promptlint.model.findings import Member
 from promptlint.model.pieces import INSTRUCTION_KINDS
@@ -34,6 +34,7 @@ _MAKES_IT = r"(?i)\bif [^\n]{0,60}(?:exist|missing)[^\n]{0,30}\bcreate\b|\bcreat
 _OTHER_REPOSITORY = r"(?i)\b(?:sibling|(?:an)?other|separate|companion|parent|upstream)\W+(?:[\w-]+\W+){0,2}repo"
 _PLAIN_PATH = r"(?!/)[\w./%-]*\w\.\w+"
 _PLACEHOLDER = r"(?i)\.\.\.|path/to|(?<![a-z])(?:your|my|some|example|sample|foo|bar|x+|n{2,}|y{4}|name|file)(?![a-z])"
+_KIND_FOR_A_NAME = r"(?:^|/)(?:command|component|feature|module|subagent|topic)\.md$"
 _LETTER_FOR_A_FOLDER = r"/[A-Z]/"  # "For package P, read internal/P/AGENTS.md"
 _BUILT = r"(?:^|/)(?:node_modules|vendor|dist|build|out|output|target|tmp|temp|generated[\w-]*|\.venv|\.git)/"
 _FOLDERS_OF_DOCUMENTS = ("docs", "doc", "references", *TOP_FOLDER_NAMES)
@@ -132,7 +133,7 @@ def _is_meant_here(paths: WrittenPaths, order: Order, piece: Piece) -> bool:
     first, _, rest = path.partition("/")
     if order.form == "pointer" and first in _FOLDERS_OF_DOCUMENTS:
         return True
-    if any(re.search(pattern, path) for pattern in (_PLACEHOLDER, _LETTER_FOR_A_FOLDER, _BUILT)):
+    if any(re.search(pattern, path) for pattern in (_PLACEHOLDER, _KIND_FOR_A_NAME, _LETTER_FOR_A_FOLDER, _BUILT)):
         return False
     if piece.kind in _PROCEDURES:
         return _is_meant_here_by_procedure(paths, order, piece)
@@ -151,7 +152,8 @@ def _is_meant_here(paths: WrittenPaths, order: Order, piece: Piece) -> bool:
 def _is_meant_here_by_procedure(paths: WrittenPaths, order: Order, piece: Piece) -> bool:
     path = order.path.removeprefix("./")
     if _is_in_skills_folder(path, piece):
-        return True
+        was_copied_alone = not paths.is_folder(path.partition("/")[0], piece.path)
+        return not (was_copied_alone and is_one_of_a_collection(piece, paths.tree))
     if is_installed(piece, paths.tree):
         return False  # its author wrote any other path for another repository
     if re.search(_IN_MANY_REPOSITORIES, path) or _is_about_a_plugins_user(paths, order, piece):

@@ -1,10 +1,11 @@
 import posixpath
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from promptlint.advice.commands import make_file_command
 from promptlint.advice.skill_parts import PARTS_FOLDER, choose_skill_parts
-from promptlint.agents.shared.installed_skills import is_installed
+from promptlint.agents.shared.installed_skills import is_installed, is_one_of_a_collection
 from promptlint.linter.wording import MAX_MEMBERS, copies_clause, exceeds, format_tokens, largest_sections
 from promptlint.model import Finding, Piece, Section
 from promptlint.scan import Scan
@@ -17,6 +18,9 @@ OPTIONS = {"max-tokens": 5000}
 
 _LEAST_SIZE = 6000  # tokens; a smaller skill is over the default limit by too little for a split
 _LEAST_SAVING = 1800  # tokens
+_LEAST_SHARE = 0.2  # of the skill
+# Where a repository keeps skills for others to install: at its top, or in a skills folder at most one level down.
+_SHIPPED = r"(?:(?:(?!(?:src|docs)/)[^/]+/)?skills/(?:[^/]+/)?)?(?:[^/]+/)?SKILL\.md"
 
 
 def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
@@ -29,7 +33,7 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
         path, *copies = sorted({skill.path for skill, _ in uses})  # such as one for each agent
         worst = max((skill for skill, _ in uses), key=lambda skill: skill.body_tokens)
         must_be_worth_it = not is_configured and not worst.partial
-        if must_be_worth_it and not _may_be_split(worst, scan.scope.tree):
+        if must_be_worth_it and not _may_be_split(worst, scan.scope.tree, is_loaded=any(names for _, names in uses)):
             continue
         parts = _choose_parts(worst, path, limit, scan)
         if must_be_worth_it and not _is_worth_splitting(worst, parts, scan.scope.tree):
@@ -48,12 +52,16 @@ def _choose_parts(skill: Piece, path: str, limit: int, scan: Scan) -> list[Secti
     return choose_skill_parts(scan.scope, path, skill.body_tokens, limit, skill.meter.count)
 
 
-def _may_be_split(skill: Piece, tree: Tree) -> bool:
-    return skill.body_tokens >= _LEAST_SIZE and not is_installed(skill, tree)
+def _may_be_split(skill: Piece, tree: Tree, *, is_loaded: bool) -> bool:
+    if not is_loaded and not re.fullmatch(_SHIPPED, skill.path):
+        return False  # a draft, a copy, or one that the product's own code parses
+    return (
+        skill.body_tokens >= _LEAST_SIZE and not is_installed(skill, tree) and not is_one_of_a_collection(skill, tree)
+    )
 
 
 def _is_worth_splitting(skill: Piece, parts: list[Section], tree: Tree) -> bool:
-    if sum(part.tokens for part in parts) < _LEAST_SAVING:
+    if sum(part.tokens for part in parts) < max(_LEAST_SAVING, _LEAST_SHARE * skill.body_tokens):
         return False
     return not is_absent_on_purpose(tree, join(posixpath.dirname(skill.path), PARTS_FOLDER, "part.md"))
 

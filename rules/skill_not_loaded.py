@@ -82,7 +82,16 @@ def _is_harmless(issue: LoadIssue, context: Context, scan: Scan) -> bool:
         return True
     if isinstance(issue.details, RejectedHeader) and _has_another_version(issue.path, context):
         return True
-    return _are_pointed_to(issue, context, scan.scope.tree)
+    return _is_left_over(issue, context, scan) or _are_pointed_to(issue, context, scan.scope.tree)
+
+
+def _is_left_over(issue: LoadIssue, context: Context, scan: Scan) -> bool:
+    """Whether it is a plugin's skill with no frontmatter, and another plugin here lists one of its name."""
+    if context.kind != "plugin" or not isinstance(issue.details, RejectedHeader) or issue.details.front.end:
+        return False
+    others = (other for other in scan.contexts if other.kind == "plugin" and other is not context)
+    listed = (piece.path for other in others for piece in other.always if piece.path.endswith("/SKILL.md"))
+    return _name_skill(issue.path) in map(_name_skill, listed)
 
 
 def _has_another_version(path: str, context: Context) -> bool:

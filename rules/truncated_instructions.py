@@ -3,6 +3,7 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import Any
 
+from promptlint.agents.shared.folders import is_sample_folder
 from promptlint.model import Context, Finding, IssueKind, LoadIssue
 from promptlint.model.findings import Member
 from promptlint.model.issues import CutInstructions, CutText, EmptyOverride, OverLimit
@@ -34,14 +35,19 @@ def check(scan: Scan, options: Mapping[str, Any]) -> Iterator[Finding]:
             cost = _BEYOND_LIMIT if issue.kind is IssueKind.DOCUMENTED_LIMIT else "{:,} tokens are lost"
             finding = make_finding(context, issue, explanation, ISSUE_KINDS[issue.kind], cost)
             if isinstance(cut, CutInstructions) and _may_be_unused(context, scan):
-                slight = _SLIGHT_LOSS_BELOW if cut.start else _SLIGHT_LOSS
-                if (finding.tokens or 0) < slight and not cut.unread_files:
+                if _is_slight(cut, finding.tokens or 0):
                     continue
                 finding = replace(finding, severity="warning")
             if isinstance(cut, CutInstructions):
                 group = (context.agent_title, cut.setting, str(cut.budget))
                 finding = replace(finding, member=Member(group, issue.path, cut.needed - cut.budget))
             yield finding
+
+
+def _is_slight(cut: CutInstructions, tokens: int) -> bool:
+    if cut.start:
+        return tokens < _SLIGHT_LOSS_BELOW or is_sample_folder(cut.start)
+    return tokens < _SLIGHT_LOSS and not cut.unread_files
 
 
 def _may_be_unused(codex: Context, scan: Scan) -> bool:

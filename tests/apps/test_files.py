@@ -234,3 +234,12 @@ def test_the_endpoints_of_an_api_are_no_tools(repo):
     repo.write({"contract.json": json.dumps({"procedures": [endpoint]}), "tools.json": json.dumps([served])})
     assert list(apps(repo)) == ["tools.json"]
     assert "contract.json" in apps(repo.write({"promptlint.toml": 'tools = ["contract.json"]'}))
+
+
+@pytest.mark.parametrize(
+    ("schema", "count"), [("{ args: z.object({ id: z.string() }) }", 0), ("{ id: z.string() }", 1)]
+)
+def test_the_commands_of_a_cli_are_no_tools(repo, schema, count):
+    code = f"export const get = define({{ name: 'get', description: 'Get one session by its id', schema: {schema} }});"
+    repo.write({"src/get.ts": f"import {{ z }} from 'zod';\n{code}\n"})
+    assert len(repo.report(command="show")["contexts"]) == count

@@ -152,3 +152,18 @@ def test_generated_text_that_fills_the_budget_is_to_be_written_elsewhere(repo):
     block = f"<!-- BEGIN:kit-docs -->\n{prose(8000, 1)}<!-- END:kit-docs -->\n"
     (finding,) = repo.write({"CLAUDE.md": f"## Code style\n\n{prose(3000)}{block}"}).findings("always-loaded-budget")
     assert "are generated: have the tool write them to" in finding["help"]
+
+
+def test_a_crowd_of_subagents_is_named(repo):
+    text = "---\nname: a{}\ndescription: " + " ".join(prose(60).split()) + "\n---\nReview.\n"
+    repo.write({f".claude/agents/a{n}.md": text.format(n) for n in range(150)} | {"CLAUDE.md": "Hi.\n"})
+    (finding,) = repo.findings("always-loaded-budget")
+    assert "150 subagents are listed for" in finding["help"]
+
+
+def test_the_description_of_an_installed_skill_is_not_offered_for_an_edit(repo):
+    text = "---\nname: {}\ndescription: " + " ".join(prose(220).split()) + "\n---\nDo it.\n"
+    repo.write({f".claude/skills/{name}/SKILL.md": text.format(name) for name in ("ours", "theirs")})
+    repo.write({"skills-lock.json": '{"skills": {"theirs": {}}}', "promptlint.toml": "budget = 350"})
+    (finding,) = repo.findings("always-loaded-budget")
+    assert ("skills/ours/" in finding["help"], "skills/theirs/" in finding["help"]) == (True, False)

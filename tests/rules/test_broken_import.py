@@ -111,3 +111,9 @@ def test_a_scoped_rule_that_says_to_read_the_file_has_a_working_pointer(repo):
 def test_a_bundlers_alias_in_a_code_span_is_no_import(repo):
     text = "- Styles load as `global.css → @ui/styles.css → parts.css`.\n"
     assert repo.write({".claude/rules/css.md": text, "ui/styles.css": "a {}\n"}).findings() == []
+
+
+@pytest.mark.parametrize(("folder", "count"), [("web", 1), ("backup", 0)])
+def test_imports_in_a_backup_are_not_checked(repo, folder, count):
+    repo.write({"CLAUDE.md": "Hi.\n", f"{folder}/CLAUDE.md": "@docs/plan.md\n", "docs/plan.md": "The plan.\n"})
+    assert len(repo.findings("broken-import")) == count

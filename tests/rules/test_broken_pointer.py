@@ -46,6 +46,8 @@ def test_an_order_to_read_a_missing_file_is_reported_at_its_line(repo, text, lin
         "`docs/wire.md` was our first page.",
         "See [docs/wire.md](https://example.com/wire).",
         "Write `[the format](wire.md)`.",
+        "When someone types `/command`, read `docs/command.md`.",
+        "Good pattern:\n\n- The details live in `docs/wire.md`",
         "Then tell the user:\n\n> Reports saved:\n> - [Wire](wire.md)",
         "If it exists, read and follow `docs/wire.md`.",
         "Handlers are in `web/handlers.py`.",
@@ -261,3 +263,10 @@ def test_a_frameworks_command_is_not_the_repositorys_own(repo, namespace, home, 
         "broken-pointer"
     )
     assert len(repo.write({f"{home}/config.yaml": "a: 1\n"}).findings("broken-pointer")) == count
+
+
+@pytest.mark.parametrize(("others", "count"), [(10, 1), (60, 0)])
+def test_a_skill_of_a_copied_collection_may_lack_its_references(repo, others, count):
+    repo.write({f".claude/skills/s{n}/SKILL.md": "---\ndescription: Small.\n---\nDo it.\n" for n in range(others)})
+    repo.write({CLAUDE_SKILL: f"{skill()}Read `references/tracing.md`.\n"})
+    assert len(repo.findings("broken-pointer")) == count

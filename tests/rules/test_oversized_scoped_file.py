@@ -76,3 +76,10 @@ def test_a_file_that_takes_its_package_over_budget_is_one_finding(repo, files, c
 def test_by_default_a_good_part_must_be_sure_to_move(repo, path, top, heading, findings):
     repo.write({"CLAUDE.md": "Hi.\n", "api/a.py": "", path: top + CHAPTERS.replace("Troubleshooting", heading)})
     assert len(repo.findings("oversized-scoped-file")) == findings
+
+
+@pytest.mark.parametrize(("order", "count"), [("", 1), ("NEVER query without the tenant.\n\n" * 5, 0)])
+def test_a_section_that_sets_the_folders_rules_is_no_sure_move(repo, order, count):
+    text = f"## Code style\n\n{prose(4000)}## Troubleshooting\n\n{order}{prose(3000, 1)}"
+    repo.write({"CLAUDE.md": "Be brief.\n", "api/CLAUDE.md": text})
+    assert len(repo.findings("oversized-scoped-file")) == count

@@ -60,7 +60,8 @@ def test_the_main_chapter_stays_and_the_help_names_what_the_command_moves(repo):
     "heading", ["7. Troubleshooting", "Worked examples", "Appendix A", "CLI reference", "Charts (optional)", "常见问题"]
 )
 def test_a_heading_shows_what_most_uses_do_without(repo, heading):
-    assert named(repo, chapters("Step 1", "Step 2", words=5000) + chapters(heading, words=2000)) == {heading}
+    text = chapters("Step 1", "Step 2", words=5000) + chapters(heading, "Changelog", words=2000)
+    assert named(repo, text) == {heading, "Changelog"}
 
 
 @pytest.mark.parametrize(
@@ -102,3 +103,18 @@ def test_a_skill_is_not_split_into_files_that_git_would_ignore(repo):
 def test_a_skill_that_names_its_upstream_is_left_to_its_author(repo, origin):
     copied = BIG.replace("---\n", f"---\n{origin}\n", 1)
     assert repo.write({".claude/skills/big/SKILL.md": copied}).findings("oversized-skill") == []
+
+
+@pytest.mark.parametrize("folder", ["docs/drafts", "src/skills", "apps/web/src/chat/skills", "copies/kit/skills"])
+def test_a_skill_that_is_neither_loaded_nor_shipped_passes(repo, folder):
+    assert repo.write({f"{folder}/big/SKILL.md": BIG}).findings() == []
+
+
+@pytest.mark.parametrize(("others", "count"), [(10, 1), (60, 0)])
+def test_one_of_a_copied_collection_passes(repo, others, count):
+    repo.write({f".claude/skills/s{n}/SKILL.md": "---\ndescription: Small.\n---\nDo it.\n" for n in range(others)})
+    assert len(repo.write({".claude/skills/big/SKILL.md": BIG}).findings("oversized-skill")) == count
+
+
+def test_a_split_that_saves_little_of_a_huge_skill_is_not_offered(repo):
+    assert named(repo, chapters("Step 1", "Step 2", words=10_000) + chapters("Troubleshooting", words=2000)) == set()

@@ -209,3 +209,15 @@ def test_frontmatter_that_runs_on_to_a_rule_in_the_text_is_to_be_closed(repo):
     (found,) = repo.write({".opencode/agent/plan.md": header + body}).findings("skill-not-loaded")
     assert (found["line"], found["help"]) == (6, "end the frontmatter with a line of --- above this one")
     assert repo.write({".opencode/agent/plan.md": f"{header}---\n{body}"}).findings() == []
+
+
+def test_examples_that_run_on_from_a_description_are_to_be_indented(repo):
+    text = "---\nname: qa\ndescription: Tests.\n\n<example>\nuser: Test it\nSo it does\n</example>\n---\nTest.\n"
+    (found,) = repo.write({".claude/agents/qa.md": text}).findings("skill-not-loaded")
+    assert "description: |" in found["help"]
+
+
+def test_a_plugins_skill_with_no_frontmatter_passes_if_another_plugin_has_it(repo):
+    manifests = {f"{name}/.claude-plugin/plugin.json": f'{{"name": "{name}"}}' for name in ("kit", "tools")}
+    assert len(repo.write(manifests | {"kit/skills/a/SKILL.md": "Steps.\n"}).findings("skill-not-loaded")) == 1
+    assert repo.write({"tools/skills/a/SKILL.md": skill()}).findings("skill-not-loaded") == []

@@ -40,7 +40,8 @@ def keep_movable(parts: Sequence[Oversized]) -> list[Oversized]:
 
 def _may_move(found: Oversized) -> bool:
     is_a_main_file = is_main(found.piece.path) and (found.is_whole or not found.section.heading)
-    if is_a_main_file or is_shipped(found.piece) or is_kiros_foundation(found):
+    is_in_a_template = "{{" in found.section.heading
+    if is_a_main_file or is_in_a_template or is_shipped(found.piece) or is_kiros_foundation(found):
         return False
     return found.can_move or (found.is_doubtful and not count_signals(found.text).is_full_of_orders)
 

@@ -1,12 +1,13 @@
 """Says what to take out of a context that is over budget, or of a large file that loads with a folder or a path."""
 
 import posixpath
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from promptlint.advice.commands import PLAN_FILE, format_command
 from promptlint.advice.document import Reading, always_loaded
-from promptlint.advice.listings import Step, advise_on_listings
+from promptlint.advice.listings import Step, advise_on_crowding, advise_on_listings
 from promptlint.advice.next_step import LOAD_IN_AN_APP
 from promptlint.advice.remainder import keep_movable, offer_review
 from promptlint.advice.sure import is_sure
@@ -29,6 +30,8 @@ REAL_SAVING = 2000  # tokens, which are worth a step however large the gap or th
 MOST_OF_A_GAP = 0.75  # steps that save less come with a plan for the rest
 MOST_IN_A_COMMAND = 6  # sections
 LEAST_SAVING = 1000  # tokens, in a file that not every request loads
+CHARACTERS_PER_ORDER = 5000
+_EMPHATIC_ORDER = r"\b(?:ALWAYS|NEVER|MUST|DON'T|DO NOT|CRITICAL)\b|❌"
 
 
 class Trimming(NamedTuple):
@@ -42,7 +45,7 @@ def advise_on_scoped(context: Context, pieces: Sequence[Piece], scope: Scope) ->
     texts = [(Reading(context, piece),) for piece in pieces]
     enough = max(LEAST_SAVING, min(REAL_SAVING, round(REAL_SHARE * sum(piece.body_tokens for piece in pieces))))
     as_skills = (move for move in find_sure_moves(texts, enough, scope) if is_sure(move.found, (), scope.tree))
-    moves = list(as_skills)[:MAX_NAMED]
+    moves = [move for move in as_skills if not _sets_rules(move.found.text)][:MAX_NAMED]
     largest = keep_movable(list_parts(texts, scope))[:1]
     if moves:
         parts = [move.found for move in moves]
@@ -54,6 +57,11 @@ def advise_on_scoped(context: Context, pieces: Sequence[Piece], scope: Scope) ->
         advice = f"unless most work there needs all of it, load {name_parts(largest)} on demand"
         return Trimming(f"{advice}:\n{make_sections_command(largest, scope)}")
     return Trimming("keep what all work there needs; give the rest headings, and move them into skills")
+
+
+def _sets_rules(text: str) -> bool:
+    """A file that loads with a folder is there to give that folder's rules, so those are no sure move."""
+    return len(re.findall(_EMPHATIC_ORDER, text)) * CHARACTERS_PER_ORDER > len(text)
 
 
 def advise_on_budget(context: Context, scan: Scan) -> Trimming:
@@ -69,12 +77,12 @@ def advise_on_budget(context: Context, scan: Scan) -> Trimming:
     moves = [] if context.kind == "plugin" else find_sure_moves(texts, gap, scope)
     steps.append(Step(_word(moves), add_up(moves)))
     enough = min(REAL_SHARE * context.excess, REAL_SAVING)
-    if add_up(moves) < gap and (shortening := advise_on_listings(context)).saving >= enough:
+    if add_up(moves) < gap and (shortening := advise_on_listings(context, scope.tree)).saving >= enough:
         steps.append(shortening)
     if (saving := sum(step.saving for step in steps)) < enough:
         if context.kind == "plugin":
             return Trimming("")
-        review = offer_review(list_parts(texts, scope), context.excess)
+        review = "; ".join(filter(None, [advise_on_crowding(context), offer_review(list_parts(texts, scope), gap)]))
         return Trimming(_join(review, [_make_plan_command(context, scope)]))
     steps.sort(key=lambda step: -step.saving)
     advice = "; ".join(f"{step.advice}, which saves about {step.saving:,}" for step in steps if step.saving)

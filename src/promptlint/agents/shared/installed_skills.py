@@ -12,6 +12,7 @@ from promptlint.tree import Tree, folders_down_to, join
 
 _LOCK_FILE = "skills-lock.json"  # where `npx skills add` records what it has installed
 _MANIFEST = r"\.[^/]+/[^/]*(?:manifest|hashes)[^/]*\.json"  # where other installers keep a hash of each file
+_COLLECTION = 50  # skills
 _USUAL_FOLDERS = ("git", "github", "gitlab", "claude", "docker", "docs")  # a team's own commands may be about these
 _ORIGIN = r"(?m)^\s*(?:upstream[_-]\w+|github-tree-sha):"  # in frontmatter; `gh skill install` writes the second
 
@@ -30,6 +31,12 @@ def is_installed(piece: Piece, tree: Tree) -> bool:
     locks = (join(above, _LOCK_FILE) for above in folders_down_to(folder))
     is_locked = any(tree.is_file(lock) and f'"{piece.name}":' in tree.text(lock) for lock in locks)
     return is_locked or any(name.startswith("LICENSE") for name in tree.children(folder))
+
+
+def is_one_of_a_collection(skill: Piece, tree: Tree) -> bool:
+    """Whether it lies in an agent's folder among so many skills that they were most likely copied in by the dozen."""
+    home = posixpath.dirname(posixpath.dirname(skill.path))
+    return "/." in f"/{home}" and len(tree.children(home)) >= _COLLECTION
 
 
 def _is_a_frameworks_command(path: str, tree: Tree) -> bool:

@@ -12,6 +12,7 @@ from promptlint.apps.recognize.tools.parameters import Schemas
 from promptlint.apps.text import Text
 
 _WRAPPER_FIELDS = ("function", "custom", "toolSpec", "metadata")
+_PARTS_OF_A_COMMAND = {"args", "options", "response"}  # a schema for each, where a tool has one for its parameters
 
 
 def defined_tool(value: Value, name: str = "", *, certain: bool = False, sender: Sender = NO_SENDER) -> Part | None:
@@ -104,6 +105,8 @@ def _has_tool_schema(source: Record, key: str) -> bool:
     if not isinstance(given, Record):
         return False
     if key.endswith("schema"):
+        if not given.callee and next(iter(given.fields), "") in _PARTS_OF_A_COMMAND:
+            return False
         first = given if given.callee else largest_option(given.get(*given.fields))
         return given.callee == "object" or (not given.callee and origin(first).startswith("zod"))
     return bool(given.callee) or given.has("type", "properties", "json")
