@@ -8,8 +8,8 @@ from promptlint.advice.scoring import Score
 def score_all(monkeypatch):
     """Gives every section one score, so that a test of what follows from it outlasts a new fit."""
 
-    def score(probability):
-        monkeypatch.setattr(classify, "score_units", lambda units, _: dict.fromkeys(units, Score(probability, "task")))
+    def score(probability, kind="task"):
+        monkeypatch.setattr(classify, "score_units", lambda units, _: dict.fromkeys(units, Score(probability, kind)))
 
     classify.advise.cache_clear()
     yield score

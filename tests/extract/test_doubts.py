@@ -29,6 +29,8 @@ def assert_left_for_a_person(repo, why, address):
         "Do not leave a change unsigned before pushing.",
         "`routes.gen.ts` is generated; never edit it by hand.",
         "Never put an API key in a notebook.",
+        "- After writing or modifying code",
+        "Keep the mirror in sync when changing a fare.",
         "Update the tariff sheet in the same PR.",
         "After merging any new fares, always tag a release.",
         "Все коммиты должны быть подписаны.",
@@ -235,3 +237,17 @@ def test_an_order_for_all_of_a_kind_stays_when_a_whole_rule_moves(repo):
     extract(repo.write({".claude/rules/releases.md": f"# Release process\n\n{line}\n\n{BODY}"}))
     assert line in repo.read(".claude/rules/releases.md")
     assert BODY not in repo.read(".claude/rules/releases.md")
+
+
+def test_a_duty_that_cannot_stay_alone_does_not_take_the_others_along(repo):
+    duties = "Never push to main.\n\nNever commit a password like the one above.\n\n"
+    extract(repo.write({"CLAUDE.md": instructions(BODY + duties)}))
+    assert "Never push to main." in repo.read("CLAUDE.md")
+    assert BODY not in repo.read("CLAUDE.md")
+
+
+def test_the_parts_of_a_rule_on_privacy_stay_too(repo, score_all):
+    score_all(0.95)
+    rule = f"# Privacy rules\n\n## Rule 1: Hashing\n\n{BODY}## Rule 2: Masking\n\n{prose(900, 1)}"
+    extract(repo.write({".claude/rules/privacy.md": rule}))
+    assert repo.read(".claude/rules/privacy.md") == rule

@@ -102,6 +102,7 @@ def test_a_text_of_many_agents_does_not_go_to_the_folder_of_one(repo):
     [
         ("Ferry Desk Quick Start", "", "quick-start", "Use when setting up or running the project locally"),
         ("App: Timetable editor", "", "timetable-editor", "Use when working on the timetable editor"),
+        ("Map notes", "Tiles are in `mail/`.\n\n### Zoom\n\n### Icons", "map-notes", "involves zoom or icons"),
         ("Deploying", "", "deployment", "Use when deploying"),
         ("Acting on complaints", "", "acting-on-complaints", "Use when acting on complaints"),
         ("CLI reference", "", "cli-reference", "Use when a task involves the CLI"),
@@ -140,3 +141,21 @@ def test_files_that_a_text_is_not_about_are_no_scope(repo, heading, body):
     run(repo, f"## {heading}\n\n{body}", CODE | tests | {"NOTES.md": "Notes.\n"})
     assert not (repo.path / ".claude/rules").exists()
     assert listed(repo)
+
+
+def test_a_file_that_is_named_after_the_subject_joins_its_folder(repo):
+    files = {f"sms/part{number}.py": "" for number in range(3)} | {"jobs/sms_retry.py": ""}
+    run(repo, f"## SMS\n\nSee `sms/part0.py` and `jobs/sms_retry.py`.\n\n{BODY}", CODE | files)
+    assert BODY.strip() in repo.run("show", "--agent", "claude", "--text", "--touch", "jobs/sms_retry.py").stdout
+    assert '"jobs/**"' not in repo.read(".claude/rules/sms.md")
+
+
+def test_a_description_of_a_folder_does_not_load_with_its_neighbours(repo):
+    run(repo, f"## Pricing (`fares/`)\n\nIt calls `mail/part0.py` and `mail/part1.py`.\n\n{BODY}")
+    assert repo.read(".claude/rules/pricing.md").startswith('---\npaths:\n  - "fares/**"\n---')
+
+
+def test_sections_on_tests_share_a_rule_of_that_name(repo, score_all):
+    score_all(0.95, "files")
+    run(repo, sections("Test naming", "Coverage of tests", level="##"), CODE | {"a.test.js": "", "tests/a.py": ""})
+    assert listed(repo, ".claude/rules") == ["tests.md"]

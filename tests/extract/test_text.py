@@ -267,7 +267,9 @@ def test_nothing_is_lost_when_subsections_share_rules_and_skills(folder, seed):
 
 
 def test_what_only_describes_is_not_listed_as_an_order(repo):
-    body = f"The till never rounds.\n\nUse it for sums that must be equal.\n\nRound once; never twice.\n\n{BODY}"
+    body = (
+        f"The till adds and never rounds.\n\nUse it for sums that must be equal.\n\nRound once; never twice.\n\n{BODY}"
+    )
     printed = extract(repo.write({"CLAUDE.md": instructions(body)}))
     assert re.findall(r"(?m)^  \S+:\d+: (.*)", printed) == ["Round once; never twice."]
 

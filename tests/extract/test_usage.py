@@ -4,8 +4,6 @@ import pytest
 
 from extracting import extract, instructions
 from helpers import prose
-from promptlint.advice import classify
-from promptlint.advice.scoring import Score
 
 NAMES = "`PageCursor`, `encode_cursor` and `next_page`"
 USES = "PageCursor(encode_cursor(next_page))\n"
@@ -86,7 +84,7 @@ def test_a_rule_is_not_scoped_in_place_to_the_files_of_its_examples(repo):
     assert "paths:" not in repo.read(".claude/rules/editor.md")
 
 
-def test_a_description_that_only_mentions_files_is_not_spread_over_their_users(repo, monkeypatch):
-    monkeypatch.setattr(classify, "score_units", lambda units, _: dict.fromkeys(units, Score(0.95, "files")))
+def test_a_description_that_only_mentions_files_is_not_spread_over_their_users(repo, score_all):
+    score_all(0.95, "files")
     repo.write(with_users("orders", "users") | {"CLAUDE.md": instructions(DESCRIPTION, "Result windows")})
     assert ".claude/skills/result-windows/SKILL.md" in extract(repo)

@@ -1,5 +1,6 @@
 """Globs for the files of one feature, for when the folders around them hold much else."""
 
+import posixpath
 import re
 from collections import Counter
 
@@ -29,6 +30,17 @@ def globs_for_feature(heading: str, weights: Weights, index: PathIndex) -> tuple
     if len(patterns) + len(others) <= MOST_GLOBS:
         return (*patterns, *others)
     return tuple(patterns) if len(others) <= MOST_LEFT_OUT * len(named) else ()
+
+
+def find_namesakes(heading: str, weights: Weights) -> tuple[str, ...]:
+    """The named files with a word of the heading in their own name, as `hooks/useSms.ts` has for "SMS delivery".
+
+    A migration is not edited again.
+    """
+    words = [word for word in re.findall(r"[A-Za-z]{3,}", heading) if not is_everyday(word)]
+    files = [path for path in weights if _is_code(path) and path == nearest_named(path) and "migrations/" not in path]
+    found = {path for word in words for path in files if _with_word(word, [posixpath.basename(path)])}
+    return tuple(sorted(map(to_pattern, found)))
 
 
 def _is_code(path: str) -> bool:

@@ -18,7 +18,7 @@ from promptlint.advice.globs.evidence import (
     subjects_written_in,
     written_in,
 )
-from promptlint.advice.globs.feature import globs_for_feature
+from promptlint.advice.globs.feature import find_namesakes, globs_for_feature
 from promptlint.advice.globs.file_types import (
     find_sole_language,
     globs_for_language,
@@ -54,6 +54,7 @@ class FileScope(NamedTuple):
     is_declared: bool = False  # in the rule's frontmatter
     is_general: bool = False  # it governs all files of a kind, so it is needed as often as those are changed
     is_for_tests: bool = False
+    namesakes: tuple[str, ...] = ()  # files that belong to it wherever they lie
 
     @property
     def is_by_kind(self) -> bool:
@@ -162,6 +163,7 @@ def _scope_of_evidence(headings: Sequence[str], text: str, index: PathIndex) -> 
     named = named_in_text(text, index, folders_named_by(heading, index))
     weights = {path: weight for path, weight in named.items() if index.is_minor(path)}
     scope = _scope_of_folders(headings, text, weights, index)
+    scope = scope._replace(namesakes=() if scope.is_by_kind else find_namesakes(heading, weights))
     if scope.is_stated or scope.is_by_kind or not (feature := globs_for_feature(heading, weights, index)):
         return scope
     is_confirmed = scope.is_confirmed if scope.is_named else not _names_a_task(heading)

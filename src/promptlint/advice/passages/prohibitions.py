@@ -65,7 +65,7 @@ def is_binding(sentence: str) -> bool:
 
 def gives_an_order(sentence: str) -> bool:
     """Unlike "The agent never dials out" or "for rolls that must be equal", which describe."""
-    own = re.sub(rf"{_QUOTATION}|\([^()]*\)", " ", re.sub(r"`[^`]*`", "x", sentence))
+    own = re.sub(rf"{_QUOTATION}|{STATES_A_FACT}|\([^()]*\)", " ", re.sub(r"`[^`]*`", "x", sentence))
     return is_binding(re.sub(_ORDER_WORD, lambda match: match[0] if match["order"] else " ", own.replace("*", "")))
 
 

@@ -51,8 +51,8 @@ def write_reminders(text: str, *, is_whole_file: bool = False) -> Reminders:
     needed = [block for block in firm if block in grave or is_a_standing_duty(block) or speaks_of_harm(block)]
     short = [block for block in shouted if len(block.words) <= LONGEST_OPTIONAL]
     with_short = sorted({*needed, *short}, key=lambda block: block.start) if len(short) <= MOST_OPTIONAL else needed
-    choices = (_with_neighbours(text, with_short), _with_neighbours(text, needed), needed, grave) if needed else ()
-    for blocks in choices:
+    choices = (_with_neighbours(text, with_short), _with_neighbours(text, needed), needed) if needed else ()
+    for blocks in (*choices, _keep_those_that_fit(text, needed, grave), grave):
         if reminders := _as_list(text, blocks, MOST_REMINDERS, LONGEST):
             return reminders
     if grave:
@@ -63,6 +63,12 @@ def write_reminders(text: str, *, is_whole_file: bool = False) -> Reminders:
 def leaves_routines(text: str) -> bool:
     """Whether a move would take along a duty for every commit or pull request."""
     return any(routine not in write_reminders(text).text for routine in find_routines(text))
+
+
+def _keep_those_that_fit(text: str, needed: Sequence[Block], grave: Sequence[Block]) -> list[Block]:
+    """One duty that makes no sense alone is no reason to drop the others."""
+    candidates = needed if 1 < len(needed) <= 2 * MOST_REMINDERS else ()
+    return [block for block in candidates if block in grave or _as_list(text, [block], 1, LONGEST)]
 
 
 def _is_shouted(block: Block) -> bool:

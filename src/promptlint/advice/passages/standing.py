@@ -27,6 +27,8 @@ _FOR_OTHER_TASKS = (
     rf"{_BAN}(?:force.push|push (?:directly )?to) ",
     rf"(?i)\b(?:update|add|ships?|include)\b{_REST} in the same (?:PR|pull request|commit)\b",
     rf"(?im)(?:^[\W\d]{{0,12}}|[.:] )(?:after|when|whenever) {_REST}\bany {_REST}, (?:always|you must) ",
+    r"(?m)^\W{0,12}(?:After (?:writing|modifying|changing)(?: or \w+)? code|Before any (?:commit|push))\b",
+    r"(?i)\bkeep (?:[\w-]+ ){0,3}in sync when",
 )
 _CLAUSE_BREAK = r"[.!?;,]\s|\s[—–-]+\s|[。；，()（）]"
 

@@ -28,7 +28,7 @@ _EVERYDAY_PART = (
     r"(?i)[\W\d]*(?:(?:naming|coding|code|import) (?:conventions|style|standards)"
     r"|(?:common|development|build|essential) commands)"
 )
-_SHOUTED_ORDER = r"(?m)^\W*(?:NEVER|ALWAYS|DO NOT) "
+_SHOUTED_ORDER = r"(?m)^\W{0,12}(?:NEVER|ALWAYS|DO NOT) "
 _SAFETY = r"(?i)\b(?:security|privacy|pii|phi|gdpr|hipaa|data protection)\b"
 _LOADS_BY_ITSELF = r"(?i)\b(?:auto(?:matically)?|always)[- ]loaded\b|\bloaded automatically\b"
 
@@ -90,7 +90,8 @@ def _may_hold_standing_rules(found: Oversized) -> bool:
 
 def _guards_data(found: Oversized, target: Target) -> bool:
     are_rules = "rules" in kinds_in_heading(target.heading) or count_signals(found.text).is_full_of_orders
-    return are_rules and found.section.reason not in NAMES_AN_OCCASION and bool(re.search(_SAFETY, target.heading))
+    is_on_safety = re.search(_SAFETY, f"{target.above} {target.heading}")
+    return are_rules and bool(is_on_safety) and found.section.reason not in NAMES_AN_OCCASION
 
 
 def _find_everyday_part(piece: Piece) -> str:

@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from itertools import filterfalse
 from string import ascii_letters, digits
 
 from promptlint.advice.globs.covering import Weights, merge_places, widen, write_globs
@@ -41,12 +42,23 @@ _WORDS_ONLY = bytes(byte if chr(byte) in f"{ascii_letters}{digits}_" else ord(" 
 
 def list_choices(scope: FileScope, text: str, tree: Tree, *, is_whole: bool) -> list[tuple[str, ...]]:
     """The sets of globs that would do, the best first. None if the code belies them all."""
+    return [_add_files(globs, scope.namesakes) for globs in _check_choices(scope, text, tree, is_whole=is_whole)]
+
+
+def _add_files(globs: tuple[str, ...], files: Sequence[str]) -> tuple[str, ...]:
+    wider = (*globs, *filterfalse(Globs(globs).matches, files))
+    return wider if len(wider) <= MOST_GLOBS else globs
+
+
+def _check_choices(scope: FileScope, text: str, tree: Tree, *, is_whole: bool) -> list[tuple[str, ...]]:
     usage = None if scope.is_declared or scope.is_by_kind or not scope.globs else _Usage(text, tree)
+    is_a_description = not is_whole and not count_signals(text).is_full_of_orders
     if not usage or not usage.files:
+        if is_a_description and scope.is_stated and scope.core:
+            return [scope.core]  # its heading names the folder, and the other paths are only its neighbours
         # A rule that is scoped in place leaves no pointer to make up for a wrong guess.
         return scope.choices if scope.is_backed or not is_whole else []
     # Whoever needs a description looks it up by the pointer. Orders must load by themselves.
-    is_a_description = not is_whole and not count_signals(text).is_full_of_orders
     may_miss_users = scope.is_backed and is_a_description
     least = LEAST_OWN if may_miss_users else LEAST
     enough = max(least, NEARLY * usage.share(scope.globs)) if may_miss_users else ENOUGH

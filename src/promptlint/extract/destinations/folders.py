@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from promptlint.advice.files import is_main
+from promptlint.advice.globs.file_types import is_test
 from promptlint.extract.bundle import Bundle
 from promptlint.extract.destinations.base import Site
 from promptlint.extract.moved_text import holds_already
@@ -57,8 +58,11 @@ def names_for(bundle: Bundle) -> Iterator[str]:
 def _names_for_a_rule(bundle: Bundle) -> Iterator[str]:
     """Unlike a skill, it needs no name that says what kind of text it is. One of several sections has its folder's."""
     folder = re.fullmatch(r"(?:[^ ]*/)?(?!src/|lib/|app/)([A-Za-z][\w-]*)/\*\*", " ".join(bundle.scope.globs), re.ASCII)
-    if folder and len(bundle.sections) > 1 and not bundle.label.is_named:
-        yield folder[1].lower().replace("_", "-").rstrip("-")
+    if len(bundle.sections) > 1 and not bundle.label.is_named:
+        if all(map(is_test, bundle.scope.globs)):
+            yield "tests"
+        elif folder:
+            yield folder[1].lower().replace("_", "-").rstrip("-")
     yield re.sub(r"-reference$", "", next(bundle.names()))
 
 
