@@ -151,9 +151,10 @@ def _is_meant_here(paths: WrittenPaths, order: Order, piece: Piece) -> bool:
 
 def _is_meant_here_by_procedure(paths: WrittenPaths, order: Order, piece: Piece) -> bool:
     path = order.path.removeprefix("./")
+    if piece.kind == "skill" and is_one_of_a_collection(piece, paths.tree):
+        return False
     if _is_in_skills_folder(path, piece):
-        was_copied_alone = not paths.is_folder(path.partition("/")[0], piece.path)
-        return not (was_copied_alone and is_one_of_a_collection(piece, paths.tree))
+        return True
     if is_installed(piece, paths.tree):
         return False  # its author wrote any other path for another repository
     if re.search(_IN_MANY_REPOSITORIES, path) or _is_about_a_plugins_user(paths, order, piece):

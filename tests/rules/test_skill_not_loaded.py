@@ -221,3 +221,8 @@ def test_a_plugins_skill_with_no_frontmatter_passes_if_another_plugin_has_it(rep
     manifests = {f"{name}/.claude-plugin/plugin.json": f'{{"name": "{name}"}}' for name in ("kit", "tools")}
     assert len(repo.write(manifests | {"kit/skills/a/SKILL.md": "Steps.\n"}).findings("skill-not-loaded")) == 1
     assert repo.write({"tools/skills/a/SKILL.md": skill()}).findings("skill-not-loaded") == []
+
+
+@pytest.mark.parametrize(("name", "count"), [("SKILL_FORMAT_TEMPLATE", 0), ("mail-template", 1)])
+def test_a_template_for_new_skills_is_no_lost_skill(repo, name, count):
+    assert len(repo.write({f".claude/skills/{name}.md": skill()}).findings()) == count

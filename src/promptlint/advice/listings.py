@@ -41,7 +41,7 @@ def advise_on_crowding(context: Context) -> str:
 def list_long_entries(context: Context, tree: Tree, component: str) -> list[Piece]:
     """Largest first. Installed ones are left out, since an update would undo an edit."""
     long = {entry.path: entry for entry in _list_entries(context, component) if entry.body_tokens > ENOUGH}
-    bodies = (piece for piece in context.own if piece.kind != "listing" and piece.path in long)
+    bodies = (piece for piece in context.pieces if piece.kind != "listing" and piece.path in long)
     installed = {piece.path for piece in bodies if is_installed(piece, tree)}
     own = (entry for path, entry in long.items() if path not in installed)
     return sorted(own, key=lambda entry: -entry.body_tokens)

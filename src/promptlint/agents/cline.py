@@ -63,7 +63,10 @@ def load(loader: Loader) -> None:
         rules |= _read_rule(loader, loader.read(path), name)
     loader.pieces += wrap_pieces([rules[name] for name in sorted(rules, key=locale_order)], "\n# Rules\n")
     _load_skills(loader)
-    why = Message("it reads only .md and .txt files that lie directly in the folder", "move or rename it so")
+    why = Message(
+        "it reads only .md and .txt files that lie directly in the folder",
+        "put it directly in the folder, with a name that ends in .md",
+    )
     for folder in _RULE_FOLDERS:
         note_misnamed_rules(loader, join(loader.start, folder), _UNREAD_RULE, why)
 

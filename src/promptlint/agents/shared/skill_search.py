@@ -14,7 +14,10 @@ from promptlint.tree import inside, join
 SKILL_FILE = "SKILL.md"
 _SPARE_LEVELS = 3
 _COMMON_FOLDER = ".agents/skills"  # many agents read it, and some of them take loose files
-_SET_ASIDE = r"(?i)/(?:[._]|(?:archived?|disabled|deprecated|drafts?|templates?|examples?|references?|node_modules)/)"
+_SET_ASIDE = (
+    r"(?i)/(?:[._]|(?:archived?|disabled|deprecated|drafts?|templates?|examples?|references?|node_modules)/)"
+    r"|/(?:skill[\w-]*[_-])?template\.md$"
+)
 
 
 class SkillRules(NamedTuple):
