@@ -36,11 +36,19 @@ def test_the_parts_of_one_subject_move_as_one_and_take_the_small_ones_along(repo
     assert "###" not in repo.read("CLAUDE.md")
 
 
-def test_a_part_that_must_stay_keeps_its_subject_from_moving_whole(repo):
-    ban = "### Never sell a seat twice\n\nLock it first.\n\n"
-    run(repo, f"## Booking model\n\n{sections('Voyage', 'Cabin', 'Ticket')}{ban}")
+@pytest.mark.parametrize(
+    "part",
+    [
+        "### Never sell a seat twice\n\nLock it first.\n\n",
+        f"<!-- promptlint: ignore[oversized-section] -->\n### Seat\n\n{prose(500, 7)}",
+        f"### Privacy rules\n\n{prose(500, 7)}",
+    ],
+    ids=["a ban", "silenced", "in doubt"],
+)
+def test_a_part_that_must_stay_keeps_its_subject_from_moving_whole(repo, part):
+    run(repo, f"## Booking model\n\n{sections('Voyage', 'Cabin', 'Ticket')}{part}")
     assert listed(repo) == ["booking-model"]
-    assert ban in repo.read("CLAUDE.md")
+    assert part in repo.read("CLAUDE.md")
 
 
 def test_large_parts_of_a_list_of_subjects_get_a_skill_each(repo):

@@ -80,6 +80,10 @@ def is_skill(path: str) -> bool:
     return posixpath.basename(path) == "SKILL.md"
 
 
+def holds_ignore_comment(text: str) -> bool:
+    return bool(re.search(r"promptlint:\s*ignore\[[^\]]*oversized-section", text))
+
+
 def open_section(readers: Readers, target: Target, *, is_explicit: bool) -> SectionToMove:
     """Raises CannotMove if it has to stay."""
     path, tree, readings = target.path, readers.tree, readers.of(target.path)
@@ -99,7 +103,7 @@ def open_section(readers: Readers, target: Target, *, is_explicit: bool) -> Sect
     cut = _cut(readers, target)
     check_no_secret(tree, path, cut.section)
     check_outside_tags(cut, is_explicit=is_explicit)
-    if not is_explicit and re.search(r"promptlint:\s*ignore\[[^\]]*oversized-section", cut.body):
+    if not is_explicit and holds_ignore_comment(cut.body):
         raise CannotMove("a comment in it says that a part of it should stay")
     section = SectionToMove(target, cut, tree, costs or {"": readers.contexts[0].count(cut.section)}, is_always_loaded)
     _check_imports_stay(readers, section)

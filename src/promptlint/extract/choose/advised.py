@@ -24,6 +24,7 @@ from promptlint.extract.choose.large_skills import split_large_skills
 from promptlint.extract.choose.suggestion import Suggestion, suggest
 from promptlint.extract.moves import Move
 from promptlint.extract.readers import Readers
+from promptlint.extract.section import holds_ignore_comment
 from promptlint.linter.registry import Rule
 from promptlint.linter.run import is_excluded
 from promptlint.linter.suppressions import Suppressions
@@ -69,7 +70,7 @@ class Advisor:
         parts = self._suggest(found for found in small if found.section.tokens <= self._limit)
         firm = [each for each in (*large, *_outside(parts, [*in_logs, *large])) if not each.doubt]
         groups = group_related(firm, self._limit)
-        return [*logs, *(self._take_whole(group, [*in_logs, *firm]) for group in groups), *in_skills]
+        return [*logs, *(self._take_whole(group, [*in_logs, *large, *firm]) for group in groups), *in_skills]
 
     def doubts(self) -> dict[str, str]:
         """By address, why each large section stays in spite of its advice."""
@@ -106,9 +107,9 @@ class Advisor:
         return [*advised, *(each for each in by_path if self._is_wanted(each.target))]
 
     def _take_whole(self, group: list[Suggestion], chosen: list[Suggestion]) -> list[Suggestion]:
-        """The subject of which the group is most, if that can go to the same place and no part of it goes elsewhere."""
+        """The subject that the group is most of, if all of it can go to the same place."""
         found = find_whole_subject(group)
-        if found is None or not write_reminders(found.text).is_tidy:
+        if found is None or not _can_leave_whole(found):
             return group
         others = [each for each in chosen if each not in group]
         wholes = _outside(self._suggest([found]), others)
@@ -150,6 +151,12 @@ class Advisor:
     def _is_wanted(self, target: Target, rule: str = RULE) -> bool:
         files = self.project.named_files
         return (not files or target.path in files) and self.may_move(target, rule)
+
+
+def _can_leave_whole(found: Oversized) -> bool:
+    """The comments are in the source alone, since Claude Code drops them."""
+    lines = found.source.split("\n")[found.section.line - 1 : found.section.end_line]
+    return not holds_ignore_comment("\n".join(lines)) and write_reminders(found.text).is_tidy
 
 
 def _list_movable_parts(found: Oversized, limit: int) -> list[Oversized]:
