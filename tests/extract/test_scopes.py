@@ -206,3 +206,10 @@ def test_a_rule_whose_footer_says_that_it_is_generated_is_left_alone(repo):
     extract(repo)
     assert "rulegen" in repo.run("extract", "--section", ".claude/rules/server.md", "--to", "rule").stderr
     assert snapshot(repo) == before
+
+
+def test_text_about_ci_loads_with_the_jobs_and_not_with_the_code_that_they_build(repo):
+    text = f"## CI/CD\n\nThe jobs build `server/a.py` and `server/b.py`.\n\n{prose(900)}"
+    repo.write(FILES | {"CLAUDE.md": f"# Shop\n\nBe brief.\n\n{text}", ".github/workflows/test.yml": ""})
+    printed = repo.run("extract", "--section", "CLAUDE.md#CI/CD", "--to", "rule").stdout
+    assert "loads with .github/workflows/**:" in printed

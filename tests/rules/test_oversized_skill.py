@@ -118,3 +118,11 @@ def test_one_of_a_copied_collection_passes(repo, others, count):
 
 def test_a_split_that_saves_little_of_a_huge_skill_is_not_offered(repo):
     assert named(repo, chapters("Step 1", "Step 2", words=10_000) + chapters("Troubleshooting", words=2000)) == set()
+
+
+def test_the_parts_of_a_skill_are_named_for_their_own_headings(repo):
+    text = SKILL + chapters("Steps", "Examples", "Troubleshooting", words=2500)
+    (finding,) = repo.write({"skills/big/SKILL.md": text}).findings("oversized-skill")
+    paste(repo, finding)
+    for name in ("Examples", "Troubleshooting"):
+        assert repo.read(f"skills/big/references/{name.lower()}.md").startswith(f"# {name}\n")

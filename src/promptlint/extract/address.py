@@ -73,7 +73,8 @@ def _place(path: str, text: str, heading: str) -> Place:
 
 
 def target_at(path: str, text: str, place: Place | None) -> Target:
-    stem = "" if is_main(path) else re.sub("[_-]", " ", path.rpartition("/")[2].lstrip(".").partition(".")[0])
+    has_a_fixed_name = is_main(path) or path.rpartition("/")[2] == "SKILL.md"
+    stem = "" if has_a_fixed_name else re.sub("[_-]", " ", path.rpartition("/")[2].lstrip(".").partition(".")[0])
     every = places(text) if is_prose(path) else []
     if place is None:
         headed = [other.span.heading for other in every if other.span.level and other.span.parent is None]

@@ -1,4 +1,4 @@
-"""Globs for a kind of file that lies all over the tree: tests, or the files of one language."""
+"""Globs for a kind of file that lies all over the tree: tests, CI jobs, or the files of one language."""
 
 import posixpath
 import re
@@ -11,6 +11,12 @@ MOST_TEST_GLOBS = 5
 LONGEST_HEADING = 7  # words; a longer one is a sentence, which only mentions a language
 RARE_LAYOUT = 0.03  # the share of the tests below which a way of naming them gets no glob
 _RUST_TEST = r"#\[(?:\w+::)?test\]"
+_ABOUT_CI = (
+    r"(?i)[\W\d]*(?:ci(?:\W{1,3}cd)?|continuous integration|github actions)"
+    r"(?:\W+(?:pipelines?|workflows?|jobs|requirements|rules|conventions))?\W*"
+)
+_CI_FOLDERS = (".github/workflows", ".github/actions", ".circleci", ".buildkite", ".ci", "ci")
+_CI_FILES = (".gitlab-ci.yml", "azure-pipelines.yml", "Jenkinsfile")
 _ENDINGS = {
     "c#": "cs", "css": "css scss vue svelte", "dart": "dart", "golang": "go", "java": "java", "kotlin": "kt",
     "javascript": "js jsx mjs ts tsx", "markdown": "md", "php": "php", "protobuf": "proto", "python": "py",
@@ -64,6 +70,14 @@ def _glob_for_test(path: str) -> str:
     if stem := re.match(r"tests?\.", posixpath.basename(path)):
         return f"**/{stem[0]}*"
     return "**/test_*" if posixpath.basename(path).startswith("test_") else ""
+
+
+def globs_for_ci(heading: str, index: PathIndex) -> tuple[str, ...]:
+    """For a heading about CI: the jobs' own files, whichever code the text says that they build."""
+    if not re.fullmatch(_ABOUT_CI, heading):
+        return ()
+    folders = (f"{folder}/**" for folder in _CI_FOLDERS if index.is_folder(folder))
+    return (*folders, *(name for name in _CI_FILES if name in index.ending_in(name)))
 
 
 def globs_for_language(heading: str, index: PathIndex) -> tuple[str, ...]:

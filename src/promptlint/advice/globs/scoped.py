@@ -21,6 +21,7 @@ from promptlint.advice.globs.evidence import (
 from promptlint.advice.globs.feature import find_namesakes, globs_for_feature
 from promptlint.advice.globs.file_types import (
     find_sole_language,
+    globs_for_ci,
     globs_for_language,
     globs_for_tests,
     is_about_tests,
@@ -54,12 +55,13 @@ class FileScope(NamedTuple):
     is_declared: bool = False  # in the rule's frontmatter
     is_general: bool = False  # it governs all files of a kind, so it is needed as often as those are changed
     is_for_tests: bool = False
+    is_for_ci: bool = False
     namesakes: tuple[str, ...] = ()  # files that belong to it wherever they lie
 
     @property
     def is_by_kind(self) -> bool:
         """Its files are those of a kind, whichever ones the text mentions."""
-        return self.is_general or self.is_for_tests
+        return self.is_general or self.is_for_tests or self.is_for_ci
 
     @property
     def is_backed(self) -> bool:
@@ -194,6 +196,8 @@ def _scope_of_heading(
     if not written and is_about_tests(heading):
         test_data = [path for path in written_in(text, index) if index.holds_test_data(path)]
         return FileScope((*globs_for_tests(index, text), *to_globs(test_data, index)), is_for_tests=True)
+    if not written and (jobs := globs_for_ci(heading, index)):
+        return FileScope(jobs, is_confirmed=True, is_for_ci=True)
     if not written and (language := find_sole_language(heading, index)):
         is_general = not names_a_framework(heading)  # its parts are reference for certain tasks
         return FileScope(globs_for_language(language, index), is_confirmed=True, is_general=is_general)

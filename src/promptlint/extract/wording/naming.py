@@ -40,8 +40,8 @@ def names(label: Label) -> Iterator[str]:
 
 
 def _with_its_kind(word: str, subject: str) -> list[str]:
-    """One word says enough if it names a task."""
-    if Words(subject).has("recipe") or Words(subject).has("task"):
+    """One word says enough if it names a task, or says already what kind of text it is."""
+    if word == "examples" or Words(subject).has("recipe") or Words(subject).has("task"):
         return [word]
     return ["project" if word == "reference" else word, "reference"]
 
