@@ -213,3 +213,25 @@ def test_text_about_ci_loads_with_the_jobs_and_not_with_the_code_that_they_build
     repo.write(FILES | {"CLAUDE.md": f"# Shop\n\nBe brief.\n\n{text}", ".github/workflows/test.yml": ""})
     printed = repo.run("extract", "--section", "CLAUDE.md#CI/CD", "--to", "rule").stdout
     assert "loads with .github/workflows/**:" in printed
+
+
+def test_text_about_end_to_end_tests_does_not_load_with_the_unit_tests(repo):
+    tests = dict.fromkeys(["e2e/cart.spec.ts", "web/__tests__/cart.ts"], "")
+    repo.write(FILES | tests | {"CLAUDE.md": f"# Shop\n\nBe brief.\n\n## E2E tests\n\n{prose(900)}"})
+    assert "loads with e2e/**:" in repo.run("extract", "--section", "CLAUDE.md#E2E tests", "--to", "rule").stdout
+
+
+def test_a_whole_rule_that_is_given_its_own_name_is_scoped_in_place(repo):
+    repo.write(FILES | {".claude/rules/server.md": f"# Server\n\n{prose(900)}"})
+    repo.run("extract", "--section", ".claude/rules/server.md", "--paths", "server/**", "--name", "server")
+    assert repo.read(".claude/rules/server.md").startswith('---\npaths:\n  - "server/**"\n---')
+
+
+def test_what_was_kept_behind_a_rules_pointer_is_not_moved_again(repo):
+    part = f"## Troubleshooting\n\n{prose(1200)}"
+    pointer = "When testing the server, first read `.claude/docs/server.md`.\n\n"
+    files = {".claude/rules/server.md": f"# Server\n\n{pointer}## Style\n\n{prose(1500, 1)}{part}"}
+    assert (
+        "#Troubleshooting ->" in repo.write(files | {".claude/docs/server.md": "A.\n"}).run("extract", "--diff").stdout
+    )
+    assert "#Troubleshooting ->" not in repo.write({".claude/docs/server.md": part}).run("extract", "--diff").stdout

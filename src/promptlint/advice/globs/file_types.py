@@ -10,6 +10,7 @@ from promptlint.tree import folders_down_to
 MOST_TEST_GLOBS = 5
 LONGEST_HEADING = 7  # words; a longer one is a sentence, which only mentions a language
 RARE_LAYOUT = 0.03  # the share of the tests below which a way of naming them gets no glob
+_END_TO_END = r"(?i)\b(?:e2e|end.to.end|playwright|cypress)\b"
 _RUST_TEST = r"#\[(?:\w+::)?test\]"
 _ABOUT_CI = (
     r"(?i)[\W\d]*(?:ci(?:\W{1,3}cd)?|continuous integration|github actions)"
@@ -47,9 +48,11 @@ def is_about_tests(heading: str) -> bool:
     return bool(re.search(r"(?i)\b(?:tests?|testing|e2e|playwright|cypress|vitest|jest|pytest)\b", heading))
 
 
-def globs_for_tests(index: PathIndex, text: str) -> tuple[str, ...]:
+def globs_for_tests(index: PathIndex, heading: str, text: str) -> tuple[str, ...]:
     """Rust tests are in the files that they test, if the text shows a module of them or no folder holds any."""
     tests = [path for path in index.files if is_test(path) and not path.endswith(".md")]
+    if re.search(_END_TO_END, heading) and not re.search(r"(?i)\b(?:unit|integration)\b", heading):
+        tests = [path for path in tests if re.search(_END_TO_END, path)] or tests
     counts = Counter(filter(None, map(_glob_for_test, tests)))
     common = [glob for glob, count in counts.most_common(MOST_TEST_GLOBS) if count >= RARE_LAYOUT * counts.total()]
     common = [glob for glob in common if f"**/{glob}" not in common]

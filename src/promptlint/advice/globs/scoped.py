@@ -195,7 +195,7 @@ def _scope_of_heading(
     written = list(filter(index.is_minor, subjects_written_in(heading, index)))
     if not written and is_about_tests(heading):
         test_data = [path for path in written_in(text, index) if index.holds_test_data(path)]
-        return FileScope((*globs_for_tests(index, text), *to_globs(test_data, index)), is_for_tests=True)
+        return FileScope((*globs_for_tests(index, heading, text), *to_globs(test_data, index)), is_for_tests=True)
     if not written and (jobs := globs_for_ci(heading, index)):
         return FileScope(jobs, is_confirmed=True, is_for_ci=True)
     if not written and (language := find_sole_language(heading, index)):

@@ -8,6 +8,7 @@ from promptlint.advice.globs.scoped import FileScope
 from promptlint.advice.oversized import Oversized
 from promptlint.advice.passages.prohibitions import staying
 from promptlint.advice.passages.reminders import leaves_routines
+from promptlint.advice.pointer import holds_pointer
 from promptlint.advice.reasons import NAMES_AN_OCCASION, Reason
 from promptlint.advice.scoring.signals import count_signals
 from promptlint.advice.vocabulary import kinds_in_heading
@@ -15,6 +16,7 @@ from promptlint.extract.address import Target
 from promptlint.extract.choose.documents import is_for_people
 from promptlint.extract.choose.programs import find_checking_program
 from promptlint.extract.choose.usage import find_widely_governed
+from promptlint.extract.earlier_moves import find_new_home
 from promptlint.extract.readers import Readers
 from promptlint.extract.wording.breadth import own_words
 from promptlint.extract.wording.languages import is_in_another_language
@@ -37,6 +39,8 @@ def find_doubt(readers: Readers, found: Oversized, target: Target, scope: FileSc
     """Empty if there is none. `globs` are those that were chosen from the scope, if any."""
     if not found.is_whole and is_for_people(found.piece):
         return f"people read {posixpath.basename(found.piece.path)} too, and would miss it there"
+    if not found.is_whole and (home := _find_moved_copy(readers, found, target)):
+        return f"it was kept here when its file moved to {home}"
     if is_shipped(found.piece):
         return "it lies among the source files, so the product may use its text"
     if not scope.is_declared and is_in_another_language(found.source):
@@ -55,6 +59,12 @@ def find_doubt(readers: Readers, found: Oversized, target: Target, scope: FileSc
     if may_order_any_task and (name := find_widely_governed(found.text, globs, readers.project.disk)):
         return f"it has a rule about {name}, which many files use that would not load it"
     return "" if globs else _find_doubt_about_pointer(readers, found, target)
+
+
+def _find_moved_copy(readers: Readers, found: Oversized, target: Target) -> str:
+    """What stays behind a rule's pointer is a copy, which a second move would make load twice."""
+    home = find_new_home(readers, target.address) if found.piece.kind == "rule" and holds_pointer(found.source) else ""
+    return home if home and found.text.partition("\n")[2].strip() in readers.tree.text(home) else ""
 
 
 def _governs_its_scope(found: Oversized, scope: FileScope) -> bool:

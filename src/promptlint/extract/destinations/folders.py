@@ -52,7 +52,7 @@ def names_for(bundle: Bundle) -> Iterator[str]:
     if bundle.scope.globs and not bundle.move.name:
         yield from _names_for_a_rule(bundle)
     yield from bundle.names()
-    raise CannotMove(f"the name {bundle.move.name!r} is taken")
+    raise CannotMove(f"the name {bundle.move.name!r} is taken; give another, or none")
 
 
 def _names_for_a_rule(bundle: Bundle) -> Iterator[str]:

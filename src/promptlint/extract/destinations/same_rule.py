@@ -1,5 +1,6 @@
 """A whole rule stays where it is, and its frontmatter says when it loads: by path, or when the model picks it."""
 
+import posixpath
 from functools import partial
 
 from promptlint.agents import AGENTS
@@ -15,7 +16,7 @@ from promptlint.text.frontmatter import find_frontmatter, find_misplaced_frontma
 
 
 def place(site: Site, bundle: Bundle) -> Placement | None:
-    if not bundle.is_whole_file or bundle.move.name:
+    if not bundle.is_whole_file or _gets_a_new_name(bundle):
         return None
     texts = {}
     formless = [twin for twin in bundle.twins if bundle.move.to == "rule" and not _forms_of(site, twin)]
@@ -38,6 +39,11 @@ def place(site: Site, bundle: Bundle) -> Placement | None:
     note = "it now loads when its description fits the task"
     description = read_by_line(find_frontmatter(texts[bundle.first])).text("description")
     return Placement(bundle.first.path, edit=edit, listed=description, note=note)
+
+
+def _gets_a_new_name(bundle: Bundle) -> bool:
+    own_name = posixpath.basename(bundle.first.path).partition(".")[0].lower()
+    return bool(bundle.move.name) and (bundle.move.to != "rule" or bundle.move.name != own_name)
 
 
 def _forms_of(site: Site, rule: SectionToMove) -> list[RuleForm]:
