@@ -78,7 +78,7 @@ def _pick_sets(tools: Sequence[Piece], keys_of: Callable[[Piece], Iterable[str]]
 
 
 def _list_subjects(tool: Piece) -> set[str]:
-    return {word.removesuffix("s") for word in words.split(tool.name) if word not in _ACTIONS}
+    return {re.sub("s$", "", re.sub("ies$", "y", word)) for word in words.split(tool.name) if word not in _ACTIONS}
 
 
 def _cost(tools: Iterable[Piece]) -> int:

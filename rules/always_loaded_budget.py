@@ -146,7 +146,9 @@ def _advise_if_firm(package: Context, path: str, subject: str, scan: Scan) -> st
         return ""
     pieces = [piece for piece in package.own if piece.kind in INSTRUCTION_KINDS and path in (piece.path, *piece.via)]
     trimming = advise_on_scoped(package, pieces, scan.scope)
-    return trimming.help if trimming.saving >= min(GOOD_SHARE * package.excess, GOOD_SAVING) else ""
+    # Judged by the agent that is furthest over, so that the finding never names only a lesser reader of the file.
+    excess = max(other.excess for other in scan.packages if other.folder == package.folder and path in other.paths)
+    return trimming.help if trimming.saving >= min(GOOD_SHARE * excess, GOOD_SAVING) else ""
 
 
 def _group_by_cause(over_budget: list[Context]) -> dict[tuple[str, str], list[Context]]:

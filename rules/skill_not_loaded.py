@@ -28,6 +28,7 @@ _TOP = 1000  # characters, in which frontmatter that follows other text is not j
 _LARGEST_FORM = 10_000  # in parse cost
 _JOBS = ".github/workflows"
 _COPILOTS_SUBAGENTS = ".github/agents"  # no other agent reads another's subagents
+_FOR_CLAUDE_ALONE = r"mcp__plugin_|\$\{CLAUDE_"
 _SLIGHT_LOSS = 0.1  # of what is left of a description
 
 _EFFECTS = {
@@ -82,7 +83,17 @@ def _is_harmless(issue: LoadIssue, context: Context, scan: Scan) -> bool:
         return True
     if isinstance(issue.details, RejectedHeader) and _has_another_version(issue.path, context):
         return True
+    if _is_read_by_path(issue, context):
+        return True
     return _is_left_over(issue, context, scan) or _are_pointed_to(issue, context, scan.scope.tree)
+
+
+def _is_read_by_path(issue: LoadIssue, context: Context) -> bool:
+    """Whether it is only unlisted, and another text sends the model to its file."""
+    if not isinstance(issue.details, RejectedHeader) or issue.details.loss is not SkillLoss.LISTING:
+        return False
+    file = f"{_name_skill(issue.path)}/SKILL.md"
+    return any(file in piece.body for piece in context.pieces if piece.kind != "listing" and piece.path != issue.path)
 
 
 def _is_left_over(issue: LoadIssue, context: Context, scan: Scan) -> bool:
@@ -142,12 +153,13 @@ def _is_placeholder(issue: LoadIssue, scan: Scan) -> bool:
 def _list_shared_losses(context: Context, scan: Scan) -> Iterator[LoadIssue]:
     """What the agent drops from other agents' folders, unless it has its own version of that name."""
     names = {piece.name for piece in context.pieces if piece.kind in ("skill", "subagent")}
-    is_named = bool(scan.scope.config.agents) or not scan.complete
+    tree, is_named = scan.scope.tree, bool(scan.scope.config.agents) or not scan.complete
     # Skills are written to be shared. A subagent names one agent's tools and models.
-    wants_subagents = is_named or scan.scope.tree.is_folder(_COPILOTS_SUBAGENTS)
+    wants_subagents = is_named or tree.is_folder(_COPILOTS_SUBAGENTS)
     for issue in context.issues:
         is_lost = issue.kind is IssueKind.SHARED_SKILL_NOT_LOADED and _name_skill(issue.path) not in names
-        if is_lost and (wants_subagents or issue.path.endswith("/SKILL.md")):
+        is_wanted = wants_subagents or issue.path.endswith("/SKILL.md")
+        if is_lost and is_wanted and (is_named or not re.search(_FOR_CLAUDE_ALONE, tree.excerpt(issue.path)[0])):
             yield issue
 
 

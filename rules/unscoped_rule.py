@@ -35,6 +35,7 @@ _MIN_TOKENS_OF_OVERRIDDEN = 100
 _SAMPLE_SIZE = 200  # of the files that a scope is tried on
 _NOT_CODE = (*DOCUMENT_SUFFIXES, ".txt", ".json", ".yaml", ".yml")
 _NAMED_FOR_ALL = r"(?i)(?<![a-z])(?:general|global|project|core|common|base|main|always|git|security|workflow)(?![a-z])"
+_STATES_CONVENTION = r"""(?:paths|applyTo|globs):[ \["']*\*\*(?:/\*)?["'`\]]"""  # "declare `paths: ["**/*"]`"
 _EVERYTHING = "everything"
 _ALWAYS_LOADS = "this rule looks scoped but always loads"
 _HEADER_PROBLEMS = {
@@ -76,6 +77,8 @@ def _covers_most_code(tree: Tree, scope: Callable[[Sequence[str]], bool]) -> boo
 
 
 def _report_scopes_of_everything(context: Context, start: str) -> Iterator[Finding]:
+    if any(re.search(_STATES_CONVENTION, piece.body) for piece in context.always if piece.kind == "instructions"):
+        return
     for scoped in list_scoped(context):
         piece, scope = scoped
         is_for_all = piece.kind == "rule" and inside(start, scope.folder) and scoped.matches_everything

@@ -226,3 +226,15 @@ def test_a_plugins_skill_with_no_frontmatter_passes_if_another_plugin_has_it(rep
 @pytest.mark.parametrize(("name", "count"), [("SKILL_FORMAT_TEMPLATE", 0), ("mail-template", 1)])
 def test_a_template_for_new_skills_is_no_lost_skill(repo, name, count):
     assert len(repo.write({f".claude/skills/{name}.md": skill()}).findings()) == count
+
+
+def test_a_plugins_skill_needs_no_description_if_another_reads_it_by_path(repo):
+    repo.write({".claude-plugin/plugin.json": '{"name": "p"}', "skills/scan/SKILL.md": "---\nname: scan\n---\nScan.\n"})
+    assert len(repo.findings("skill-not-loaded")) == 1
+    assert repo.write({"skills/a/SKILL.md": f"{skill()}Then follow `../scan/SKILL.md`.\n"}).findings() == []
+
+
+@pytest.mark.parametrize(("body", "count"), [("Find it.", 1), ("Call mcp__plugin_shop_find.", 0)])
+def test_a_skill_that_only_claude_can_run_may_be_dropped_by_others(repo, body, count):
+    text = f"---\ndescription: Finds it.\nargument-hint: [number]\n---\n{body}\n"
+    assert len(repo.write({CLAUDE_SKILL: text, ".github/copilot-instructions.md": "Hi.\n"}).findings()) == count

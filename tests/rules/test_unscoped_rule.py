@@ -73,3 +73,9 @@ def test_a_rule_for_most_of_the_code_may_be_set_to_always_apply(repo, globs, cou
 def test_a_short_rule_may_be_set_to_always_apply(repo):
     repo.write({"db/a.sql": "", **{f"src/{n}.ts": "" for n in range(5)}})
     assert repo.write({".cursor/rules/a.mdc": "---\nglobs: db/**\nalwaysApply: true\n---\nText."}).findings() == []
+
+
+def test_a_scope_of_everything_passes_where_the_instructions_ask_for_it(repo):
+    rule = '---\npaths: ["**/*"]\n---\n' + "Round once. " * 300
+    assert len(repo.write({".claude/rules/billing.md": rule, "a/b.py": ""}).findings("unscoped-rule")) == 1
+    assert repo.write({"CLAUDE.md": 'A rule for all work declares `paths: ["**/*"]`.\n'}).findings() == []
