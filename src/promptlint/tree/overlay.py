@@ -47,7 +47,8 @@ class Overlay(Tree):
         return files
 
     def derive[T](self, compute: Callable[..., T], *arguments: Hashable) -> T:
-        if self.files is self._below.files:
+        # The tree below outlives this one, and would keep every overlay that is part of a key.
+        if self.files is self._below.files and self not in arguments:
             return self._below.derive(compute, *arguments)
         return super().derive(compute, *arguments)
 
