@@ -167,3 +167,9 @@ def test_the_description_of_an_installed_skill_is_not_offered_for_an_edit(repo):
     repo.write({"skills-lock.json": '{"skills": {"theirs": {}}}', "promptlint.toml": "budget = 350"})
     (finding,) = repo.findings("always-loaded-budget")
     assert ("skills/ours/" in finding["help"], "skills/theirs/" in finding["help"]) == (True, False)
+
+
+def test_each_command_can_be_copied_by_itself_from_a_pull_requests_report(repo):
+    repo.write({"CLAUDE.md": f"## Code style\n\n{prose(11_500)}## Troubleshooting\n\n{prose(2000, 1)}"})
+    report = repo.run("check", "--format", "markdown").stdout
+    assert "#Troubleshooting'`, then `promptlint extract --plan promptlint-plan.toml`" in report

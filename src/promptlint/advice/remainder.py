@@ -28,8 +28,9 @@ def offer_review(parts: Sequence[Oversized], gap: int) -> str:
     if total >= LEAST_SHARE * gap and movable:
         in_all = f", {total:,} tokens in all" if movable[1:] else ""
         hints.insert(0, f"most tasks may not need {name_parts(movable)}{in_all}")
-    if not hints and (largest := [found for found in parts if found.section.heading][:2]):
-        hints.append(f"start with {name_parts(largest)}")
+    large = [found for found in parts if found.section.heading and found.section.tokens >= LEAST_SHARE * gap]
+    if large and not hints:
+        hints.append(f"start with {name_parts(large[:2])}")
     return "; ".join([*hints, PLAN])
 
 

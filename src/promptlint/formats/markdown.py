@@ -122,9 +122,8 @@ def _finding_item(finding: Finding) -> str:
     item = f"- {icon} {code(f'{finding.path}:{finding.line}')} {prose(finding.message)} ({about})"
     if finding.counts and finding.advice:
         item += f"<br>↳ {prose(finding.advice)}"
-        command = "\n".join(finding.command_lines)
-        if command:
-            item += f" {code(command)}"
+        if finding.command_lines:
+            item += " " + ", then ".join(map(code, finding.command_lines))
     return item
 
 
