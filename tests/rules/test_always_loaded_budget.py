@@ -1,3 +1,4 @@
+import json
 import shlex
 
 import pytest
@@ -173,3 +174,10 @@ def test_each_command_can_be_copied_by_itself_from_a_pull_requests_report(repo):
     repo.write({"CLAUDE.md": f"## Code style\n\n{prose(11_500)}## Troubleshooting\n\n{prose(2000, 1)}"})
     report = repo.run("check", "--format", "markdown").stdout
     assert "#Troubleshooting'`, then `promptlint extract --plan promptlint-plan.toml`" in report
+
+
+def test_subagents_that_share_a_config_file_each_count_as_a_long_description(repo):
+    subagents = {f"a{n}": {"mode": "subagent", "description": " ".join(prose(400, n).split())} for n in range(3)}
+    repo.write({"opencode.json": json.dumps({"agent": subagents}), "promptlint.toml": "budget = 500"})
+    (finding,) = repo.findings("always-loaded-budget")
+    assert "3 in all" in finding["help"]

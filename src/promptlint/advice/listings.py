@@ -40,10 +40,11 @@ def advise_on_crowding(context: Context) -> str:
 
 def list_long_entries(context: Context, tree: Tree, component: str) -> list[Piece]:
     """Largest first. Installed ones are left out, since an update would undo an edit."""
-    long = {entry.path: entry for entry in _list_entries(context, component) if entry.body_tokens > ENOUGH}
-    bodies = (piece for piece in context.pieces if piece.kind != "listing" and piece.path in long)
+    long = [entry for entry in _list_entries(context, component) if entry.body_tokens > ENOUGH]
+    paths = {entry.path for entry in long}
+    bodies = (piece for piece in context.pieces if piece.kind != "listing" and piece.path in paths)
     installed = {piece.path for piece in bodies if is_installed(piece, tree)}
-    own = (entry for path, entry in long.items() if path not in installed)
+    own = (entry for entry in long if entry.path not in installed)
     return sorted(own, key=lambda entry: -entry.body_tokens)
 
 
