@@ -8,6 +8,7 @@ from promptlint.model import Edit
 from promptlint.text.frontmatter import Dialect, Frontmatter, parse_header, unquote
 from promptlint.text.yaml_values import MAX_CHARACTERS, parse_yaml
 
+_KEY = r"([\w-]+):(?:\s|$)"
 _GLOB_KEYS = ("paths", "globs", "applyTo", "fileMatchPattern")
 _LIST_KEYS = ("tools", "allowed-tools", "disallowedTools", "skills")
 _OPENS_WITH_QUOTATION = r"""(["'])[^"']*+(?<!\s)\1(?=[\s,]).*\s\1"""  # as in: "ship" or "deploy"
@@ -22,7 +23,7 @@ def repair_header(path: str, front: Frontmatter, dialect: Dialect) -> tuple[Fron
     if len(front.header) > MAX_CHARACTERS:
         return front, []
     lines = front.header.replace("\r\n", "\n").split("\n")
-    starts = [at for at, line in enumerate(lines) if re.match(r"[\w-]+:(?:\s|$)", line)]
+    starts = [at for at, line in enumerate(lines) if re.match(_KEY, line)]
     edits = []
     for start, end in zip(starts, [*starts[1:], len(lines)], strict=False):
         if parse_yaml("\n".join(lines[start:end])).error:
@@ -37,7 +38,7 @@ def find_start_of_body(front: Frontmatter) -> int:
     """The line where prose starts in frontmatter that lacks its end, and so runs on to some later ---; or 0."""
     key = ""
     for at, line in enumerate(front.header.split("\n")):
-        if entry := re.match(r"([\w-]+):(?:\s|$)", line):
+        if entry := re.match(_KEY, line):
             key = entry[1]
         elif key and re.match(r"[^\s#-]", line):
             return 0 if key == "description" else front.line + at  # a description may just run on

@@ -13,6 +13,10 @@ def is_main(path: str) -> bool:
     return bool(re.fullmatch(pattern, posixpath.basename(path)))
 
 
+def is_skill(path: str) -> bool:
+    return posixpath.basename(path) == "SKILL.md"
+
+
 def is_prose(path: str) -> bool:
     return bool(re.search(r"(?i)\.(?:mdc?|mdx|markdown|txt|rst|adoc)$", path)) or is_main(path)
 

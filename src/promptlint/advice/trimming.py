@@ -46,14 +46,13 @@ def advise_on_scoped(context: Context, pieces: Sequence[Piece], scope: Scope) ->
     enough = max(LEAST_SAVING, min(REAL_SAVING, round(REAL_SHARE * sum(piece.body_tokens for piece in pieces))))
     as_skills = (move for move in find_sure_moves(texts, enough, scope) if is_sure(move.found, (), scope.tree))
     moves = [move for move in as_skills if not _sets_rules(move.found.text)][:MAX_NAMED]
-    largest = keep_movable(list_parts(texts, scope))[:1]
     if moves:
         parts = [move.found for move in moves]
         advice = f"load {name_parts(parts)} on demand, which saves about {add_up(moves):,}"
         return Trimming(
             f"{advice}:\n{make_sections_command(parts, scope)}", add_up(moves) if add_up(moves) >= enough else 0
         )
-    if largest:
+    if largest := keep_movable(list_parts(texts, scope))[:1]:
         advice = f"unless most work there needs all of it, load {name_parts(largest)} on demand"
         return Trimming(f"{advice}:\n{make_sections_command(largest, scope)}")
     return Trimming("keep what all work there needs; give the rest headings, and move them into skills")

@@ -4,7 +4,7 @@ import os
 import re
 from typing import NamedTuple
 
-from promptlint.advice.files import is_main, is_prose
+from promptlint.advice.files import is_main, is_prose, is_skill
 from promptlint.errors import PromptlintError, unknown
 from promptlint.text.address import Place, find_title, matching, places
 from promptlint.text.generated import end_before_generated
@@ -73,7 +73,7 @@ def _place(path: str, text: str, heading: str) -> Place:
 
 
 def target_at(path: str, text: str, place: Place | None) -> Target:
-    has_a_fixed_name = is_main(path) or path.rpartition("/")[2] == "SKILL.md"
+    has_a_fixed_name = is_main(path) or is_skill(path)
     stem = "" if has_a_fixed_name else re.sub("[_-]", " ", path.rpartition("/")[2].lstrip(".").partition(".")[0])
     every = places(text) if is_prose(path) else []
     if place is None:

@@ -4,12 +4,13 @@ import math
 from collections.abc import Sequence, Set
 
 from promptlint import progress
+from promptlint.advice.files import is_skill
 from promptlint.extract.bundle import Bundle
 from promptlint.extract.choose.grouping import is_log
 from promptlint.extract.destinations import destinations_for
 from promptlint.extract.destinations.base import Placement, Site
 from promptlint.extract.readers import Readers
-from promptlint.extract.section import SectionToMove, is_skill
+from promptlint.extract.section import SectionToMove
 from promptlint.extract.workspace import CannotMove
 from promptlint.model import Context
 

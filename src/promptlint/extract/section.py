@@ -1,13 +1,12 @@
 """A section on its way out of its file, and the checks that it must pass wherever it goes."""
 
-import posixpath
 import re
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 
 from promptlint.advice.editable import edit_refusal
-from promptlint.advice.files import is_divisible, is_prose
+from promptlint.advice.files import is_divisible, is_prose, is_skill
 from promptlint.advice.passages.blocks import Block
 from promptlint.advice.passages.conditions import copy_with_conditions
 from promptlint.advice.passages.prohibitions import staying
@@ -74,10 +73,6 @@ class SectionToMove:
 def lines_of(text: str) -> list[str]:
     """For comparing copies: the lines that hold anything, with their spaces evened out."""
     return [" ".join(line.split()) for line in text.split("\n") if line.strip()]
-
-
-def is_skill(path: str) -> bool:
-    return posixpath.basename(path) == "SKILL.md"
 
 
 def holds_ignore_comment(text: str) -> bool:

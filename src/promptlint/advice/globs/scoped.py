@@ -54,14 +54,13 @@ class FileScope(NamedTuple):
     is_named: bool = False  # by a heading that names no task
     is_declared: bool = False  # in the rule's frontmatter
     is_general: bool = False  # it governs all files of a kind, so it is needed as often as those are changed
-    is_for_tests: bool = False
-    is_for_ci: bool = False
+    is_for_checks: bool = False  # the tests, or the CI jobs
     namesakes: tuple[str, ...] = ()  # files that belong to it wherever they lie
 
     @property
     def is_by_kind(self) -> bool:
         """Its files are those of a kind, whichever ones the text mentions."""
-        return self.is_general or self.is_for_tests or self.is_for_ci
+        return self.is_general or self.is_for_checks
 
     @property
     def is_backed(self) -> bool:
@@ -195,9 +194,9 @@ def _scope_of_heading(
     written = list(filter(index.is_minor, subjects_written_in(heading, index)))
     if not written and is_about_tests(heading):
         test_data = [path for path in written_in(text, index) if index.holds_test_data(path)]
-        return FileScope((*globs_for_tests(index, heading, text), *to_globs(test_data, index)), is_for_tests=True)
+        return FileScope((*globs_for_tests(index, heading, text), *to_globs(test_data, index)), is_for_checks=True)
     if not written and (jobs := globs_for_ci(heading, index)):
-        return FileScope(jobs, is_confirmed=True, is_for_ci=True)
+        return FileScope(jobs, is_confirmed=True, is_for_checks=True)
     if not written and (language := find_sole_language(heading, index)):
         is_general = not names_a_framework(heading)  # its parts are reference for certain tasks
         return FileScope(globs_for_language(language, index), is_confirmed=True, is_general=is_general)

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
+from promptlint.advice.files import is_skill
 from promptlint.advice.skill_parts import choose_skill_parts
 from promptlint.extract.address import target_at
 from promptlint.extract.choose.suggestion import Suggestion
 from promptlint.extract.moves import Move
 from promptlint.extract.readers import Readers
-from promptlint.extract.section import is_skill
 from promptlint.text.address import find_section_at
 
 RULE = "oversized-skill"

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from promptlint.advice.files import is_skill
 from promptlint.advice.globs.scoped import FileScope, scope_in_file
 from promptlint.extract.address import Target, named
 from promptlint.extract.bundle import Bundle
@@ -13,7 +14,7 @@ from promptlint.extract.choose.usage import list_choices
 from promptlint.extract.globs import check_globs, from_root
 from promptlint.extract.moves import Move
 from promptlint.extract.readers import Readers
-from promptlint.extract.section import SectionToMove, is_skill, lines_of, open_section
+from promptlint.extract.section import SectionToMove, lines_of, open_section
 from promptlint.extract.workspace import AlreadyMoved, CannotMove
 
 Refusals = dict[str, CannotMove]  # by the address, as it was given

@@ -69,8 +69,9 @@ def _can_load_by_path(readers: Readers, path: str, globs: tuple[str, ...]) -> bo
 
 def _find_above(found: Oversized) -> Oversized | None:
     sections, parent = found.piece.sections, found.section.parent
-    is_top = found.is_whole or parent is None or parent == title_of(sections)
-    return None if is_top or parent is None else found._replace(section=sections[parent])
+    if found.is_whole or parent is None or parent == title_of(sections):
+        return None
+    return found._replace(section=sections[parent])
 
 
 def choose_globs(readers: Readers, found: Oversized, scope: FileScope) -> tuple[str, ...]:

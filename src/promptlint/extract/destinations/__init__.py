@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from promptlint.advice.files import is_skill
 from promptlint.extract.bundle import Bundle
 from promptlint.extract.destinations import (
     beside_skill,
@@ -14,7 +15,6 @@ from promptlint.extract.destinations import (
     unimported_file,
 )
 from promptlint.extract.destinations.base import Destination
-from promptlint.extract.section import is_skill
 
 
 def destinations_for(bundle: Bundle) -> Sequence[Destination]:

@@ -35,7 +35,8 @@ def place(site: Site, bundle: Bundle) -> Placement | None:
     edit = partial(_edit, site, bundle, texts)
     if bundle.move.to == "rule":
         placement = Placement(bundle.first.path, edit=edit, loaded_by=set(bundle.first.costs), note="scoped in place")
-        return placement._replace(twins_to_cut=formless, pointer=bundle.label.pointer(placement.file) * bool(formless))
+        pointer = bundle.label.pointer(placement.file) if formless else ""
+        return placement._replace(twins_to_cut=formless, pointer=pointer)
     note = "it now loads when its description fits the task"
     description = read_by_line(find_frontmatter(texts[bundle.first])).text("description")
     return Placement(bundle.first.path, edit=edit, listed=description, note=note)
